@@ -1,0 +1,1 @@
+"""The command line and the demo: the only code that wires the parts together."""

@@ -1,0 +1,3 @@
+from battlekeep.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""A sensor node: pins in, events out."""

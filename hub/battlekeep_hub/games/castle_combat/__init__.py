@@ -1,0 +1,1 @@
+"""Castle Combat: the pieces, the rules and the referee."""

@@ -1,0 +1,1 @@
+"""The table file: reading it as people type it, and changing it."""

@@ -1,0 +1,31 @@
+"""A table, as its file resolves."""
+
+from typing import Any
+
+import msgspec
+
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_hub.games.castle_combat.pieces import Board, Dice
+
+Inputs = dict[str, InputSpec]
+
+
+class Table(msgspec.Struct, frozen=True):
+    name: str
+    board: Board
+    dice: Dice
+    nodes: dict[str, Inputs]
+    board_counted: bool = False
+    """The file gives a board, so the tablet need not ask the owner to count the path."""
+
+    def resolved(self) -> dict[str, Any]:
+        """What `battlekeep check --json` prints."""
+        return {
+            "name": self.name,
+            "board": {"spaces": self.board.spaces, "woods": list(self.board.woods)},
+            "dice": {"faces": list(self.dice.faces)},
+            "nodes": {
+                node: {"inputs": {name: spec.resolved() for name, spec in inputs.items()}}
+                for node, inputs in self.nodes.items()
+            },
+        }
