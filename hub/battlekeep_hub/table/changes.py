@@ -1,0 +1,113 @@
+"""A change from the tablet, as the edits that it makes to the table file."""
+
+from typing import Any
+
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_hub.table.editing import Edit, apply, find, rewrite
+from battlekeep_hub.table.inputs import INPUT_KEYS
+from battlekeep_hub.table.model import Table
+from battlekeep_hub.table.pins import gpio
+from battlekeep_hub.table.reader import BOARD_KEYS, BUILT_IN, DICE_KEYS, read_table, ready_table, resolve
+from battlekeep_hub.table.syntax import parse, text_of
+from battlekeep_hub.table.values import section, shown
+
+_SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
+_SHAPES = (
+    'A change gives "board" or "dice"; or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
+)
+
+
+def changed(raw: bytes, source: str, change: object) -> tuple[bytes, Table]:
+    """The file after the change, and the table that it then gives."""
+    table = read_table(raw, source)
+    text = text_of(raw)
+    asked = section(change, "The change", (*_SETTINGS, "node", "input", "set", "from", "remove"))
+    if asked and asked.keys() <= _SETTINGS.keys():
+        document = parse(raw)
+        edits = [edit for part, value in asked.items() for edit in _setting_edits(part, value)]
+    else:
+        if find(parse(raw), ("nodes",)) is None:
+            text += f"\n\n{_built_in_nodes()}"
+        document = parse(text.encode())
+        edits = _input_edits(asked, table, document)
+    for edit in edits:
+        apply(edit, document)
+    resolve(document)
+    written = rewrite(text, edits, document)
+    result = (written.replace("\n", "\r\n") if b"\r" in raw else written).encode()
+    return result, read_table(result, source)
+
+
+def _built_in_nodes() -> str:
+    paragraphs = text_of(ready_table(BUILT_IN)).split("\n\n")
+    return "\n\n".join(paragraph for paragraph in paragraphs if "[nodes." in paragraph)
+
+
+def _setting_edits(part: str, value: object) -> list[Edit]:
+    return [Edit((part, key), item) for key, item in section(value, part, _SETTINGS[part]).items()]
+
+
+def _input_edits(asked: dict[str, Any], table: Table, document: dict[str, Any]) -> list[Edit]:
+    match asked:
+        case {"node": node, "input": name, "remove": True, **rest} if not rest:
+            node, name = _name(node, "node"), _name(name, "input")
+            _check_exists(table, node, name)
+            return [Edit(_path(node, name), None)]
+        case {"node": node, "input": name, "set": fields, **rest} if rest.keys() <= {"from"}:
+            node, name = _name(node, "node"), _name(name, "input")
+            origin = node if rest.get("from") is None else _name(rest["from"], "node")
+            fields = section(fields, f"{node}.{name}", INPUT_KEYS)
+            return [*_placing(table, document, node, name, origin, fields), *_displacing(table, node, name, fields)]
+    raise BadInput(_SHAPES)
+
+
+def _placing(
+    table: Table, document: dict[str, Any], node: str, name: str, origin: str, fields: dict[str, Any]
+) -> list[Edit]:
+    path = _path(node, name)
+    here = name in table.nodes.get(node, {})
+    if here and origin == node:
+        return [Edit((*path, key), value) for key, value in fields.items()]
+    leaving = []
+    if origin != node:
+        _check_exists(table, origin, name)
+        if here:
+            raise BadInput(f"{node} already has an input named {name}. Remove one of the two first.")
+        fields = section(find(document, _path(origin, name)), name, INPUT_KEYS) | fields
+        leaving = [Edit(_path(origin, name), None)]
+    return [*leaving, Edit(path, {key: fields[key] for key in INPUT_KEYS if fields.get(key) is not None})]
+
+
+def _displacing(table: Table, node: str, name: str, fields: dict[str, Any]) -> list[Edit]:
+    """Whichever input held the new pin takes this one's old pin, or is switched off if there was none."""
+    inputs = table.nodes.get(node, {})
+    old = inputs.get(name)
+    was_on = old is not None and old.enabled
+    stays_off = fields.get("enabled", old is None or was_on) is False
+    if fields.get("pin") is None or stays_off:
+        return []
+    pin = gpio(fields["pin"], f"{node}.{name}.pin")
+    freed = old.pin if old and was_on else None
+    edits = []
+    for other, spec in inputs.items():
+        if other != name and spec.enabled and spec.pin == pin:
+            edits.append(Edit((*_path(node, other), "pin"), freed))
+            if freed is None:
+                edits.append(Edit((*_path(node, other), "enabled"), False))
+    return edits
+
+
+def _path(node: str, name: str) -> tuple[str, ...]:
+    return ("nodes", node, "inputs", name)
+
+
+def _name(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f"The {what} cannot be {shown(value)}. Give its name.")
+    return plain_name(value, what)
+
+
+def _check_exists(table: Table, node: str, name: str) -> None:
+    if name not in table.nodes.get(node, {}):
+        raise BadInput(f"The table file has no input {node}.{name}. Reload the page to see those that it has.")

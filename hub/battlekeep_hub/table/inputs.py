@@ -1,0 +1,93 @@
+"""One input of the table file."""
+
+from typing import Any
+
+import msgspec
+
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.table.pins import gpio
+from battlekeep_hub.table.values import flag, fold_word, number, section, shown, whole, word
+
+INPUT_KEYS = InputSpec.__struct_fields__
+SENSORS = ("switch", "tilt", "range")
+ROLES = ("figures", "guards", "weapon", "button")
+MAX_HOLD_MS = 60_000
+# The VL53L0X sees 2 m at the very best.
+MAX_NEAR_MM = 2000
+
+_GUESSES = {
+    key: f'Did you mean "{meant}"?'
+    for meant, keys in {
+        "sensor": ("type", "kind"),
+        "pin": ("gpio", "bcm"),
+        "hold_ms": ("debounce", "debounce_ms", "bounce_time"),
+        "near_mm": ("distance", "threshold"),
+    }.items()
+    for key in keys
+} | {"disabled": "To switch it off, write enabled = false."}
+
+
+def read_input(value: object, node: str, name: str) -> InputSpec:
+    where = f"{node}.{name}"
+    typed = section(value, where, INPUT_KEYS, _GUESSES)
+    if "sensor" not in typed:
+        raise BadInput(f'{where} does not say what it is. Add sensor = "switch", "tilt" or "range".')
+    sensor = word(typed["sensor"], f"{where}.sensor", SENSORS)
+    for key in ("pin",) if sensor == "range" else ("near_mm", "xshut_pin"):
+        if key in typed:
+            remedy = "It is wired to I2C: remove it, or write xshut_pin." if sensor == "range" else "Remove it."
+            raise BadInput(f"{where} is a {sensor} sensor, which has no {key}. {remedy}")
+    fields = {key: _read_field(key, item, f"{where}.{key}", sensor) for key, item in typed.items()}
+    spec = msgspec.convert(fields, InputSpec)
+    _check_role(spec, where, name)
+    return spec.with_defaults()
+
+
+def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
+    match key:
+        case "pin" | "xshut_pin":
+            return gpio(value, where)
+        case "set_level":
+            return word(value, where, ("far", "near") if sensor == "range" else ("low", "high"))
+        case "hold_ms":
+            return number(value, where, 0, MAX_HOLD_MS)
+        case "near_mm":
+            return whole(value, where, 1, MAX_NEAR_MM)
+        case "enabled":
+            return flag(value, where)
+        case "figures":
+            return _figures(value, where)
+        case "guards" | "weapon":
+            return word(value, where, ARMIES)
+        case "button":
+            return word(value, where, ("roll", "miss"))
+    return sensor
+
+
+def _figures(value: object, where: str) -> list[str]:
+    figures: list[str] = []
+    for typed in value if isinstance(value, list) else [value]:
+        if isinstance(typed, str) and (thrown := TRIGGERS.get(fold_word(typed))):
+            raise BadInput(f"{where}: {shown(typed)} is a target, not a figure. Write {_figures_line(thrown)}.")
+        if (figure := word(typed, where, FIGURES)) in figures:
+            raise BadInput(f'{where} has "{figure}" twice. Remove one, or name the other figure.')
+        figures.append(figure)
+    if len({figure.partition("-")[0] for figure in figures}) > 1:
+        raise BadInput(f"{where} has figures of both armies. Give each army's figures an input of their own.")
+    return figures
+
+
+def _check_role(spec: InputSpec, where: str, name: str) -> None:
+    roles = [role for role in ROLES if getattr(spec, role)]
+    if len(roles) > 1:
+        raise BadInput(f"{where} has {' and '.join(roles)}, but an input stands for one thing. Keep one of them.")
+    if not roles:
+        usual = TRIGGERS.get(name) or ((name,) if name in WALKERS else ())
+        remedy = _figures_line(usual) if usual else "one of figures, guards, weapon or button"
+        raise BadInput(f"{where} does not say what it stands for. Add {remedy}.")
+
+
+def _figures_line(figures: tuple[str, ...]) -> str:
+    return f"figures = [{', '.join(map(shown, figures))}]"

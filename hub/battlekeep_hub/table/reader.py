@@ -1,0 +1,83 @@
+"""From a table file's bytes to a Table, or to one sentence that says what to mend."""
+
+from importlib import resources
+from typing import Any
+
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_hub.games.castle_combat.pieces import MAX_FACE, MAX_SPACES, Board, Dice
+from battlekeep_hub.table.model import Inputs, Table
+from battlekeep_hub.table.nodes import read_node
+from battlekeep_hub.table.syntax import parse
+from battlekeep_hub.table.values import named, section, shown, whole
+
+BUILT_IN = "two-pis"
+BOARD_KEYS = ("spaces", "woods")
+DICE_KEYS = ("faces",)
+
+_HOMES = {
+    "name": "It belongs at the top of the file, above every [heading].",
+    "spaces": "It belongs under the heading [board].",
+    "woods": "It belongs under the heading [board].",
+    "faces": "It belongs under the heading [dice].",
+    "inputs": "Inputs belong to a node, under a heading such as [nodes.castle.inputs].",
+}
+
+
+def ready_table(name: str) -> bytes:
+    """One of the table files that come with Battlekeep."""
+    return resources.files("battlekeep_hub").joinpath("tables", f"{name}.toml").read_bytes()
+
+
+def read_table(raw: bytes, source: str) -> Table:
+    try:
+        return resolve(parse(raw))
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
+
+
+def resolve(document: dict[str, Any]) -> Table:
+    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _HOMES)
+    board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _HOMES)
+    return Table(
+        name=_name(typed.get("name", "table")),
+        board=_board(board),
+        dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _HOMES)),
+        nodes=_nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"]),
+        board_counted=bool(board),
+    )
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f'name cannot be {shown(value)}. Give a word in quotes, such as "kitchen".')
+    return plain_name(value, "table")
+
+
+def _board(typed: dict[str, Any]) -> Board:
+    usual = Board()
+    spaces = whole(typed.get("spaces", usual.spaces), "board.spaces", 1, MAX_SPACES)
+    woods = typed.get("woods", list(usual.woods))
+    if not isinstance(woods, list) or len(woods) != 2:
+        raise BadInput(f"board.woods cannot be {shown(woods)}. Give the Woods' first and last space, as [7, 11].")
+    first, last = (whole(space, "A space of the Woods (board.woods)", 1, MAX_SPACES) for space in woods)
+    if first > last:
+        raise BadInput(f"board.woods runs backwards. Count from Red's end, and write [{last}, {first}].")
+    try:
+        return Board(spaces, (first, last))
+    except ValueError as error:
+        raise BadInput(f"board.woods: {error}") from None
+
+
+def _dice(typed: dict[str, Any]) -> Dice:
+    faces = typed.get("faces", list(Dice().faces))
+    if not isinstance(faces, list):
+        raise BadInput(f"dice.faces cannot be {shown(faces)}. List one die's faces, as [1, 1, 1, 2, 2, 3].")
+    try:
+        return Dice(tuple(whole(face, "A face in dice.faces", 0, MAX_FACE) for face in faces))
+    except ValueError as error:
+        raise BadInput(f"dice.faces: {error}") from None
+
+
+def _nodes(value: object) -> dict[str, Inputs]:
+    return {node: read_node(item, node) for node, item in named(value, "nodes", "node").items()}

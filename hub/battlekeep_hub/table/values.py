@@ -1,0 +1,105 @@
+"""Keys and values as people type them. `where` names the place in the file, for the error."""
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.names import plain_name
+
+_SHOWN_CHARACTERS = 50
+
+
+def fold_key(typed: str) -> str:
+    """`Hold-MS` is `hold_ms`."""
+    return re.sub(r"[\s-]+", "_", typed.strip().lower())
+
+
+def fold_word(typed: str) -> str:
+    """`Blue_Tower 1` is `blue-tower-1`."""
+    return re.sub(r"[\s_]+", "-", typed.strip().lower())
+
+
+def shown(value: object) -> str:
+    """A value for an error: short, on one line, and free of control characters."""
+    match value:
+        case dict():
+            return "a table"
+        case list():
+            return f"a list of {len(value)}"
+        case int() if abs(value) > 10**18:
+            return "so large a number"
+        case str():
+            text = "".join(c if c.isprintable() else "?" for c in value[:_SHOWN_CHARACTERS])
+            return f'"{text}{"..." if len(value) > _SHOWN_CHARACTERS else ""}"'
+        case bool() | None:
+            return json.dumps(value)
+    return str(value)
+
+
+def likely(typed: str, known: Collection[str]) -> str:
+    """The remedy for a word that is not among those known."""
+    close = difflib.get_close_matches(typed[:_SHOWN_CHARACTERS], known, n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
+
+
+def section(value: object, where: str, keys: Collection[str], homes: dict[str, str] | None = None) -> dict[str, Any]:
+    """A TOML table with its keys folded. `homes` has the remedy for keys that belong elsewhere."""
+    folded = _folded(value, where, fold_key)
+    for key in folded:
+        if key not in keys:
+            raise BadInput(f"{where} has an unknown key, {shown(key)}. {(homes or {}).get(key) or likely(key, keys)}")
+    return folded
+
+
+def named(value: object, where: str, what: str) -> dict[str, Any]:
+    """A TOML table whose keys are the names of nodes or of inputs."""
+    return _folded(value, where, lambda typed: plain_name(typed, what))
+
+
+def _folded(value: object, where: str, fold: Callable[[str], str]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadInput(
+            f"{where} must be a table, not {shown(value)}. "
+            "Give it a heading in single [brackets], or write it as { key = value }."
+        )
+    spellings: dict[str, str] = {}
+    for typed in value:
+        first = spellings.setdefault(fold(typed), typed)
+        if first != typed:
+            raise BadInput(f"{where} has both {shown(first)} and {shown(typed)}, which mean the same. Keep one.")
+    return {key: value[typed] for key, typed in spellings.items()}
+
+
+def word(value: object, where: str, known: Collection[str]) -> str:
+    if not isinstance(value, str):
+        raise BadInput(f"{where} cannot be {shown(value)}. Use one of these, in quotes: {', '.join(known)}.")
+    if (folded := fold_word(value)) not in known:
+        raise BadInput(f"{where} cannot be {shown(value)}. {likely(folded, known)}")
+    return folded
+
+
+def number(value: object, where: str, least: int, most: int) -> int | float:
+    """A number in range, in quotes or not. One with no fraction is an int, so that 10.0 and 10 are the same."""
+    amount = value
+    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}(\.[0-9]{1,9})?\s*", value):
+        amount = float(value)
+    if isinstance(amount, bool) or not isinstance(amount, int | float) or not least <= amount <= most:
+        raise BadInput(f"{where} cannot be {shown(value)}. Give a number from {least} to {most}.")
+    return int(amount) if amount == int(amount) else amount
+
+
+def whole(value: object, where: str, least: int, most: int) -> int:
+    if not isinstance(amount := number(value, where, least, most), int):
+        raise BadInput(f"{where} cannot be {shown(value)}. Give a whole number from {least} to {most}.")
+    return amount
+
+
+def flag(value: object, where: str) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and fold_word(value) in ("true", "false"):
+        return fold_word(value) == "true"
+    raise BadInput(f"{where} cannot be {shown(value)}. Use true or false.")

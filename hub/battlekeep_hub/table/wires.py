@@ -1,0 +1,49 @@
+"""Which wires an input needs, and where on the header they go."""
+
+import math
+from typing import Any
+
+from battlekeep_firmware.protocol.wiring import HEADER_PINS
+from battlekeep_hub.table.model import Inputs
+from battlekeep_hub.table.pins import GROUNDS
+
+# A ribbon of jumper wires has ten colours. Red is kept for power, and black for ground.
+COLOURS = {
+    "yellow": "#f2c200", "green": "#2c9a44", "blue": "#1f6fe0", "orange": "#f07f13",
+    "white": "#ffffff", "purple": "#8a45c8", "brown": "#8a5a2b", "grey": "#9a9a9a",
+}  # fmt: skip
+RANGE_POWER, RANGE_SDA, RANGE_SCL, RANGE_GROUND = 1, 3, 5, 6
+
+
+def colour_of(gpio: int) -> str:
+    """The colour belongs to the pin, so that rewiring one input recolours no other."""
+    return {2: "blue", 3: "yellow"}.get(gpio) or list(COLOURS)[(gpio - 4) % len(COLOURS)]
+
+
+def ground_for(gpio: int) -> int:
+    """The header's nearest ground pin."""
+    return min(GROUNDS, key=lambda ground: math.dist(divmod(ground - 1, 2), divmod(HEADER_PINS[gpio] - 1, 2)))
+
+
+def wire_of(inputs: Inputs, name: str) -> dict[str, Any]:
+    spec = inputs[name]
+    if spec.sensor == "range":
+        text = (
+            f"I²C: VIN on header pin {RANGE_POWER} (3.3 V), red wire; SDA on pin {RANGE_SDA}, {colour_of(2)}; "
+            f"SCL on pin {RANGE_SCL}, {colour_of(3)}; ground on pin {RANGE_GROUND}"
+        )
+        if spec.xshut_pin is not None:
+            text += f"; XSHUT on {_signal(spec.xshut_pin)}"
+        return {"header_pin": None, "ground_pin": RANGE_GROUND, "text": text}
+    if spec.pin is None:
+        return {"header_pin": None, "ground_pin": None, "text": "No pin yet"}
+    ground = ground_for(spec.pin)
+    return {
+        "header_pin": HEADER_PINS[spec.pin],
+        "ground_pin": ground,
+        "text": f"{_signal(spec.pin)}; ground on pin {ground}",
+    }
+
+
+def _signal(gpio: int) -> str:
+    return f"GPIO{gpio}, header pin {HEADER_PINS[gpio]}, {colour_of(gpio)} wire"
