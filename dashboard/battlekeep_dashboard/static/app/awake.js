@@ -1,0 +1,40 @@
+// Keeps the screen on during a game. Wake Lock needs https or localhost. Elsewhere a silent film plays out of
+// sight, since a tablet does not sleep during one.
+
+import { h } from "../lib/dom.js";
+
+let wanted = false;
+let lock = null;
+let film = null;
+
+function holdLock() {
+  if (wanted && !lock && !document.hidden) {
+    const asked = navigator.wakeLock.request("screen");
+    const forget = () => lock === asked && (lock = null);
+    lock = asked;
+    asked.then((sentinel) => sentinel.addEventListener("release", forget), forget);
+  } else if (!wanted && lock) {
+    lock.then((sentinel) => sentinel.release()).catch(() => {});
+    lock = null;
+  }
+}
+
+function playFilm() {
+  if (!film) {
+    // Safari lets the screen sleep during a film that loops or is muted, so this one is wound back instead.
+    const rewind = () => film.currentTime > 5 && (film.currentTime = 0);
+    film = h("video", { src: "/static/art/awake.mp4", playsinline: true, ontimeupdate: rewind });
+  }
+  // A refusal means that the next tap must try again.
+  if (film.paused) film.play().catch(() => {});
+}
+
+export function keepAwake(want) {
+  if (want === wanted) return;
+  wanted = want;
+  if (navigator.wakeLock) holdLock();
+  else if (film && !wanted) film.pause();
+}
+
+document.addEventListener("visibilitychange", () => navigator.wakeLock && holdLock());
+document.addEventListener("click", () => (navigator.wakeLock ? holdLock() : wanted && playFilm()), true);

@@ -1,0 +1,36 @@
+import { h, redrawn } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+
+/** Returns the function that shows the hub's problems. One that is put away comes back if it happens again. */
+export function problemsBanner(element) {
+  let current = [];
+  let hidden = [];
+
+  function hide(text) {
+    hidden.push(text);
+    show(current);
+  }
+
+  const draw = redrawn(element, (texts) =>
+    texts.map((text) =>
+      h(
+        "div",
+        { class: "problem" },
+        icon("warning"),
+        h("p", null, text),
+        h("button", { type: "button", class: "btn", "aria-label": "Hide this message", onclick: () => hide(text) }, icon("close")),
+      ),
+    ),
+  );
+
+  function show(texts) {
+    current = texts;
+    hidden = hidden.filter((text) => texts.includes(text));
+    draw(texts.filter((text) => !hidden.includes(text)));
+  }
+
+  return show;
+}
+
+export const lostBanner = (element) =>
+  redrawn(element, (lost) => lost && h("p", null, icon("warning"), "Lost the hub, so this score may be old. Trying again…"));

@@ -1,0 +1,66 @@
+import { h, redrawn } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { loadPage } from "./load.js";
+
+function button(name, picture, style, onclick, ...words) {
+  const attrs = { type: "button", class: `btn ${style}`, "data-key": name, "aria-label": words.length ? null : name, onclick };
+  return h("button", attrs, icon(picture), words);
+}
+
+const label = (text) => h("span", { class: "bar-label" }, text);
+
+function menu(shell, game) {
+  const entry = (page, picture, text) =>
+    button(text, picture, page === "new" ? "primary" : "", () => {
+      sheet.close();
+      shell.go(page);
+    }, h("span", null, text));
+  const sheet = shell.sheet(
+    "Menu",
+    h(
+      "nav",
+      { class: "menu" },
+      entry("play", "castle", game ? "The game" : "Home"),
+      entry("new", "swords", "New game"),
+      entry("rules", "book", "Rules"),
+      entry("history", "cup", "History"),
+      entry("sensors", "target", "Sensors"),
+      entry("tablet", "tablet", "This tablet"),
+    ),
+  );
+}
+
+function undoButton(shell, undo) {
+  const words = h("span", { class: "bar-undo-words" }, "Undo ", undo && h("small", null, undo.text));
+  const element = button("undo", "undo", "bar-undo", () => shell.act({ type: "undo", target: undo.id }), words);
+  element.disabled = !undo;
+  return element;
+}
+
+/** Returns the function that draws the bar. */
+export function bar(element, shell, toggleSound) {
+  const pair = () => loadPage("pairing").then((page) => page.askForCode(shell));
+  const draw = redrawn(element, ({ paired, away, muted, game }) => {
+    const style = paired ? "quiet" : "faint";
+    const playing = paired && game;
+    element.className = playing ? "paired crowded" : "";
+    return [
+      paired && button("Menu", "menu", style, () => menu(shell, game)),
+      away && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
+      h("h1", { class: "bar-brand" }, h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 }), h("span", null, "Battlekeep")),
+      playing && undoButton(shell, game.undo),
+      playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
+      playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label("Resume")),
+      h(
+        "button",
+        { type: "button", class: `btn ${style}`, "data-key": "mute", "aria-label": "Mute", "aria-pressed": String(muted), onclick: toggleSound },
+        icon(muted ? "muted" : "sound"),
+      ),
+      !paired && button("pair", "key", style, pair, label("Pair")),
+    ];
+  });
+  return ({ game, away, muted }) => {
+    const can = (game && game.can) || {};
+    draw({ paired: shell.paired, away, muted, game: game && { undo: game.undo, pause: can.pause, resume: can.resume } });
+  };
+}

@@ -1,0 +1,32 @@
+// The hub answers faster than a finger lifts, so the second half of a double tap would land on whatever
+// the first put there: the other army's dice, or the next thing to undo.
+
+import { h } from "../lib/dom.js";
+
+const DOUBLE_TAP_MS = 350;
+
+let tap = null;
+
+document.addEventListener(
+  "click",
+  (event) => {
+    // A click from the keyboard has no place on the screen.
+    tap = event.detail > 0 ? event : null;
+    setTimeout(() => (tap = null));
+  },
+  true,
+);
+
+// Holding Enter down would click again and again.
+document.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault(), true);
+
+/** Covers the spot that is being tapped, for as long as a second tap there would be a slip. */
+export function shieldTap() {
+  if (!tap) return;
+  const shield = h("div", { class: "tap-shield" });
+  shield.style.left = `${tap.clientX}px`;
+  shield.style.top = `${tap.clientY}px`;
+  document.body.append(shield);
+  setTimeout(() => shield.remove(), DOUBLE_TAP_MS);
+  tap = null;
+}

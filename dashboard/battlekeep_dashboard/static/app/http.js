@@ -1,0 +1,26 @@
+// XMLHttpRequest, because Safari 12.0 cannot abort a fetch, and a stalled one would hang for minutes.
+
+const TIMEOUT_MS = 4000;
+
+/** `status` is the hub's answer, or 0 if there was none. */
+const failure = (status, message) => Object.assign(new Error(message), { status });
+
+export function request(method, path, body) {
+  return new Promise((resolve, reject) => {
+    const xhr = new XMLHttpRequest();
+    xhr.open(method, path);
+    xhr.responseType = "json";
+    xhr.timeout = TIMEOUT_MS;
+    xhr.onload = () => {
+      const answer = xhr.response;
+      if (xhr.status === 200 && answer) resolve(answer);
+      else if (answer && answer.error) reject(failure(xhr.status, answer.error.message));
+      else reject(failure(xhr.status === 200 ? 0 : xhr.status, "The hub's answer made no sense. Try again."));
+    };
+    xhr.onerror = xhr.ontimeout = xhr.onabort = () => reject(failure(0, "The hub did not answer. Check the Wi-Fi, then try again."));
+    if (body !== undefined) xhr.setRequestHeader("Content-Type", "application/json");
+    xhr.send(body === undefined ? null : JSON.stringify(body));
+  });
+}
+
+export const get = (path) => request("GET", path);

@@ -1,0 +1,133 @@
+// Wires the page together, and makes the `shell` that every page and game view is given.
+
+import { announcer } from "./announcer.js";
+import { keepAwake } from "./awake.js";
+import { lostBanner, problemsBanner } from "./banners.js";
+import { bar } from "./bar.js";
+import { connect } from "./connection.js";
+import { shieldTap } from "./double-tap.js";
+import { get, request } from "./http.js";
+import { sheet, toast } from "./overlays.js";
+import { pref } from "./prefs.js";
+import { route, router } from "./router.js";
+import { sender } from "./sender.js";
+import { speaker } from "./sound.js";
+
+const SESSION_RETRY_MS = 1000;
+
+function start() {
+  let state = null;
+  let lost = false;
+
+  const shell = {
+    // Null until the hub has said, and nothing is drawn until then.
+    paired: null,
+    get,
+    post,
+    toast,
+    sheet,
+    pref,
+    act: (action) => submit("/api/actions", { game: state.game.id, ...action }),
+    async newGame(setup) {
+      const begun = await submit("/api/games", setup);
+      if (begun) shell.go("play");
+      return begun;
+    },
+    go(page) {
+      shieldTap();
+      location.hash = `#/${page}`;
+    },
+    play: (name) => sound.play(name),
+    soundTest() {
+      toast(sound.test());
+      render();
+    },
+    async pair(code) {
+      await request("POST", "/api/pair", { code });
+      await checkPairing();
+    },
+  };
+
+  const byId = (id) => document.getElementById(id);
+  const sound = speaker(shell);
+  const pages = router(shell);
+  const followCalls = announcer(sound);
+  const send = sender(post, () => JSON.stringify(state.game));
+  const showProblems = problemsBanner(byId("problems"));
+  const showLost = lostBanner(byId("lost"));
+  const showBar = bar(byId("bar"), shell, () => {
+    sound.setMuted(!sound.muted());
+    render();
+  });
+
+  function render() {
+    if (!state || shell.paired === null) return;
+    showBar({ game: state.game, away: route().name !== "play", muted: sound.muted() });
+    showProblems(state.problems.map((problem) => problem.text));
+    keepAwake(Boolean(state.game) && state.game.phase !== "over");
+    pages.show(state);
+  }
+
+  function setPaired(paired) {
+    if (paired === shell.paired) return;
+    shell.paired = paired;
+    render();
+  }
+
+  function checkPairing() {
+    return get("/api/session").then(
+      (session) => setPaired(session.paired),
+      () => shell.paired === null && setTimeout(checkPairing, SESSION_RETRY_MS),
+    );
+  }
+
+  async function post(path, body) {
+    try {
+      return await request("POST", path, body);
+    } catch (error) {
+      if (error.status === 401) setPaired(false);
+      throw error;
+    }
+  }
+
+  async function submit(path, body) {
+    shieldTap();
+    let answer;
+    try {
+      answer = await send(path, body);
+    } catch (error) {
+      toast(error.message);
+      return false;
+    }
+    if (answer) offer(answer);
+    return Boolean(answer);
+  }
+
+  const offer = connect({
+    onState(next, fresh) {
+      state = next;
+      followCalls(state.game, fresh);
+      render();
+    },
+    onLink(up) {
+      if (up && lost) {
+        pages.mend();
+        checkPairing();
+      }
+      lost = !up;
+      showLost(lost);
+    },
+  });
+
+  checkPairing();
+  window.addEventListener("hashchange", render);
+  const { classList } = document.documentElement;
+  document.addEventListener("keydown", () => classList.add("keyboard"), true);
+  for (const type of ["mousedown", "touchstart"]) {
+    document.addEventListener(type, () => classList.remove("keyboard"), { capture: true, passive: true });
+  }
+  document.documentElement.setAttribute("data-started", "");
+}
+
+// Safari 11 can parse this file, but not run all of the page: old-browser.js explains.
+if (Array.prototype.flat && window.EventSource) start();

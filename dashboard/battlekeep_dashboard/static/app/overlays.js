@@ -1,0 +1,80 @@
+import { fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { shieldTap } from "./double-tap.js";
+
+const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
+
+let toastTimer;
+let open = null;
+
+export function toast(text) {
+  const toasts = fill(document.getElementById("toasts"), h("p", { class: "toast" }, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(toasts), 3000 + 50 * text.length);
+}
+
+export function closeSheet() {
+  if (open) open.close();
+}
+
+function keepFocusIn(dialog, event) {
+  const stops = Array.from(dialog.querySelectorAll(FOCUSABLE)).filter(
+    (e) => !e.disabled && e.tabIndex >= 0 && e.getClientRects().length,
+  );
+  const at = stops.indexOf(document.activeElement);
+  const last = stops.length - 1;
+  if (at !== -1 && at !== (event.shiftKey ? 0 : last)) return;
+  event.preventDefault();
+  stops[event.shiftKey ? last : 0].focus();
+}
+
+/** A modal. There is one at a time: it replaces any other. */
+export function sheet(title, ...nodes) {
+  closeSheet();
+  shieldTap();
+  const app = document.getElementById("app");
+  const opener = document.activeElement;
+  const body = h("div", { class: "sheet-body" }, nodes);
+  const dialog = h(
+    "div",
+    { class: "sheet panel", role: "dialog", "aria-modal": "true", "aria-labelledby": "sheet-title", tabindex: -1 },
+    h(
+      "div",
+      { class: "sheet-head" },
+      h("h2", { id: "sheet-title" }, title),
+      h("button", { type: "button", class: "btn", "aria-label": "Close", onclick: close }, icon("close")),
+    ),
+    body,
+  );
+  const scrim = h("div", { class: "scrim", onclick: (event) => event.target === scrim && close() }, dialog);
+  const handle = { close };
+
+  function onKey(event) {
+    if (event.key === "Escape") close();
+    if (event.key === "Tab") keepFocusIn(dialog, event);
+  }
+
+  function close() {
+    if (open !== handle) return;
+    open = null;
+    shieldTap();
+    scrim.remove();
+    app.removeAttribute("aria-hidden");
+    app.removeAttribute("inert");
+    document.removeEventListener("keydown", onKey);
+    // The view may have redrawn the opener meanwhile.
+    const key = opener && opener.getAttribute("data-key");
+    const heir = Array.from(app.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
+    const next = app.contains(opener) ? opener : heir;
+    if (next) next.focus({ preventScroll: true });
+  }
+
+  open = handle;
+  document.body.append(scrim);
+  if (body.scrollHeight > body.clientHeight) body.tabIndex = 0;
+  (dialog.querySelector("[autofocus]") || dialog).focus();
+  app.setAttribute("aria-hidden", "true");
+  app.setAttribute("inert", "");
+  document.addEventListener("keydown", onKey);
+  return handle;
+}

@@ -1,0 +1,69 @@
+// Shows the page that the address names: #/history/3 is pages/history.js, mounted with the argument "3".
+// A page is `mount(root, shell, argument)`, which may return `{update(game, state), destroy()}`, as a game's view does.
+
+import { fill, h } from "../lib/dom.js";
+import { loadGame, loadPage } from "./load.js";
+import { closeSheet } from "./overlays.js";
+
+const PAGES = ["new", "rules", "history", "sensors", "teach", "tablet"];
+const FOR_PLAYERS = ["new", "teach"];
+
+export function route() {
+  const [, name, argument] = location.hash.split("/");
+  return PAGES.includes(name) ? { name, argument } : { name: "play" };
+}
+
+export function router(shell) {
+  let current = { key: null, view: null };
+  let latest;
+  let broken = false;
+
+  function choose(game) {
+    const { name, argument } = route();
+    if (name === "play" && game) return { key: `${game.kind} ${game.id}`, load: () => loadGame(game.kind, "view") };
+    const page = name === "play" || (FOR_PLAYERS.includes(name) && !shell.paired) ? "welcome" : name;
+    return { key: `${page}/${argument}`, load: () => loadPage(page), argument };
+  }
+
+  async function open(page, { load, argument }) {
+    const root = h("div", { class: "page", tabindex: -1 });
+    const host = document.getElementById("page");
+    let module;
+    try {
+      module = await load();
+    } catch (error) {
+      if (page !== current) return;
+      // A browser remembers that a module failed, so only a reload can fetch it again.
+      broken = true;
+      const again = h("button", { type: "button", class: "btn primary big", onclick: () => location.reload() }, "Try again");
+      fill(host, h("div", { class: "splash" }, h("p", { role: "alert" }, "This page did not load. The game is safe on the hub."), again));
+      if (error instanceof SyntaxError) throw error;
+      return;
+    }
+    if (page !== current) return;
+    broken = false;
+    fill(host, root);
+    if (page.replaces) root.focus();
+    page.view = module.mount(root, shell, argument) || {};
+    if (page.view.update) page.view.update(latest.game, latest);
+  }
+
+  return {
+    show(state) {
+      latest = state;
+      const choice = choose(state.game);
+      const key = `${choice.key} ${shell.paired}`;
+      if (key !== current.key) {
+        if (current.view && current.view.destroy) current.view.destroy();
+        closeSheet();
+        current = { key, view: null, replaces: current.key !== null };
+        open(current, choice);
+      } else if (current.view && current.view.update) {
+        current.view.update(state.game, state);
+      }
+    },
+    mend() {
+      if (broken) location.reload();
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { s } from "./dom.js";
+
+const SPEAKER = "M3 9v6h4l5 4V5L7 9z";
+const PATHS = {
+  menu: "M4 6h16M4 12h16M4 18h16",
+  undo: "M9 4 4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
+  sound: `${SPEAKER}M16 9a4 4 0 0 1 0 6m2.5-9a8 8 0 0 1 0 12`,
+  muted: `${SPEAKER}M16 9l6 6m0-6-6 6`,
+  pause: "M7 5h2v14H7zm8 0h2v14h-2z",
+  play: "M7 4v16l13-8z",
+  close: "M6 6l12 12M18 6 6 18",
+  back: "M14 5l-7 7 7 7",
+  castle: "M3 21V5h4v3h3V5h4v3h3V5h4v16zm6 0v-4a3 3 0 0 1 6 0v4",
+  swords: "M4 4l14 14M20 4 6 18m8 2 6-6M4 14l6 6m8-2 3 3M6 18l-3 3",
+  book: "M12 6C9 4 6 4 3 5v14c3-1 6-1 9 1 3-2 6-2 9-1V5c-3-1-6-1-9 1v14",
+  cup: "M7 3h10v7a5 5 0 0 1-10 0zm0 2H3c0 4 1 6 4 6m10-6h4c0 4-1 6-4 6m-5 4v6m-4 0h8",
+  target: "M12 3a9 9 0 1 0 .01 0zm0 5a4 4 0 1 0 .01 0zm0 4h.01",
+  tablet: "M5 2h14v20H5zm7 16h.01",
+  key: "M8 11a5 5 0 1 0 .01 0zm4 1 9-9m-4 4 3 3",
+  warning: "M12 3 2 21h20zm0 7v4m0 3.5h.01",
+  save: "M12 3v12m-5-5 5 5 5-5M4 17v4h16v-4",
+};
+
+export const icon = (name) => s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: PATHS[name] }));

@@ -1,0 +1,50 @@
+import { fill, h } from "../lib/dom.js";
+
+const CODE_LENGTH = 6;
+
+/** Asks for the hub's short code, and sends it as soon as its last digit is typed. */
+export function askForCode(shell) {
+  const error = h("p", { class: "error", role: "alert" });
+  const digits = () => input.value.replace(/\D/g, "");
+  const input = h("input", {
+    class: "pair-code",
+    type: "tel",
+    autocomplete: "off",
+    autofocus: true,
+    oninput: () => digits().length === CODE_LENGTH && send(),
+  });
+  let sending = false;
+
+  async function send(event) {
+    if (event) event.preventDefault();
+    if (sending) return;
+    // The hub allows few wrong codes a minute, so half a code is not sent.
+    if (digits().length !== CODE_LENGTH) {
+      fill(error, `The code has ${CODE_LENGTH} digits.`);
+      return;
+    }
+    sending = true;
+    try {
+      await shell.pair(digits());
+      if (!shell.paired) throw new Error("The code is right, but this browser did not keep it. Allow cookies, then try again.");
+      sheet.close();
+      shell.toast("Paired! This screen can keep the score.");
+    } catch (refusal) {
+      fill(error, refusal.message);
+      input.select();
+    }
+    sending = false;
+  }
+
+  const sheet = shell.sheet(
+    "Pair this screen",
+    h(
+      "form",
+      { onsubmit: send },
+      h("p", null, "Anyone may watch. To keep the score, scan the hub's QR code or type its short code. On the hub, ", h("code", null, "battlekeep pair"), " shows both."),
+      h("label", { class: "field" }, "Short code", input),
+      error,
+      h("button", { type: "submit", class: "btn big primary" }, "Pair"),
+    ),
+  );
+}

@@ -1,0 +1,29 @@
+import { fill, h } from "../lib/dom.js";
+import { loadGame } from "../app/load.js";
+import { kindPicker, loading } from "./parts.js";
+
+export function mount(root, shell, wanted) {
+  const host = h("div", { class: "rules-host", tabindex: 0, role: "region", "aria-label": "The rules" });
+  let playing = null;
+  let chosen = null;
+
+  function choose({ kind }) {
+    chosen = kind;
+    loading(host, loadGame(kind, "rules"), (module) => {
+      if (chosen !== kind) return;
+      const box = h("div", { class: "rules-box" });
+      fill(host, box);
+      module.draw(box);
+    });
+  }
+
+  loading(root, shell.get("/api/kinds"), ({ kinds }) =>
+    fill(root, h("div", { class: "rules-page" }, kindPicker(kinds, wanted || playing, choose), host)),
+  );
+
+  return {
+    update(game) {
+      playing = game && game.kind;
+    },
+  };
+}
