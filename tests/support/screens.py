@@ -1,0 +1,177 @@
+"""Screens that show the scoreboard, and the checks that every page must pass on them.
+
+Import the `screens` fixture into a test module or a conftest.py:
+
+    def test_the_history(screens, hub):
+        tablet = screens.open(hub, PHONE, page="history")
+        assert_well_made(tablet, scrolls=True)
+"""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+LANDSCAPE = (1024, 768)
+PORTRAIT = (768, 1024)
+PHONE = (375, 667)
+TV = (1920, 1080)
+SIZES = {"landscape": LANDSCAPE, "portrait": PORTRAIT, "phone": PHONE}
+
+PATIENCE_MS = 20_000
+FINGER_PX = 44
+
+expect.set_options(timeout=PATIENCE_MS)
+
+WATCH = """
+addEventListener("securitypolicyviolation", (e) => console.error(`CSP: ${e.violatedDirective} ${e.blockedURI}`));
+window.touches = 0;
+addEventListener("touchstart", () => (window.touches += 1), true);
+"""
+
+# Chromium logs each refusal (a 409, say) and each cut link, and the page handles both. A missing file is a fault.
+HANDLED = ("status of 400", "status of 401", "status of 409", "status of 429", "status of 503", "net::ERR_")
+
+CONTROLS = """() => {
+  const scope = document.querySelector("[role=dialog]") || document.body;
+  const banner = scope.querySelector(".winner");
+  const covered = (e) => banner && !banner.contains(e) && banner.parentNode.contains(e);
+  const cut = (box, e) => {
+    for (let parent = e.parentElement; parent; parent = parent.parentElement) {
+      if (!/auto|scroll/.test(getComputedStyle(parent).overflowY)) continue;
+      const frame = parent.getBoundingClientRect();
+      box = { ...box, top: Math.max(box.top, frame.top), bottom: Math.min(box.bottom, frame.bottom) };
+    }
+    return box;
+  };
+  const all = [...scope.querySelectorAll("a[href], button, input, select, textarea, summary, [role=button]")];
+  return all
+    .filter((e) => e.checkVisibility({ visibilityProperty: true }) && !covered(e))
+    .map((e) => (e.matches("[type=checkbox], [type=radio]") && e.labels[0]) || e)
+    .map((e) => {
+      const box = e.getBoundingClientRect().toJSON();
+      const name = e.getAttribute("aria-label") || e.textContent.trim() || e.outerHTML.slice(0, 80);
+      return { name, ...cut(box, e) };
+    });
+}"""
+
+SCROLLERS = """(axis) => [...document.querySelectorAll("html, body, body *")]
+  .filter((e) => e.matches("html, body") || /auto|scroll/.test(getComputedStyle(e).overflowY))
+  .filter((e) => e["scroll" + axis] > e["client" + axis] + 1)
+  .map((e) => `${e.localName}.${e.className}: ${e["scroll" + axis]} px in ${e["client" + axis]}`)"""
+
+STILL = """() => !document.querySelector(".tap-shield") && document.getAnimations().every(
+  (a) => a.playState !== "running" || a.effect.getComputedTiming().endTime > 2000)"""
+
+
+class Screens:
+    """Opens touch screens on the hub's plain-http LAN address, and collects what goes wrong in them."""
+
+    def __init__(self, new_context):
+        self.new_context = new_context
+        self.errors = []
+
+    def open(self, hub, size=LANDSCAPE, *, paired=True, page=None, script=None, **options):
+        """`page` is one of the shell's, such as "history". `script` runs first. `options` are the context's."""
+        screen = self.blank(size, script=script, **options)
+        screen.goto(hub.lan_link if paired else hub.lan_url)
+        expect(screen.locator("#page > .page")).to_be_visible()
+        if page:
+            screen.evaluate(
+                "(page) => { document.querySelector('.page').id = 'left'; location.hash = page; }", f"#/{page}"
+            )
+            expect(screen.locator("#page > .page:not(#left)")).to_be_visible()
+        return screen
+
+    def blank(self, size=LANDSCAPE, *, script=None, **options):
+        context = self.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(WATCH)
+        if script:
+            context.add_init_script(script)
+        screen = context.new_page()
+        screen.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        screen.on("console", self._logged)
+        return screen
+
+    def _logged(self, message):
+        if message.type == "error" and not any(handled in message.text for handled in HANDLED):
+            self.errors.append(f"{message.text} ({message.location['url']})")
+
+
+@pytest.fixture
+def screens(new_context):
+    """Fails the test on any script error, console error or CSP violation in a screen that it opened."""
+    opened = Screens(new_context)
+    yield opened
+    assert not opened.errors, "\n".join(opened.errors)
+
+
+def touches(screen):
+    """How many times a finger has touched this screen since the page loaded."""
+    return screen.evaluate("window.touches")
+
+
+def settle(screen):
+    """Waits until short animations are over and a second tap would no longer be taken for a double tap."""
+    for _ in range(PATIENCE_MS // 50):
+        if screen.evaluate(STILL):
+            return
+        screen.wait_for_timeout(50)
+    raise AssertionError("The page never came to rest.")
+
+
+def assert_no_sideways_scroll(screen):
+    width = screen.viewport_size["width"]
+    wide = screen.evaluate(SCROLLERS, "Width")
+    wide += [c["name"] for c in screen.evaluate(CONTROLS) if c["left"] < -1 or c["right"] > width + 1]
+    assert not wide, f"Too wide: {wide}"
+
+
+def assert_no_scrolling(screen):
+    tall = screen.evaluate(SCROLLERS, "Height")
+    assert not tall, f"Too tall: {tall}"
+
+
+def assert_no_overlap(screen):
+    def shared(a, b, low, high):
+        return min(a[high], b[high]) - max(a[low], b[low]) > 1
+
+    controls = screen.evaluate(CONTROLS)
+    pairs = [
+        (a["name"], b["name"])
+        for n, a in enumerate(controls)
+        for b in controls[:n]
+        if shared(a, b, "left", "right") and shared(a, b, "top", "bottom")
+    ]
+    assert not pairs, f"These controls overlap: {pairs}"
+
+
+def assert_finger_sized(screen):
+    small = [
+        f"{c['name']}: {c['width']:.0f} by {c['height']:.0f}"
+        for c in screen.evaluate(CONTROLS)
+        if min(c["width"], c["height"]) < FINGER_PX - 0.5
+    ]
+    assert not small, f"Smaller than {FINGER_PX} px: {small}"
+
+
+def assert_accessible(screen):
+    found = Axe().run(screen, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    serious = [
+        f"{violation['id']}: {node['html'][:160]}\n{node['failureSummary']}"
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    assert not serious, "axe found:\n" + "\n".join(serious)
+
+
+def assert_well_made(screen, *, scrolls=False):
+    """Every check above. With `scrolls`, the page may be taller than the screen."""
+    settle(screen)
+    assert_no_sideways_scroll(screen)
+    if not scrolls:
+        assert_no_scrolling(screen)
+    assert_no_overlap(screen)
+    assert_finger_sized(screen)
+    assert_accessible(screen)
