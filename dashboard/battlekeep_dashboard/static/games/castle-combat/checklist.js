@@ -1,0 +1,102 @@
+// Setting the table up: what is still unset, and the way out when a sensor is wrong about that.
+
+import { fill, h } from "../../lib/dom.js";
+import { icon, portrait } from "./art.js";
+import { button, coverTap, panel } from "./controls.js";
+import { labels } from "./pieces.js";
+
+const STATUS = {
+  set: "Set",
+  hit: "Not set yet",
+  fault: "Its sensor is faulty: scored by tap",
+  missing: "Its Pi has no such sensor: scored by tap",
+  offline: "Its Pi is offline: scored by tap",
+};
+
+/** The inputs that wait for a player's hand. */
+export const unsetInputs = (game) => game.checklist.filter(({ level, bypassed }) => level === "hit" && !bypassed);
+export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => figures));
+
+/** The state of the set-up in two lines. */
+export function progress(game, nodes) {
+  const inputs = game.checklist;
+  const live = inputs.filter(({ level }) => level !== "offline");
+  if (live.length === 0) {
+    return { title: "Stand both armies up, then start!", detail: "No sensors are on, so you keep score by tapping whoever falls." };
+  }
+  const unset = unsetInputs(game);
+  const ready = live.filter(({ level }) => level === "set");
+  const offline = Object.keys(nodes).filter((name) => inputs.some(({ node, level }) => node === name && level === "offline"));
+  const untrusted = live.filter((input) => !ready.includes(input) && !unset.includes(input));
+  const detail = [
+    unset.length > 0 && `Still to set: ${labels(figuresOf(unset))}.`,
+    untrusted.length > 0 && `By tap: ${labels(figuresOf(untrusted))}.`,
+    offline.length > 0 && `Offline, so scored by tap: ${offline.join(", ")}.`,
+  ];
+  return {
+    title: ready.length === inputs.length ? "Everything is set!" : `${ready.length} of ${inputs.length} are set`,
+    detail: detail.filter(Boolean).join(" "),
+    done: unset.length === 0,
+    listed: true,
+  };
+}
+
+/** "But it is set": says which wire to look at, and scores the input's figures by tap until it is mended. */
+export function butItIsSet(shell, { node, input, figures }) {
+  const wire = h("p", { class: "cc-wire" }, `Input ${input} on the Pi named ${node}.`);
+  const bypass = () => {
+    sheet.close();
+    shell.act({ type: "bypass", node, input });
+  };
+  const body = h(
+    "div",
+    { class: "cc-choices" },
+    h("p", null, "Then its switch or a wire is at fault. When you have a moment, look at:"),
+    wire,
+    h("p", null, "You can play now. Until the sensor reads set again, tap the figure when he falls."),
+    button({ key: "bypass", art: icon("tap"), text: "Score it by tap", kind: "primary big", onclick: bypass }),
+  );
+  body.addEventListener("click", coverTap, true);
+  const sheet = shell.sheet(labels(figures), body);
+  shell.get("/api/sensors").then(
+    ({ nodes }) => {
+      const found = nodes[node] && nodes[node].inputs[input];
+      if (found) fill(wire, `Input ${input} on the Pi named ${node}: ${found.wire.text}.`);
+    },
+    (error) => wire.append(` Its pin could not be looked up: ${error.message}`),
+  );
+}
+
+function row(shell, entry, close) {
+  const { node, input, figures, level, bypassed } = entry;
+  const waiting = level === "hit" && !bypassed;
+  const onclick = () => {
+    close();
+    butItIsSet(shell, entry);
+  };
+  return h(
+    "li",
+    { "data-input": input },
+    portrait(figures[0]),
+    h("div", null, h("strong", null, labels(figures)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
+    waiting ? button({ key: `${node}/${input}`, text: "But it is set", onclick }) : icon(level === "set" ? "yes" : "tap"),
+  );
+}
+
+/** Every sensor, live. What needed work when it opened comes first, and no row moves while it is open. */
+export function openChecklist(shell, game) {
+  const id = ({ node, input }) => `${node}/${input}`;
+  const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);
+  const list = h("ul", { class: "cc-checklist", tabindex: "0", "aria-label": "Sensors" });
+  list.addEventListener("click", coverTap, true);
+  const close = () => document.body.contains(list) && sheet.close();
+  const show = panel(list, (inputs) =>
+    inputs
+      .slice()
+      .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
+      .map((entry) => row(shell, entry, close)),
+  );
+  show(game.checklist);
+  const sheet = shell.sheet("Checklist", list);
+  return { close, update: (next) => (next.checklist.length > 0 ? show(next.checklist) : close()) };
+}

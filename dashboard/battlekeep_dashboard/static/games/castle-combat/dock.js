@@ -1,0 +1,74 @@
+// The bottom of the view: the dice and the few other things that a turn needs.
+
+import { dicePad } from "../../lib/dice.js";
+import { h } from "../../lib/dom.js";
+import { icon } from "./art.js";
+import { button, choose, panel } from "./controls.js";
+import { COLOUR } from "./pieces.js";
+
+/** One button for each total of the real dice, and one that lets the tablet roll. */
+function rollPad({ army, totals }, label, act, more) {
+  const roll = { type: "roll", army, ...more };
+  return h(
+    "div",
+    { class: `cc-roll cc-${army}`, "data-roll": army },
+    dicePad({ label, values: totals, onPick: (total) => act({ ...roll, total }), onRoll: () => act(roll), rollLabel: "Roll" }),
+  );
+}
+
+export function createDock(shell, onFlip) {
+  const element = h("div", { class: "cc-dock" });
+  const send = (type) => () => shell.act({ type });
+  let sheet = null;
+
+  function rollAgain(again, players) {
+    const name = players[again.army];
+    sheet = choose(shell, `${name} rolls again`, (act) => [
+      h("p", null, "Use this when the other army's turn was played but never entered."),
+      rollPad(again, `${name} rolled`, act, { again: true }),
+    ]);
+  }
+
+  function draw(can, players) {
+    const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
+    if (can.start) {
+      return [
+        button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
+        button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
+        button({ key: "start", text: "Start the battle!", kind: "primary big cc-main", onclick: send("start") }),
+        flip,
+      ];
+    }
+    if (can.resume) return [button({ key: "resume", text: "Play on!", kind: "primary big cc-main", onclick: send("resume") }), flip];
+    if (!can.roll) return [h("div", { class: "cc-main" }), flip];
+    const { army } = can.roll;
+    return [
+      button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
+      rollPad(can.roll, `${players[army]} rolls`, shell.act),
+      button({
+        key: "again",
+        text: can.again ? `${COLOUR[can.again.army]} rolls again` : "Roll again",
+        kind: "cc-quiet cc-again",
+        disabled: !can.again,
+        onclick: () => rollAgain(can.again, players),
+      }),
+      flip,
+    ];
+  }
+
+  const show = panel(element, draw);
+  let shape = null;
+  const closeSheet = () => sheet && sheet.close();
+  return {
+    element,
+    /** Returns whether the dock may now have another height. */
+    update({ phase, players, turn_number: turn, can: { start, resume, miss, roll, again } }) {
+      show({ start, resume, miss, roll, again }, players);
+      const was = shape;
+      shape = `${phase} ${turn} ${roll && roll.totals.length}`;
+      if (shape !== was) closeSheet();
+      return shape !== was;
+    },
+    destroy: closeSheet,
+  };
+}

@@ -1,0 +1,76 @@
+// The middle of the view: the scene fitted to its box, with the walkers' controls and every figure's badge.
+
+import { fill, h } from "../../lib/dom.js";
+import { figuresOf, unsetInputs } from "./checklist.js";
+import { armyOf } from "./pieces.js";
+import { planScene } from "./plan.js";
+import { createScene } from "./scene.js";
+import { dragWalkers, stepArrows } from "./walking.js";
+
+const CASTLE_WIDTH = 384;
+
+function badges(game, nodes) {
+  const worn = {};
+  const wear = (badge, figures) => figures.filter((name) => game.figures[name] && game.figures[name].standing).forEach((name) => (worn[name] = badge));
+  // With no sensors at all every figure is scored by tap, and saying so 26 times would be noise.
+  if (Object.values(nodes).some(({ online }) => online)) wear("tap", game.by_tap);
+  wear("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
+  wear("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
+  for (const name of figuresOf(game.questions)) worn[name] = "ask";
+  return worn;
+}
+
+export function createField(shell, herald, onPress) {
+  const scroller = h("div", { class: "cc-field" });
+  const element = h("div", { class: "cc-stage" }, scroller, herald);
+  let scene = null;
+  let showArrows = null;
+  let fitted = null;
+  let scrolls = false;
+  let game = null;
+
+  function spacesFor(name) {
+    const { standing, space } = game.figures[name];
+    const free = game.can.place[armyOf(name)] || [];
+    return standing ? [...free, ...(space ? [null] : [])] : [];
+  }
+
+  /** Builds the scene anew if its box or its side has changed. */
+  function fit(board, flipped) {
+    const [width, height] = [element.clientWidth, element.clientHeight];
+    const wanted = `${width} ${height} ${flipped}`;
+    if (scene && (wanted === fitted || width === 0)) return;
+    fitted = wanted;
+    const plan = planScene({ width: width || 1024, height: height || 524, board, flipped, touch: shell.paired });
+    // A phone's scene does not depend on the height, which changes as its address bar slides away.
+    if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
+    scrolls = plan.height * plan.scale > height + 1;
+    scene = createScene(plan, shell.paired ? onPress : null);
+    scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
+    element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
+    const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
+    Object.assign(herald.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
+    fill(scroller, scene.element);
+    if (!shell.paired) return;
+    showArrows = stepArrows(scene, (figure, direction) => shell.act({ type: "step", figure, direction }));
+    dragWalkers(scene, spacesFor, (figure, space) => shell.act({ type: "place", figure, space }));
+  }
+
+  /** Where the whole field cannot be seen, brings a figure into sight. */
+  function reveal(name) {
+    const y = scene.figures.get(name).feet.y * scene.plan.scale;
+    const hidden = y - 60 < scroller.scrollTop || y + 10 > scroller.scrollTop + scroller.clientHeight;
+    if (hidden) scroller.scrollTop = y - scroller.clientHeight / 2;
+  }
+
+  return {
+    element,
+    fit,
+    update(next, nodes) {
+      game = next;
+      const [fallen] = scene.update(game, badges(game, nodes));
+      if (showArrows) showArrows(game);
+      if (fallen && scrolls) reveal(fallen);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+// What a tap on a figure offers. Every choice comes from the state's `can`.
+
+import { h } from "../../lib/dom.js";
+import { icon, portrait } from "./art.js";
+import { butItIsSet, unsetInputs } from "./checklist.js";
+import { button, choose } from "./controls.js";
+import { notAShot } from "./herald.js";
+import { armyOf, isWalker, label, thrownWith } from "./pieces.js";
+
+function verdicts(game, figure, act) {
+  const { can, last_casualty: casualty } = game;
+  const offer = (key, art, text, action, kind = "") => button({ key, art, text, kind, onclick: () => act(action) });
+  const hittable = can.hit.includes(figure);
+  const together = thrownWith(figure).filter((name) => can.hit.includes(name));
+  const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
+  return [
+    hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
+    hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
+    can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
+    casualty && casualty.figures.includes(figure) && offer("not-a-shot", icon("no"), "Not a shot", notAShot(casualty)),
+    can.remove.includes(figure) &&
+      offer("remove", icon("ball"), sameBall ? "The same ball got him too" : "Take him off, for no point", { type: "remove", figure }),
+  ].filter(Boolean);
+}
+
+/** Moving a walker without dragging him, and the steps that found no room for an arrow. */
+function moves(game, figure, act) {
+  const { standing, space } = game.figures[figure];
+  const free = game.can.place[armyOf(figure)] || [];
+  if (!isWalker(figure) || !standing) return [];
+  const steps = Object.keys(game.can.step[figure] || {}).map((direction) =>
+    button({ key: direction, text: `Step ${direction}`, onclick: () => act({ type: "step", figure, direction }) }),
+  );
+  const places = (space ? [null, ...free] : free).map((to) =>
+    button({ key: `place-${to}`, text: to ? String(to) : "His circle", onclick: () => act({ type: "place", figure, space: to }) }),
+  );
+  return [
+    steps.length > 0 && h("div", { class: "cc-places" }, steps),
+    places.length > 0 && h("p", null, "Where does he really stand? This costs nothing."),
+    places.length > 0 && h("div", { class: "cc-places", role: "group", "aria-label": "Spaces" }, places),
+  ].filter(Boolean);
+}
+
+/** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
+export function openFigure(shell, game, figure) {
+  const lot = (state) => JSON.stringify([state.phase, state.figures[figure]]);
+  const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
+  const dispute = () => {
+    sheet.close();
+    butItIsSet(shell, unset);
+  };
+  const sheet = choose(shell, label(figure), (act) => {
+    const choices = [...verdicts(game, figure, act), ...moves(game, figure, act)];
+    if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
+    if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit."));
+    return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];
+  });
+  return { close: sheet.close, update: (next) => lot(next) !== lot(game) && sheet.close() };
+}

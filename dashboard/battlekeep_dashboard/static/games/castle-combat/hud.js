@@ -1,0 +1,84 @@
+// The top of the view, to be read across a room: both armies' strength, and whose turn it is.
+
+import { die } from "../../lib/dice.js";
+import { h } from "../../lib/dom.js";
+import { icon, portrait } from "./art.js";
+import { panel } from "./controls.js";
+import { ARMIES, armyOf, COLOUR } from "./pieces.js";
+
+const MOST_BALLS = 12;
+const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
+
+function armyCard(army, name, standing, total, dice) {
+  const spent = (n) => (n < dice ? "" : "cc-spent");
+  return [
+    portrait(`${army}-general`),
+    h(
+      "div",
+      { class: "cc-army-words" },
+      h("div", { class: "cc-name" }, name),
+      h("div", { class: "cc-pips", "aria-hidden": "true" }, times(total, (n) => h("i", { class: n < standing ? "" : "cc-spent" }))),
+      h(
+        "div",
+        { class: "cc-dice", role: "img", "aria-label": dice === 1 ? "Rolls one die" : "Rolls two dice" },
+        times(2, (n) => h("span", { class: spent(n) }, die(3 - n))),
+      ),
+    ),
+    h("div", { class: "cc-strength" }, String(standing), h("span", { class: "sr-only" }, ` of ${total} standing`)),
+  ];
+}
+
+function headline(game) {
+  const { phase, turn, players, roll, points } = game;
+  if (phase === "setup") return { title: "Set up", detail: "the battlefield" };
+  if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
+  if (phase === "over" && !game.settled) return { title: "All down?", detail: "Hands off the table…" };
+  if (phase === "over") return { army: game.winner, title: `${players[game.winner]} wins!` };
+  if (!turn) return { army: "red", title: players.red, detail: "rolls first" };
+  const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
+  if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
+  if (!game.counting) return { ...turnOf, detail: "rolled", number: roll.total };
+  return { ...turnOf, detail: points === 1 ? "Battle Point left" : "Battle Points left", number: points, of: roll.total };
+}
+
+function banner({ army, title, detail, number, of, dice }) {
+  const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < number ? "" : "cc-spent" }, icon("ball")));
+  return h(
+    "div",
+    { class: `cc-banner cc-${army || "nobody"}` },
+    h(
+      "div",
+      { class: "cc-banner-words" },
+      h("div", { class: "cc-name" }, title),
+      " ",
+      h(
+        "div",
+        { class: "cc-detail" },
+        detail && h("span", null, detail),
+        h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value)))),
+      ),
+    ),
+    " ",
+    number !== undefined && h("div", { class: "cc-points" }, String(number)),
+  );
+}
+
+export function createHud() {
+  const [red, blue] = ARMIES.map((army) =>
+    h("div", { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` }),
+  );
+  const turn = h("div", { class: "cc-turn", role: "status" });
+  const showArmy = { red: panel(red, armyCard), blue: panel(blue, armyCard) };
+  const showTurn = panel(turn, banner);
+  return {
+    element: h("div", { class: "cc-hud" }, red, turn, blue),
+    update(game) {
+      for (const army of ARMIES) {
+        const own = Object.keys(game.figures).filter((name) => armyOf(name) === army);
+        const standing = own.filter((name) => game.figures[name].standing);
+        showArmy[army](army, game.players[army], standing.length, own.length, game.armies[army].dice);
+      }
+      showTurn(headline(game));
+    },
+  };
+}

@@ -1,0 +1,109 @@
+// Everything that never changes during a game: sky, meadow, road, spaces and the Woods.
+
+import { s } from "../../lib/dom.js";
+import { at, INK, sketch, thing } from "./art.js";
+import { ARMIES } from "./pieces.js";
+import { distance } from "./road.js";
+
+const DIRT = "#e6cd94";
+const VERGE = "#b99a5c";
+
+export const line = (points) => `M${points.map((p) => `${p.x.toFixed(1)} ${p.y.toFixed(1)}`).join("L")}`;
+
+export const stroke = (d, colour, width, more) =>
+  s("path", { d, fill: "none", stroke: colour, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round", ...more });
+
+/** The same scatter on every tablet and at every visit: n → [0, 1). */
+const scatter = (n) => Math.abs(Math.sin(n * 12.9898) * 43758.5453) % 1;
+
+const CLOUD = `<path d="M-38 10q-12-14 5-19q2-17 21-12q14-14 28 2q20-4 19 13q14 6 4 16z" fill="#fff" stroke="none"/>`;
+const SUN = `<circle r="34" fill="#fff3b0" fill-opacity=".55" stroke="none"/><circle r="23" fill="#ffdd55" stroke="none"/>`;
+const TUFT = `<path d="M-5 0l-2-6m7 6v-9m5 9l2-6" stroke="#5da245" fill="none" stroke-width="2"/>`;
+const DAISY = `<path d="M-3 0h6M0-3v6" stroke="#fff" stroke-width="3.4"/><circle r="1.8" fill="#f6c344" stroke="none"/>`;
+
+function hills(width, base, rise, span, fill, bottom) {
+  let d = `M0 ${bottom}V${base}`;
+  for (let n = 0; n * span < width; n += 1) d += `q${span / 2} ${-rise * (0.9 + scatter(n + span))} ${span} 0`;
+  return s("path", { d: `${d}V${bottom}z`, fill });
+}
+
+function countryside({ width, height, horizon }) {
+  const clouds = [0.1, 0.36, 0.6, 0.93].map((x, n) =>
+    at({ x: x * width, y: horizon * (0.25 + 0.3 * scatter(n + 3)), size: 0.7 + 0.5 * scatter(n + 9) }, sketch(CLOUD)),
+  );
+  const plants = Array.from({ length: Math.round((width * height) / 11000) }, (_, n) =>
+    at({ x: scatter(n + 1) * width, y: horizon + 16 + scatter(n + 101) * (height - horizon) }, sketch(n % 3 ? TUFT : DAISY)),
+  );
+  return [
+    s("rect", { width, height, fill: "#a9dcf5" }),
+    s("rect", { y: horizon * 0.55, width, height: Math.max(horizon, 0), fill: "#c8ebf7" }),
+    horizon > 60 && [at({ x: width * 0.22, y: 46 }, sketch(SUN)), clouds],
+    hills(width, horizon - 10, 46, 230, "#9cc9b0", horizon + 20),
+    hills(width, horizon, 22, 370, "#8cc765", height),
+    plants,
+  ];
+}
+
+/** Trodden ground under an army's circles, and the track from the nearest of them to its end of the road. */
+function approach(plan, army) {
+  const { points } = plan.road;
+  const end = points[army === "red" ? 0 : points.length - 1];
+  const circles = plan.circles[army];
+  const nearest = circles.reduce((a, b) => (distance(a, end) <= distance(b, end) ? a : b));
+  const corner = plan.out[army].x ? { x: end.x, y: nearest.y } : { x: nearest.x, y: end.y };
+  const yard = circles.map((a) => circles.filter((b) => distance(a, b) < 160).map((b) => line([a, b])).join("")).join("");
+  return `${yard}M${nearest.x} ${nearest.y}Q${corner.x} ${corner.y} ${end.x} ${end.y}`;
+}
+
+/** Trees go where they hide the least: beside the Woods' spaces, as far from the road and each other as can be. */
+function trees(plan, woods) {
+  const road = plan.road.points.filter((_, index) => index % 4 === 0);
+  const sites = [];
+  for (const space of woods) {
+    for (let n = 0; n < 12; n += 1) {
+      const reach = n % 2 ? 46 : 62;
+      const crown = { x: space.x + reach * Math.cos(n * 0.52), y: space.y - 6 + reach * Math.sin(n * 0.52) };
+      const clear = Math.min(crown.x, plan.width - crown.x, plan.height - crown.y, ...road.map((p) => distance(p, crown)));
+      const inTheWay = Object.values(plan.buildings).some((centre) => distance(centre, crown) < 90);
+      if (!inTheWay) sites.push({ ...crown, clear: Math.min(clear, 44) - reach / 20 });
+    }
+  }
+  const chosen = [];
+  for (const site of sites.sort((a, b) => b.clear - a.clear)) {
+    const wanted = chosen.length < (site.clear > 32 ? 11 : 5);
+    if (wanted && chosen.every((other) => distance(site, other) > 42)) chosen.push(site);
+  }
+  return chosen
+    .sort((a, b) => a.y - b.y)
+    .map(({ x, y, clear }, n) => {
+      const size = Math.max(0.6, Math.min(1.05, clear / 38));
+      return at({ x, y: y + 24 * size, size }, thing(n % 3 === 1 ? "oak" : "pine"));
+    });
+}
+
+export const circle = (army, feet) =>
+  s("ellipse", { class: `cc-${army}`, cx: feet.x, cy: feet.y - 2, rx: 22, ry: 12, fill: "#fff6df", stroke: "currentColor", "stroke-width": 3.5 });
+
+/** The scenery in two layers, so that the ground an army holds can be painted on the road but under its spaces. */
+export function landscape(plan) {
+  const { points, stops } = plan.road;
+  const [first, last] = plan.board.woods;
+  const spaces = stops.map((index) => points[index]);
+  const woods = spaces.slice(first - 1, last);
+  const forest = line([woods[0], ...points.slice(stops[first - 1], stops[last - 1] + 1)]);
+  const shade = Math.min(130, plan.road.room * 1.5);
+  const tracks = line(points) + ARMIES.map((army) => approach(plan, army)).join("");
+  const tiles = spaces.map((space, n) => {
+    const wooded = woods.includes(space);
+    return at(
+      space,
+      s("ellipse", { cy: 1, rx: 22, ry: 17, fill: wooded ? "#2f6b34" : "#a98a50" }),
+      s("ellipse", { cy: -2, rx: 22, ry: 17, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
+      s("text", { y: 4, "text-anchor": "middle", "font-size": 16, "font-weight": 800, fill: INK, "fill-opacity": 0.7 }, String(n + 1)),
+    );
+  });
+  return {
+    under: [countryside(plan), stroke(forest, "#4f9a48", shade), stroke(tracks, VERGE, 44), stroke(tracks, DIRT, 38)],
+    over: [trees(plan, woods), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+  };
+}

@@ -1,0 +1,54 @@
+// Both armies at their posts, as a picture on which to pick a figure. It needs view.css.
+
+import { h, s } from "../../lib/dom.js";
+import { createFigure, raise } from "./figures.js";
+import { circle } from "./landscape.js";
+import { ARMIES, COLOUR, WALKERS } from "./pieces.js";
+
+const [WIDTH, HEIGHT] = [356, 400];
+const MIDDLE = WIDTH / 2;
+
+// Each army has a picture of its own, so that on a phone they stack at a size that fingers can use.
+const POSTS = {
+  red: {
+    barrier: { x: MIDDLE, y: 126 },
+    "shield-1": { x: MIDDLE - 120, y: 236 },
+    "shield-2": { x: MIDDLE - 40, y: 250 },
+    "shield-3": { x: MIDDLE + 40, y: 250 },
+    "shield-4": { x: MIDDLE + 120, y: 236 },
+  },
+  blue: { castle: { x: MIDDLE, y: 156 } },
+};
+
+/** `onPick(figure)` is called for a tap or a key. `mark(figures)` rings those figures, and no others. */
+export function figurePicker({ onPick }) {
+  const figures = new Map();
+
+  function side(army) {
+    const { drawings, feet } = raise(POSTS[army]);
+    const circles = WALKERS[army].map((name, n, all) => {
+      feet[name] = { x: MIDDLE + (n - (all.length - 1) / 2) * (WIDTH / all.length - 2), y: HEIGHT - 18 };
+      return circle(army, feet[name]);
+    });
+    const posted = Object.keys(feet).map((name) => {
+      figures.set(name, createFigure(name, feet[name], onPick));
+      return figures.get(name).element;
+    });
+    return s(
+      "svg",
+      { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": `${COLOUR[army]}'s army` },
+      s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" }),
+      s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" }),
+      drawings,
+      circles,
+      posted,
+    );
+  }
+
+  const element = h("div", { class: "cc-picker" }, ARMIES.map((army) => h("div", null, side(army))));
+  function mark(marked) {
+    figures.forEach((figure, name) => figure.element.setAttribute("aria-pressed", String(marked.includes(name))));
+  }
+  mark([]);
+  return { element, mark };
+}

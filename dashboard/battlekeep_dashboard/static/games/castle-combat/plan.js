@@ -1,0 +1,128 @@
+// Where everything goes, for a screen of any shape and a path of any length. Pure geometry, in the scene's units.
+
+import { WALKERS } from "./pieces.js";
+import { layRoad } from "./road.js";
+
+/** A touch target's diameter. At the smallest scale it is still 44 px. */
+export const TARGET = 52;
+const SMALLEST = 0.85;
+const HERALD_PX = 112; // The strip of sky in which questions appear.
+
+const point = (x, y) => ({ x, y });
+const row = (xs, y) => xs.map((x) => point(x, y));
+
+function campInARow(x, y, gap) {
+  const shield = (n) => point(x + Math.sign(n) * (57 + Math.abs(n) * gap), y + 6);
+  return { "shield-1": shield(-2), "shield-2": shield(-1), barrier: point(x, y), "shield-3": shield(1), "shield-4": shield(2) };
+}
+
+// Each shape puts Red first (left or bottom). `circles` are walkers' feet; `out` is the way from them to the path.
+
+function wide(width, height, sky) {
+  const middle = (sky + height) / 2;
+  const reach = Math.min((height - sky) / 2, 250);
+  const keep = point(width - 192, Math.max(156, middle + reach - 312));
+  const rank = (n) => middle + 26 + ((n - 2.5) * (reach - 38)) / 2.5;
+  return {
+    horizon: sky - 6,
+    buildings: {
+      castle: keep,
+      "shield-1": point(56, middle - reach * 0.66),
+      "shield-2": point(132, middle - reach * 0.62),
+      barrier: point(96, middle + 4),
+      "shield-3": point(56, middle + reach * 0.7),
+      "shield-4": point(132, middle + reach * 0.66),
+    },
+    circles: {
+      red: WALKERS.red.map((_, n) => point(222, rank(n))),
+      blue: [...row([keep.x - 52, keep.x + 84], keep.y + 228), ...row([keep.x - 52, keep.x + 84], keep.y + 292)],
+    },
+    out: { red: point(1, 0), blue: point(-1, 0) },
+    box: { upright: true, along: [middle - reach + 58, middle + reach - 30], across: [332, width - 404] },
+  };
+}
+
+function tall(width, height, sky) {
+  const x = width / 2;
+  return {
+    horizon: sky + 130,
+    buildings: { castle: point(x, sky + 146), ...campInARow(x, height - 64, 58) },
+    circles: {
+      red: row([-346, -290, -234, 234, 290, 346].map((dx) => x + dx), height - 22),
+      blue: row([-306, -240, 240, 306].map((dx) => x + dx), sky + 232),
+    },
+    out: { red: point(0, -1), blue: point(0, 1) },
+    box: { along: [44, width - 44], across: [height - 152, sky + 352] },
+  };
+}
+
+function narrow(width, height) {
+  const x = width / 2;
+  return {
+    horizon: 170,
+    buildings: { castle: point(x, 160), ...campInARow(x, height - 64, 56) },
+    circles: {
+      red: row([-160, -96, -32, 32, 96, 160].map((dx) => x + dx), height - 144),
+      blue: row([-126, -42, 42, 126].map((dx) => x + dx), 384),
+    },
+    out: { red: point(0, -1), blue: point(0, 1) },
+    box: { along: [36, width - 36], across: [height - 254, 494] },
+  };
+}
+
+const NATURAL = new Map([
+  [wide, [1024, 524]],
+  [tall, [768, 690]],
+]);
+
+/** The same table seen from its other side. Drawings stay upright; only their places change. */
+function flip(plan) {
+  const sideways = Boolean(plan.box.upright);
+  const across = (p) => point(plan.width - p.x, p.y);
+  const turned = (p, drop = 0) => (sideways ? across(p) : point(plan.width - p.x, plan.sky + plan.height - p.y + drop));
+  const afoot = (p) => turned(p, 44); // A figure stands above his feet, whichever way the table is turned.
+  const buildings = {};
+  for (const [name, centre] of Object.entries(plan.buildings)) buildings[name] = turned(centre, name === "castle" ? -14 : 8);
+  return {
+    ...plan,
+    flipped: true,
+    horizon: sideways ? plan.horizon : plan.sky - 6,
+    buildings,
+    circles: { red: plan.circles.red.map(afoot), blue: plan.circles.blue.map(afoot) },
+    out: { red: plan.out.blue, blue: plan.out.red },
+    road: { ...plan.road, points: plan.road.points.map(afoot) },
+  };
+}
+
+/**
+ * Plans a scene for a box of `width` by `height` px. If it is to be touched, no target comes out under 44 px or over
+ * another: the scene shrinks to make room for a long path, and after that grows taller than the box, which then scrolls.
+ */
+export function planScene({ width, height, board, flipped = false, touch = true, herald = true }) {
+  let shape = width > height * 1.25 ? wide : tall;
+  const tooNarrow = () => touch && width < NATURAL.get(shape)[0] * SMALLEST;
+  if (tooNarrow()) shape = tall;
+  if (tooNarrow()) shape = narrow;
+
+  const [across, down] = NATURAL.get(shape) || [400, 900];
+  let scale = shape === narrow ? width / across : Math.min(width / across, height / down);
+  if (touch && shape !== narrow) scale = Math.max(scale, SMALLEST);
+  let depth = Math.max(down, height / scale);
+  for (;;) {
+    const sky = shape === narrow || !herald ? 24 : Math.max(HERALD_PX / scale, 96);
+    const plan = { width: width / scale, height: depth, sky, scale, board, ...shape(width / scale, depth, sky) };
+    plan.road = layRoad(plan.box, board.spaces);
+    if (!touch || plan.road.room >= (shape === narrow ? 66 : TARGET)) {
+      plan.shape = shape.name;
+      return flipped ? flip(plan) : plan;
+    }
+    if (shape !== narrow && scale > SMALLEST) {
+      scale = Math.max(SMALLEST, scale - 0.05);
+      depth = Math.max(down, height / scale);
+    } else if (shape === wide) {
+      [shape, depth] = [tall, Math.max(depth, NATURAL.get(tall)[1])];
+    } else {
+      depth += 40;
+    }
+  }
+}

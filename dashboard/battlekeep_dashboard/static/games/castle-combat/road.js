@@ -1,0 +1,70 @@
+// A winding road through a box, and any number of spaces spread evenly along it.
+
+export const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
+
+const STEP = 3;
+const COMFORTABLE = 78; // Between spaces: room for two walkers' arrows to face each other.
+
+/** Straight lanes joined by half circles, swaying if there is room. `along` and `across` are [from, to]. */
+function wind({ along, across, upright }, lanes) {
+  const length = Math.abs(along[1] - along[0]);
+  const width = Math.abs(across[1] - across[0]);
+  const sway = Math.max(0, Math.min(14, (width / (lanes - 1) - 70) / 3));
+  const gap = (width - 2 * sway) / (lanes - 1);
+  const bend = Math.min(gap / 2, length / 2);
+  const points = [];
+  const add = (u, v) => {
+    const a = along[0] + u * Math.sign(along[1] - along[0]);
+    const b = across[0] + (v + sway * (1 + Math.sin((u / length) * 2 * Math.PI))) * Math.sign(across[1] - across[0]);
+    points.push(upright ? { x: b, y: a } : { x: a, y: b });
+  };
+  for (let lane = 0; lane < lanes; lane += 1) {
+    const onward = (u) => (lane % 2 ? length - u : u);
+    const last = lane === lanes - 1;
+    for (let u = lane ? bend : 0; u < (last ? length : length - bend); u += STEP) add(onward(u), lane * gap);
+    for (let turn = 0; !last && turn < Math.PI; turn += (2 * STEP) / gap) {
+      add(onward(length - bend + bend * Math.sin(turn)), lane * gap + (gap / 2) * (1 - Math.cos(turn)));
+    }
+  }
+  return points;
+}
+
+/** Indexes into `points`, each a stride from the one before as the crow flies, so that bends crowd nobody. */
+function pace(points, stride) {
+  const stops = [0];
+  points.forEach((point, index) => {
+    if (distance(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
+  });
+  return stops;
+}
+
+function spread(points, count) {
+  if (count < 8) return Array.from({ length: count }, (_, n) => Math.floor((points.length * (n + 0.5)) / count));
+  let [short, long] = [1, 400];
+  while (long - short > 0.25) {
+    const stride = (short + long) / 2;
+    if (pace(points, stride).length >= count) short = stride;
+    else long = stride;
+  }
+  return pace(points, short).slice(0, count);
+}
+
+function tightest(spaces) {
+  let room = Infinity;
+  spaces.forEach((a, n) => spaces.slice(0, n).forEach((b) => (room = Math.min(room, distance(a, b)))));
+  return room;
+}
+
+/** The road with the fewest bends that is comfortable, or else the roomiest. `room` is its closest pair of spaces. */
+export function layRoad(box, count) {
+  let best = null;
+  for (let lanes = 3; lanes <= 15; lanes += 2) {
+    const points = wind(box, lanes);
+    const stops = spread(points, count);
+    const room = tightest(stops.map((index) => points[index]));
+    if (best && room <= best.room) break;
+    best = { points, stops, room };
+    if (room >= COMFORTABLE) break;
+  }
+  return best;
+}

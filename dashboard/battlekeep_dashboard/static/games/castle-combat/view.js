@@ -1,0 +1,76 @@
+// Castle Combat's screen. It holds no rule: the state's `can` says what may be done.
+
+import { h } from "../../lib/dom.js";
+import { coverTap } from "./controls.js";
+import { createDock } from "./dock.js";
+import { createField } from "./field.js";
+import { openFigure } from "./figure-sheet.js";
+import { createHerald } from "./herald.js";
+import { createHud } from "./hud.js";
+import { victory } from "./victory.js";
+
+const FLIPPED = "castle-combat-flipped";
+
+export function mount(root, shell) {
+  let state = null;
+  let game = null;
+  let figureSheet = null;
+  let banner = null;
+  let flipped = Boolean(shell.pref(FLIPPED));
+
+  const hud = createHud();
+  const herald = createHerald(shell);
+  const field = createField(shell, herald.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
+  const dock = shell.paired && createDock(shell, flip);
+  const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, hud.element, field.element, dock && dock.element);
+  root.appendChild(element);
+
+  function refit() {
+    element.classList.toggle("cc-flipped", flipped);
+    field.fit(game.options.board, flipped);
+    field.update(game, state.nodes);
+  }
+
+  function flip() {
+    flipped = !flipped;
+    shell.pref(FLIPPED, flipped);
+    refit();
+  }
+
+  function celebrate() {
+    const won = game.phase === "over" && game.settled;
+    if (won && !banner) banner = root.appendChild(victory(shell, game, () => banner.remove()));
+    if (!won && banner) {
+      banner.remove();
+      banner = null;
+    }
+  }
+
+  // A held key would otherwise roll for both armies by turns.
+  const ignoreRepeat = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
+  root.addEventListener("keydown", ignoreRepeat);
+  root.addEventListener("click", coverTap, true);
+  window.addEventListener("resize", refit);
+
+  return {
+    update(nextGame, nextState) {
+      const first = !game;
+      [game, state] = [nextGame, nextState];
+      element.setAttribute("data-phase", game.phase);
+      hud.update(game);
+      herald.update(game, state);
+      if ((dock && dock.update(game)) || first) refit();
+      else field.update(game, state.nodes);
+      if (figureSheet) figureSheet.update(game);
+      celebrate();
+    },
+    destroy() {
+      root.removeEventListener("keydown", ignoreRepeat);
+      root.removeEventListener("click", coverTap, true);
+      window.removeEventListener("resize", refit);
+      if (dock) dock.destroy();
+      if (figureSheet) figureSheet.close();
+      herald.destroy();
+    },
+  };
+}

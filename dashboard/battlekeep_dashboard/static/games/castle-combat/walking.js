@@ -1,0 +1,131 @@
+// Moving walkers on the picture: each one's own step arrows, and dragging.
+
+import { s } from "../../lib/dom.js";
+import { at, thing } from "./art.js";
+import { panel } from "./controls.js";
+import { CHEST, pressable, touchTarget } from "./figures.js";
+import { armyOf, label, WALKERS } from "./pieces.js";
+import { TARGET } from "./plan.js";
+import { distance } from "./road.js";
+
+const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.5, -1.5];
+const DRAG_PX = 10;
+const SNAP = 60;
+
+const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
+
+/** Finds each arrow a spot beside its walker that overlaps no other target. Forward arrows choose first. */
+function placeArrows(scene, steps, figures) {
+  const { plan } = scene;
+  const taken = Object.keys(figures).map((name) => chest(scene.feetAt(name, figures[name].space)));
+  const inset = TARGET / 2;
+  const free = (spot) =>
+    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset &&
+    taken.every((other) => distance(spot, other) >= TARGET - 0.01);
+  const arrows = [];
+  for (const direction of ["forward", "back"]) {
+    for (const figure of Object.keys(steps).filter((name) => direction in steps[name])) {
+      const { space } = figures[figure];
+      const from = chest(scene.feetAt(figure, space));
+      const to = chest(scene.feetAt(figure, steps[figure][direction]));
+      const way = space ? { x: to.x - from.x, y: to.y - from.y } : plan.out[armyOf(figure)];
+      const heading = Math.atan2(way.y, way.x);
+      const beside = (angle) => ({ x: from.x + TARGET * Math.cos(angle), y: from.y + TARGET * Math.sin(angle) });
+      const spot = SWERVES.map((swerve) => beside(heading + swerve)).find(free);
+      if (spot) {
+        taken.push(spot);
+        arrows.push({ figure, direction, from, spot, heading });
+      }
+    }
+  }
+  return arrows;
+}
+
+/** Returns `show(game)`. `onStep(figure, direction)` is called for a tap on an arrow. */
+export function stepArrows(scene, onStep) {
+  const layer = scene.overlay.appendChild(s("g", null));
+  const draw = ({ figure, direction, from, spot, heading }) => {
+    const arrow = s(
+      "g",
+      {
+        class: `cc-arrow cc-${armyOf(figure)} cc-${direction}`,
+        "data-key": `${figure}-${direction}`,
+        "data-step": `${figure} ${direction}`,
+        "aria-label": `Step ${label(figure)} ${direction}`,
+      },
+      touchTarget(0),
+      s("path", { class: "cc-tether", d: `M0 0L${(from.x - spot.x) * 0.62} ${(from.y - spot.y) * 0.62}` }),
+      s(
+        "g",
+        { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },
+        thing("arrow"),
+        s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, thing("pointer")),
+      ),
+    );
+    return at(spot, pressable(arrow, () => onStep(figure, direction)));
+  };
+  const show = panel(layer, (arrows) => arrows.map(draw));
+  return (game) => show(placeArrows(scene, game.can.step, game.figures));
+}
+
+/**
+ * Lets walkers be dragged. `spacesFor(figure)` lists where he may go (null is his circle), and `onDrop(figure, space)`
+ * is called if he is let go near one. A press that does not travel stays a tap.
+ */
+export function dragWalkers(scene, spacesFor, onDrop) {
+  const rings = scene.overlay.appendChild(s("g", { class: "cc-rings" }));
+
+  function begin(name, start, source, [moveEvent, ...endEvents]) {
+    const { element } = scene.figures.get(name);
+    const pointer = (event) => (event.changedTouches ? event.changedTouches[0] : event);
+    const origin = { x: pointer(start).clientX, y: pointer(start).clientY };
+    const spots = spacesFor(name).map((space) => ({ space, feet: scene.feetAt(name, space) }));
+    if (spots.length === 0) return;
+    let dragging = false;
+    let nearest = null;
+
+    function move(event) {
+      event.preventDefault();
+      const { clientX, clientY } = pointer(event);
+      if (!dragging && distance(origin, { x: clientX, y: clientY }) < DRAG_PX) return;
+      if (!dragging) {
+        dragging = true;
+        scene.element.classList.add("cc-dragging");
+        for (const spot of spots) spot.ring = rings.appendChild(s("ellipse", { cx: spot.feet.x, cy: spot.feet.y - 2, rx: 25, ry: 20 }));
+      }
+      const finger = scene.locate({ clientX, clientY });
+      const away = (feet) => distance({ x: feet.x, y: feet.y - CHEST / 2 }, finger);
+      const best = spots.reduce((a, b) => (away(a.feet) <= away(b.feet) ? a : b));
+      nearest = away(best.feet) < Math.min(SNAP, away(scene.figures.get(name).feet)) ? best : null;
+      for (const spot of spots) spot.ring.classList.toggle("cc-nearest", spot === nearest);
+      element.style.transform = `translate(${finger.x}px, ${finger.y + CHEST / 2}px) scale(1.3)`;
+    }
+
+    async function end(event) {
+      source.removeEventListener(moveEvent, move);
+      endEvents.forEach((type) => source.removeEventListener(type, end));
+      if (!dragging) return;
+      // The click that follows a drag must not open the walker's sheet.
+      const swallow = (click) => click.stopPropagation();
+      window.addEventListener("click", swallow, true);
+      setTimeout(() => window.removeEventListener("click", swallow, true));
+      if (event.cancelable) event.preventDefault();
+      rings.textContent = "";
+      scene.element.classList.remove("cc-dragging");
+      if (nearest && event.type !== "touchcancel") await onDrop(name, nearest.space);
+      scene.figures.get(name).moveTo({ ...scene.figures.get(name).feet });
+    }
+
+    source.addEventListener(moveEvent, move, { passive: false });
+    endEvents.forEach((type) => source.addEventListener(type, end));
+  }
+
+  for (const name of [...WALKERS.red, ...WALKERS.blue]) {
+    const { element } = scene.figures.get(name);
+    element.classList.add("cc-walker");
+    element.addEventListener("mousedown", (event) => event.button === 0 && begin(name, event, window, ["mousemove", "mouseup"]));
+    // Not passive: iOS lets a touchmove stop the page from scrolling only if it was warned at the touchstart.
+    const touch = (event) => begin(name, event, element, ["touchmove", "touchend", "touchcancel"]);
+    element.addEventListener("touchstart", touch, { passive: false });
+  }
+}
