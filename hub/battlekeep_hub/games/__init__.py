@@ -7,6 +7,8 @@ from battlekeep_hub.games.contract import Game
 
 KINDS = (
     "castle-combat",
+    "wrestling-challenge",
+    "lucha-wars",
 )  # fmt: skip
 
 

@@ -1,0 +1,189 @@
+"""The actions, and the rules that turn each into facts or refuse it."""
+
+from collections import Counter
+from typing import Annotated, assert_never
+
+from msgspec import Meta
+
+from battlekeep_hub.games.by_tap.play import Play
+from battlekeep_hub.games.by_tap.requests import Action, find
+from battlekeep_hub.games.by_tap.telling import counted
+from battlekeep_hub.games.contract import Malformed, Refusal
+from battlekeep_hub.games.lucha_wars import facts
+from battlekeep_hub.games.lucha_wars.match import (
+    ALIKE_TO_REVERSE,
+    MOST_HITS,
+    PIN_ROLLS,
+    SAVES_TO_ESCAPE,
+    Combo,
+    Face,
+    Match,
+    Move,
+    Pin,
+    Wrestler,
+)
+
+Damage = Annotated[int, Meta(ge=0, le=99)]
+
+
+class Hits(Action, frozen=True, tag="hits"):
+    player: str
+    hits: Annotated[int, Meta(ge=0, le=MOST_HITS)]
+
+
+class Special(Action, frozen=True, tag="special"):
+    player: str
+    target: str
+    damage: Damage
+
+
+class BeginCombo(Action, frozen=True, tag="combo"):
+    player: str
+    target: str
+
+
+class ComboRoll(Action, frozen=True, tag="combo-roll"):
+    damage: Damage
+
+
+class ComboStop(Action, frozen=True, tag="combo-stop"):
+    pass
+
+
+class BeginPin(Action, frozen=True, tag="pin"):
+    player: str
+    target: str
+
+
+class Escape(Action, frozen=True, tag="escape"):
+    player: str
+    dice: tuple[Face, ...]
+
+
+class Health(Action, frozen=True, tag="health"):
+    player: str
+    change: Annotated[int, Meta(ge=-99, le=99)]
+
+
+AnyAction = Hits | Special | BeginCombo | ComboRoll | ComboStop | BeginPin | Escape | Health
+
+
+def rule(play: Play[Match], action: AnyAction) -> None:
+    match action:
+        case Hits():
+            _standing(play.match, action.player)
+            _must_have_no_move(play.match)
+            play.record(facts.HitsEntered(action.player, action.hits))
+        case Special():
+            _begin(play, "special", action.player, action.target)
+            play.record(facts.Struck(action.player, action.target, action.damage))
+        case BeginCombo():
+            _begin(play, "combo", action.player, action.target)
+        case ComboRoll():
+            combo = _combo(play.match)
+            play.record(facts.ComboRolled(action.damage))
+            if not action.damage:
+                play.record(facts.Struck(combo.player, combo.target, 0))
+        case ComboStop():
+            combo = _combo(play.match)
+            if not combo.rolls:
+                raise Refusal("roll-first", "Roll the combo die once before you stop.")
+            play.record(facts.Struck(combo.player, combo.target, sum(combo.rolls)))
+        case BeginPin():
+            _begin(play, "pin", action.player, action.target)
+        case Escape():
+            _escape(play, action)
+        case Health():
+            _correct(play, action)
+        case _:
+            assert_never(action)
+    _count_out(play)
+    # A correction can end a round too, by putting out the one wrestler whose hits were awaited.
+    if len(play.match.hits) == len(play.match.standing):
+        play.record(_round(play.match))
+        _count_out(play)
+
+
+def _standing(match: Match, player: str) -> Wrestler:
+    wrestler = find(match.wrestlers, player, "player")
+    if wrestler.out:
+        raise Refusal("wrestler-out", f"{wrestler.name} is out of the game.")
+    return wrestler
+
+
+def _must_have_no_move(match: Match) -> None:
+    if match.move:
+        raise Refusal("in-move", f"Finish the {'pin' if isinstance(match.move, Pin) else 'combo'} first.")
+
+
+def _round(match: Match) -> facts.RoundEnded:
+    hits = {player: match.hits[player] for player in match.standing}
+    most = max(hits.values())
+    leaders = [player for player in hits if hits[player] == most]
+    within_reach = {other for leader in leaders for other in match.opponents(leader)}
+    fewest = min(hits[player] for player in within_reach)
+    if fewest == most:
+        return facts.RoundEnded({}, {})
+    return facts.RoundEnded(
+        {leader: min(match.wrestlers[leader].track + 1, match.wrestlers[leader].track_end) for leader in leaders},
+        {player: most - fewest for player in hits if player in within_reach and hits[player] == fewest},
+    )
+
+
+def _count_out(play: Play[Match]) -> None:
+    if spent := tuple(player for player in play.match.standing if not play.match.wrestlers[player].health):
+        play.record(facts.Fell(spent))
+    sides = {play.match.wrestlers[player].side for player in play.match.standing}
+    if len(sides) == 1:
+        play.record(facts.Won(sides.pop()))
+
+
+def _begin(play: Play[Match], move: Move, player: str, target: str) -> None:
+    match = play.match
+    attacker, victim = _standing(match, player), _standing(match, target)
+    _must_have_no_move(match)
+    if match.hits:
+        raise Refusal("in-round", "Special moves come between rounds. Enter everyone's hits first.")
+    if victim.side == attacker.side:
+        raise Refusal("own-side", "Pick an opponent, not your own side.")
+    if not attacker.has_reached(move):
+        steps = counted(attacker.board[move] - attacker.track, "more step")
+        raise Refusal("track-too-low", f"{attacker.name} needs {steps} on the special track for that move.")
+    if move == "pin" and not victim.weak:
+        weak = victim.board["weak"]
+        raise Refusal("not-weak", f"{victim.name} is too strong to pin, until their health is {weak} or less.")
+    play.record(facts.MoveBegun(move, player, target))
+
+
+def _combo(match: Match) -> Combo:
+    if not isinstance(match.move, Combo):
+        raise Refusal("no-combo", "Nobody is making a combo just now.")
+    return match.move
+
+
+def _escape(play: Play[Match], action: Escape) -> None:
+    pin, wrestler = play.match.move, find(play.match.wrestlers, action.player, "player")
+    if not isinstance(pin, Pin) or pin.target != action.player:
+        raise Refusal("not-pinned", f"{wrestler.name} is not pinned.")
+    if len(action.dice) != pin.dice:
+        raise Refusal("wrong-dice", f"{wrestler.name} rolls {pin.dice} dice now.")
+    kept = (*pin.kept, *(face for face in action.dice if face != "hit"))
+    play.record(facts.PinRolled(pin.target, action.dice, kept))
+    if pin.rolls == 0 and max(Counter(action.dice).values()) >= ALIKE_TO_REVERSE:
+        play.record(facts.PinEnded(pin.player, pin.target, "reversed"))
+    elif len(kept) >= SAVES_TO_ESCAPE:
+        play.record(facts.PinEnded(pin.player, pin.target, "escaped"))
+    elif pin.rolls + 1 == PIN_ROLLS:
+        play.record(facts.PinEnded(pin.player, pin.target, "held"))
+        play.record(facts.Fell((pin.target,)))
+
+
+def _correct(play: Play[Match], action: Health) -> None:
+    if not action.change:
+        raise Malformed("A change of health must be more or less than 0.")
+    wrestler = _standing(play.match, action.player)
+    _must_have_no_move(play.match)
+    health = max(0, min(wrestler.health + action.change, wrestler.board["health"]))
+    if health == wrestler.health:
+        raise Refusal("full-health", f"{wrestler.name} has full health already.")
+    play.record(facts.HealthSet(action.player, health))

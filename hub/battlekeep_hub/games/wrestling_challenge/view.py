@@ -1,0 +1,59 @@
+"""The match as the API shows it."""
+
+from typing import get_args
+
+from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.wrestling_challenge.match import Card, Corner, Match
+
+
+def show(match: Match) -> Json:
+    in_ring = {corner.wrestler for corner in match.battle}
+    last = match.last_round
+    return {
+        "setup": match.setup,
+        "players": {player: {"name": name, "out": not match.stable(player)} for player, name in match.players.items()},
+        "wrestlers": {
+            key: {
+                "player": wrestler.player,
+                "name": wrestler.name,
+                "placeholder": wrestler.placeholder,
+                "out": wrestler.out,
+                "cards": wrestler.cards if key in in_ring else None,
+            }
+            for key, wrestler in match.wrestlers.items()
+        },
+        "opening": dict(match.opening) or None,
+        "turn": match.turn,
+        "battle": [_corner(corner) | {"chips": corner.chips} for corner in match.battle] or None,
+        "last_round": last
+        and {
+            "corners": [_corner(c) | {"score": score} for c, score in zip(last.corners, last.scores, strict=True)],
+            "winner": last.winner,
+        },
+    }
+
+
+def _corner(corner: Corner) -> Json:
+    return {
+        "player": corner.player,
+        "wrestler": corner.wrestler,
+        "card": corner.card,
+        "dice": corner.dice and list(corner.dice),
+        "roll": corner.roll,
+    }
+
+
+def offer(match: Match) -> Json:
+    can: Json = {}
+    if waiting := match.to_roll():
+        can["roll"] = {player: list(range(count, 6 * count + 1)) for player, count in waiting.items()}
+    if corner := match.to_commit():
+        can["card"] = {"player": corner.player, "cards": [None, *get_args(Card)]}
+    if match.turn and not match.battle:
+        own = match.stable(match.turn)
+        can["pass"] = match.turn
+        others = [key for player in match.players if player != match.turn for key in match.stable(player)]
+        can["battle"] = {"challengers": own, "defenders": others}
+        if match.cards_left:
+            can["draw"] = own
+    return can
