@@ -1,0 +1,65 @@
+"""`battlekeep detect`"""
+
+import json
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from battlekeep import options
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.names import plain_name
+
+if TYPE_CHECKING:
+    from battlekeep_firmware.traces.survey import Habits
+
+
+@click.command("detect")
+@click.argument("trace", type=options.FILE)
+@options.option("--node", required=True, metavar="NAME", help="The node whose inputs the pins belong to.")
+@options.table
+@options.data
+def command(trace: Path, node: str, table_path: Path | None, data: Path) -> None:
+    """Run a trace through a node's detectors.
+
+    Prints one JSON line an event, and on standard error how each contact bounced and what was filtered out.
+    """
+    from battlekeep_firmware.traces.reader import load_trace
+    from battlekeep_firmware.traces.survey import survey
+    from battlekeep_hub.table.file import TableFile
+
+    nodes = TableFile(data, table_path).table.nodes
+    if (node := plain_name(node, "node")) not in nodes:
+        remedy = f"Give one of: {', '.join(nodes)}." if nodes else "Give a --table that has some."
+        raise BadInput(f"The table has no node named {node}. {remedy}")
+    found = survey(load_trace(trace), nodes[node])
+    for change in found.changes:
+        click.echo(json.dumps({"seconds": round(change.decided, 6), "input": change.input, "kind": change.kind}))
+    for name, habits in found.habits.items():
+        if habits.edges:
+            click.echo(f"{name} (GPIO{habits.spec.pin}, hold_ms {habits.spec.hold_ms:g}): {_tell(habits)}", err=True)
+    if still := [name for name, habits in found.habits.items() if not habits.edges]:
+        click.echo(f"Never moved: {', '.join(still)}.", err=True)
+    if found.stray_pins:
+        pins = ", ".join(f"GPIO{pin}" for pin in sorted(found.stray_pins))
+        click.echo(f"Left out, since no enabled input of {node} uses them: {pins}.", err=True)
+
+
+def _tell(habits: "Habits") -> str:
+    hits = _count(habits.hits, "hit")
+    if habits.briefest_hit_s < math.inf:
+        hits += f", the briefest {_ms(habits.briefest_hit_s)}"
+    filtered = "nothing"
+    if habits.filtered:
+        filtered = f"{_count(habits.filtered, 'pulse')}, the longest {_ms(habits.longest_filtered_s)}"
+    chatter = f"; chattered into a fault {_count(habits.faults, 'time')}" if habits.faults else ""
+    return f"{hits}; longest bounce {_ms(habits.longest_bounce_s)}; filtered out {filtered}{chatter}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _ms(seconds: float) -> str:
+    return f"{round(seconds * 1000, 3):g} ms"

@@ -1,0 +1,125 @@
+"""Keeps each event on disk until the hub has it. When the disk fails, it keeps them in memory and says so."""
+
+import contextlib
+import itertools
+import math
+import os
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+
+from battlekeep_firmware.delivery.outbox_file import HEADING, Done, Kept, Key, read_outbox, spell
+from battlekeep_firmware.protocol.files import set_aside, write_whole
+
+# Months of play without a hub. Beyond it a flapping sensor would use up the Pi's memory.
+MAX_EVENTS = 100_000
+# Acknowledgements are written in batches and never synced: losing one only has its event sent again.
+NOTE_ACKS_AFTER_S = 0.5
+RETRY_S = 2.0
+COMPACT_AFTER_LINES = 2000
+
+_sync = getattr(os, "fdatasync", os.fsync)
+
+
+class Outbox:
+    def __init__(self, path: Path) -> None:
+        self.events: OrderedDict[Key, Kept] = OrderedDict()
+        """Those not acknowledged, oldest first."""
+        self.due = math.inf
+        """When to call `tidy`."""
+        self._path = path
+        self._handle: int | None = None
+        self._lines = 0
+        self._done: list[Done] = []
+        self._damaged = False
+        self._notices: dict[str, str] = {}
+        try:
+            events, self._damaged = read_outbox(path)
+            self.events.update(events)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError:
+            self._damaged = True
+        self._rewrite(0.0)
+
+    def problems(self) -> list[str]:
+        return list(self._notices.values())
+
+    def add(self, events: Sequence[Kept], now: float) -> None:
+        """On disk when this returns, unless `problems` says otherwise."""
+        self.events.update((event.key, event) for event in events)
+        if (excess := len(self.events) - MAX_EVENTS) > 0:
+            self._notices["full"] = f"Over {MAX_EVENTS:,} events waited for the hub, and the oldest were given up."
+            for key in list(itertools.islice(self.events, excess)):
+                self.acknowledge(key, now)
+        self._append(events, now, sync=True)
+
+    def acknowledge(self, key: Key, now: float) -> None:
+        if self.events.pop(key, None) and self._handle is not None:
+            self._done.append(Done(*key))
+            self.due = min(self.due, now + NOTE_ACKS_AFTER_S)
+
+    def tidy(self, now: float) -> None:
+        """The work that can wait: note acknowledgements, shrink the file, try a failed disk again."""
+        self.due = math.inf
+        if self._handle is None or self._lines > COMPACT_AFTER_LINES + 4 * len(self.events):
+            self._rewrite(now)
+        else:
+            self._note_acks(now)
+
+    def close(self) -> None:
+        if self._handle is None:
+            self._rewrite(0.0)
+        self._note_acks(0.0)
+        self._let_go()
+
+    def _note_acks(self, now: float) -> None:
+        done, self._done = self._done, []
+        self._append(done, now, sync=False)
+
+    def _append(self, records: Sequence[Kept | Done], now: float, sync: bool) -> None:
+        if self._handle is None or not records:
+            return
+        try:
+            text = spell(records)
+            while text:
+                text = text[os.write(self._handle, text) :]
+            if sync:
+                _sync(self._handle)
+            self._lines += len(records)
+        except OSError as error:
+            self._failed(error, now)
+
+    def _rewrite(self, now: float) -> None:
+        """Replace the file with what is in memory. This also drops half a line left by a failed write."""
+        self._let_go()
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if self._damaged:
+                aside = set_aside(self._path)
+                self._damaged = False
+                self._notices["damaged"] = (
+                    f"The outbox was damaged, and is kept as {aside.name}. What could be read is sent, but a hit "
+                    "may be missing: check the score against the table."
+                )
+            write_whole(self._path, HEADING + spell(self.events.values()))
+            self._handle = os.open(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+        except OSError as error:
+            self._failed(error, now)
+        else:
+            self._lines, self._done = len(self.events), []
+            self._notices.pop("disk", None)
+
+    def _failed(self, error: OSError, now: float) -> None:
+        self._let_go()
+        self._done, self.due = [], now + RETRY_S
+        self._notices["disk"] = (
+            f"Hits cannot be saved on this node's disk ({error.strerror}). They are still sent, but a power cut "
+            "would lose those that wait. Make room, or check the SD card."
+        )
+
+    def _let_go(self) -> None:
+        handle, self._handle = self._handle, None
+        if handle is not None:
+            with contextlib.suppress(OSError):
+                os.close(handle)

@@ -1,0 +1,1 @@
+"""Pins and range sensors behind one small interface, with a virtual twin."""

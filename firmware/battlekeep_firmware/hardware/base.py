@@ -1,0 +1,53 @@
+"""What a node needs of the machine that it runs on."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from gpiozero import InputDevice, OutputDevice
+
+from battlekeep_firmware.protocol.wiring import InputSpec
+
+
+class RangeSensor(Protocol):
+    def read(self) -> float | None:
+        """A new reading in millimetres, infinite for no target. None if there is none yet."""
+
+    def close(self) -> None: ...
+
+
+class Hardware(ABC):
+    """A gpiozero pin factory and some range sensors. Whoever opens it closes it; a node only borrows it."""
+
+    settle_s = 0.0
+    """How long a newly opened pin needs before its level means anything."""
+
+    def __init__(self, factory: Any, description: str) -> None:
+        self.factory = factory
+        self.description = description
+        self.wake: Callable[[], None] = lambda: None
+        """Set by the node: call it when `catch_up` has something new to say."""
+
+    def open_input(self, pin: int, rest: int) -> Any:
+        """A pulled-up `InputDevice`. `rest` is the level that it should have while nothing happens."""
+        return InputDevice(pin, pull_up=True, pin_factory=self.factory)
+
+    def open_output(self, pin: int) -> Any:
+        """An `OutputDevice`, low."""
+        return OutputDevice(pin, pin_factory=self.factory)
+
+    @abstractmethod
+    def open_range(self, name: str, spec: InputSpec, alone: bool) -> RangeSensor:
+        """Start a range sensor that has power. `alone` says that no other shares its bus. This may block."""
+
+    def when(self, ticks: float) -> float:
+        """The `time.monotonic()` of an edge's timestamp."""
+        return ticks
+
+    def catch_up(self, now: float) -> tuple[float, float]:
+        """The time up to which the pins have moved, and when to ask again. Real pins are never behind."""
+        return now, math.inf
+
+    def close(self) -> None:
+        self.factory.close()

@@ -1,0 +1,114 @@
+"""A Raspberry Pi's own pins, through the library that was asked for and no other."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from battlekeep_firmware.hardware import vl53l0x
+from battlekeep_firmware.hardware.base import Hardware, RangeSensor
+from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_firmware.protocol.wiring import InputSpec
+
+HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
+OR_MOCK = "With no Pi, use `--pins mock`."
+JOIN_GPIO = "Run `sudo adduser $USER gpio` and log in again."
+LONGEST_DELAY_S = 30.0
+
+
+class PiHardware(Hardware):
+    # A pull-up of 50 kΩ takes some milliseconds to charge a capacitor across the switch.
+    settle_s = 0.02
+
+    def __init__(self, factory: Any, description: str, open_bus: Callable[[], Any] = vl53l0x.open_bus) -> None:
+        super().__init__(factory, description)
+        self._open_bus = open_bus
+        self._bus: Any = None
+        self._skew = 0.0
+
+    def open_range(self, name: str, spec: InputSpec, alone: bool) -> RangeSensor:
+        if self._bus is None:
+            self._bus = self._open_bus()
+        return vl53l0x.Vl53l0x(self._bus, spec.xshut_pin, alone)
+
+    def when(self, ticks: float) -> float:
+        # lgpio does not promise which clock stamps an edge. If it is not ours, the gaps between edges still hold.
+        now = time.monotonic()
+        if not 0 <= now - (ticks + self._skew) < LONGEST_DELAY_S:
+            self._skew = 0.0 if 0 <= now - ticks < LONGEST_DELAY_S else now - ticks
+        return ticks + self._skew
+
+
+def open_lgpio(root: Path = Path("/")) -> PiHardware:
+    lgpio = import_lgpio()
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    chip, label = header_chip(lgpio, root)
+    factory = _checked(lambda: LGPIOFactory(chip=chip), "lgpio")
+    if factory.chip != chip:
+        factory.close()
+        raise CannotRun(
+            f"This gpiozero opens gpiochip{factory.chip} when asked for gpiochip{chip}. "
+            "Run `pip install --upgrade 'gpiozero>=2.0.1.post3'`."
+        )
+    return PiHardware(factory, f"lgpio on gpiochip{chip} ({label})")
+
+
+def open_rpigpio() -> PiHardware:
+    try:
+        from gpiozero.pins.rpigpio import RPiGPIOFactory
+    except ImportError:
+        raise CannotRun(f"RPi.GPIO is not installed. On a Pi, run `pip install RPi.GPIO`. {OR_MOCK}") from None
+    except RuntimeError as error:
+        raise CannotRun(f"RPi.GPIO does not run here ({error}). On a Pi, use `--pins lgpio`. {OR_MOCK}") from None
+    return PiHardware(_checked(RPiGPIOFactory, "RPi.GPIO"), "RPi.GPIO")
+
+
+def import_lgpio() -> Any:
+    try:
+        import lgpio
+    except ImportError:
+        raise CannotRun(
+            "lgpio is not installed. On a Pi, run `sudo apt install python3-lgpio` and make the venv with "
+            f"`--system-site-packages`. {OR_MOCK}"
+        ) from None
+    except OSError as error:
+        raise CannotRun(
+            f"lgpio cannot make its pipe in the working folder ({error.strerror}). Start from a folder that you can "
+            "write to."
+        ) from None
+    return lgpio
+
+
+def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
+    """The number and label of the chip behind the 40-pin header. The number differs between models and kernels."""
+    numbers = (path.name.removeprefix("gpiochip") for path in (root / "dev").glob("gpiochip*"))
+    locked = False
+    for number in sorted(int(number) for number in numbers if number.isdigit()):
+        locked |= not os.access(root / f"dev/gpiochip{number}", os.R_OK | os.W_OK)
+        with contextlib.suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            try:
+                _, _, _, label = lgpio.gpio_get_chip_info(handle)
+            finally:
+                lgpio.gpiochip_close(handle)
+            if label in HEADER_LABELS:
+                return number, label
+    if locked:
+        raise CannotRun(f"This user may not open /dev/gpiochip*. {JOIN_GPIO}")
+    raise CannotRun(f"No GPIO chip here is a Raspberry Pi's header. {OR_MOCK}")
+
+
+def _checked(make: Callable[[], Any], library: str) -> Any:
+    factory = None
+    try:
+        factory = make()
+        # gpiozero looks the board up at the first pin, which may be long after the start.
+        _ = factory.board_info
+    except Exception as error:
+        if factory is not None:
+            factory.close()
+        raise CannotRun(f"{library} cannot use the pins ({error}). Run `battlekeep doctor`. {OR_MOCK}") from None
+    return factory

@@ -1,0 +1,81 @@
+"""The VL53L0X, through Adafruit's driver. The driver's buffer is shared, so one thread must read all sensors."""
+
+import contextlib
+import math
+from typing import Any
+
+from battlekeep_firmware.protocol.errors import CannotRun
+
+FACTORY_ADDRESS = 0x29
+# A sensor with no XSHUT pin cannot be switched off, so it moves here when others need the factory address to start.
+ASIDE_ADDRESS = 0x2A
+FIRST_XSHUT_ADDRESS = 0x30
+NO_TARGET_MM = 8190
+IO_TIMEOUT_S = 0.25
+DRIVER_ERRORS = (OSError, RuntimeError, ValueError)
+INSTALL_DRIVER = "Run `pip install adafruit-circuitpython-vl53l0x` in Battlekeep's venv, or the installer again."
+ENABLE_I2C = "Run `sudo raspi-config nonint do_i2c 0`."
+JOIN_I2C = "Run `sudo adduser $USER i2c` and log in again."
+
+
+def address_of(xshut_pin: int | None, alone: bool) -> int:
+    """Where a running sensor answers. It follows from the pin, so that no two sensors can be given the same."""
+    if xshut_pin is not None:
+        return FIRST_XSHUT_ADDRESS + xshut_pin
+    return FACTORY_ADDRESS if alone else ASIDE_ADDRESS
+
+
+def open_bus() -> Any:
+    """I²C bus 1, without `import board`, which wants a GPIO library of its own."""
+    try:
+        from adafruit_blinka.microcontroller.generic_linux.i2c import I2C
+    except ImportError:
+        raise CannotRun(f"The range sensor's driver is not installed. {INSTALL_DRIVER}") from None
+
+    class Bus(I2C):  # type: ignore[misc]
+        def try_lock(self) -> bool:
+            return True
+
+        def unlock(self) -> None:
+            """One thread uses the bus."""
+
+    try:
+        return Bus(1)
+    except PermissionError:
+        raise CannotRun(f"This user may not open /dev/i2c-1. {JOIN_I2C}") from None
+    except RuntimeError:
+        raise CannotRun(f"I²C is switched off. {ENABLE_I2C}") from None
+
+
+class Vl53l0x:
+    def __init__(self, bus: Any, xshut_pin: int | None, alone: bool) -> None:
+        try:
+            from adafruit_vl53l0x import VL53L0X
+        except ImportError:
+            raise CannotRun(f"The range sensor's driver is not installed. {INSTALL_DRIVER}") from None
+
+        # An address lasts until the power goes, so a sensor with no XSHUT pin may be where an earlier run left it.
+        moved = xshut_pin is None and _answers(bus, ASIDE_ADDRESS)
+        found = ASIDE_ADDRESS if moved else FACTORY_ADDRESS
+        self._driver = VL53L0X(bus, found, io_timeout_s=IO_TIMEOUT_S)
+        if (wanted := address_of(xshut_pin, alone)) != found:
+            self._driver.set_address(wanted)
+        self._driver.start_continuous()
+
+    def read(self) -> float | None:
+        if not self._driver.data_ready:
+            return None
+        mm: int = self._driver.read_range()
+        return math.inf if mm >= NO_TARGET_MM else mm
+
+    def close(self) -> None:
+        with contextlib.suppress(*DRIVER_ERRORS):
+            self._driver.stop_continuous()
+
+
+def _answers(bus: Any, address: int) -> bool:
+    try:
+        bus.readfrom_into(address, bytearray(1))
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,61 @@
+"""Decides when a node sends its status, and logs what changes in it."""
+
+import logging
+import math
+from typing import NamedTuple
+
+from battlekeep_firmware.protocol.messages import STATUS_EVERY_S
+
+log = logging.getLogger(__name__)
+
+WATCH_EVERY_S = 0.2
+# A new wiring's status waits this long for range sensors to start, so that the hub does not see them as missing.
+STARTING_S = 0.5
+
+
+class Health(NamedTuple):
+    """The part of a status that the hub should hear of at once. Levels are not in it: events carry those."""
+
+    digest: str | None
+    faults: dict[str, str]
+    problems: list[str]
+    starting: int
+
+
+Watched = tuple[dict[str, int], dict[str, int | None]]
+"""The free pins and the ranges."""
+
+
+class Reporter:
+    def __init__(self) -> None:
+        self._sent_at = -math.inf
+        self._health = self._logged = Health(None, {}, [], 0)
+        self._watched: Watched | None = None
+        self._pending = 0
+        self._changed_at = math.inf
+
+    def start_over(self) -> None:
+        self._sent_at = -math.inf
+
+    def due(self, health: Health, watched: Watched | None, pending: int, now: float) -> float:
+        due = self._sent_at + STATUS_EVERY_S
+        if self._pending and not pending:
+            return now
+        if health != self._health:
+            self._changed_at = min(self._changed_at, now)
+            return min(due, self._changed_at + (STARTING_S if health.starting else 0))
+        return due if watched == self._watched else self._sent_at + WATCH_EVERY_S
+
+    def sent(self, health: Health, watched: Watched | None, pending: int, now: float) -> None:
+        self._health, self._watched, self._pending = health, watched, pending
+        self._sent_at, self._changed_at = now, math.inf
+
+    def log(self, health: Health) -> None:
+        old, self._logged = self._logged, health
+        if health != old:
+            for name, fault in health.faults.items() - old.faults.items():
+                log.warning("%s: %s", name, fault)
+            for name in old.faults.keys() - health.faults.keys():
+                log.info("%s is no longer a fault", name)
+            for problem in set(health.problems) - set(old.problems):
+                log.warning("%s", problem)

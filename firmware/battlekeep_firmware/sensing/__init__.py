@@ -1,0 +1,1 @@
+"""From edges and readings to hits."""

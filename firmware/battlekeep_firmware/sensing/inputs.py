@@ -1,0 +1,131 @@
+"""All of a node's inputs, kept in step with its wiring."""
+
+import contextlib
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from battlekeep_firmware.hardware.base import Hardware
+from battlekeep_firmware.protocol.messages import Level
+from battlekeep_firmware.protocol.wiring import FREE_PINS, InputSpec
+from battlekeep_firmware.sensing.contact import Contact, OnEdge
+from battlekeep_firmware.sensing.detector import Change, rest_level
+from battlekeep_firmware.sensing.line import Line
+from battlekeep_firmware.sensing.plan import Plan, plan_of
+from battlekeep_firmware.sensing.range_thread import RangeThread
+from battlekeep_firmware.sensing.ranger import Ranger
+from battlekeep_firmware.sensing.watch import Watch
+
+REREAD_EVERY_S = 0.25
+REOPEN_EVERY_S = 2.0
+
+
+class Inputs:
+    """Used by one thread. Others call `wake` to have that thread `poll`."""
+
+    def __init__(self, hardware: Hardware, wake: Callable[[], None], on_edge: OnEdge) -> None:
+        self.watch = Watch(hardware, wake)
+        self.due = 0.0
+        """When to `poll` next, at the latest."""
+        self._hardware = hardware
+        self._wake = hardware.wake = wake
+        self._on_edge = on_edge
+        self._plan = Plan({}, {}, frozenset())
+        self._open: dict[str, Contact | Ranger] = {}
+        self._unopened: dict[str, str] = {}
+        self._held_off: dict[int, Any] = {}
+        self._ranges = RangeThread(hardware)
+        self._reread_at = self._reopen_at = 0.0
+
+    def rewire(self, wiring: Mapping[str, InputSpec], watch: bool) -> None:
+        """Inputs that are sensed as before are left alone, and a new one's level is no event."""
+        old, self._plan = self._plan, plan_of(wiring)
+        for name, spec in old.inputs.items():
+            if self._plan.inputs.get(name) != spec:
+                self._unopened.pop(name, None)
+                if sensor := self._open.pop(name, None):
+                    sensor.close()
+        for pin in self._held_off.keys() - self._plan.held_off:
+            self._held_off.pop(pin).close()
+        free = set(FREE_PINS) - self._plan.pins if watch else set()
+        self.watch.keep_only(free)
+        for pin in self._plan.held_off - self._held_off.keys():
+            with contextlib.suppress(Exception):
+                self._held_off[pin] = self._hardware.open_output(pin)
+        self._open_missing()
+        self.watch.add(free)
+        self.due = 0.0
+
+    def poll(self) -> list[Change]:
+        now, due = self._hardware.catch_up(time.monotonic())
+        if reread := now >= self._reread_at:
+            self._reread_at = now + REREAD_EVERY_S
+            if self._unopened and now >= self._reopen_at:
+                self._open_missing()
+        changes = []
+        for name, sensor in list(self._open.items()):
+            try:
+                changes += sensor.poll(now, reread)
+                due = min(due, sensor.due)
+            except Exception as error:
+                self._open.pop(name).close()
+                self._broke(name, error)
+        self.watch.poll(now, reread)
+        self.due = min(due, self._reread_at)
+        return sorted(changes)
+
+    def levels(self) -> dict[str, Level]:
+        levels = {name: level for name, sensor in self._open.items() if (level := sensor.level)}
+        return levels | dict.fromkeys(self._plan.unusable | self._unopened, "fault")
+
+    def faults(self) -> dict[str, str]:
+        faults = {name: fault for name, sensor in self._open.items() if (fault := sensor.fault)}
+        return faults | self._plan.unusable | self._unopened
+
+    def ranges(self) -> dict[str, int | None]:
+        return {name: sensor.mm for name, sensor in self._open.items() if isinstance(sensor, Ranger)}
+
+    def starting(self) -> int:
+        """How many range sensors have yet to give a level or a fault."""
+        return sum(sensor.level is None for sensor in self._open.values() if isinstance(sensor, Ranger))
+
+    def problems(self) -> list[str]:
+        if deaf := [name for name, sensor in self._open.items() if isinstance(sensor, Contact) and sensor.deaf]:
+            return [f"No edges arrive from {', '.join(deaf)}, so a brief hit is missed. Restart the node."]
+        return []
+
+    def close(self) -> None:
+        self._ranges.stop()
+        self.rewire({}, watch=False)
+
+    def _open_missing(self) -> None:
+        lines = {}
+        for name, spec in self._plan.inputs.items():
+            if name in self._open:
+                continue
+            try:
+                if spec.pin is not None:
+                    lines[name] = spec.pin, Line(self._hardware, spec.pin, rest_level(spec), self._wake)
+                else:
+                    xshut = None if spec.xshut_pin is None else self._hardware.open_output(spec.xshut_pin)
+                    self._open[name] = Ranger(name, spec, xshut, self._wake, time.monotonic())
+                self._unopened.pop(name, None)
+            except Exception as error:
+                self._broke(name, error)
+        if lines:
+            time.sleep(self._hardware.settle_s)
+        for name, (pin, line) in lines.items():
+            try:
+                self._open[name] = Contact(name, self._plan.inputs[name], pin, line, self._on_edge, time.monotonic())
+            except Exception as error:
+                line.close()
+                self._broke(name, error)
+        self._ranges.serve([sensor for sensor in self._open.values() if isinstance(sensor, Ranger)])
+
+    def _broke(self, name: str, error: Exception) -> None:
+        spec = self._plan.inputs[name]
+        self._reopen_at = time.monotonic() + REOPEN_EVERY_S
+        self._unopened[name] = (
+            f"GPIO{spec.xshut_pin if spec.pin is None else spec.pin} cannot be used ({str(error)[:80]}). "
+            "Stop what else uses it, choose another pin, or run `battlekeep doctor`."
+        )

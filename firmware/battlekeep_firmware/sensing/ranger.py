@@ -1,0 +1,74 @@
+"""A range input. The range thread hands it readings, and the node's loop takes its changes."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from battlekeep_firmware.protocol.messages import Level
+from battlekeep_firmware.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
+from battlekeep_firmware.sensing.detector import Change, Detector
+from battlekeep_firmware.sensing.nearness import Nearness
+
+# Longer than a round of time-outs on several broken sensors, which must not make a fault of a sound one.
+BUS_STUCK_AFTER_S = 3.0
+BUS_STUCK = "The I²C bus does not answer. Check that SDA and SCL touch nothing, then switch the Pi off and on."
+
+
+class Ranger:
+    def __init__(self, name: str, spec: InputSpec, xshut: Any, wake: Callable[[], None], now: float) -> None:
+        self.name = name
+        self.spec = spec
+        self.xshut = xshut
+        """The `OutputDevice` that gives it power, or None."""
+        self.mm: int | None = None
+        self.fault: str | None = None
+        self._wake = wake
+        self._heard = now
+        self._nearness = Nearness(spec.near_mm or DEFAULT_NEAR_MM)
+        self._news: deque[tuple[bool, float] | str] = deque(maxlen=256)
+        self._detector: Detector | None = None
+
+    def reading(self, mm: float, at: float) -> None:
+        """From the range thread."""
+        if at - self._heard > BUS_STUCK_AFTER_S:
+            self.failed(BUS_STUCK, at)
+        self._heard, self.mm = at, None if mm == math.inf else round(mm)
+        if (since := self._nearness.reading(mm, at)) is not None:
+            self._news.append((self._nearness.near != (self.spec.set_level == "near"), since))
+            self._wake()
+
+    def failed(self, why: str, at: float) -> None:
+        """From the range thread."""
+        self._heard, self.mm = at, None
+        self._nearness = Nearness(self.spec.near_mm or DEFAULT_NEAR_MM)
+        self._news.append(why)
+        self._wake()
+
+    @property
+    def level(self) -> Level | None:
+        """None while the sensor starts."""
+        return "fault" if self.fault else self._detector.level if self._detector else None
+
+    @property
+    def due(self) -> float:
+        return self._detector.due if self._detector else math.inf
+
+    def poll(self, now: float, reread: bool) -> list[Change]:
+        changes = []
+        while self._news:
+            match self._news.popleft():
+                case str(why):
+                    self.fault, self._detector = why, None
+                case (away, at) if self._detector:
+                    changes += self._detector.edge(away, at)
+                case (away, _):
+                    # As at the start, what a sensor finds when it comes back is a level and not a hit.
+                    self.fault, self._detector = None, Detector(self.name, self.spec, away)
+        if now - self._heard > BUS_STUCK_AFTER_S:
+            self.fault, self._detector, self.mm = BUS_STUCK, None, None
+        return changes + self._detector.advance(now) if self._detector else changes
+
+    def close(self) -> None:
+        if self.xshut is not None:
+            self.xshut.close()

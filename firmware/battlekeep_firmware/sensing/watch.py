@@ -1,0 +1,62 @@
+"""The free pins, while somebody is looking for the one that a switch is wired to."""
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from battlekeep_firmware.hardware.base import Hardware
+from battlekeep_firmware.sensing.line import Line
+
+# The sensors page asks four times a second, so a change that is shown for this long cannot slip between two looks.
+SHOW_FOR_S = 0.6
+
+
+@dataclass
+class _Watched:
+    line: Line
+    shown: int
+    until: float = 0.0
+    """Infinite until a status has carried `shown`."""
+
+
+class Watch:
+    def __init__(self, hardware: Hardware, wake: Callable[[], None]) -> None:
+        self._hardware = hardware
+        self._wake = wake
+        self._pins: dict[int, _Watched] = {}
+
+    def keep_only(self, pins: Collection[int]) -> None:
+        for pin in self._pins.keys() - pins:
+            self._pins.pop(pin).line.close()
+
+    def add(self, pins: Collection[int]) -> None:
+        lines = {}
+        for pin in sorted(pins - self._pins.keys()):
+            # A pin that something else holds, such as SPI, is not free.
+            with contextlib.suppress(Exception):
+                lines[pin] = Line(self._hardware, pin, 1, self._wake)
+        if lines:
+            time.sleep(self._hardware.settle_s)
+        for pin, line in lines.items():
+            line.edges.clear()
+            self._pins[pin] = _Watched(line, line.read())
+
+    def poll(self, now: float, reread: bool) -> None:
+        for watched in self._pins.values():
+            line = watched.line
+            if now < watched.until:
+                line.edges.clear()
+            elif line.edges or reread:
+                levels = {level for _, level in line.take_edges()} | {line.read()}
+                if levels != {watched.shown}:
+                    watched.shown, watched.until = 1 - watched.shown, math.inf
+
+    def levels(self) -> dict[str, int]:
+        return {str(pin): watched.shown for pin, watched in self._pins.items()}
+
+    def reported(self, now: float) -> None:
+        for watched in self._pins.values():
+            if watched.until == math.inf:
+                watched.until = now + SHOW_FOR_S

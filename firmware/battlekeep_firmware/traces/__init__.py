@@ -1,0 +1,1 @@
+"""Traces: the edges of some pins, as CSV."""

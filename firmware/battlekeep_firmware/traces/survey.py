@@ -1,0 +1,91 @@
+"""Runs a trace through a node's detectors on a virtual clock, and measures how each contact behaved."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_firmware.sensing.detector import ROUNDING_S, SET_AFTER_S, Change, Detector, rest_level
+from battlekeep_firmware.sensing.plan import plan_of
+
+
+class Habits:
+    """What one contact did. A burst is a run of edges with no rest between them that is long enough to set it."""
+
+    def __init__(self, name: str, spec: InputSpec) -> None:
+        self.spec = spec
+        self.edges = self.hits = self.faults = 0
+        self.longest_bounce_s = 0.0
+        self.filtered = 0
+        """Times that it left its set level, in bursts that gave no hit."""
+        self.longest_filtered_s = 0.0
+        self.briefest_hit_s = math.inf
+        """The shortest of the stretches that made a hit, among contacts that sprang back by themselves."""
+        self._detector = Detector(name, spec, away=False)
+        self._burst: list[float] = []
+        self._began_away = False
+        self._hits_before = 0
+
+    def edge(self, level: int, at: float) -> list[Change]:
+        detector = self._detector
+        away = level != rest_level(self.spec)
+        if away == detector.away:
+            return []
+        changes = self._counted(detector.advance(at))
+        if self._burst and at - self._burst[-1] + ROUNDING_S >= SET_AFTER_S:
+            self._close_burst()
+        if not self._burst:
+            self._began_away = detector.away
+        chattered = detector.chattering
+        detector.edge(away, at)
+        self.faults += detector.chattering and not chattered
+        self.edges += 1
+        self._burst.append(at)
+        return changes
+
+    def end(self) -> list[Change]:
+        changes = self._counted(self._detector.advance(math.inf))
+        if self._burst:
+            self._close_burst()
+        return changes
+
+    def _counted(self, changes: list[Change]) -> list[Change]:
+        self.hits += sum(change.kind == "hit" for change in changes)
+        return changes
+
+    def _close_burst(self) -> None:
+        burst, self._burst = self._burst, []
+        hit, self._hits_before = self.hits > self._hits_before, self.hits
+        if len(burst) % 2 or self._began_away:
+            self.longest_bounce_s = max(self.longest_bounce_s, burst[-1] - burst[0])
+            return
+        length, left, back = max((back - left, left, back) for left, back in zip(burst[::2], burst[1::2], strict=True))
+        if hit:
+            # A tap: it bounced on its way out, and again on its way back.
+            self.briefest_hit_s = min(self.briefest_hit_s, length)
+            self.longest_bounce_s = max(self.longest_bounce_s, left - burst[0], burst[-1] - back)
+        else:
+            self.filtered += len(burst) // 2
+            self.longest_filtered_s = max(self.longest_filtered_s, length)
+
+
+class Survey(NamedTuple):
+    changes: list[Change]
+    habits: dict[str, Habits]
+    stray_pins: set[int]
+    """Pins of the trace that no switch or tilt input uses."""
+
+
+def survey(trace: Iterable[tuple[float, int, int]], wiring: Mapping[str, InputSpec]) -> Survey:
+    habits = {name: Habits(name, spec) for name, spec in plan_of(wiring).inputs.items() if spec.pin is not None}
+    by_pin = {contact.spec.pin: contact for contact in habits.values()}
+    changes: list[Change] = []
+    stray_pins = set()
+    for seconds, pin, level in trace:
+        if contact := by_pin.get(pin):
+            changes += contact.edge(level, seconds)
+        else:
+            stray_pins.add(pin)
+    for contact in habits.values():
+        changes += contact.end()
+    return Survey(sorted(changes), habits, stray_pins)
