@@ -1,0 +1,63 @@
+"""`battlekeep hub`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from battlekeep import options
+
+
+@click.command("hub")
+@options.data
+@options.table
+@options.option("--host", default="0.0.0.0", help="The address to listen on. Default: all of them.")
+@options.port
+@options.option("--mqtt-port", type=options.PORT, default=1883, show_default=True, help="The embedded broker's port.")
+@options.option("--broker", metavar="URL", help="Use this broker, such as Mosquitto, and not the embedded one.")
+@options.allow_host
+@options.no_browser
+def command(
+    data: Path,
+    table_path: Path | None,
+    host: str,
+    port: int,
+    mqtt_port: int,
+    broker: str | None,
+    allow_host: tuple[str, ...],
+    no_browser: bool,
+) -> None:
+    """Run the hub and scoreboard for a real table."""
+    from battlekeep import service
+
+    stopping = service.stop_on_signals()
+
+    from battlekeep.browser import open_browser
+    from battlekeep.serve import Server, Settings
+    from battlekeep_firmware.protocol.broker_url import BrokerUrl
+
+    settings = Settings(
+        data,
+        host,
+        port,
+        mqtt_port,
+        broker=BrokerUrl.parse(broker) if broker else None,
+        table_path=table_path,
+        allow_hosts=allow_host,
+        heartbeat=service.Watchdog(),
+    )
+    with Server(settings) as server:
+        where = server.whereabouts
+        click.echo(f"Battlekeep is at {' and '.join(map(where.url, where.hosts()))}")
+        # Secrets go to a person at a terminal, and never to a log.
+        if sys.stdout.isatty():
+            from battlekeep.invitation import for_terminal
+
+            click.echo(for_terminal(data, where))
+        else:
+            click.echo("`battlekeep pair` prints the link and code that pair a tablet.")
+        service.notify("READY=1")
+        if not no_browser:
+            open_browser(server.link)
+        service.wait_for(stopping)
+        service.notify("STOPPING=1")

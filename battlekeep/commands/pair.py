@@ -1,0 +1,63 @@
+"""`battlekeep pair`"""
+
+from pathlib import Path
+
+import click
+
+from battlekeep import options
+
+
+@click.command("pair")
+@click.argument("node", required=False)
+@options.data
+@options.option(
+    "--table", "table_path", type=options.FILE, help="The table file. Default: the one the hub started with."
+)
+@options.option("--card", type=options.FILE, help="Also save the QR code and short code as an SVG card to print.")
+@options.option("--reset", is_flag=True, help="First unpair every tablet, program and node.")
+@options.option("--keep-nodes", is_flag=True, help="With --reset, leave the nodes' passwords as they are.")
+def command(
+    node: str | None, data: Path, table_path: Path | None, card: Path | None, reset: bool, keep_nodes: bool
+) -> None:
+    """Print the tablet's link, QR code and short code, or with NODE that node's broker URL."""
+    from battlekeep import invitation
+    from battlekeep.whereabouts import Whereabouts
+    from battlekeep_firmware.protocol.errors import BadInput
+    from battlekeep_firmware.protocol.files import write_whole
+    from battlekeep_firmware.protocol.names import plain_name
+    from battlekeep_hub.access import mosquitto
+    from battlekeep_hub.access.secrets import Secrets
+    from battlekeep_hub.table.file import TableFile
+
+    if keep_nodes and not reset:
+        raise click.UsageError("--keep-nodes goes with --reset")
+    where = Whereabouts.read(data)
+    secrets = Secrets(data)
+    resets_nodes = reset and not keep_nodes
+    nodes: list[str] = []
+    if node is not None or resets_nodes:
+        nodes = list(TableFile(data, table_path or (Path(where.table_path) if where.table_path else None)).table.nodes)
+    if node is not None and (node := plain_name(node, "node")) not in nodes:
+        raise BadInput(f"The table file has no node called {node}. Its nodes are: {', '.join(nodes) or 'none'}.")
+
+    secrets.create_missing()
+    if reset:
+        secrets.unpair_screens()
+        click.echo("Every tablet and program is unpaired.", err=True)
+    if resets_nodes:
+        secrets.unpair_nodes()
+        click.echo("So is every node. Give each its new URL, from `battlekeep pair NODE`.", err=True)
+    if nodes:
+        mosquitto.share_logins(data, where.table, nodes)
+        if not where.knows_passwords(data):
+            click.echo("This hub's broker keeps its own passwords: give it the login in each node's URL.", err=True)
+    if card:
+        write_whole(card, invitation.card(data, where))
+
+    if node is None:
+        click.echo(invitation.for_terminal(data, where))
+        return
+    first, *fallbacks = where.node_urls(data, node)
+    click.echo(first.with_secret())
+    for url in fallbacks:
+        click.echo(f"If the node cannot find {first.host}, put {url.host} in its place.", err=True)

@@ -1,0 +1,141 @@
+"""A hub with its scoreboard and, unless another is named, its own broker."""
+
+import errno
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from flask import Flask
+
+from battlekeep.whereabouts import EVERYWHERE, Whereabouts
+from battlekeep_dashboard.app import create_app
+from battlekeep_dashboard.pairing import Pairing
+from battlekeep_dashboard.server import WebServer
+from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_firmware.protocol.clock import Clock, SystemClock
+from battlekeep_firmware.protocol.errors import BadInput, CannotRun
+from battlekeep_firmware.protocol.files import lock
+from battlekeep_hub.access import mosquitto
+from battlekeep_hub.access.secrets import Secrets
+from battlekeep_hub.hub import Hub, chance
+from battlekeep_hub.table.file import TableFile
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path
+    host: str
+    port: int
+    mqtt_port: int = 0
+    mqtt_host: str | None = None
+    """Where the embedded broker listens, if not on `host`."""
+    broker: BrokerUrl | None = None
+    table_path: Path | None = None
+    allow_hosts: Sequence[str] = ()
+    clock: Clock = field(default_factory=SystemClock)
+    luck: Callable[[], int] = chance
+    heartbeat: Callable[[], None] = lambda: None
+    extend: Callable[[Flask, Pairing], None] | None = None
+    """Adds routes before the first request."""
+
+
+class Server:
+    """Running from `__enter__` to `__exit__`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.secrets = Secrets(settings.data)
+        self.local_host = _local(settings.host)
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            self._start(stack)
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    @property
+    def url(self) -> str:
+        """For a browser on this machine."""
+        return self.whereabouts.url(self.local_host)
+
+    @property
+    def link(self) -> str:
+        """The same, and it pairs."""
+        return self.whereabouts.link(self.settings.data, self.local_host)
+
+    def node_url(self, node: str) -> BrokerUrl:
+        """For a node on this machine."""
+        return self._login(BrokerUrl.parse(self.whereabouts.broker), f"{self.whereabouts.table}/{node}")
+
+    def _start(self, stack: ExitStack) -> None:
+        settings, data = self.settings, self.settings.data
+        table_file = TableFile(data, settings.table_path)
+        name = table_file.table.name
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        held = lock(data / "hub.lock")
+        if held is None:
+            raise CannotRun(
+                f"Another hub is already running on the data folder {data}. Stop it, or use another --data."
+            )
+        stack.enter_context(held)
+        web_listener = stack.enter_context(_listen(settings.host, settings.port, "--port"))
+        self.secrets.create_missing()
+
+        broker = settings.broker
+        if broker is None:
+            mqtt_host = settings.mqtt_host or settings.host
+            mqtt_listener = stack.enter_context(_listen(mqtt_host, settings.mqtt_port, "--mqtt-port"))
+            broker = self._login(BrokerUrl(_local(mqtt_host), mqtt_listener.getsockname()[1]), name)
+            # A hub that uses Mosquitto saves amqtt's memory and import time.
+            from battlekeep_hub.access.broker import EmbeddedBroker
+
+            embedded = EmbeddedBroker(mqtt_listener, name, self.secrets)
+            embedded.start()
+            stack.callback(embedded.stop)
+        elif mosquitto.is_ours(data):
+            mosquitto.share_logins(data, name, table_file.table.nodes)
+            broker = broker if broker.user else self._login(broker, name)
+
+        self.hub = Hub(data, table_file, broker, settings.clock, settings.luck, settings.heartbeat)
+        table_path = str(settings.table_path.absolute()) if settings.table_path else None
+        port = web_listener.getsockname()[1]
+        self.whereabouts = Whereabouts(settings.host, port, name, table_path, str(broker), settings.broker is None)
+        self.whereabouts.write(data)
+
+        pairing = Pairing(self.secrets, [settings.host, *settings.allow_hosts], settings.clock)
+        app = create_app(self.hub, pairing)
+        if settings.extend:
+            settings.extend(app, pairing)
+        web = WebServer(app, web_listener)
+        self.hub.start()
+        # Once the scoreboard answers, an event should find the hub listening. A broker that is down is not waited for.
+        self.hub.await_first_attempt()
+        web.start()
+        stack.callback(web.stop)
+        stack.callback(self.hub.stop)
+
+    def _login(self, url: BrokerUrl, user: str) -> BrokerUrl:
+        return replace(url, user=user, password=self.secrets.password(user))
+
+
+def _local(host: str) -> str:
+    return "127.0.0.1" if host in EVERYWHERE else host
+
+
+def _listen(host: str, port: int, flag: str) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            other = ", or name the broker that is running there with --broker" * (flag == "--mqtt-port")
+            raise CannotRun(f"Port {port} is already in use. Choose another with {flag}{other}.") from error
+        if isinstance(error, PermissionError):
+            raise CannotRun(f"This user may not listen on port {port}. Choose one above 1023 with {flag}.") from error
+        raise BadInput(f"Cannot listen on {host!r}. Give --host one of this machine's addresses.") from error

@@ -1,0 +1,72 @@
+"""Where a hub can be reached. It notes that in its data folder, for `battlekeep pair`."""
+
+import contextlib
+import ipaddress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from battlekeep_dashboard.addresses import lan_address, local_name
+from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.files import write_whole
+from battlekeep_hub.access import mosquitto
+from battlekeep_hub.access.secrets import Secrets
+
+FILE_NAME = "hub.json"
+EVERYWHERE = ("0.0.0.0", "::", "")
+
+
+class Whereabouts(msgspec.Struct, frozen=True):
+    host: str
+    port: int
+    table: str
+    table_path: str | None
+    broker: str
+    """Without a login."""
+    embedded: bool
+
+    @classmethod
+    def read(cls, data: Path) -> "Whereabouts":
+        try:
+            return msgspec.json.decode((data / FILE_NAME).read_bytes(), type=cls)
+        except (FileNotFoundError, msgspec.MsgspecError):
+            raise BadInput(
+                f"No hub has run with the data folder {data}. "
+                "Start `battlekeep hub` first, or name its folder with --data."
+            ) from None
+
+    def write(self, data: Path) -> None:
+        path, content = data / FILE_NAME, msgspec.json.encode(self)
+        # A full disk must not stop the hub, and the note from its last start is most likely still true.
+        with contextlib.suppress(OSError):
+            if not path.exists() or path.read_bytes() != content:
+                write_whole(path, content)
+
+    def hosts(self) -> list[str]:
+        """For other machines: the name that outlives a change of address, then the address as a fallback."""
+        return [local_name(), *filter(None, [lan_address()])] if self.host in EVERYWHERE else [self.host]
+
+    def url(self, host: str) -> str:
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    def link(self, data: Path, host: str) -> str:
+        return f"{self.url(host)}/pair?token={Secrets(data).token}"
+
+    def node_urls(self, data: Path, node: str) -> list[BrokerUrl]:
+        user = f"{self.table}/{node}"
+        url = replace(BrokerUrl.parse(self.broker), user=user, password=Secrets(data).password(user))
+        # The hub reaches a broker on its own machine by loopback, which is no use to another Pi.
+        on_this_machine = self.embedded or (is_loopback(url.host) and self.host in EVERYWHERE)
+        return [replace(url, host=host) for host in self.hosts()] if on_this_machine else [url]
+
+    def knows_passwords(self, data: Path) -> bool:
+        return self.embedded or mosquitto.is_ours(data)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

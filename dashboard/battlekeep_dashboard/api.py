@@ -1,0 +1,100 @@
+"""The routes under /api."""
+
+from collections.abc import Iterator
+
+from flask import Blueprint, Response, abort, request
+
+from battlekeep_dashboard.replies import body, reply
+from battlekeep_dashboard.stream import Streams
+from battlekeep_hub.games.contract import Malformed
+from battlekeep_hub.hub import Hub
+from battlekeep_hub.journal.archive import LAST_ID
+from battlekeep_hub.journal.schema import NotSaved
+
+PAGE, LONGEST_PAGE = 20, 100
+
+
+def create_api(hub: Hub) -> Blueprint:
+    api = Blueprint("api", __name__, url_prefix="/api")
+    api.add_url_rule("/stream", "stream", Streams(hub.feed).open)
+
+    @api.get("/state")
+    def state() -> Response:
+        return reply(hub.feed.latest()[1])
+
+    @api.post("/games")
+    def new_game() -> Response:
+        return reply(hub.new_game(body()))
+
+    @api.post("/actions")
+    def act() -> Response:
+        return reply(hub.act(body()))
+
+    @api.get("/sensors")
+    def sensors() -> Response:
+        return reply(hub.sensors())
+
+    @api.post("/table")
+    def change_table() -> Response:
+        try:
+            return reply(hub.change_table(body()))
+        except OSError as error:
+            raise NotSaved(f"The table file could not be saved: {error.strerror or error}.") from error
+
+    @api.get("/nodes/<node>/header.svg")
+    def header(node: str) -> Response:
+        from battlekeep_hub.table.header import header_svg
+
+        nodes = hub.table_file.table.nodes
+        if node not in nodes:
+            abort(404, "The table file has no such node.")
+        return Response(header_svg(node, nodes[node]), headers={"Cache-Control": "no-store"}, mimetype="image/svg+xml")
+
+    @api.get("/kinds")
+    def kinds() -> Response:
+        table = hub.table_file.table
+        with hub.archive() as archive:
+            playset = {"board": table.board, "dice": table.dice, "board_counted": table.board_counted}
+            return reply({"kinds": archive.kinds(), "table": playset})
+
+    @api.get("/games")
+    def history() -> Response:
+        before, limit = _count("before", LAST_ID), min(_count("limit", PAGE), LONGEST_PAGE)
+        with hub.archive() as archive:
+            return reply(archive.page(before, limit))
+
+    @api.get(f"/games/<int(max={LAST_ID}):game_id>")
+    def game(game_id: int) -> Response:
+        with hub.archive() as archive:
+            return reply(archive.game(game_id) or abort(404, f"There is no game {game_id}."))
+
+    @api.get("/export")
+    def export() -> Response:
+        from battlekeep_hub.journal.export import BOM, FORMATS
+
+        form = request.args.get("format", "json")
+        if form not in FORMATS:
+            raise Malformed("`format` must be json or csv.")
+
+        def pieces() -> Iterator[str]:
+            if form == "csv":
+                yield BOM
+            with hub.archive() as archive:
+                yield from FORMATS[form](archive)
+
+        download = {
+            "Content-Disposition": f'attachment; filename="battlekeep-games.{form}"',
+            "Cache-Control": "no-store",
+        }
+        return Response(pieces(), headers=download, mimetype="text/csv" if form == "csv" else "application/json")
+
+    return api
+
+
+def _count(name: str, default: int) -> int:
+    text = request.args.get(name)
+    if text is None:
+        return default
+    if not (text.isascii() and text.isdigit() and len(text) < 18 and int(text) > 0):
+        raise Malformed(f"`{name}` must be a whole number above 0.")
+    return int(text)

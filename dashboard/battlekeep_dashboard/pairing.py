@@ -1,0 +1,108 @@
+"""Anyone may watch. Only a paired screen or program may change anything, and never from another site's page."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, redirect, request
+from werkzeug.wrappers import Response as BaseResponse
+
+from battlekeep_dashboard.addresses import is_own
+from battlekeep_dashboard.replies import Denied, body, reply
+from battlekeep_firmware.protocol.clock import Clock
+from battlekeep_hub.access.secrets import Secrets, matches
+from battlekeep_hub.games.contract import Malformed
+
+YEAR_S = 365 * 24 * 3600
+WRONG_CODES, WRONG_CODES_WITHIN_S = 5, 60
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "SAMEORIGIN",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class Pairing:
+    def __init__(self, secrets: Secrets, allowed_hosts: Sequence[str], clock: Clock) -> None:
+        self._secrets = secrets
+        self._allowed_hosts = [name.strip().lower().rstrip(".") for name in allowed_hosts]
+        self._clock = clock
+        self._wrong_codes: deque[float] = deque(maxlen=WRONG_CODES)
+        self._guessing = threading.Lock()
+
+    def guard(self, app: Flask) -> None:
+        app.before_request(self._check)
+        app.after_request(_with_headers)
+        app.add_url_rule("/pair", "pair_by_link", self._by_link)
+        app.add_url_rule("/api/pair", "pair_by_code", self._by_code, methods=["POST"])
+
+    def is_paired(self) -> bool:
+        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+        offered = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie_name(), "")
+        return matches(offered, self._secrets.token)
+
+    def grant(self, response: BaseResponse) -> BaseResponse:
+        response.set_cookie(_cookie_name(), self._secrets.token, max_age=YEAR_S, httponly=True, samesite="Strict")
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+    def _check(self) -> None:
+        host = request.headers.get("Host", "localhost").lower()
+        try:
+            name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
+        except ValueError:
+            name = ""
+        if not is_own(name, self._allowed_hosts):
+            raise Denied(400, "unknown-host", "The hub does not go by that name. Start it with --allow-host NAME.")
+        if request.method in ("GET", "HEAD", "OPTIONS") or request.url_rule is None:
+            return
+        if _from_another_site(host):
+            raise Denied(403, "other-site", "Only the scoreboard's own page can do that.")
+        if request.endpoint != "pair_by_code" and not self.is_paired():
+            raise Denied(401, "not-paired", "This screen can only watch. Pair it with the code from `battlekeep pair`.")
+
+    def _by_link(self) -> BaseResponse:
+        # With an old link the screen still gets the scoreboard, which offers the short code.
+        home = redirect("/", 303)
+        return self.grant(home) if matches(request.args.get("token", ""), self._secrets.token) else home
+
+    def _by_code(self) -> BaseResponse:
+        code = body().get("code")
+        if not isinstance(code, str):
+            raise Malformed("Send the short code as text.")
+        with self._guessing:
+            now = self._clock.now()
+            if (
+                len(self._wrong_codes) == WRONG_CODES
+                and (wait := self._wrong_codes[0] + WRONG_CODES_WITHIN_S - now) > 0
+            ):
+                raise Denied(
+                    429, "too-many-codes", "Too many wrong codes. Wait a minute, or use the link.", math.ceil(wait)
+                )
+            if not matches("".join(code.replace("-", " ").split()), self._secrets.code):
+                self._wrong_codes.append(now)
+                raise Denied(401, "wrong-code", "That is not the code. `battlekeep pair` on the hub prints it.")
+        return self.grant(reply({"paired": True}))
+
+
+def _cookie_name() -> str:
+    # Browsers share cookies between ports, and two hubs on one machine must not unpair each other.
+    return f"battlekeep-{request.environ['SERVER_PORT']}"
+
+
+def _from_another_site(host: str) -> bool:
+    if (origin := request.headers.get("Origin")) is not None:
+        return origin.lower() not in (f"http://{host}", f"https://{host}")
+    if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        return True
+    # An old browser sends a foreign form with its cookies and no Origin, but no form can be sent as JSON.
+    return bool(request.cookies) and "Authorization" not in request.headers and not request.is_json
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response

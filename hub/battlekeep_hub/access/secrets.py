@@ -1,0 +1,57 @@
+"""The data folder's secrets. Each is read when it is needed, so `pair --reset` takes effect in a running hub."""
+
+import hashlib
+import hmac
+import secrets
+from pathlib import Path
+
+from battlekeep_firmware.protocol.files import write_whole
+
+CODE_DIGITS = 6
+
+
+class Secrets:
+    def __init__(self, data: Path) -> None:
+        self._data = data
+
+    def create_missing(self) -> None:
+        for name in ("token", "code", "node-secret", "hub-password"):
+            if not self._read(name):
+                self._renew(name)
+
+    def unpair_screens(self) -> None:
+        self._renew("token")
+        self._renew("code")
+
+    def unpair_nodes(self) -> None:
+        self._renew("node-secret")
+
+    @property
+    def token(self) -> str:
+        return self._read("token")
+
+    @property
+    def code(self) -> str:
+        return self._read("code")
+
+    def password(self, user: str) -> str:
+        """The broker password of a node (`<table>/<node>`) or of the hub (`<table>`)."""
+        if "/" not in user:
+            return self._read("hub-password")
+        secret = self._read("node-secret")
+        return secret and hmac.new(secret.encode(), user.encode(), hashlib.sha256).hexdigest()[:24]
+
+    def _read(self, name: str) -> str:
+        try:
+            return (self._data / name).read_text("ascii", "ignore").strip("\0 \r\n\t")
+        except FileNotFoundError:
+            return ""
+
+    def _renew(self, name: str) -> None:
+        value = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}" if name == "code" else secrets.token_hex(16)
+        write_whole(self._data / name, value.encode())
+
+
+def matches(offered: str, secret: str) -> bool:
+    """In constant time. A missing secret matches nothing."""
+    return bool(secret) and hmac.compare_digest(offered.encode("utf-8", "replace"), secret.encode())

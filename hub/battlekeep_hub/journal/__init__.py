@@ -1,0 +1,1 @@
+"""The journal: every input with the facts decided from it, in one SQLite file."""

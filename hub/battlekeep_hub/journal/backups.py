@@ -1,0 +1,125 @@
+"""Copies of the journal: one for each of the last three days of play."""
+
+import logging
+import os
+import re
+import shutil
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import date
+from pathlib import Path
+
+from battlekeep_firmware.protocol.files import set_aside, sync_folder
+from battlekeep_hub.journal import schema
+from battlekeep_hub.journal.schema import Damaged, NotSaved
+
+log = logging.getLogger(__name__)
+
+KEPT = 3
+REST_S = 60
+# The number gives the order, since a Pi's date can jump either way.
+NAME = re.compile(r"journal-(\d+)-(\d{4}-\d\d-\d\d)\.sqlite3")
+
+
+class Backups:
+    """Copies the journal, on a thread of its own, at a day's first play and again when a game ends."""
+
+    def __init__(self, journal: Path, on_damage: Callable[[], None], today: Callable[[], date] = date.today) -> None:
+        self._journal = journal
+        self._folder = journal.parent / "backups"
+        self._on_damage = on_damage
+        self._today = today
+        self._asked_on: date | None = None
+        self._wanted = False
+        self._new_day = False
+        self._stopping = False
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self._thread.join(0.3)
+
+    def played(self, game_ended: bool = False) -> None:
+        today = self._today()
+        if game_ended or today != self._asked_on:
+            with self._changed:
+                self._wanted, self._new_day, self._asked_on = True, self._new_day or today != self._asked_on, today
+                self._changed.notify()
+
+    def newest_first(self) -> list[tuple[int, str, Path]]:
+        """Each backup's number, day and file."""
+        matches = ((NAME.fullmatch(path.name), path) for path in self._folder.glob("journal-*"))
+        return sorted(((int(match[1]), match[2], path) for match, path in matches if match), reverse=True)
+
+    def restore_newest(self) -> str | None:
+        """Put the newest whole backup where the journal was, and return its day. Damaged ones are set aside."""
+        for _, day, path in self.newest_first():
+            try:
+                schema.verify(path)
+            except Damaged:
+                set_aside(path)
+                continue
+            draft = self._journal.with_suffix(".restoring")
+            shutil.copyfile(path, draft)
+            _put_in_place(draft, self._journal)
+            return day
+        return None
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._wanted or self._stopping)
+                if not self._wanted:
+                    return
+                self._wanted = self._new_day = False
+            try:
+                self._take()
+            except Damaged:
+                self._on_damage()
+            except (NotSaved, OSError) as error:
+                log.warning("No backup could be made (%s). It is tried again in a minute.", error)
+                self._wanted = not self._stopping
+            with self._changed:
+                self._changed.wait_for(lambda: self._new_day or self._stopping, REST_S)
+
+    def _take(self) -> None:
+        self._folder.mkdir(exist_ok=True)
+        draft = self._folder / "draft"
+        _remove(draft)
+        try:
+            with closing(schema.open_to_read(self._journal)) as source, closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA cache_size = -256")
+                source.backup(copy)
+            # A damaged copy must never push a whole one out.
+            schema.verify(draft)
+            today, before = self._today().isoformat(), self.newest_first()
+            _put_in_place(draft, self._folder / f"journal-{before[0][0] + 1 if before else 1}-{today}.sqlite3")
+        except sqlite3.Error as error:
+            raise schema.classify(error) from error
+        finally:
+            _remove(draft)
+        kept = [path for _, day, path in before if day != today][: KEPT - 1]
+        for _, _, path in before:
+            if path not in kept:
+                _remove(path)
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    os.replace(draft, path)
+    sync_folder(path.parent)
+
+
+def _remove(database: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        with suppress(FileNotFoundError):
+            os.unlink(f"{database}{suffix}")

@@ -1,0 +1,43 @@
+"""The history as JSON or CSV, a game at a time so that a long one needs no more memory."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from battlekeep_hub.journal.archive import Archive
+from battlekeep_hub.journal.schema import to_json
+
+COLUMNS = ("game", "kind", "started", "phase", "turns", "side", "player", "won", "shots", "hits")
+# Without it, Excel reads a CSV file as Windows-1252 and garbles names.
+BOM = "\ufeff"
+
+
+def as_json(archive: Archive) -> Iterator[str]:
+    yield '{"games": ['
+    for index, game in enumerate(archive.headlines()):
+        yield f"{',' if index else ''}\n{to_json(archive.game(game['id']))}"
+    yield "\n]}\n"
+
+
+def as_csv(archive: Archive) -> Iterator[str]:
+    """A row for each player of each game."""
+    yield _row(COLUMNS)
+    for game in archive.headlines():
+        about = [game[key] for key in ("id", "kind", "started", "phase", "turns")]
+        for one in game["players"]:
+            yield _row([*about, one["side"], one["name"], int(one["won"]), one["shots"], one["hits"]])
+
+
+def _row(cells: Sequence[object]) -> str:
+    line = io.StringIO()
+    # Quoting all text also keeps a name with a semicolon in one cell where that is the separator.
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, cells))
+    return line.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@＝＋－＠\t\r")) else cell
+
+
+FORMATS = {"json": as_json, "csv": as_csv}

@@ -1,0 +1,155 @@
+"""The journal's file format, and the ways to open it."""
+
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from battlekeep_firmware.protocol.errors import CannotRun
+
+FILE_NAME = "journal.sqlite3"
+FORMAT = 1
+
+SCHEMA = f"""
+BEGIN;
+-- A game's entries run from its first_entry up to the next game's. Its summary is filled in when that one begins.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, at INTEGER NOT NULL,
+    setup TEXT NOT NULL, first_entry INTEGER NOT NULL, summary TEXT
+);
+CREATE INDEX games_by_kind ON games (kind);
+-- Only ever appended to. The key is what makes an event or an action apply once.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY, key TEXT, at INTEGER NOT NULL, source TEXT NOT NULL,
+    input TEXT NOT NULL, facts TEXT, text TEXT NOT NULL
+);
+CREATE UNIQUE INDEX entries_by_key ON entries (key) WHERE key IS NOT NULL;
+-- Running totals of the summaries, so that a page costs the same however long the history is.
+CREATE TABLE players (
+    kind TEXT, name TEXT, games INTEGER NOT NULL, wins INTEGER NOT NULL, shots INTEGER NOT NULL,
+    hits INTEGER NOT NULL, PRIMARY KEY (kind, name)
+);
+CREATE TABLE remembered (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key));
+CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """A row of `entries`. `input` and `facts` are JSON."""
+
+    id: int
+    key: str | None
+    at: int
+    source: Literal["tap", "sensor", "hub"]
+    input: str
+    facts: str | None
+    text: str
+
+
+class GameRow(msgspec.Struct, frozen=True):
+    """A row of `games`. `setup` and `summary` are JSON."""
+
+    id: int
+    kind: str
+    started: str
+    at: int
+    setup: str
+    first_entry: int
+    summary: str | None = None
+
+
+class Damaged(Exception):
+    """The file is not a whole journal."""
+
+
+class NotSaved(Exception):
+    """The disk is full, read-only or failing. Nothing was changed."""
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def classify(error: sqlite3.Error) -> Damaged | NotSaved:
+    """Whether the file or the disk is to blame."""
+    match getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF:
+        case sqlite3.SQLITE_FULL:
+            return NotSaved("is full")
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return NotSaved("is read-only")
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return NotSaved("has a journal that another program holds open")
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_ERROR | sqlite3.SQLITE_CONSTRAINT:
+            return Damaged(str(error))
+        case _:
+            return NotSaved("is full or failing")
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=0.5, isolation_level=None, check_same_thread=False)
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA cache_size = -512")
+        # A short WAL is soon reused from its start, and overwriting syncs faster than growing a file.
+        db.execute("PRAGMA wal_autocheckpoint = 200")
+        if format_of(db, path) == 0:
+            db.executescript(SCHEMA)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """A reader beside a running hub."""
+    db = _connect(path, "mode=ro")
+    try:
+        db.execute("PRAGMA user_version")
+    except sqlite3.Error:
+        db.close()
+        return open_untouched(path)
+    return db
+
+
+def open_untouched(path: Path) -> sqlite3.Connection:
+    """A reader that creates no file and takes no lock: for a disk that cannot be written, or a stranger's file."""
+    wal = Path(f"{path}-wal")
+    if not (wal.exists() and wal.stat().st_size):
+        return _connect(path, "immutable=1")
+    db = _connect(path, f"mode=ro&vfs={'win32' if sys.platform == 'win32' else 'unix'}-none")
+    # This keeps the WAL's index in memory, and not in a -shm file.
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
+
+
+def _connect(path: Path, query: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{query}", uri=True, check_same_thread=False)
+
+
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty file. A newer format is refused."""
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise too_new(path)
+    return found
+
+
+def too_new(path: Path) -> CannotRun:
+    return CannotRun(f"{path} was written by a newer Battlekeep, and is left as it is. Upgrade, or use another --data.")
+
+
+def verify(path: Path) -> None:
+    """Read every page of a file that nobody is writing, or raise Damaged."""
+    try:
+        with closing(open_untouched(path)) as db:
+            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.Error as error:
+        raise classify(error) from error
+    if verdict != "ok":
+        raise Damaged(verdict)

@@ -1,0 +1,77 @@
+"""The one thread that applies taps and sensor events, in order."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+log = logging.getLogger(__name__)
+
+QUEUE_LIMIT = 2000
+Result = TypeVar("Result")
+
+
+class Stopping(Exception):
+    """The hub is stopping, and takes no more work."""
+
+
+class Loop:
+    """Runs jobs one at a time. Between them it calls `between`, which returns how long it may be left alone."""
+
+    def __init__(self, between: Callable[[], float]) -> None:
+        self._between = between
+        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._door = threading.Lock()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="scoring", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> bool:
+        """Whether the thread has ended. A stuck disk must not hold up the exit."""
+        with self._door:
+            self._stopping = True
+            self._jobs.put(None)
+        self._thread.join(0.6)
+        return not self._thread.is_alive()
+
+    def offer(self, job: Callable[[], None]) -> None:
+        """For what will come again: a job that does not fit is dropped."""
+        if self._jobs.qsize() < QUEUE_LIMIT:
+            self._jobs.put(lambda: None if self._stopping else job())
+
+    def call(self, job: Callable[[], Result]) -> Result:
+        """Run a job, and wait for its result or error. The callers' threads are what bounds these."""
+        outcome: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(job())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        with self._door:
+            if self._stopping:
+                raise Stopping
+            self._jobs.put(run)
+        return outcome.result()
+
+    def _run(self) -> None:
+        while True:
+            try:
+                patience = self._between()
+            except Exception:
+                log.exception("The hub's housekeeping failed")
+                patience = 1.0
+            try:
+                job = self._jobs.get(timeout=patience)
+                if job is None:
+                    return
+                job()
+            except queue.Empty:
+                pass
+            except Exception:
+                log.exception("An input could not be applied")

@@ -1,0 +1,134 @@
+"""The one door for every input: decide, save, and only then apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from battlekeep_firmware.protocol.messages import Event
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_hub.games import KINDS, game_of
+from battlekeep_hub.games.contract import Decision, Input, Json, Malformed, Reading, Refusal, Sensed, Survey, Tap, Tick
+from battlekeep_hub.journal.replay import Playing
+from battlekeep_hub.journal.schema import Entry, GameRow, to_json
+from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.timeline import Timeline
+
+MAX_ID_LENGTH = 128
+Source = Literal["tap", "sensor", "hub"]
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A node's event, with what the hub knows about it."""
+
+    node: str
+    event: Event
+    spec: InputSpec | None
+    happened: float | None
+    """By the hub's clock."""
+    latest: bool
+
+
+class Scorer:
+    """A method that raises has changed nothing."""
+
+    def __init__(self, journal: Journal, playing: Playing | None, timeline: Timeline, luck: Callable[[], int]) -> None:
+        self.journal = journal
+        self.playing = playing
+        self.timeline = timeline
+        self.last_id, _ = journal.last_entry()
+        self._luck = luck
+
+    def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> None:
+        key = _key_of(request)
+        if key and self.journal.has(key):
+            return
+        kind = request.get("kind")
+        if kind not in KINDS:
+            raise Malformed(f"Choose a kind of game: {', '.join(KINDS)}.", "unknown-kind")
+        rules = game_of(kind)
+        setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
+        entry_id, at, luck = self._stamp()
+        started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        row = GameRow(self.playing.row.id + 1 if self.playing else 1, kind, started, at, setup, entry_id)
+        playing = Playing.begin(row)
+        facts = rules.decide(playing.state, Survey(entry_id, at, luck, readings)).facts
+        playing = playing.after(facts)
+        entry = Entry(
+            entry_id, key, at, "tap", to_json({"kind": kind}), to_json(facts), f"A new game of {rules.title}."
+        )
+        self.journal.begin_game(row, entry, self.playing)
+        self.playing, self.last_id = playing, entry_id
+
+    def tap(self, request: Json) -> None:
+        key = _key_of(request)
+        if key and self.journal.has(key):
+            return
+        game = request.get("game")
+        if game is not None and type(game) is not int:
+            raise Malformed("`game` must be a game's number.")
+        if not isinstance(request.get("type"), str):
+            raise Malformed('An action needs a `type`, such as "roll".')
+        if self.playing is None:
+            raise Refusal("no-game", "There is no game yet. Start a new game first.")
+        if game not in (None, self.playing.row.id):
+            raise Refusal("other-game", "That was meant for another game.")
+        action = {name: value for name, value in request.items() if name not in ("id", "game")}
+        tap = Tap(*self._stamp(), action)
+        self._save(tap, key, "tap", action, self.playing.rules.decide(self.playing.state, tap))
+
+    def sensed(self, heard: Heard) -> bool:
+        """False for a copy of an event that is already saved."""
+        node, event, spec = heard.node, heard.event, heard.spec
+        key = f"event:{node}/{event.boot}/{event.seq}"
+        if self.journal.has(key):
+            return False
+        happened = self.timeline.place(heard.happened)
+        given = Input(*self._stamp())
+        if spec is None:
+            decision: Decision[Any] = Decision(text=f"Not scored: the table file has no input {event.input} on {node}.")
+        elif not spec.enabled:
+            decision = Decision(text=f"Not scored: {event.input} is switched off.")
+        elif self.playing is None:
+            decision = Decision(text="Not scored: there is no game yet.")
+        else:
+            given = Sensed(given.id, given.at, given.luck, node, event.input, spec, event.kind, happened, heard.latest)
+            decision = self.playing.rules.decide(self.playing.state, given)
+        stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened}
+        self._save(given, key, "sensor", stored, decision)
+        return True
+
+    def survey(self, readings: tuple[Reading, ...]) -> None:
+        self._prompt(Survey(*self._stamp(), readings), "survey")
+
+    def seconds_to_tick(self) -> float | None:
+        deadline = self.playing.rules.deadline(self.playing.state) if self.playing else None
+        return None if deadline is None else (deadline - self.timeline.now()) / 1000
+
+    def tick(self) -> None:
+        self._prompt(Tick(*self._stamp()), "tick")
+
+    def _stamp(self) -> tuple[int, int, int]:
+        return self.last_id + 1, self.timeline.now(), self._luck()
+
+    def _prompt(self, given: Input, name: str) -> None:
+        """The hub's own inputs are saved only when they change something, so an idle table writes nothing."""
+        if self.playing and (decision := self.playing.rules.decide(self.playing.state, given)).facts:
+            self._save(given, None, "hub", {"type": name}, decision)
+
+    def _save(self, given: Input, key: str | None, source: Source, stored: Json, decision: Decision[Any]) -> None:
+        playing, facts = self.playing, None
+        if playing and decision.facts:
+            playing, facts = playing.after(decision.facts), to_json(decision.facts)
+        self.journal.append(Entry(given.id, key, given.at, source, to_json(stored), facts, decision.text))
+        self.playing, self.last_id = playing, given.id
+
+
+def _key_of(request: Json) -> str | None:
+    request_id = request.get("id")
+    if request_id is None:
+        return None
+    if type(request_id) not in (str, int) or not 0 < len(str(request_id)) <= MAX_ID_LENGTH:
+        raise Malformed(f"`id` must be a whole number, or text of 1 to {MAX_ID_LENGTH} characters.")
+    return f"tap:{request_id}"

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.hub import LAN_NAME, RunningHub
+from support.mqtt import Mosquitto
+from support.tools import program
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_the_environment():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("BATTLEKEEP_") or name in ("NOTIFY_SOCKET", "WATCHDOG_USEC"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI no test may skip: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def hub(tmp_path):
+    running = RunningHub(tmp_path / "data").start()
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    broker = Mosquitto(tmp_path).start()
+    yield broker
+    broker.stop()
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    # The made-up name gives a plain-http origin that is not localhost, as on a real table. No other name resolves.
+    hosts = f"MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return browser_type_launch_args | {
+        "executable_path": program("chromium", "chromium-browser", "google-chrome"),
+        "args": [f"--host-resolver-rules={hosts}", "--disable-quic", "--no-proxy-server", "--disable-gpu"],
+    }
