@@ -1,8 +1,8 @@
 // Setting the table up: what is still unset, and the way out when a sensor is wrong about that.
 
-import { fill, h } from "../../lib/dom.js";
+import { fill, h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "./art.js";
-import { button, coverTap, panel } from "./controls.js";
+import { button, choose } from "./controls.js";
 import { labels } from "./pieces.js";
 
 const STATUS = {
@@ -44,20 +44,12 @@ export function progress(game, nodes) {
 /** "But it is set": says which wire to look at, and scores the input's figures by tap until it is mended. */
 export function butItIsSet(shell, { node, input, figures }) {
   const wire = h("p", { class: "cc-wire" }, `Input ${input} on the Pi named ${node}.`);
-  const bypass = () => {
-    sheet.close();
-    shell.act({ type: "bypass", node, input });
-  };
-  const body = h(
-    "div",
-    { class: "cc-choices" },
+  choose(shell, labels(figures), (act) => [
     h("p", null, "Then its switch or a wire is at fault. When you have a moment, look at:"),
     wire,
     h("p", null, "You can play now. Until the sensor reads set again, tap the figure when he falls."),
-    button({ key: "bypass", art: icon("tap"), text: "Score it by tap", kind: "primary big", onclick: bypass }),
-  );
-  body.addEventListener("click", coverTap, true);
-  const sheet = shell.sheet(labels(figures), body);
+    button({ key: "bypass", art: icon("tap"), text: "Score it by tap", kind: "primary big", onclick: () => act({ type: "bypass", node, input }) }),
+  ]);
   shell.get("/api/sensors").then(
     ({ nodes }) => {
       const found = nodes[node] && nodes[node].inputs[input];
@@ -67,13 +59,10 @@ export function butItIsSet(shell, { node, input, figures }) {
   );
 }
 
-function row(shell, entry, close) {
+function row(shell, entry) {
   const { node, input, figures, level, bypassed } = entry;
   const waiting = level === "hit" && !bypassed;
-  const onclick = () => {
-    close();
-    butItIsSet(shell, entry);
-  };
+  const onclick = () => butItIsSet(shell, entry);
   return h(
     "li",
     { "data-input": input },
@@ -88,15 +77,13 @@ export function openChecklist(shell, game) {
   const id = ({ node, input }) => `${node}/${input}`;
   const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);
   const list = h("ul", { class: "cc-checklist", tabindex: "0", "aria-label": "Sensors" });
-  list.addEventListener("click", coverTap, true);
-  const close = () => document.body.contains(list) && sheet.close();
-  const show = panel(list, (inputs) =>
+  const show = redrawn(list, (inputs) =>
     inputs
       .slice()
       .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
-      .map((entry) => row(shell, entry, close)),
+      .map((entry) => row(shell, entry)),
   );
   show(game.checklist);
-  const sheet = shell.sheet("Checklist", list);
+  const { close } = shell.sheet("Checklist", list);
   return { close, update: (next) => (next.checklist.length > 0 ? show(next.checklist) : close()) };
 }

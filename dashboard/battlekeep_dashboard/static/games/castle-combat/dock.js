@@ -1,9 +1,9 @@
 // The bottom of the view: the dice and the few other things that a turn needs.
 
 import { dicePad } from "../../lib/dice.js";
-import { h } from "../../lib/dom.js";
+import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "./art.js";
-import { button, choose, panel } from "./controls.js";
+import { button, choose } from "./controls.js";
 import { COLOUR } from "./pieces.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
@@ -29,7 +29,7 @@ export function createDock(shell, onFlip) {
     ]);
   }
 
-  function draw(can, players) {
+  function draw({ players, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     if (can.start) {
       return [
@@ -56,14 +56,14 @@ export function createDock(shell, onFlip) {
     ];
   }
 
-  const show = panel(element, draw);
+  const show = redrawn(element, draw);
   let shape = null;
   const closeSheet = () => sheet && sheet.close();
   return {
     element,
     /** Returns whether the dock may now have another height. */
     update({ phase, players, turn_number: turn, can: { start, resume, miss, roll, again } }) {
-      show({ start, resume, miss, roll, again }, players);
+      show({ start, resume, miss, roll, again, players });
       const was = shape;
       shape = `${phase} ${turn} ${roll && roll.totals.length}`;
       if (shape !== was) closeSheet();

@@ -45,10 +45,7 @@ function moves(game, figure, act) {
 export function openFigure(shell, game, figure) {
   const lot = (state) => JSON.stringify([state.phase, state.figures[figure]]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
-  const dispute = () => {
-    sheet.close();
-    butItIsSet(shell, unset);
-  };
+  const dispute = () => butItIsSet(shell, unset);
   const sheet = choose(shell, label(figure), (act) => {
     const choices = [...verdicts(game, figure, act), ...moves(game, figure, act)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));

@@ -9,20 +9,16 @@ import { TARGET } from "./plan.js";
 /** From a figure's feet up to the middle of his touch target. */
 export const CHEST = 24;
 
-/** Makes a drawing act as a button for fingers, the keyboard and screen readers. */
-export function pressable(element, onPress) {
-  element.setAttribute("role", "button");
-  element.setAttribute("tabindex", "0");
-  element.addEventListener("click", onPress);
-  element.addEventListener("keydown", (event) => {
+/** An invisible square that is a button for fingers, the keyboard and screen readers. Drawings take no touches. */
+export function touchTarget(y, name, key, onPress) {
+  const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     if (!event.repeat) onPress();
-  });
-  return element;
+  };
+  const square = { x: -TARGET / 2, y: y - TARGET / 2, width: TARGET, height: TARGET, rx: 6 };
+  return s("rect", { class: "cc-target", ...square, role: "button", tabindex: 0, "aria-label": name, "data-key": key, onclick: () => onPress(), onkeydown });
 }
-
-export const touchTarget = (cy) => s("circle", { class: "cc-target", cy, r: TARGET / 2 });
 
 /** Draws buildings at their centres, and says where that puts the feet of the figures on them. */
 export function raise(centres) {
@@ -36,19 +32,20 @@ export function raise(centres) {
 
 export function createFigure(name, feet, onPress) {
   const badge = s("g", { class: "cc-badge", transform: "translate(19 -50)" });
+  const target = onPress && touchTarget(-CHEST, label(name), name, () => onPress(name));
   const element = s(
     "g",
-    { class: "cc-figure", "data-figure": name, "aria-label": onPress && label(name) },
-    touchTarget(-CHEST),
+    { class: "cc-figure", "data-figure": name },
+    target,
     !isWalker(name) && s("g", { class: "cc-wreck" }, thing("wreck")),
-    soldier(name),
+    s("g", { "aria-hidden": "true" }, soldier(name)),
     badge,
   );
-  if (onPress) pressable(element, () => onPress(name));
   let worn = null;
 
   const figure = {
     element,
+    target,
     feet: null,
     moveTo(place) {
       if (place === figure.feet) return;

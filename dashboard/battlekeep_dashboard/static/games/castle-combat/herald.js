@@ -1,12 +1,14 @@
 // The scroll in the sky: one thing at a time that wants a player's eye. It covers no figure and no control.
 
+import { shieldTap } from "../../app/double-tap.js";
 import { dicePad } from "../../lib/dice.js";
-import { h, s } from "../../lib/dom.js";
+import { h, redrawn, s } from "../../lib/dom.js";
 import { at, icon, picture, portrait, soldier, thing } from "./art.js";
 import { openChecklist, progress } from "./checklist.js";
-import { button, choose, cover, panel } from "./controls.js";
+import { button, choose } from "./controls.js";
 import { labels } from "./pieces.js";
 
+const LID_MS = 400;
 const CAUSES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own: "burst", slip: "hand" };
 
 /** The figure in question, beside what may have felled him. */
@@ -23,6 +25,12 @@ const notice = (art, title, detail, ...buttons) => [
   h("div", { class: "cc-herald-words" }, h("strong", null, title), detail && h("span", null, detail)),
   buttons.some(Boolean) && h("div", { class: "cc-answers" }, buttons),
 ];
+
+/** A sensor or another tablet may swap the buttons just as a finger comes down on the old ones. */
+function shield(element) {
+  const lid = element.appendChild(h("div", { class: "tap-shield cc-lid" }));
+  setTimeout(() => lid.remove(), LID_MS);
+}
 
 export const notAShot = ({ figures }) => ({ type: "restore", figure: figures[0], figures, refund: true });
 
@@ -61,8 +69,9 @@ export function createHerald(shell) {
       const place = ids.indexOf(question.id);
       const art = illustration(question.figures, CAUSES[question.kind]);
       const turnPage = () => {
+        shieldTap();
         chosen = ids[(place + 1) % ids.length];
-        show(...news());
+        show(news());
       };
       const pager = () => button({ key: "next", art, text: `${place + 1} of ${ids.length} ›`, kind: "cc-pager", onclick: turnPage });
       const answers = shell.paired ? question.answers.map((name) => answerButton(question, name)) : [];
@@ -102,7 +111,7 @@ export function createHerald(shell) {
     return game.set_again.length > 0 ? ["unset", game.set_again] : ["nothing"];
   }
 
-  const show = panel(element, (kind, ...facts) => {
+  const show = redrawn(element, ([kind, ...facts]) => {
     element.setAttribute("data-news", kind);
     return DRAW[kind](...facts);
   });
@@ -110,16 +119,15 @@ export function createHerald(shell) {
   return {
     element,
     update(next, state) {
-      const occupied = Boolean(game) && element.querySelector(".cc-answers");
+      const occupied = element.querySelector(".cc-answers");
       [game, nodes] = [next, state.nodes];
       const ids = game.questions.map(({ id }) => id);
       const fresh = ids.some((id) => !known.includes(id));
       const changed = fresh || ids.length !== known.length;
       if (fresh) chosen = null;
       known = ids;
-      // A sensor or another tablet may swap these buttons just as a finger comes down on the old ones.
-      if (changed && occupied) cover(element.getBoundingClientRect());
-      show(...news());
+      show(news());
+      if (changed && occupied) shield(element);
       if (checklist) checklist.update(game);
       if (diceSheet && !ids.includes(diceSheet.question)) diceSheet.close();
     },

@@ -1,15 +1,14 @@
 // The top of the view, to be read across a room: both armies' strength, and whose turn it is.
 
 import { die } from "../../lib/dice.js";
-import { h } from "../../lib/dom.js";
+import { h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "./art.js";
-import { panel } from "./controls.js";
 import { ARMIES, armyOf, COLOUR } from "./pieces.js";
 
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
 
-function armyCard(army, name, standing, total, dice) {
+function armyCard([army, name, standing, total, dice]) {
   const spent = (n) => (n < dice ? "" : "cc-spent");
   return [
     portrait(`${army}-general`),
@@ -68,15 +67,15 @@ export function createHud() {
     h("div", { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` }),
   );
   const turn = h("div", { class: "cc-turn", role: "status" });
-  const showArmy = { red: panel(red, armyCard), blue: panel(blue, armyCard) };
-  const showTurn = panel(turn, banner);
+  const showArmy = { red: redrawn(red, armyCard), blue: redrawn(blue, armyCard) };
+  const showTurn = redrawn(turn, banner);
   return {
     element: h("div", { class: "cc-hud" }, red, turn, blue),
     update(game) {
       for (const army of ARMIES) {
         const own = Object.keys(game.figures).filter((name) => armyOf(name) === army);
         const standing = own.filter((name) => game.figures[name].standing);
-        showArmy[army](army, game.players[army], standing.length, own.length, game.armies[army].dice);
+        showArmy[army]([army, game.players[army], standing.length, own.length, game.armies[army].dice]);
       }
       showTurn(headline(game));
     },

@@ -47,7 +47,7 @@ export function figurePicker({ onPick }) {
 
   const element = h("div", { class: "cc-picker" }, ARMIES.map((army) => h("div", null, side(army))));
   function mark(marked) {
-    figures.forEach((figure, name) => figure.element.setAttribute("aria-pressed", String(marked.includes(name))));
+    figures.forEach((figure, name) => figure.target.setAttribute("aria-pressed", String(marked.includes(name))));
   }
   mark([]);
   return { element, mark };

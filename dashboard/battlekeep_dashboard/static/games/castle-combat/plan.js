@@ -3,7 +3,7 @@
 import { WALKERS } from "./pieces.js";
 import { layRoad } from "./road.js";
 
-/** A touch target's diameter. At the smallest scale it is still 44 px. */
+/** The side of a touch target. At the smallest scale it is still 44 px. */
 export const TARGET = 52;
 const SMALLEST = 0.85;
 const HERALD_PX = 112; // The strip of sky in which questions appear.

@@ -2,6 +2,9 @@
 
 export const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 
+/** The widest square touch targets that fit at both points without overlapping. */
+export const clearance = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
+
 const STEP = 3;
 const COMFORTABLE = 78; // Between spaces: room for two walkers' arrows to face each other.
 
@@ -29,11 +32,11 @@ function wind({ along, across, upright }, lanes) {
   return points;
 }
 
-/** Indexes into `points`, each a stride from the one before as the crow flies, so that bends crowd nobody. */
+/** Indexes into `points`, each a stride clear of the one before, so that bends crowd nobody. */
 function pace(points, stride) {
   const stops = [0];
   points.forEach((point, index) => {
-    if (distance(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
+    if (clearance(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
   });
   return stops;
 }
@@ -51,7 +54,7 @@ function spread(points, count) {
 
 function tightest(spaces) {
   let room = Infinity;
-  spaces.forEach((a, n) => spaces.slice(0, n).forEach((b) => (room = Math.min(room, distance(a, b)))));
+  spaces.forEach((a, n) => spaces.slice(0, n).forEach((b) => (room = Math.min(room, clearance(a, b)))));
   return room;
 }
 

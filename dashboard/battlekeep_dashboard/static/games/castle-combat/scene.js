@@ -89,7 +89,7 @@ export function createScene(plan, onPress) {
     figure.wear(badge || null);
     if (onPress) {
       const where = now.space ? `on space ${now.space}` : isWalker(name) ? "on his circle" : "standing";
-      figure.element.setAttribute("aria-label", [label(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
+      figure.target.setAttribute("aria-label", [label(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
     }
     return fell;
   }

@@ -1,7 +1,7 @@
 // Castle Combat's screen. It holds no rule: the state's `can` says what may be done.
 
+import { shieldTap } from "../../app/double-tap.js";
 import { h } from "../../lib/dom.js";
-import { coverTap } from "./controls.js";
 import { createDock } from "./dock.js";
 import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";
@@ -32,6 +32,7 @@ export function mount(root, shell) {
   }
 
   function flip() {
+    shieldTap();
     flipped = !flipped;
     shell.pref(FLIPPED, flipped);
     refit();
@@ -46,10 +47,6 @@ export function mount(root, shell) {
     }
   }
 
-  // A held key would otherwise roll for both armies by turns.
-  const ignoreRepeat = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
-  root.addEventListener("keydown", ignoreRepeat);
-  root.addEventListener("click", coverTap, true);
   window.addEventListener("resize", refit);
 
   return {
@@ -65,8 +62,6 @@ export function mount(root, shell) {
       celebrate();
     },
     destroy() {
-      root.removeEventListener("keydown", ignoreRepeat);
-      root.removeEventListener("click", coverTap, true);
       window.removeEventListener("resize", refit);
       if (dock) dock.destroy();
       if (figureSheet) figureSheet.close();

@@ -1,18 +1,24 @@
 // Moving walkers on the picture: each one's own step arrows, and dragging.
 
-import { s } from "../../lib/dom.js";
+import { redrawn, s } from "../../lib/dom.js";
 import { at, thing } from "./art.js";
-import { panel } from "./controls.js";
-import { CHEST, pressable, touchTarget } from "./figures.js";
+import { CHEST, touchTarget } from "./figures.js";
 import { armyOf, label, WALKERS } from "./pieces.js";
 import { TARGET } from "./plan.js";
-import { distance } from "./road.js";
+import { clearance, distance } from "./road.js";
 
-const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.5, -1.5];
+const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
 const DRAG_PX = 10;
 const SNAP = 60;
 
 const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
+
+/** The touch target that adjoins the one at `from`, in that direction. */
+function beside(from, angle) {
+  const way = { x: Math.cos(angle), y: Math.sin(angle) };
+  const reach = TARGET / clearance(way, { x: 0, y: 0 });
+  return { x: from.x + reach * way.x, y: from.y + reach * way.y };
+}
 
 /** Finds each arrow a spot beside its walker that overlaps no other target. Forward arrows choose first. */
 function placeArrows(scene, steps, figures) {
@@ -21,7 +27,7 @@ function placeArrows(scene, steps, figures) {
   const inset = TARGET / 2;
   const free = (spot) =>
     Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset &&
-    taken.every((other) => distance(spot, other) >= TARGET - 0.01);
+    taken.every((other) => clearance(spot, other) >= TARGET - 0.01);
   const arrows = [];
   for (const direction of ["forward", "back"]) {
     for (const figure of Object.keys(steps).filter((name) => direction in steps[name])) {
@@ -30,8 +36,7 @@ function placeArrows(scene, steps, figures) {
       const to = chest(scene.feetAt(figure, steps[figure][direction]));
       const way = space ? { x: to.x - from.x, y: to.y - from.y } : plan.out[armyOf(figure)];
       const heading = Math.atan2(way.y, way.x);
-      const beside = (angle) => ({ x: from.x + TARGET * Math.cos(angle), y: from.y + TARGET * Math.sin(angle) });
-      const spot = SWERVES.map((swerve) => beside(heading + swerve)).find(free);
+      const spot = SWERVES.map((swerve) => beside(from, heading + swerve)).find(free);
       if (spot) {
         taken.push(spot);
         arrows.push({ figure, direction, from, spot, heading });
@@ -47,13 +52,8 @@ export function stepArrows(scene, onStep) {
   const draw = ({ figure, direction, from, spot, heading }) => {
     const arrow = s(
       "g",
-      {
-        class: `cc-arrow cc-${armyOf(figure)} cc-${direction}`,
-        "data-key": `${figure}-${direction}`,
-        "data-step": `${figure} ${direction}`,
-        "aria-label": `Step ${label(figure)} ${direction}`,
-      },
-      touchTarget(0),
+      { class: `cc-arrow cc-${armyOf(figure)} cc-${direction}` },
+      touchTarget(0, `Step ${label(figure)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
       s("path", { class: "cc-tether", d: `M0 0L${(from.x - spot.x) * 0.62} ${(from.y - spot.y) * 0.62}` }),
       s(
         "g",
@@ -62,9 +62,9 @@ export function stepArrows(scene, onStep) {
         s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, thing("pointer")),
       ),
     );
-    return at(spot, pressable(arrow, () => onStep(figure, direction)));
+    return at(spot, arrow);
   };
-  const show = panel(layer, (arrows) => arrows.map(draw));
+  const show = redrawn(layer, (arrows) => arrows.map(draw));
   return (game) => show(placeArrows(scene, game.can.step, game.figures));
 }
 

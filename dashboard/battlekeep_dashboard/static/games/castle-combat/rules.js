@@ -1,0 +1,90 @@
+// The rules on one screen: six pictures, each with a line for whoever reads aloud.
+
+import { die } from "../../lib/dice.js";
+import { fill, h, s } from "../../lib/dom.js";
+import { at, INK, picture, sketch, soldier, thing } from "./art.js";
+import { BUILDINGS } from "./buildings.js";
+import { stroke } from "./landscape.js";
+
+const put = (x, y, drawing, size) => at({ x, y, size }, drawing);
+const tinted = (army, drawing) => s("g", { class: `cc-${army}` }, drawing);
+const fallen = (figure) => s("g", { class: "down" }, soldier(figure));
+const word = (x, y, text) => s("text", { x, y, "font-size": 30, "font-weight": 900, "text-anchor": "middle", fill: INK }, text);
+const road = () => stroke("M-60 92H300", "#e6cd94", 34);
+const space = (x, fill = "#fff6df") => s("ellipse", { cx: x, cy: 92, rx: 20, ry: 12, fill, stroke: "#a98a50", "stroke-width": 1.5 });
+const flight = (d) => stroke(d, INK, 3, { "stroke-dasharray": "1 8" });
+
+function dieAt(x, y, value) {
+  const face = die(value);
+  face.removeAttribute("class");
+  for (const [name, size] of Object.entries({ x, y, width: 46, height: 46 })) face.setAttribute(name, size);
+  return face;
+}
+
+const RULES = [
+  {
+    title: "Roll",
+    text: "Red goes first. The two dice add up to your Battle Points.",
+    art: () => [
+      dieAt(6, 36, 2),
+      word(66, 70, "+"),
+      dieAt(80, 36, 3),
+      word(142, 70, "="),
+      [[170, 46], [194, 46], [218, 46], [182, 70], [206, 70]].map(([x, y]) => put(x, y, thing("ball"))),
+    ],
+  },
+  {
+    title: "Fire first",
+    text: "A shot costs 1 point. Burst his target or knock him over, and he is out.",
+    art: () => [
+      put(36, 104, tinted("red", thing("cannon")), 1.6),
+      flight("M74 56Q120 8 170 44"),
+      put(190, 62, thing("burst"), 1.6),
+      put(194, 100, s("g", { transform: "rotate(18)" }, soldier("blue-gate")), 1.2),
+      put(118, 28, thing("ball"), 0.8),
+    ],
+  },
+  {
+    title: "Then march",
+    text: "A step costs 1 point. After your first step, no more shots this turn.",
+    art: () => [road(), [40, 94, 148, 202].map((x) => space(x)), flight("M70 44q24-16 30 28m6-8q22-40 42 8"), put(40, 95, soldier("red-walker-1"), 1.2)],
+  },
+  {
+    title: "Up to the Woods' end",
+    text: "Never share a space, and never pass the Woods' furthest space.",
+    art: () => [
+      road(),
+      [put(30, 70, thing("pine")), put(68, 66, thing("oak")), put(108, 68, thing("pine"))],
+      [space(40, "#c4e8a4"), space(94, "#c4e8a4"), space(148, "#c4e8a4"), space(202)],
+      put(148, 95, soldier("red-walker-2"), 1.2),
+      put(204, 72, thing("no"), 1.6),
+    ],
+  },
+  {
+    title: "Bring a weapon",
+    text: "Fire from beside or behind your foremost soldier. If he falls, go back.",
+    art: () => [
+      road(),
+      [space(40), space(94), space(148), space(202)],
+      tinted("blue", stroke("M66 30V116", "currentColor", 5, { "stroke-dasharray": "7 9" })),
+      put(98, 95, soldier("blue-walker-1"), 1.2),
+      put(160, 100, s("g", { transform: "scale(-1 1)" }, tinted("blue", thing("catapult"))), 1.4),
+    ],
+  },
+  {
+    title: "Hit them all to win",
+    text: "All 12 soldiers and the General. Those on targets never move.",
+    art: () => [
+      put(62, 62, BUILDINGS.castle.draw(), 0.32),
+      [put(140, 108, fallen("blue-gate")), put(30, 116, fallen("blue-general"))],
+      put(196, 104, soldier("red-general"), 1.35),
+      put(150, 30, sketch(`<path d="M0-14l4 9l10 1l-7 7l2 10l-9-5l-9 5l2-10l-7-7l10-1z" fill="#f6c344"/>`)),
+    ],
+  },
+];
+
+export function draw(root) {
+  const card = ({ title, text, art }, n) =>
+    h("li", { class: "panel" }, picture("0 0 240 120", art()), h("h3", null, `${n + 1}. ${title}`), h("p", null, text));
+  fill(root, h("ol", { class: "cc-rules" }, RULES.map(card)));
+}
