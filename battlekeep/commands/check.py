@@ -11,6 +11,7 @@ from battlekeep_firmware.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat.pieces import FIGURES
 from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.model import Table
+from battlekeep_hub.table.pins import SHARED, claims
 from battlekeep_hub.table.wires import wire_of
 
 
@@ -47,6 +48,9 @@ def _describe(table: Table) -> Iterator[str]:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+        for pin, name in claims(inputs):
+            if pin in SHARED:
+                yield f"  Note: {name} is on GPIO{pin}, which works only while {SHARED[pin]}."
     specs = [spec for inputs in table.nodes.values() for spec in inputs.values() if spec.enabled]
     if by_tap := [figure for figure in FIGURES if not any(figure in spec.figures for spec in specs)]:
         yield f"\nScored by tap, for want of a sensor: {', '.join(by_tap)}"

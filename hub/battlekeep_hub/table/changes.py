@@ -10,7 +10,7 @@ from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.pins import gpio
 from battlekeep_hub.table.reader import BOARD_KEYS, BUILT_IN, DICE_KEYS, read_table, ready_table, resolve
 from battlekeep_hub.table.syntax import parse, text_of
-from battlekeep_hub.table.values import section, shown
+from battlekeep_hub.table.values import flag, section, shown
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
 _SHAPES = (
@@ -84,8 +84,8 @@ def _displacing(table: Table, node: str, name: str, fields: dict[str, Any]) -> l
     inputs = table.nodes.get(node, {})
     old = inputs.get(name)
     was_on = old is not None and old.enabled
-    stays_off = fields.get("enabled", old is None or was_on) is False
-    if fields.get("pin") is None or stays_off:
+    enabled = fields.get("enabled", old is None or was_on)
+    if fields.get("pin") is None or not (enabled is None or flag(enabled, f"{node}.{name}.enabled")):
         return []
     pin = gpio(fields["pin"], f"{node}.{name}.pin")
     freed = old.pin if old and was_on else None

@@ -1,19 +1,19 @@
 """Editing TOML so that its comments, layout and spelling stay as they were typed."""
 
 import contextlib
-import re
 import tomllib
+from collections import Counter
 from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import InlineTable
+from tomlkit.items import InlineTable, Table
 
+from battlekeep_hub.table.syntax import comments
 from battlekeep_hub.table.values import fold_key
 
 # The depths in nodes.<node>.inputs.<input> that hold a name, in which "-" and "_" differ.
 _NAME_DEPTHS = (1, 3)
-_STRING_OR_COMMENT = re.compile(r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(#.*)""")
 
 
 class Edit(NamedTuple):
@@ -30,25 +30,31 @@ def find(document: Any, path: tuple[str, ...]) -> Any:
     return document
 
 
-def apply(edit: Edit, document: Any) -> None:
+def apply(edit: Edit, table: Any, depth: int = 0) -> None:
     """Make the edit in a plain dict or a tomlkit document."""
-    parent = document
-    for depth in range(len(edit.path)):
-        key = _spelling(parent, edit.path, depth)
-        if key not in parent or depth == len(edit.path) - 1:
-            break
-        parent = parent[key]
-    if edit.value is None:
-        parent.pop(key, None)
-        return
-    value = edit.value
-    for missing in reversed(edit.path[depth + 1 :]):
-        value = {missing: value}
-    parent[key] = value if type(parent) is dict else _item(value, depth, isinstance(parent, InlineTable))
+    key = _spelling(table, edit.path, depth)
+    rest = edit.path[depth + 1 :]
+    if rest and key in table:
+        apply(edit, table[key], depth + 1)
+        if isinstance(table[key], InlineTable):
+            table[key] = _one_line(table[key])
+    elif edit.value is None:
+        table.pop(key, None)
+    else:
+        value = edit.value
+        for missing in reversed(rest):
+            value = {missing: value}
+        if type(table) is dict:
+            table[key] = value
+        else:
+            _put(table, key, _item(value, depth, isinstance(table, InlineTable)))
 
 
 def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
-    """`text` with the edits made. The result is sure to read as `expected`, and to have every comment."""
+    """`text` with the edits made. The result is sure to read as `expected`, and to have every comment.
+
+    A comment that has lost its line goes to the end of the file.
+    """
     written = None
     # tomlkit can fail on dotted keys and on tables split across the file, even in silence.
     with contextlib.suppress(TOMLKitError, ValueError, KeyError, TypeError, AttributeError):
@@ -59,11 +65,8 @@ def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
             written = attempt
     if written is None:
         written = tomlkit.dumps({key: _item(value, 0, False) for key, value in expected.items()})
-    lost = _comments(text)
-    for comment in _comments(written):
-        if comment in lost:
-            lost.remove(comment)
-    return "\n".join([written.rstrip("\n"), *lost, ""])
+    lost = Counter(comments(text)) - Counter(comments(written))
+    return "\n".join([written.rstrip("\n"), *lost.elements(), ""])
 
 
 def _spelling(parent: Any, path: tuple[str, ...], depth: int) -> str:
@@ -72,17 +75,30 @@ def _spelling(parent: Any, path: tuple[str, ...], depth: int) -> str:
     return next(typed, path[depth])
 
 
+def _put(table: Any, key: str, item: Any) -> None:
+    """A new key goes above the comments that end its table, since those introduce whatever comes next."""
+    body = table.value.body if isinstance(table, Table) and key not in table else []
+    ending = []
+    while body and body[-1][0] is None:
+        ending.append(body.pop())
+    table[key] = item
+    body.extend(reversed(ending))
+
+
 def _item(value: Any, depth: int, inline: bool) -> Any:
     """A value in the style of the ready files: a heading for each node, and a line for each input."""
     if not isinstance(value, dict):
         return value
-    inline = inline or depth >= _NAME_DEPTHS[-1]
+    if inline or depth >= _NAME_DEPTHS[-1]:
+        return _one_line({key: _item(item, depth + 1, True) for key, item in value.items()})
     only_headings = depth < 2 and bool(value) and all(isinstance(item, dict) for item in value.values())
-    table = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=only_headings)
+    table = tomlkit.table(is_super_table=only_headings)
     for key, item in value.items():
-        table[key] = _item(item, depth + 1, inline)
-    return table
+        table[key] = _item(item, depth + 1, False)
+    return table if only_headings else table.add(tomlkit.nl())
 
 
-def _comments(text: str) -> list[str]:
-    return [match[1].rstrip() for match in _STRING_OR_COMMENT.finditer(text) if match[1]]
+def _one_line(fields: Any) -> Any:
+    """An inline table, evenly spaced, which tomlkit's own are not once a key has come or gone."""
+    pairs = (f"{tomlkit.key(key).as_string()} = {tomlkit.item(value).as_string()}" for key, value in fields.items())
+    return tomlkit.value(f"{{ {', '.join(pairs)} }}")

@@ -1,5 +1,6 @@
 """One input of the table file."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -31,7 +32,7 @@ _GUESSES = {
 
 def read_input(value: object, node: str, name: str) -> InputSpec:
     where = f"{node}.{name}"
-    typed = section(value, where, INPUT_KEYS, _GUESSES)
+    typed = section(value, where, INPUT_KEYS, _GUESSES.get)
     if "sensor" not in typed:
         raise BadInput(f'{where} does not say what it is. Add sensor = "switch", "tilt" or "range".')
     sensor = word(typed["sensor"], f"{where}.sensor", SENSORS)
@@ -69,6 +70,8 @@ def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
 def _figures(value: object, where: str) -> list[str]:
     figures: list[str] = []
     for typed in value if isinstance(value, list) else [value]:
+        if isinstance(typed, str) and len(parts := tuple(re.findall(r"[^,\s]+", typed))) > 1 and "," in typed:
+            raise BadInput(f"{where} has several figures in one pair of quotes. Write {_figures_line(parts[:3])}.")
         if isinstance(typed, str) and (thrown := TRIGGERS.get(fold_word(typed))):
             raise BadInput(f"{where}: {shown(typed)} is a target, not a figure. Write {_figures_line(thrown)}.")
         if (figure := word(typed, where, FIGURES)) in figures:

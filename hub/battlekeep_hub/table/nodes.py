@@ -6,15 +6,14 @@ from battlekeep_firmware.protocol.wiring import FREE_PINS
 from battlekeep_hub.table.inputs import read_input
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.pins import I2C_PINS, claims, range_sensors
-from battlekeep_hub.table.values import fold_key, named, section, shown
+from battlekeep_hub.table.values import named, section
 
 _LONGEST_DIGEST = "0" * 128
 
 
 def read_node(value: object, node: str) -> Inputs:
-    if isinstance(value, dict):
-        _check_heading(value, node)
-    typed = section(value, f"nodes.{node}", ("inputs",)).get("inputs", {})
+    heading = f"A node has only inputs, under the heading [nodes.{node}.inputs]."
+    typed = section(value, f"nodes.{node}", ("inputs",), lambda _: heading).get("inputs", {})
     inputs = {
         name: read_input(item, node, name) for name, item in named(typed, f"nodes.{node}.inputs", "input").items()
     }
@@ -22,15 +21,6 @@ def read_node(value: object, node: str) -> Inputs:
     _check_bus(inputs, node)
     _check_size(inputs, node)
     return inputs
-
-
-def _check_heading(typed: dict[str, object], node: str) -> None:
-    for key in typed:
-        if fold_key(key) != "inputs":
-            raise BadInput(
-                f"nodes.{node} has an unknown key, {shown(key)}. A node has only inputs, "
-                f"under the heading [nodes.{node}.inputs]."
-            )
 
 
 def _check_pins(inputs: Inputs, node: str) -> None:

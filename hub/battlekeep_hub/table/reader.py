@@ -37,12 +37,12 @@ def read_table(raw: bytes, source: str) -> Table:
 
 
 def resolve(document: dict[str, Any]) -> Table:
-    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _HOMES)
-    board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _HOMES)
+    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _HOMES.get)
+    board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _HOMES.get)
     return Table(
         name=_name(typed.get("name", "table")),
         board=_board(board),
-        dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _HOMES)),
+        dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _HOMES.get)),
         nodes=_nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"]),
         board_counted=bool(board),
     )

@@ -10,25 +10,78 @@ from battlekeep_hub.table.values import shown
 
 MAX_FILE_BYTES = 256 * 1024
 
+# A string that is never closed still matches, or the search would start again at each of its quotes.
+_STRING = r"""(?s:"{3}.*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z))|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(#.*)")
+_BOOLEAN = re.compile(rf"{_STRING}|#.*|(=[ \t]*(?i:true|false)\b)")
+# tomllib's memory grows with the square of a dotted key's length.
+_ENDLESS_KEY = re.compile(r'(?:\.[ \t]*+[\w"-]++[ \t]*+){16}')
+_WRONG_FILE = "Check that it is the right file."
+
+# What a line with its strings emptied looks like after each slip, and the remedy. The first that matches is given.
+_SLIPS = (
+    (r"[“”„‘’]", 'It has curly quotes. Retype them as straight ones ("), in a plain text editor.'),
+    (r"[^\t -~]", "It has a character that TOML does not allow there, perhaps an invisible one. Retype the line."),
+    (r"^(\{\\rtf|PK)", "This is a word processor's file. Save it as plain text."),
+    (r"^(//|;)", "Begin a comment with #."),
+    (r'^[^"]*("[^"]*"[^"]*)*"[^"]*$', "Close its quotes."),
+    (r"\{[^}]*$", "Close its { with a }, on the same line."),
+    (r"^[^\[]*(\[[^\[\]]*\][^\[]*)*\[[^\]]*$", "Close its [ with a ]."),
+    (r",\s*\}", "Remove the comma before the }."),
+    (r"=\s*(?i:yes|no|on|off)\b", "Write true or false."),
+    (r"(=\s*\[?|\[[^=\]]*,)\s*(?!true\b|false\b)[A-Za-z][\w -]*([,\]}]|$)", 'Put words in quotes, as in "GPIO17".'),
+    (r'[\w"]\s*:', "Write = between a key and its value, not a colon."),
+    (r"[=\[,]\s*0\d", "Write numbers without a leading 0."),
+    (r"=\s*\d+ ?(ms|mm)\b", "Write the number without its unit."),
+    (r'[\d"\]]\s+(\w+\s*=|["\d])', "Put a comma between its values."),
+)
+
 
 def text_of(raw: bytes) -> str:
     if len(raw) > MAX_FILE_BYTES:
-        raise BadInput("It is over 256 KiB, the limit for a table file. Check that it is the right file.")
-    return decode_text(raw)
+        raise BadInput(f"It is over 256 KiB, the limit for a table file. {_WRONG_FILE}")
+    # Letter case matters nowhere else in the file, and TOML knows only true and false.
+    return _BOOLEAN.sub(lambda match: match[0].lower() if match[1] else match[0], decode_text(raw))
 
 
 def parse(raw: bytes) -> dict[str, Any]:
     text = text_of(raw)
+    if _ENDLESS_KEY.search(_bare(text)):
+        raise BadInput(f"It has a key with far too many dots. {_WRONG_FILE}")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_explain(str(error), text)) from None
     except (RecursionError, ValueError):
-        raise BadInput("It nests too deeply or has a huge number. Check that it is the right file.") from None
+        raise BadInput(f"It nests too deeply, or has a number of thousands of digits. {_WRONG_FILE}") from None
+
+
+def comments(text: str) -> list[str]:
+    return [match[1].rstrip() for match in _STRING_OR_COMMENT.finditer(text) if match[1]]
+
+
+def _bare(text: str) -> str:
+    """The text without its comments, and with nothing between its quotes."""
+
+    def emptied(match: re.Match[str]) -> str:
+        closed = len(match[0]) > 1 and match[0][0] == match[0][-1]
+        return "" if match[1] else '""' if closed else '"'
+
+    return _STRING_OR_COMMENT.sub(emptied, text)
 
 
 def _explain(error: str, text: str) -> str:
     lines = text.rstrip().split("\n")
-    found = re.search(r"\(at line (\d+)", error)
+    found = re.search(r"\(at line (\d+), column \d+\)$", error)
     number = min(int(found[1]), len(lines)) if found else len(lines)
-    return f"Line {number} is not valid TOML: {shown(lines[number - 1].strip())}. Check it."
+    if error.startswith("Unclosed array") and "[" not in _bare(lines[number - 1]).partition("=")[2]:
+        # The parser notices only when it meets whatever follows the list.
+        number = next((n for n in range(number - 1, 0, -1) if "[" in _bare(lines[n - 1])), number)
+    line = lines[number - 1].strip(" \t")
+    if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", error):
+        return f"Line {number}, {shown(line)}, gives a key or a heading for the second time. Keep one of the two."
+    bare = _bare(line[:300]).strip(" \t")
+    remedies = (remedy for slip, remedy in _SLIPS if re.search(slip, bare))
+    reason = error.partition(" (at ")[0][:80]
+    remedy = next(remedies, f"{reason}. A line is a [heading], a key = value, or a # comment.")
+    return f"Line {number}, {shown(line)}, is not valid TOML. {remedy}"

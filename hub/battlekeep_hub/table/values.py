@@ -45,12 +45,14 @@ def likely(typed: str, known: Collection[str]) -> str:
     return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
 
 
-def section(value: object, where: str, keys: Collection[str], homes: dict[str, str] | None = None) -> dict[str, Any]:
-    """A TOML table with its keys folded. `homes` has the remedy for keys that belong elsewhere."""
+def section(
+    value: object, where: str, keys: Collection[str], hint: Callable[[str], str | None] = lambda _: None
+) -> dict[str, Any]:
+    """A TOML table with its keys folded. `hint` may know a better remedy for an unknown key than its spelling."""
     folded = _folded(value, where, fold_key)
     for key in folded:
         if key not in keys:
-            raise BadInput(f"{where} has an unknown key, {shown(key)}. {(homes or {}).get(key) or likely(key, keys)}")
+            raise BadInput(f"{where} has an unknown key, {shown(key)}. {hint(key) or likely(key, keys)}")
     return folded
 
 
