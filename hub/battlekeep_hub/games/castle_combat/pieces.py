@@ -1,8 +1,12 @@
 """What is in the box."""
 
+from typing import Literal
+
 import msgspec
 
-ARMIES = ("red", "blue")
+Army = Literal["red", "blue"]
+ARMIES: tuple[Army, ...] = ("red", "blue")
+ENEMY: dict[Army, Army] = {"red": "blue", "blue": "red"}
 
 # Each target's usual input name, and the figures that it throws.
 TRIGGERS = {
@@ -21,6 +25,9 @@ TRIGGERS = {
 }
 WALKERS = (*(f"blue-walker-{n}" for n in range(1, 5)), *(f"red-walker-{n}" for n in range(1, 7)))
 FIGURES = (*(figure for thrown in TRIGGERS.values() for figure in thrown), *WALKERS)
+ARMY_OF: dict[str, Army] = {figure: army for army in ARMIES for figure in FIGURES if figure.startswith(army)}
+GENERALS = {army: f"{army}-general" for army in ARMIES}
+WALL = frozenset({"blue-wall-left", "blue-wall-middle", "blue-wall-right"})
 
 MAX_SPACES = 60
 MAX_FACE = 20

@@ -1,0 +1,47 @@
+"""The game as the history shows it."""
+
+from battlekeep_hub.games.castle_combat.pieces import ARMIES, Army
+from battlekeep_hub.games.castle_combat.state import State, Turn
+from battlekeep_hub.games.contract import Result, Summary
+
+
+def summary(state: State) -> Summary:
+    turns, turn = [], state.score.turn
+    while turn:
+        turns.append(turn)
+        turn = turn.before
+    counted = state.score.counting_misses and _counted_throughout(turns)
+    winner = state.score.win.army if state.score.win else None
+    players = [
+        Result(
+            army,
+            state.players[army],
+            army == winner,
+            sum(turn.shots for turn in turns if turn.army == army) if counted else None,
+            sum(turn.hits for turn in turns if turn.army == army) if counted else None,
+        )
+        for army in ARMIES
+    ]
+    return Summary(state.phase, winner, players, len(turns), {army: _strength(state, army) for army in ARMIES})
+
+
+def _counted_throughout(newest_first: list[Turn]) -> bool:
+    """A finished turn may hide misses if it has points to spare, no Miss, and no switch on its army's weapons."""
+    doubtful = {
+        turn.army
+        for turn in newest_first[1:]
+        if turn.points and not any(mark.by in ("miss", "weapon") for mark in turn.marks)
+    }
+    return all(
+        any(mark.by == "weapon" for turn in newest_first if turn.army == army for mark in turn.marks)
+        for army in doubtful
+    )
+
+
+def _strength(state: State, army: Army) -> list[int]:
+    figures, fallen = state.armies[army], state.score.fallen
+    strength, left = [len(figures)], len(figures)
+    for turn in sorted(fallen[figure].turn for figure in figures if figure in fallen):
+        strength += [left] * (turn - len(strength))
+        left -= 1
+    return strength + [left] * (state.turn_number + 1 - len(strength))

@@ -1,0 +1,165 @@
+"""The game as the tablet sees it. The tablet holds no rule, so `can` says which actions are possible."""
+
+from battlekeep_hub.games.castle_combat import questions, rules, shots, trust
+from battlekeep_hub.games.castle_combat.facts import WIN, Question
+from battlekeep_hub.games.castle_combat.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Army
+from battlekeep_hub.games.castle_combat.state import State
+from battlekeep_hub.games.contract import Json
+
+_WALKERS = frozenset(WALKERS)
+
+
+def view(state: State) -> Json:
+    score, turn, phase = state.score, state.score.turn, state.phase
+    taken, settled = rules.occupied(state), _is_settled(state)
+    roll = turn.roll if turn else None
+    return {
+        "phase": phase,
+        "turn": turn.army if turn else None,
+        "turn_number": state.turn_number,
+        "points": turn.points if turn else 0,
+        "roll": roll and {"dice": list(roll.dice) or None, "total": roll.points if roll.known else None},
+        "counting": score.counting_misses and (not roll or roll.known),
+        "moving": bool(turn and turn.steps),
+        "winner": score.win.army if score.win else None,
+        "settled": settled,
+        "players": dict(state.players),
+        "options": state.options.as_json(),
+        "armies": {
+            army: {"dice": rules.dice_count(state, army), "firing_line": rules.firing_line(army, taken)}
+            for army in ARMIES
+        },
+        "figures": _figures(state),
+        "last_casualty": _last_casualty(state),
+        "undo": state.undo and {"id": state.undo.change.id, "text": state.undo.change.text},
+        "questions": [_question(state, question) for question in state.questions],
+        "calls": _calls(state, settled),
+        "checklist": _checklist(state) if phase in ("setup", "paused") else [],
+        "can": _can(state, taken),
+        **_sensor_notes(state),
+    }
+
+
+def _is_settled(state: State) -> bool:
+    win = state.score.win
+    if not win:
+        return True
+    return WIN not in state.timers and all(ARMY_OF[figure] == win.army for figure in questions.asked_about(state))
+
+
+def _figures(state: State) -> Json:
+    fallen, spaces = state.score.fallen, state.score.spaces
+    return {
+        figure: {"standing": figure not in fallen, "space": None if figure in fallen else spaces.get(figure)}
+        if figure in _WALKERS
+        else {"standing": figure not in fallen}
+        for figures in state.armies.values()
+        for figure in figures
+    }
+
+
+def _last_casualty(state: State) -> Json | None:
+    """The figures of the shot that was scored last, if that was since the roll."""
+    fallen, now = state.score.fallen, state.score.turn
+    # Figures enter `fallen` in the order in which they are scored.
+    figure = next(reversed(fallen), None)
+    if figure is None or (now and fallen[figure].id < now.roll.id):
+        return None
+    fell = fallen[figure]
+    figures, refund = [other for other in fell.figures if fallen.get(other) is fell], False
+    if turn := state.turn(fell.turn):
+        for shot in shots.shots_of(turn.marks):
+            felled = [other for mark in shot for other in mark.figures]
+            if figure in felled:
+                figures, refund = felled, shot[0].by != "weapon"
+    return {"id": fell.id, "figures": figures, "refund": refund}
+
+
+def _roll(state: State, army: Army) -> Json:
+    return {"army": army, "totals": list(rules.totals(state, army))}
+
+
+def _question(state: State, question: Question) -> Json:
+    kind = questions.shown_kind(question)
+    _, count, ignore = questions.WORDING[kind]
+    labels = {"count": count, "ignore": ignore}
+    shown: Json = {"id": question.id, "text": questions.text(question), "kind": kind, "figures": list(question.figures)}
+    if army := questions.forgetful_army(state, question):
+        labels["their-turn"] = f"It's {army.title()}'s turn"
+        shown["roll"] = _roll(state, army)
+    return shown | {"answers": list(labels), "labels": labels}
+
+
+def _calls(state: State, settled: bool) -> list[Json]:
+    calls = [
+        {"id": call.id, "text": call.text, "sound": call.sound, "hold": False, "late": call.late}
+        for call in state.calls
+    ]
+    if win := state.score.win:
+        text = f"{state.players[win.army]} wins!"
+        calls.append({"id": win.id, "text": text, "sound": "win", "hold": not settled, "late": False})
+    return calls
+
+
+def _checklist(state: State) -> list[Json]:
+    return [
+        {
+            "node": sensor.node,
+            "input": sensor.input,
+            "figures": list(sensor.figures),
+            "level": sensor.level,
+            "bypassed": bool((spell := trust.distrusted(sensor)) and spell.why == "bypassed"),
+        }
+        for sensor in state.sensors.values()
+        if sensor.figures
+    ]
+
+
+def _sensor_notes(state: State) -> Json:
+    sprung: list[str] = []
+    failing: list[str] = []
+    working: set[str] = set()
+    for key, sensor in state.sensors.items():
+        if trust.is_working(sensor):
+            working.update(sensor.figures)
+        else:
+            failing += sensor.figures
+        if sensor.level == "hit" and key not in state.timers:
+            spell = trust.distrusted(sensor)
+            if not spell or spell.why != "bypassed":
+                sprung += state.standing(sensor.figures)
+    asked = questions.asked_about(state)
+    return {
+        "set_again": [figure for figure in dict.fromkeys(sprung) if figure not in asked],
+        "by_tap": [figure for figure in dict.fromkeys(failing) if figure not in working],
+    }
+
+
+def _can(state: State, taken: dict[int, str]) -> Json:
+    phase, turn = state.phase, state.score.turn
+    standing = {army: state.standing(state.armies[army]) for army in ARMIES}
+    fire = not rules.why_not_fire(state, shots.awaits_tap(state))
+    correct = phase in ("playing", "paused")
+    step = {}
+    if turn and not rules.why_not_spend(state):
+        for figure in standing[turn.army]:
+            if figure in _WALKERS:
+                ways = {way: space for way, space in rules.steps(state, figure).items() if space not in taken}
+                if ways:
+                    step[figure] = ways
+    return {
+        "start": phase == "setup",
+        "pause": phase == "playing",
+        "resume": phase == "paused",
+        "miss": fire,
+        "roll": _roll(state, rules.next_army(state)) if phase == "playing" else None,
+        "again": _roll(state, turn.army) if turn and phase == "playing" else None,
+        "hit": list(standing[ENEMY[turn.army]]) if turn and fire else [],
+        "remove": [*standing["red"], *standing["blue"]] if correct else [],
+        "restore": list(state.score.fallen),
+        "step": step,
+        "place": {
+            army: [space for space in rules.reach(state.options.board, army) if space not in taken] if correct else []
+            for army in ARMIES
+        },
+    }

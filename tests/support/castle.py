@@ -1,0 +1,196 @@
+"""A table of Castle Combat on a virtual clock. It feeds the referee as the hub does, and keeps a journal in JSON."""
+
+import random
+
+import msgspec
+
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_hub.games.castle_combat import GAME
+from battlekeep_hub.games.castle_combat.pieces import ARMY_OF, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.games.contract import Reading, Refusal, Sensed, Survey, Tap, Tick
+
+FACTS = msgspec.json.Decoder(list[GAME.fact_type])
+TABLE_FILE = {"board": {"spaces": 17, "woods": [7, 11]}, "dice": {"faces": [1, 1, 1, 2, 2, 3]}}
+NODES = {"blue": "castle", "red": "siege"}
+WIRING = {
+    **{name: (NODES[ARMY_OF[f[0]]], InputSpec(sensor="switch", figures=f)) for name, f in TRIGGERS.items()},
+    **{name: (NODES[ARMY_OF[name]], InputSpec(sensor="tilt", figures=(name,))) for name in WALKERS},
+    "castle-guard": ("castle", InputSpec(sensor="range", guards="blue")),
+    "siege-guard": ("siege", InputSpec(sensor="range", guards="red")),
+    "crossbow": ("castle", InputSpec(sensor="switch", weapon="blue")),
+    "cannon": ("siege", InputSpec(sensor="switch", weapon="red")),
+    "roll-button": ("siege", InputSpec(sensor="switch", button="roll")),
+    "miss-button": ("siege", InputSpec(sensor="switch", button="miss")),
+}
+
+
+def all_but(army, *kept):
+    """For `left_out`: an army of just these figures."""
+    return [figure for figure in FIGURES if ARMY_OF[figure] == army and figure not in kept]
+
+
+class Table:
+    """Times are in seconds. Each input takes a millisecond, and otherwise only `wait` moves the clock."""
+
+    def __init__(self):
+        self.wiring = dict(WIRING)
+        self.levels = {}
+        self.offline = set()
+        self.now = 1_000_000
+        self.entry = 0
+        self.luck = random.Random(1)
+        self._heard = {}
+
+    # The hub
+
+    def new_game(self, players=None, **options):
+        self.setup = msgspec.json.decode(msgspec.json.encode(GAME.setup(players, options, TABLE_FILE)))
+        self.began = self.now
+        self.state = GAME.new(self.setup, self.began)
+        self.journal = []
+        self.survey()
+
+    def give(self, kind, *fields):
+        self.wait(0.001)
+        return self._decide(kind, *fields)
+
+    def _decide(self, kind, *fields):
+        self.entry += 1
+        decision = GAME.decide(self.state, kind(self.entry, self.now, self.luck.getrandbits(64), *fields))
+        self.journal.append(msgspec.json.encode(decision.facts))
+        for fact in FACTS.decode(self.journal[-1]):
+            self.state = GAME.apply(self.state, fact)
+        self.ruling = decision.text
+        return decision
+
+    def wait(self, seconds):
+        until = self.now + round(seconds * 1000)
+        while (due := GAME.deadline(self.state)) is not None and due <= until:
+            self.now = max(self.now, due)
+            self._decide(Tick)
+            following = GAME.deadline(self.state)
+            assert following is None or following > self.now, "a tick must move the deadline on"
+        self.now = until
+
+    def folded(self):
+        state = GAME.new(self.setup, self.began)
+        for facts in self.journal:
+            for fact in FACTS.decode(facts):
+                state = GAME.apply(state, fact)
+        return state
+
+    # The players
+
+    def tap(self, type, **fields):
+        self.give(Tap, {"type": type, **fields})
+
+    def refusal(self, type, **fields):
+        """Tap something that must be refused, and check that it changed nothing."""
+        self.wait(0.001)
+        before = self.view
+        try:
+            self._decide(Tap, {"type": type, **fields})
+        except Refusal as refusal:
+            assert self.view == before
+            return refusal
+        raise AssertionError(f"{type} {fields} was accepted")
+
+    def start(self, players=None, **options):
+        self.new_game(players, **options)
+        self.tap("start")
+
+    def red_rolls(self, *dice):
+        self.tap("roll", army="red", dice=list(dice))
+
+    def blue_rolls(self, *dice):
+        self.tap("roll", army="blue", dice=list(dice))
+
+    def hit(self, *figures):
+        self.tap("hit", figures=list(figures))
+
+    def step(self, walker, direction="forward", times=1):
+        for _ in range(times):
+            self.tap("step", figure=walker, direction=direction)
+
+    def answer(self, answer, **fields):
+        self.tap("answer", question=self.question["id"], answer=answer, **fields)
+
+    # The sensors
+
+    def event(self, name, kind, ago=0):
+        """`ago` is None if nobody knows when it happened."""
+        self.wait(0.001)
+        self.event_at(name, kind, None if ago is None else self.now - round(ago * 1000))
+
+    def event_at(self, name, kind, happened):
+        latest = happened is None or happened >= self._heard.get(name, happened)
+        if latest:
+            self.levels[name] = kind
+            self._heard[name] = self.now if happened is None else happened
+        node, spec = self.wiring[name]
+        decision = self._decide(Sensed, node, name, spec, kind, happened, latest)
+        assert decision.text, "every event needs a ruling"
+
+    def trip(self, *names, ago=0):
+        for name in names:
+            self.event(name, "hit", ago)
+
+    def set(self, *names, ago=0):
+        for name in names:
+            self.event(name, "set", ago)
+
+    def survey(self, levels=None, pending=False):
+        self.levels |= levels or {}
+        readings = tuple(
+            Reading(node, name, spec, "offline", False)
+            if node in self.offline
+            else Reading(node, name, spec, self.levels.get(name, "set"), not pending)
+            for name, (node, spec) in self.wiring.items()
+        )
+        return self.give(Survey, readings)
+
+    def falls_silent(self, *nodes):
+        self.offline |= {*nodes}
+        self.survey()
+
+    def returns(self, *nodes, levels=None, pending=False):
+        self.offline -= {*nodes}
+        self.survey(levels, pending)
+
+    # The scoreboard
+
+    @property
+    def view(self):
+        return GAME.view(self.state)
+
+    @property
+    def summary(self):
+        return GAME.summary(self.state)
+
+    @property
+    def points(self):
+        return self.view["points"]
+
+    @property
+    def down(self):
+        return {name for name, figure in self.view["figures"].items() if not figure["standing"]}
+
+    @property
+    def asked(self):
+        """Each open question's kind and figures."""
+        return [(question["kind"], {*question["figures"]}) for question in self.view["questions"]]
+
+    @property
+    def question(self):
+        (question,) = self.view["questions"]
+        return question
+
+    @property
+    def spoken(self):
+        return [call["text"] for call in self.view["calls"] if call["text"] and not call["hold"] and not call["late"]]
+
+    def dice(self, army):
+        return self.view["armies"][army]["dice"]
+
+    def space(self, walker):
+        return self.view["figures"][walker]["space"]
