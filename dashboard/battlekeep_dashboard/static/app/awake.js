@@ -3,13 +3,16 @@
 
 import { h } from "../lib/dom.js";
 
+// eslint-disable-next-line no-restricted-properties -- used only where it exists
+const { wakeLock } = navigator;
+
 let wanted = false;
 let lock = null;
 let film = null;
 
 function holdLock() {
   if (wanted && !lock && !document.hidden) {
-    const asked = navigator.wakeLock.request("screen");
+    const asked = wakeLock.request("screen");
     const forget = () => lock === asked && (lock = null);
     lock = asked;
     asked.then((sentinel) => sentinel.addEventListener("release", forget), forget);
@@ -32,9 +35,9 @@ function playFilm() {
 export function keepAwake(want) {
   if (want === wanted) return;
   wanted = want;
-  if (navigator.wakeLock) holdLock();
+  if (wakeLock) holdLock();
   else if (film && !wanted) film.pause();
 }
 
-document.addEventListener("visibilitychange", () => navigator.wakeLock && holdLock());
-document.addEventListener("click", () => (navigator.wakeLock ? holdLock() : wanted && playFilm()), true);
+document.addEventListener("visibilitychange", () => wakeLock && holdLock());
+document.addEventListener("click", () => (wakeLock ? holdLock() : wanted && playFilm()), true);

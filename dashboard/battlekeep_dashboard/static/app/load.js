@@ -6,7 +6,7 @@ export const DEFAULT_KIND = "castle-combat";
 
 const sheets = new Map();
 
-export function loadStyles(href) {
+function loadStyles(href) {
   if (!sheets.has(href)) {
     sheets.set(href, new Promise((onload, onerror) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }))));
   }
@@ -21,7 +21,9 @@ export async function loadGame(kind, name) {
   return module;
 }
 
+/** One of the shell's pages, once the `styles` that it lists are in. */
 export async function loadPage(name) {
   const [module] = await Promise.all([import(`../pages/${name}.js`), loadStyles("/static/pages/pages.css")]);
+  await Promise.all((module.styles || []).map(loadStyles));
   return module;
 }

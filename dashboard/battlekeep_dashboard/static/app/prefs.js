@@ -9,7 +9,7 @@ export function pref(key, value) {
   try {
     if (value !== undefined) localStorage.setItem(name, JSON.stringify(value));
     else if (!known.has(key)) known.set(key, JSON.parse(localStorage.getItem(name)));
-  } catch (refused) {
+  } catch {
     if (!known.has(key)) known.set(key, null);
   }
   return known.get(key);

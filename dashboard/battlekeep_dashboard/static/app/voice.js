@@ -27,7 +27,7 @@ function finish() {
 }
 
 function speakNext() {
-  waiting = waiting.filter((call) => Date.now() - call.at < STALE_MS);
+  waiting = waiting.filter((call) => Date.now() - call.since < STALE_MS);
   const voice = localVoice();
   if (speaking || !waiting.length || !voice) return;
   const call = waiting.shift();
@@ -48,7 +48,7 @@ function speakNext() {
 }
 
 export function say(key, text) {
-  waiting.push({ key, text, at: Date.now() });
+  waiting.push({ key, text, since: Date.now() });
   speakNext();
 }
 

@@ -1,0 +1,117 @@
+// Past games and how each player has done, or with an id, one game with its chart and log.
+
+import { fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { sparkline, strengthChart } from "./chart.js";
+import { button, gameIcon, heading, loading, plural } from "./parts.js";
+
+export const styles = ["/static/pages/history.css"];
+
+const PAGE_SIZE = 20;
+const SOURCES = { tap: ["tablet", "Tap"], sensor: ["target", "Sensor"], hub: ["castle", "Hub"] };
+
+const when = (game) =>
+  new Date(game.started).toLocaleString(undefined, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
+
+const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+const accuracy = ({ shots, hits }) => (shots ? `${Math.round((100 * hits) / shots)}%` : "–");
+
+function outcome({ phase, players }) {
+  const names = (won) => players.filter((player) => player.won === won).map((player) => player.name);
+  const everyone = players.map((player) => player.name).join(" v ");
+  if (phase !== "over") return `${everyone}, unfinished`;
+  return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
+}
+
+const about = (game) => `${game.title} · ${when(game)} · ${plural(game.turns, "turn")}`;
+
+function table(columns, rows) {
+  return h(
+    "table",
+    { class: "scores" },
+    h("thead", null, h("tr", null, columns.map((column) => h("th", { scope: "col" }, column)))),
+    h("tbody", null, rows.map(([first, ...rest]) => h("tr", null, h("th", { scope: "row" }, first), rest.map((cell) => h("td", null, cell))))),
+  );
+}
+
+const champion = (name, crowned) => [name, crowned && h("img", { class: "cup", src: "/static/art/trophy.svg", alt: "winner" })];
+
+function standings({ kind, title }, everyone) {
+  const players = everyone.filter((player) => player.kind === kind && player.games).sort((a, b) => b.wins - a.wins || a.games - b.games);
+  if (!players.length) return null;
+  const aims = players.some((player) => player.shots);
+  const row = (player) => [champion(player.name, player.wins > 0 && player.wins === players[0].wins), player.wins, player.games, ...(aims ? [accuracy(player)] : [])];
+  return h(
+    "section",
+    { class: "panel standings", "aria-label": title },
+    h("h3", null, gameIcon(kind), title),
+    table(["Player", "Wins", "Games", ...(aims ? ["Accuracy"] : [])], players.map(row)),
+    aims && h("p", { class: "soft" }, "Accuracy comes only from games in which misses were counted."),
+  );
+}
+
+const gameCard = (game) =>
+  h(
+    "li",
+    null,
+    h(
+      "a",
+      { class: "btn past", href: `#/history/${game.id}` },
+      gameIcon(game.kind),
+      h("span", { class: "past-words" }, outcome(game), " ", h("small", null, about(game))),
+      sparkline(game),
+    ),
+  );
+
+const download = (format) => h("a", { class: "btn", href: `/api/export?format=${format.toLowerCase()}`, download: true }, icon("save"), h("span", null, format));
+
+function allGames(shell, first, kinds) {
+  if (!first.games.length) {
+    const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
+    return [heading("cup", "History"), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
+  }
+  const list = h("ol", { class: "pasts" });
+  const more = button("Earlier games", async () => {
+    more.disabled = true;
+    await shell.get(`/api/games?limit=${PAGE_SIZE}&before=${next}`).then(add, (error) => shell.toast(error.message));
+    more.disabled = false;
+  }, "primary");
+  let next;
+  function add(page) {
+    list.append(...page.games.map(gameCard));
+    next = page.next;
+    more.hidden = next === null;
+  }
+  add(first);
+  const tables = kinds.map((kind) => standings(kind, first.players)).filter(Boolean);
+  return [
+    heading("cup", "History", download("CSV"), download("JSON")),
+    h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
+  ];
+}
+
+function oneGame(shell, game, width) {
+  const counted = game.players.filter((player) => player.shots);
+  const entry = ({ seconds, source, text }) =>
+    h("li", null, h("span", { class: "soft log-time" }, clock(seconds)), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
+  return [
+    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back")),
+    h("section", { class: "panel" }, h("h3", null, "Strength by turn"), h("p", { class: "soft" }, about(game)), strengthChart(game, width)),
+    counted.length > 0 &&
+      h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [champion(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
+    h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
+  ];
+}
+
+export function mount(root, shell, id) {
+  const show = (parts) => fill(root, h("div", { class: "sheaf" }, parts));
+  if (id) {
+    // Drawn at the size that it is shown, so that its lettering is readable on a phone.
+    const width = Math.min(root.clientWidth, 1040) - 64;
+    loading(root, shell.get(`/api/games/${encodeURIComponent(id)}`), (game) => show(oneGame(shell, game, width)));
+  } else {
+    const asked = Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]);
+    loading(root, asked, ([page, { kinds }]) => show(allGames(shell, page, kinds)));
+  }
+}

@@ -1,0 +1,126 @@
+// Teach wiring: pick a target, trip it, and the table file learns which pin it is on.
+
+import { fill, h, redrawn } from "../lib/dom.js";
+import { figurePicker } from "../games/castle-combat/picker.js";
+import { FIGURES, isWalker, label, thrownWith } from "../games/castle-combat/pieces.js";
+import { button, heading } from "./parts.js";
+import { changeTable, watchSensors } from "./watch.js";
+import { allInputs, pinLevels, tripWatcher, wiringChange } from "./wiring.js";
+
+export const styles = ["/static/games/castle-combat/view.css", "/static/pages/sensors.css"];
+
+// After the page opens or the wiring changes, a node's report takes a moment to catch up.
+const SETTLE_MS = 1000;
+
+const place = ({ node, pin }) => `GPIO${pin} on ${node}`;
+
+export function mount(root, shell, wanted) {
+  const taught = new Map();
+  const picker = figurePicker({ onPick: pick });
+  const guide = h("div", { class: "panel teach-guide", role: "status" });
+  const draw = redrawn(guide, ({ title, text, action }) => [
+    h("div", null, h("h3", null, title), h("p", null, text)),
+    action && button(action, ACTIONS[action], action === "Pause the game" ? "primary" : ""),
+  ]);
+  let reading = null;
+  let inPlay = false;
+  let settledAt = Date.now() + SETTLE_MS;
+  // `step` is "pick", "wait", "listen", "save", "saved" or "several".
+  let lesson = { step: "pick" };
+
+  const ACTIONS = {
+    "Pause the game": () => shell.act({ type: "pause" }),
+    Cancel: () => pick(null),
+    "Try again": () => pick(lesson.figure),
+    "It reads backwards": () => save({ ...lesson.found, high: !lesson.found.high }),
+  };
+
+  function pick(figure) {
+    lesson = figure ? { step: "wait", figure } : { step: "pick" };
+    picker.mark(figure ? thrownWith(figure) : []);
+    advance();
+  }
+
+  async function save(found) {
+    const { figure } = lesson;
+    const change = wiringChange(reading, figure, found);
+    const held = allInputs(reading).find(({ node, name, spec }) => node === found.node && name !== change.input && spec.enabled && spec.pin === found.pin);
+    const saving = (lesson = { step: "save", figure });
+    const saved = await changeTable(shell, change);
+    settledAt = Date.now() + SETTLE_MS;
+    if (saved) taught.set(`${found.node} ${found.pin}`, found.high);
+    if (lesson !== saving) return;
+    if (saved) lesson = { step: "saved", figure, found, input: change.input, displaced: held && held.name };
+    else pick(null);
+    advance();
+  }
+
+  function listen(levels) {
+    const moved = lesson.watch(levels);
+    // One more reading is awaited, in case a second switch was jogged with the first.
+    if (!lesson.tripped) lesson.tripped = moved.length > 0;
+    else if (moved.length === 1) save(moved[0]);
+    else lesson = { step: "several", figure: lesson.figure, moved };
+  }
+
+  function advance() {
+    const levels = reading ? pinLevels(reading) : new Map();
+    const ready = !inPlay && levels.size > 0 && Date.now() >= settledAt;
+    if (lesson.step === "listen" && !ready) lesson = { step: "wait", figure: lesson.figure };
+    if (lesson.step === "wait" && ready) lesson = { step: "listen", figure: lesson.figure, watch: tripWatcher(taught) };
+    if (lesson.step === "listen") listen(levels);
+    draw(words());
+  }
+
+  function savedWords() {
+    const { figure, found, input, displaced } = lesson;
+    const { inputs } = reading.nodes[found.node];
+    const level = inputs[input] && Date.now() >= settledAt && inputs[input].level;
+    const other = displaced && inputs[displaced];
+    const sentences = [
+      `Its switch is ${found.high ? "open" : "closed"} while it is set.`,
+      level && `It reads ${level} now.`,
+      other && other.pin !== found.pin && `${displaced} had that pin, and ${other.enabled ? `now has GPIO${other.pin}` : "is now off"}: teach it too.`,
+      "Set it again, then pick the next.",
+    ];
+    return { title: `Saved: ${label(figure)} is ${place(found)}`, text: sentences.filter(Boolean).join(" "), action: "It reads backwards" };
+  }
+
+  function words() {
+    if (inPlay) return { title: "A game is on", text: "A target that you trip now would be scored.", action: "Pause the game" };
+    if (reading && !Object.values(reading.nodes).some((node) => node.online)) {
+      return { title: "No Pi is online", text: "Switch on the Pi that the switches are wired to. This page will notice." };
+    }
+    const { step, figure } = lesson;
+    switch (step) {
+      case "pick":
+        return { title: "Set a target, then pick its soldier", text: "Wire each switch between any free pin and ground. Stand a walker up before you pick him." };
+      case "listen":
+        return {
+          title: `Now ${isWalker(figure) ? "tip over" : "trip the target of"} ${label(figure)}`,
+          text: "Leave it like that for a second. If its switch springs back, hold it. Nothing happens? Check its two wires.",
+          action: "Cancel",
+        };
+      case "several":
+        return { title: "More than one switch moved", text: `${lesson.moved.map(place).join(", ")}. Set them again, and trip only one.`, action: "Try again" };
+      case "saved":
+        return savedWords();
+      default:
+        return { title: "One moment…", text: "Keep the target as it is." };
+    }
+  }
+
+  fill(root, h("div", { class: "teach" }, h("div", { class: "teach-top" }, heading("target", "Teach wiring", button("Done", () => shell.go("sensors"))), guide), h("div", { class: "teach-picture" }, picker.element)));
+  pick(FIGURES.includes(wanted) ? wanted : null);
+
+  return {
+    update(game) {
+      inPlay = Boolean(game && game.can && game.can.pause);
+      draw(words());
+    },
+    destroy: watchSensors(shell, (next) => {
+      reading = next;
+      advance();
+    }),
+  };
+}

@@ -1,0 +1,34 @@
+// The live readings that the Sensors and Teach wiring pages share.
+
+const POLL_MS = 250;
+
+/** Calls `onReading` with /api/sensors about four times a second while the page is in sight. Returns `stop`. */
+export function watchSensors(shell, onReading) {
+  let timer;
+  let stopped = false;
+
+  async function poll() {
+    // Asking keeps the nodes reporting every pin, so a hidden page does not ask. The shell says if the hub is lost.
+    const reading = document.hidden ? null : await shell.get("/api/sensors").catch(() => null);
+    if (stopped) return;
+    timer = setTimeout(poll, POLL_MS);
+    if (reading) onReading(reading);
+  }
+
+  poll();
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
+}
+
+/** Resolves to whether the change to the table file was saved. */
+export function changeTable(shell, change) {
+  return shell.post("/api/table", change).then(
+    () => true,
+    (error) => {
+      shell.toast(error.message);
+      return false;
+    },
+  );
+}

@@ -1,0 +1,58 @@
+// Teach wiring's reasoning: which pin a tripped switch is on, and the change to the table file that says so.
+
+import { thrownWith, TRIGGERS } from "../games/castle-combat/pieces.js";
+
+/** Each pin that can be read now, as "node pin" → {node, pin, high}. An input's pin is read from its level. */
+export function pinLevels(reading) {
+  const levels = new Map();
+  for (const [node, { online, pins, inputs }] of Object.entries(reading.nodes)) {
+    if (!online) continue;
+    const note = (pin, high) => levels.set(`${node} ${pin}`, { node, pin, high });
+    for (const [pin, level] of Object.entries(pins)) note(Number(pin), level === 1);
+    for (const { pin, level, set_level } of Object.values(inputs)) {
+      if (pin !== undefined && (level === "set" || level === "hit")) note(pin, (set_level === "high") === (level === "set"));
+    }
+  }
+  return levels;
+}
+
+/**
+ * Returns a function that takes each new `pinLevels` and gives the pins that have moved, each as it was at rest.
+ * `taught` holds the pins taught a moment ago, whose targets may be being set again, with their set levels.
+ */
+export function tripWatcher(taught) {
+  const rest = new Map();
+  const moved = new Map();
+  return (levels) => {
+    // A Pi that went away may come back with anything changed.
+    for (const key of rest.keys()) if (!levels.has(key)) rest.delete(key);
+    levels.forEach((now, key) => {
+      if (!rest.has(key) || taught.get(key) === now.high) rest.set(key, now);
+      else if (rest.get(key).high !== now.high) moved.set(key, rest.get(key));
+    });
+    return Array.from(moved.values());
+  };
+}
+
+export function allInputs(reading) {
+  return Object.entries(reading.nodes).flatMap(([node, { inputs }]) => Object.entries(inputs).map(([name, spec]) => ({ node, name, spec })));
+}
+
+/** The body of POST /api/table that puts `figure`'s switch on a pin, set at the level that it had at rest. */
+export function wiringChange(reading, figure, { node, pin, high }) {
+  const trigger = Object.keys(TRIGGERS).find((name) => TRIGGERS[name].includes(figure));
+  const usual = trigger || figure;
+  const fit = (input) => 2 * (input.name === usual) + (input.node === node);
+  const [old] = allInputs(reading)
+    .filter(({ spec }) => spec.figures.includes(figure))
+    .sort((a, b) => fit(b) - fit(a));
+  const set = { pin, set_level: high ? "high" : null, enabled: null };
+  const fresh = { sensor: trigger ? "switch" : "tilt", hold_ms: null, near_mm: null, xshut_pin: null };
+  if (old) {
+    return { node, input: old.name, set: old.spec.sensor === "range" ? { ...set, ...fresh } : set, ...(old.node === node ? {} : { from: old.node }) };
+  }
+  // The usual name may be in use for something else.
+  let input = usual;
+  for (let n = 2; input in reading.nodes[node].inputs; n += 1) input = `${usual}-${n}`;
+  return { node, input, set: { ...set, ...fresh, figures: thrownWith(figure) } };
+}
