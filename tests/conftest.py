@@ -4,7 +4,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support.hub import LAN_NAME, RunningHub
+from support.machine_clock import MachineClock
 from support.mqtt import Mosquitto
+from support.processes import HubProcess
 from support.tools import program
 
 settings.register_profile(
@@ -32,9 +34,16 @@ def pytest_runtest_makereport():
 
 @pytest.fixture
 def hub(tmp_path):
-    running = RunningHub(tmp_path / "data").start()
+    running = RunningHub(tmp_path / "data", clock=MachineClock()).start()
     yield running
     running.close()
+
+
+@pytest.fixture
+def hub_process(tmp_path):
+    process = HubProcess(tmp_path / "data", log=tmp_path / "hub.log").start()
+    yield process
+    process.kill()
 
 
 @pytest.fixture

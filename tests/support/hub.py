@@ -49,6 +49,9 @@ class Api:
     def game(self):
         return self.state()["game"]
 
+    def fallen(self):
+        return {name for name, figure in self.game()["figures"].items() if not figure["standing"]}
+
     def problems(self):
         return {problem["code"]: problem["text"] for problem in self.state()["problems"]}
 
@@ -74,6 +77,7 @@ class RunningHub(Api):
     def __init__(self, data, **settings):
         self.data = data
         self.settings = Settings(data, "127.0.0.1", 0, allow_hosts=[LAN_NAME], **settings)
+        self.clock = self.settings.clock
         self.server = None
         self._nodes = []
 
