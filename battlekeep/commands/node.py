@@ -55,6 +55,13 @@ def command(
         )
         node.start()
         waiting = "" if node.wiring is not None else " It has no wiring until the hub sends one."
+        if url.user and "/" in url.user and url.user != f"{table}/{name}":
+            # A broker drops what a login may not publish, and tells nobody.
+            log.warning(
+                "The broker URL is for %r, but this is %r, so the hub may never hear it. Check NAME and --table-name.",
+                url.user,
+                f"{table}/{name}",
+            )
         log.info("Node %s of the table %r runs with %s.%s", name, table, hardware.description, waiting)
         service.notify("READY=1")
         service.wait_for(stopping)

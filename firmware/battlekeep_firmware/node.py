@@ -15,11 +15,10 @@ from battlekeep_firmware.delivery.courier import Courier
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.delivery.outbox import Outbox
 from battlekeep_firmware.delivery.outbox_file import Kept
+from battlekeep_firmware.folder import OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.protocol.broker_url import BrokerUrl
 from battlekeep_firmware.protocol.clock import Clock, SystemClock
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.files import lock
 from battlekeep_firmware.protocol.messages import Config, Event, Status
 from battlekeep_firmware.protocol.wiring import InputSpec
 from battlekeep_firmware.reporter import Health, Reporter, Watched
@@ -80,10 +79,10 @@ class Node:
     def start(self) -> None:
         """Returns once it senses by its saved wiring, if it has one. It needs no hub for that."""
         with contextlib.ExitStack() as opened:
-            self._lock_folder(opened)
-            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / "outbox")))
+            opened.enter_context(claim(self._folder, self.name))
+            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / OUTBOX)))
             self._courier = Courier(self._outbox, self._send)
-            self._saved = SavedWiring(self._folder / "wiring.json")
+            self._saved = SavedWiring(self._folder / WIRING)
             self._recorder.open()
             opened.callback(self._recorder.close)
             opened.callback(self._inputs.close)
@@ -100,22 +99,6 @@ class Node:
         self._woken.set()
         if self._thread.is_alive():
             self._thread.join(STOP_WITHIN_S)
-
-    def _lock_folder(self, opened: contextlib.ExitStack) -> None:
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            held = lock(self._folder / "lock")
-        except (PermissionError, FileExistsError, NotADirectoryError) as error:
-            raise CannotRun(
-                f"The node cannot use {self._folder} ({error.strerror}). Run it as that folder's owner, or give "
-                "another --data."
-            ) from None
-        except OSError:
-            # A full or read-only disk. The outbox reports it, and sensing goes on.
-            return
-        if held is None:
-            raise CannotRun(f"A node named {self.name} already runs from {self._folder}. Stop that one first.")
-        opened.enter_context(held)
 
     def _run(self) -> None:
         try:
@@ -185,10 +168,10 @@ class Node:
         self._inputs.rewire(wiring, self._watching)
         if wiring != self.wiring:
             log.info("%s senses %d inputs", self.name, sum(spec.enabled for spec in wiring.values()))
-        if self.wiring is None:
+        first, self.wiring = self.wiring is None, wiring
+        if first:
             self._recorder.begin(time.monotonic())
             self._on_wired()
-        self.wiring = wiring
 
     def _report(self, now: float) -> float:
         """Send a status if one is due. Returns when the next is."""

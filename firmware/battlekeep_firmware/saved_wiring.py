@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from battlekeep_firmware.folder import DISK_REMEDY
 from battlekeep_firmware.protocol.files import set_aside, write_whole
 from battlekeep_firmware.protocol.messages import Config, Label
 from battlekeep_firmware.protocol.wiring import InputSpec
@@ -19,6 +20,14 @@ class Wiring(msgspec.Struct, frozen=True):
     inputs: dict[Label, InputSpec]
 
 
+def read_wiring(path: Path) -> Wiring:
+    """Raises OSError or ValueError."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Wiring)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise ValueError(str(error)) from error
+
+
 class SavedWiring:
     def __init__(self, path: Path) -> None:
         self.wiring: Wiring | None = None
@@ -28,10 +37,10 @@ class SavedWiring:
         self._damaged = False
         self._notices: dict[str, str] = {}
         try:
-            self.wiring = msgspec.json.decode(path.read_bytes(), type=Wiring)
-        except (FileNotFoundError, NotADirectoryError):
+            self.wiring = read_wiring(path)
+        except FileNotFoundError:
             pass
-        except (OSError, msgspec.MsgspecError, UnicodeError, RecursionError):
+        except (OSError, ValueError):
             self._damaged = True
             self.write(0.0)
 
@@ -60,7 +69,7 @@ class SavedWiring:
             self.due = now + RETRY_S
             self._notices["disk"] = (
                 f"The wiring cannot be saved on this node's disk ({error.strerror}), so after a restart it will "
-                "need the hub. Make room, or check the SD card."
+                f"need the hub. {DISK_REMEDY}"
             )
         else:
             self.due = math.inf

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from battlekeep_firmware.delivery.outbox_file import HEADING, Done, Kept, Key, read_outbox, spell
+from battlekeep_firmware.folder import DISK_REMEDY
 from battlekeep_firmware.protocol.files import set_aside, write_whole
 
 # Months of play without a hub. Beyond it a flapping sensor would use up the Pi's memory.
@@ -36,7 +37,7 @@ class Outbox:
         try:
             events, self._damaged = read_outbox(path)
             self.events.update(events)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError:
             pass
         except OSError:
             self._damaged = True
@@ -115,7 +116,7 @@ class Outbox:
         self._done, self.due = [], now + RETRY_S
         self._notices["disk"] = (
             f"Hits cannot be saved on this node's disk ({error.strerror}). They are still sent, but a power cut "
-            "would lose those that wait. Make room, or check the SD card."
+            f"would lose those that wait. {DISK_REMEDY}"
         )
 
     def _let_go(self) -> None:

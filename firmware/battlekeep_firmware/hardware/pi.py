@@ -2,8 +2,9 @@
 
 import contextlib
 import os
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,6 @@ from battlekeep_firmware.protocol.wiring import InputSpec
 
 HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 OR_MOCK = "With no Pi, use `--pins mock`."
-JOIN_GPIO = "Run `sudo adduser $USER gpio` and log in again."
 LONGEST_DELAY_S = 30.0
 
 
@@ -22,15 +22,14 @@ class PiHardware(Hardware):
     # A pull-up of 50 kΩ takes some milliseconds to charge a capacitor across the switch.
     settle_s = 0.02
 
-    def __init__(self, factory: Any, description: str, open_bus: Callable[[], Any] = vl53l0x.open_bus) -> None:
+    def __init__(self, factory: Any, description: str) -> None:
         super().__init__(factory, description)
-        self._open_bus = open_bus
         self._bus: Any = None
         self._skew = 0.0
 
     def open_range(self, name: str, spec: InputSpec, alone: bool) -> RangeSensor:
         if self._bus is None:
-            self._bus = self._open_bus()
+            self._bus = vl53l0x.open_bus()
         return vl53l0x.Vl53l0x(self._bus, spec.xshut_pin, alone)
 
     def when(self, ticks: float) -> float:
@@ -57,29 +56,47 @@ def open_lgpio(root: Path = Path("/")) -> PiHardware:
 
 
 def open_rpigpio() -> PiHardware:
+    return PiHardware(_checked(import_rpigpio(), "RPi.GPIO"), "RPi.GPIO")
+
+
+def import_rpigpio() -> Any:
+    """gpiozero's factory class for it."""
     try:
         from gpiozero.pins.rpigpio import RPiGPIOFactory
     except ImportError:
         raise CannotRun(f"RPi.GPIO is not installed. On a Pi, run `pip install RPi.GPIO`. {OR_MOCK}") from None
     except RuntimeError as error:
         raise CannotRun(f"RPi.GPIO does not run here ({error}). On a Pi, use `--pins lgpio`. {OR_MOCK}") from None
-    return PiHardware(_checked(RPiGPIOFactory, "RPi.GPIO"), "RPi.GPIO")
+    return RPiGPIOFactory
 
 
 def import_lgpio() -> Any:
     try:
-        import lgpio
+        # The import makes a pipe in the working folder and opens both its ends. That folder may be read-only, or
+        # hold the pipe of a node that is running, so it gets one of its own.
+        with _scratch_folder():
+            import lgpio
     except ImportError:
         raise CannotRun(
             "lgpio is not installed. On a Pi, run `sudo apt install python3-lgpio` and make the venv with "
             f"`--system-site-packages`. {OR_MOCK}"
         ) from None
     except OSError as error:
-        raise CannotRun(
-            f"lgpio cannot make its pipe in the working folder ({error.strerror}). Start from a folder that you can "
-            "write to."
-        ) from None
+        raise CannotRun(f"lgpio cannot make its pipe ({error.strerror}). Set TMPDIR to a writable folder.") from None
     return lgpio
+
+
+@contextlib.contextmanager
+def _scratch_folder() -> Iterator[None]:
+    before = os.getcwd()
+    # /dev/shm stays writable when the SD card does not.
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
+        os.chdir(scratch)
+        try:
+            yield
+        finally:
+            # Under `sudo -u`, the folder that we started in may be closed to us.
+            os.chdir(before if os.access(before, os.X_OK) else os.sep)
 
 
 def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
@@ -97,7 +114,7 @@ def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
             if label in HEADER_LABELS:
                 return number, label
     if locked:
-        raise CannotRun(f"This user may not open /dev/gpiochip*. {JOIN_GPIO}")
+        raise CannotRun("This user may not open /dev/gpiochip*. Run `sudo adduser $USER gpio` and log in again.")
     raise CannotRun(f"No GPIO chip here is a Raspberry Pi's header. {OR_MOCK}")
 
 

@@ -13,9 +13,8 @@ FIRST_XSHUT_ADDRESS = 0x30
 NO_TARGET_MM = 8190
 IO_TIMEOUT_S = 0.25
 DRIVER_ERRORS = (OSError, RuntimeError, ValueError)
-INSTALL_DRIVER = "Run `pip install adafruit-circuitpython-vl53l0x` in Battlekeep's venv, or the installer again."
-ENABLE_I2C = "Run `sudo raspi-config nonint do_i2c 0`."
-JOIN_I2C = "Run `sudo adduser $USER i2c` and log in again."
+NO_DRIVER = "The range sensor's driver is not installed. Run `pip install adafruit-circuitpython-vl53l0x`."
+I2C_IS_OFF = "I²C is switched off. Run `sudo raspi-config nonint do_i2c 0`."
 
 
 def address_of(xshut_pin: int | None, alone: bool) -> int:
@@ -30,7 +29,7 @@ def open_bus() -> Any:
     try:
         from adafruit_blinka.microcontroller.generic_linux.i2c import I2C
     except ImportError:
-        raise CannotRun(f"The range sensor's driver is not installed. {INSTALL_DRIVER}") from None
+        raise CannotRun(NO_DRIVER) from None
 
     class Bus(I2C):  # type: ignore[misc]
         def try_lock(self) -> bool:
@@ -42,9 +41,9 @@ def open_bus() -> Any:
     try:
         return Bus(1)
     except PermissionError:
-        raise CannotRun(f"This user may not open /dev/i2c-1. {JOIN_I2C}") from None
+        raise CannotRun("This user may not open /dev/i2c-1. Run `sudo adduser $USER i2c` and log in again.") from None
     except RuntimeError:
-        raise CannotRun(f"I²C is switched off. {ENABLE_I2C}") from None
+        raise CannotRun(I2C_IS_OFF) from None
 
 
 class Vl53l0x:
@@ -52,7 +51,7 @@ class Vl53l0x:
         try:
             from adafruit_vl53l0x import VL53L0X
         except ImportError:
-            raise CannotRun(f"The range sensor's driver is not installed. {INSTALL_DRIVER}") from None
+            raise CannotRun(NO_DRIVER) from None
 
         # An address lasts until the power goes, so a sensor with no XSHUT pin may be where an earlier run left it.
         moved = xshut_pin is None and _answers(bus, ASIDE_ADDRESS)

@@ -1,0 +1,53 @@
+"""Runs the checks that apply to a machine."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from battlekeep.doctor.board import check_groups, check_model, check_power
+from battlekeep.doctor.broker import check_broker
+from battlekeep.doctor.finding import Finding
+from battlekeep.doctor.machine import Machine
+from battlekeep.doctor.sensors import check_i2c, check_pins
+from battlekeep.doctor.storage import check_data, saved_inputs
+from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.sensing.plan import plan_of
+from battlekeep_hub.table.file import TableFile
+
+
+def examine(
+    machine: Machine, data: Path, table_path: Path | None, broker: BrokerUrl | None, node: str | None, pins: str
+) -> Iterator[Finding]:
+    # A second Pi has no table file, only what its hub sent it, so that comes first unless a file is named.
+    inputs = None if node and table_path else saved_inputs(data, node)
+    table_name = "table"
+    try:
+        file = TableFile(data, table_path)
+        table_name, nodes = file.table.name, file.table.nodes
+        yield Finding("ok", "Table", f"{file.path or 'The built-in table'} has: {', '.join(nodes) or 'no nodes'}.")
+        if node and inputs is None and (inputs := nodes.get(node)) is None:
+            yield Finding("FAIL", "Table", f"It has no node named {node}. Check --node and --table.")
+    except BadInput as error:
+        yield Finding("FAIL", "Table", str(error))
+    except OSError as error:
+        yield Finding("FAIL", "Table", f"{error.filename} cannot be read ({error.strerror}). Run as its owner.")
+
+    if machine.is_pi:
+        yield from check_model(machine)
+        yield from check_power(machine)
+        if pins == "mock":
+            yield Finding("skip", "Pins", "Mock pins need no pin library, groups or I²C.")
+        else:
+            plan = None if inputs is None else plan_of(inputs)
+            yield from check_groups(machine)
+            yield from check_pins(machine, pins, plan)
+            yield from check_i2c(machine, plan)
+    else:
+        yield Finding(
+            "skip",
+            "Machine",
+            "Not a Raspberry Pi, so pins, groups, I²C and power do not apply. `battlekeep demo`, `battlekeep hub` and "
+            "`battlekeep node --pins mock` need none of them.",
+        )
+    yield from check_data(data)
+    yield from check_broker(broker, data, table_name, node)

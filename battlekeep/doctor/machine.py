@@ -1,0 +1,32 @@
+"""The machine under examination. Everything is read below `root`."""
+
+import contextlib
+import os
+import struct
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Machine:
+    root: Path = Path("/")
+    uid: int = field(default_factory=lambda: os.geteuid() if hasattr(os, "geteuid") else -1)
+    gids: tuple[int, ...] = field(default_factory=lambda: (os.getegid(), *os.getgroups()) if os.name == "posix" else ())
+    bits: int = struct.calcsize("P") * 8
+
+    @property
+    def model(self) -> str:
+        return self.read("proc/device-tree/model")
+
+    @property
+    def is_pi(self) -> bool:
+        return self.model.startswith("Raspberry Pi")
+
+    def read(self, path: str | Path) -> str:
+        """Empty if it cannot be read."""
+        with contextlib.suppress(OSError):
+            return (self.root / path).read_text("utf-8", "replace").strip("\0 \n")
+        return ""
+
+    def find(self, pattern: str) -> list[Path]:
+        return sorted(path.relative_to(self.root) for path in self.root.glob(pattern))

@@ -1,0 +1,74 @@
+"""What sensing needs: the pin library and its chip, pins that nothing else holds, and the I²C bus."""
+
+import re
+from collections.abc import Iterator
+from importlib.metadata import version
+from importlib.util import find_spec
+
+from battlekeep.doctor.finding import Finding
+from battlekeep.doctor.machine import Machine
+from battlekeep_firmware.hardware import pi, vl53l0x
+from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_firmware.sensing.plan import Plan
+
+# Each interface, the file that shows it to be on, the GPIOs that it then holds, and its name to raspi-config.
+PIN_HOLDERS = (
+    ("SPI", "dev/spidev0.*", {7, 8, 9, 10, 11}, "do_spi"),
+    ("1-Wire", "sys/bus/w1/devices/w1_bus_master*", {4}, "do_onewire"),
+)
+RPIGPIO_EDGES_BREAK_AT = (6, 6)
+
+
+def check_pins(machine: Machine, library: str, plan: Plan | None) -> Iterator[Finding]:
+    try:
+        yield Finding("ok", "Pins", f"{_library(machine, library)}, with gpiozero {version('gpiozero')}.")
+    except CannotRun as error:
+        yield Finding("FAIL", "Pins", str(error))
+    for name, sign, pins, setting in PIN_HOLDERS:
+        if machine.find(sign) and (wanted := pins & plan.pins if plan else pins):
+            yield Finding(
+                "FAIL" if plan else "note",
+                "Pins",
+                f"{name} is on, and holds {', '.join(f'GPIO{pin}' for pin in sorted(wanted))}. "
+                f"Use other pins, or run `sudo raspi-config nonint {setting} 1` and reboot.",
+            )
+
+
+def _library(machine: Machine, library: str) -> str:
+    if library == "lgpio":
+        chip, label = pi.header_chip(pi.import_lgpio(), machine.root)
+        return f"lgpio on gpiochip{chip} ({label})"
+    kernel = tuple(map(int, re.findall(r"\d+", machine.read("proc/sys/kernel/osrelease"))[:2]))
+    if re.match(r"Raspberry Pi (Compute Module )?5", machine.model):
+        raise CannotRun("RPi.GPIO does not run on a Pi 5. Use `--pins lgpio`.")
+    if kernel >= RPIGPIO_EDGES_BREAK_AT:
+        raise CannotRun("RPi.GPIO sees no edges on kernel 6.6 and later. Use `--pins lgpio`.")
+    pi.import_rpigpio()
+    return "RPi.GPIO"
+
+
+def check_i2c(machine: Machine, plan: Plan | None) -> Iterator[Finding]:
+    """With no plan, nobody knows whether this Pi is meant to have a range sensor."""
+    ranges = {name: spec for name, spec in plan.inputs.items() if spec.sensor == "range"} if plan else {}
+    try:
+        if not machine.find("dev/i2c-1"):
+            raise CannotRun(vl53l0x.I2C_IS_OFF)
+        if find_spec("adafruit_vl53l0x") is None:
+            raise CannotRun(vl53l0x.NO_DRIVER)
+        answers = vl53l0x.open_bus().scan()
+    except CannotRun as error:
+        yield Finding("FAIL", "I²C", str(error)) if ranges else Finding("note", "I²C", f"For range sensors: {error}")
+        return
+    yield Finding("ok", "I²C", f"Bus 1 is on. It answers at: {', '.join(f'{at:#04x}' for at in answers) or 'nothing'}.")
+    for name, spec in ranges.items():
+        # Until a node has started them, all the sensors are at the factory address.
+        places = (vl53l0x.address_of(spec.xshut_pin, len(ranges) == 1), vl53l0x.FACTORY_ADDRESS)
+        if found := next((address for address in places if address in answers), None):
+            yield Finding("ok", "I²C", f"Something answers at {found:#04x}, where {name} should be.")
+        else:
+            yield Finding(
+                "FAIL",
+                "I²C",
+                f"{name} does not answer. Check its wires: 3.3 V (header pin 1), SDA (3), SCL (5) and ground (6). "
+                "If you have no such sensor, give it `enabled = false` in the table file.",
+            )
