@@ -57,7 +57,6 @@ class WebServer:
             channel_request_lookahead=1,
             connection_limit=400,
             channel_timeout=30,
-            asyncore_use_poll=True,
             log_socket_errors=False,
             # Far above the API's limit: a client reads the refusal only if its request was read to the end.
             max_request_body_size=4096 * KIB,
@@ -68,7 +67,8 @@ class WebServer:
         )
         server.channel_class = Channel
         self._server = server
-        self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
@@ -76,10 +76,14 @@ class WebServer:
     def stop(self) -> None:
         """End the streams first."""
         self._server.task_dispatcher.shutdown(timeout=0.3)
-        self._server.trigger.pull_trigger(self._close)
+        self._stopping = True
+        self._server.pull_trigger()
         self._thread.join(0.3)
-
-    def _close(self) -> None:
         for channel in list(self._server.active_channels.values()):
             channel.handle_close()
         wasyncore.close_all(self._channels)
+
+    def _run(self) -> None:
+        # waitress's own `run` can only be ended by an exception on the main thread.
+        while not self._stopping:
+            wasyncore.loop(timeout=1, use_poll=True, map=self._channels, count=1)

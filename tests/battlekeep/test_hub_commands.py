@@ -1,0 +1,88 @@
+"""`hub`, `pair` and `export`, as typed."""
+
+import signal
+import socket
+from xml.etree import ElementTree
+
+import pytest
+
+from battlekeep.whereabouts import Whereabouts
+from support.mqtt import SimpleNode
+from support.processes import run
+from support.stream import Stream
+
+HUB = ("hub", "--no-browser", "--host", "127.0.0.1", "--port", 0, "--mqtt-port", 0)
+
+
+def one_line(result, status):
+    assert (result.returncode, len(result.stderr.splitlines())) == (status, 1), result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_the_hub_cleanly_whoever_is_connected(hub_process, number):
+    hub = hub_process
+    castle, stream = SimpleNode(hub.broker_url("castle"), "castle", ["gate"]), Stream(hub.url)
+    hub.red_to_fire()
+
+    with socket.create_connection(("127.0.0.1", hub.mqtt_port)), socket.create_connection(("127.0.0.1", hub.port)):
+        hub.process.send_signal(number)
+        assert hub.process.wait(30) == 0
+
+    castle.close()
+    stream.close()
+    assert "Traceback" not in hub.log.read_text()
+
+
+def test_a_second_hub_on_the_same_data_folder_is_refused(hub):
+    assert "Another hub" in one_line(run(*HUB, "--data", hub.data), 1)
+
+
+@pytest.mark.parametrize("flag", ["--port", "--mqtt-port"])
+def test_a_port_in_use_is_named_with_its_flag(hub, tmp_path, flag):
+    assert flag in one_line(run(*HUB, "--data", tmp_path / "other", flag, hub.settings.port), 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--port", "eighty"], "--port"),
+        (["--table", "nowhere.toml"], "nowhere.toml"),
+        (["--broker", "http://me:hunter2@127.0.0.1"], "mqtt://"),
+        (["--frobnicate"], "--frobnicate"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(tmp_path, flags, cause):
+    line = one_line(run(*HUB, "--data", tmp_path, *flags), 2)
+
+    assert cause in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize("command", ["pair", "export"])
+def test_a_command_that_reads_the_data_folder_never_starts_one(tmp_path, command):
+    assert "--data" in one_line(run(command, "--data", tmp_path / "typo"), 2)
+    assert not (tmp_path / "typo").exists()
+
+
+def test_pair_prints_the_link_and_code_and_saves_a_card(hub, tmp_path):
+    printed = run("pair", "--card", tmp_path / "card.svg", BATTLEKEEP_DATA=str(hub.data)).stdout
+
+    assert hub.link in printed
+    assert hub.code in printed
+    assert f"{hub.code[:3]} {hub.code[3:]}" in ElementTree.parse(tmp_path / "card.svg").getroot().itertext()
+
+
+def test_pair_with_a_name_prints_that_nodes_url_alone(hub):
+    url = run("pair", "Castle", "--data", hub.data).stdout
+
+    assert url == hub.broker_url("castle").with_secret() + "\n"
+    assert url.startswith("mqtt://table%2Fcastle:")
+    assert "castle, siege" in one_line(run("pair", "moat", "--data", hub.data), 2)
+
+
+def test_a_hub_on_all_interfaces_is_named_so_that_its_address_may_change(hub):
+    where = Whereabouts("0.0.0.0", 8080, "table", None, "mqtt://127.0.0.1:1883", embedded=False)
+
+    assert where.hosts()[0].endswith(".local")
+    assert where.node_urls(hub.data, "siege")[0].host == where.hosts()[0]

@@ -1,0 +1,114 @@
+"""Backups, and journals that are damaged or too new."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import pytest
+
+from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_hub.journal import writer
+from battlekeep_hub.journal.backups import Backups
+from support.waiting import until
+
+
+def backups_of(hub):
+    return sorted(path.name for path in hub.data.glob("backups/journal-*.sqlite3"))
+
+
+@pytest.fixture
+def journal(hub):
+    """The file of a stopped hub, whose backup holds a game of Ada's."""
+    hub.new_game(players={"red": "Ada"})
+    until(lambda: backups_of(hub))
+    hub.stop()
+    return hub.data / "journal.sqlite3"
+
+
+DAMAGE = {
+    "overwritten": lambda whole: b"not a database" * 500,
+    "cut short": lambda whole: whole[: len(whole) // 2],
+    "emptied": lambda whole: b"",
+    "a page zeroed": lambda whole: whole[:12288] + bytes(4096) + whole[16384:],
+    "a setup garbled": lambda whole: whole.replace(b'{"players"', b'{"play\xffrs"'),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_journal_is_set_aside_and_the_newest_backup_restored(hub, journal, damage):
+    damaged = DAMAGE[damage](journal.read_bytes())
+    journal.write_bytes(damaged)
+
+    hub.start()
+
+    assert (hub.data / "journal.sqlite3.damaged-1").read_bytes() == damaged
+    assert "is restored" in hub.problems()["restored"]
+    assert hub.game()["players"]["red"] == "Ada"
+    assert hub.act(type="start")["game"]["phase"] == "playing"
+
+
+def test_with_no_whole_backup_the_hub_starts_anew_and_deletes_nothing(hub, journal):
+    for path in (journal, *hub.data.glob("backups/journal-*")):
+        path.write_bytes(b"rubbish" * 1000)
+
+    hub.start()
+
+    assert "no backup" in hub.problems()["restored"]
+    assert hub.game() is None
+    assert len(list(hub.data.rglob("*.damaged-1"))) == 2
+
+
+def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_backup(hub, journal, monkeypatch):
+    monkeypatch.setattr(writer, "CHECKED_AT_START_BYTES", 0)
+    with closing(sqlite3.connect(journal)) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'players'").fetchone()
+    with journal.open("rb+") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+    assert hub.start().problems() == {}
+
+    hub.act(type="start")
+
+    assert "is restored" in until(lambda: hub.problems().get("restored"))
+    assert hub.get("/api/games")["games"][0]["players"][0]["name"] == "Ada"
+
+
+@pytest.mark.parametrize("newer", ["PRAGMA user_version = 2", "UPDATE games SET kind = 'pirate-battle'"])
+def test_a_journal_from_a_newer_version_is_refused_untouched(hub, journal, newer):
+    with closing(sqlite3.connect(journal, isolation_level=None)) as db:
+        db.execute(newer)
+    before = {path: path.read_bytes() for path in hub.data.glob("journal*")}
+
+    with pytest.raises(CannotRun, match="newer Battlekeep"):
+        hub.start()
+
+    assert {path: path.read_bytes() for path in hub.data.glob("journal*")} == before
+
+
+def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
+    with closing(sqlite3.connect(journal, isolation_level=None)) as db:
+        db.execute("PRAGMA user_version = 2")
+        crashed = {path: path.read_bytes() for path in hub.data.glob("journal*")}
+    for path, content in crashed.items():
+        path.write_bytes(content)
+
+    with pytest.raises(CannotRun, match="newer Battlekeep"):
+        hub.start()
+
+    assert {path: path.read_bytes() for path in hub.data.glob("journal*")} == crashed
+
+
+def test_the_last_three_days_of_play_are_kept_even_if_the_date_goes_back(hub, journal):
+    today = None
+    backups = Backups(journal, on_damage=pytest.fail, today=lambda: today)
+    backups.start()
+    for today in (date(2030, 1, 1), date(2030, 1, 9), date(1970, 1, 1), date(2030, 2, 2)):
+        backups.played()
+        until(lambda day=str(today): backups.newest_first()[0][1] == day)
+    backups.stop()
+
+    until(
+        lambda: (
+            backups_of(hub) == [f"journal-{name}.sqlite3" for name in ("3-2030-01-09", "4-1970-01-01", "5-2030-02-02")]
+        )
+    )

@@ -1,0 +1,80 @@
+"""Pulling the plug loses nothing."""
+
+import time
+from datetime import datetime
+
+import pytest
+
+from battlekeep_hub import scorer
+from support.mqtt import SimpleNode
+
+
+def test_after_kill_9_the_turn_points_questions_and_undo_history_are_back(hub_process):
+    hub = hub_process
+    castle = SimpleNode(hub.broker_url("castle"), "castle", (), heartbeat=False)
+    hub.red_to_fire()
+    hub.act(type="hit", figures=["blue-gate"], id="first-hit")
+    hub.act(type="step", figure="red-walker-1", direction="forward")
+    castle.hit("tower-1", age_ms=None)
+    castle.client.loop_stop()
+    before = hub.state()
+
+    hub.kill()
+    after = hub.start().state()
+
+    assert len(before["game"]["questions"]) == 1
+    for key in ("turn", "points", "questions", "undo", "figures", "phase"):
+        assert after["game"][key] == before["game"][key]
+    assert after["version"] > before["version"]
+    assert hub.act(type="hit", figures=["blue-gate"], id="first-hit")["game"]["points"] == 3
+    while hub.game()["points"] < 5:
+        hub.act(type="undo")
+    assert hub.fallen() == set()
+
+
+def test_after_a_reboot_play_goes_on_mid_turn(hub):
+    castle = hub.simple_node("castle")
+    hub.red_to_fire()
+    castle.hit("gate")
+
+    hub.stop()
+    hub.clock.reboot()
+    hub.start()
+    castle.hit("tower-1")
+
+    assert (hub.fallen(), hub.game()["points"], hub.game()["questions"]) == ({"blue-gate", "blue-tower-1"}, 3, [])
+    seconds = [entry["seconds"] for entry in hub.get("/api/games/1")["log"]]
+    assert seconds == sorted(seconds)
+
+
+def test_an_event_from_before_the_hubs_reboot_is_a_question(hub):
+    castle = hub.simple_node("castle", heartbeat=False)
+    hub.red_to_fire()
+
+    hub.stop()
+    hub.clock.reboot(uptime=20)
+    hub.start()
+    castle.hit("gate", age_ms=60_000)
+
+    assert (hub.fallen(), len(hub.game()["questions"])) == (set(), 1)
+
+
+@pytest.mark.parametrize("jump", [-1e9, 1e9])
+def test_a_wall_clock_that_jumps_changes_no_ruling_and_no_order(hub, monkeypatch, jump):
+    castle = hub.simple_node("castle")
+    before = hub.red_to_fire()
+    real = time.time
+
+    class Jumped(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(real() + jump, tz)
+
+    monkeypatch.setattr(time, "time", lambda: real() + jump)
+    monkeypatch.setattr(scorer, "datetime", Jumped)
+    hub.restart()
+    castle.hit("gate")
+
+    assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate"}, 4)
+    assert hub.new_game()["version"] > before["version"]
+    assert [game["id"] for game in hub.get("/api/games")["games"]] == [2, 1]
