@@ -13,7 +13,7 @@ MAX_FILE_BYTES = 256 * 1024
 # A string that is never closed still matches, or the search would start again at each of its quotes.
 _STRING = r"""(?s:"{3}.*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z))|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(#.*)")
-_BOOLEAN = re.compile(rf"{_STRING}|#.*|(=[ \t]*(?i:true|false)\b)")
+_FORGIVEN = re.compile(rf"{_STRING}|#.*|(=[ \t\xa0]*(?i:true|false)\b|\xa0)")
 # tomllib's memory grows with the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r'(?:\.[ \t]*+[\w"-]++[ \t]*+){16}')
 _WRONG_FILE = "Check that it is the right file."
@@ -23,6 +23,7 @@ _SLIPS = (
     (r"[“”„‘’]", 'It has curly quotes. Retype them as straight ones ("), in a plain text editor.'),
     (r"[^\t -~]", "It has a character that TOML does not allow there, perhaps an invisible one. Retype the line."),
     (r"^(\{\\rtf|PK)", "This is a word processor's file. Save it as plain text."),
+    (r"^```", "Remove this line and its twin: they came with an example that was copied."),
     (r"^(//|;)", "Begin a comment with #."),
     (r'^[^"]*("[^"]*"[^"]*)*"[^"]*$', "Close its quotes."),
     (r"\{[^}]*$", "Close its { with a }, on the same line."),
@@ -40,8 +41,10 @@ _SLIPS = (
 def text_of(raw: bytes) -> str:
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"It is over 256 KiB, the limit for a table file. {_WRONG_FILE}")
-    # Letter case matters nowhere else in the file, and TOML knows only true and false.
-    return _BOOLEAN.sub(lambda match: match[0].lower() if match[1] else match[0], decode_text(raw))
+    # TOML refuses True and FALSE, and the no-break spaces that come with text copied from a web page.
+    return _FORGIVEN.sub(
+        lambda match: match[1].lower().replace("\xa0", " ") if match[1] else match[0], decode_text(raw)
+    )
 
 
 def parse(raw: bytes) -> dict[str, Any]:

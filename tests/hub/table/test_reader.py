@@ -120,6 +120,10 @@ def test_every_spelling_of_a_pin(pin):
     assert read(castle(switch("gate", pin))).nodes["castle"]["gate"].pin == 17
 
 
+def test_no_break_spaces_from_a_web_page_make_no_difference():
+    assert read(FORMAT_1.replace(" ", "\xa0")) == read(FORMAT_1)
+
+
 def test_hyphens_underscores_and_quoted_numbers_make_no_difference():
     loose = gate('sensor = "switch", pin = 4, hold-ms = "5", figures = "Blue_Gate", enabled = "True"')
 
@@ -203,7 +207,7 @@ MISTAKES = [
     ("[dice]\nfaces = 6", "List one die's faces"),
     ("[dice]\nfaces = []", "A die needs 1 to 20 faces"),
     ("\n\nname = “den”", 'Line 3, "name = “den”", is not valid TOML. It has curly quotes.'),
-    ('name\u00a0= "den"', "perhaps an invisible one"),
+    ('name\u200b= "den"', "perhaps an invisible one"),
     ("name = den", "Put words in quotes"),
     (castle(switch("gate", "GPIO4")), "Put words in quotes"),
     (castle(switch("gate", "04")), "without a leading 0"),
@@ -215,6 +219,7 @@ MISTAKES = [
     ('name = "den', "Close its quotes"),
     ("[board]\nwoods = [7, 11\n\n[dice]", 'Line 2, "woods = [7, 11", is not valid TOML. Close its ['),
     ('name: "den"', "not a colon"),
+    ("```toml", "came with an example that was copied"),
     ("// mine", "Begin a comment with #"),
     ("{\\rtf1\\ansi", "Save it as plain text"),
     ("[board]\n[board]", 'Line 2, "[board]", gives a key or a heading for the second time'),

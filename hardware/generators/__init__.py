@@ -1,0 +1,1 @@
+"""What hardware/draw.py draws."""
