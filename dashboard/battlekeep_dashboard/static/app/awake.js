@@ -39,5 +39,9 @@ export function keepAwake(want) {
   else if (film && !wanted) film.pause();
 }
 
-document.addEventListener("visibilitychange", () => wakeLock && holdLock());
+document.addEventListener("visibilitychange", () => {
+  if (wakeLock) holdLock();
+  else if (film && document.hidden) film.pause();
+  else if (film && wanted) playFilm();
+});
 document.addEventListener("click", () => (wakeLock ? holdLock() : wanted && playFilm()), true);

@@ -40,14 +40,16 @@ function undoButton(shell, undo) {
 /** Returns the function that draws the bar. */
 export function bar(element, shell, toggleSound) {
   const pair = () => loadPage("pairing").then((page) => page.askForCode(shell));
+  const logo = h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 });
+  const brand = h("h1", { class: "bar-brand" }, logo, h("span", null, "Battlekeep"));
   const draw = redrawn(element, ({ paired, away, muted, game }) => {
     const style = paired ? "quiet" : "faint";
     const playing = paired && game;
-    element.className = playing ? "paired crowded" : "";
+    element.className = playing || away ? "crowded" : "";
     return [
       paired && button("Menu", "menu", style, () => menu(shell, game)),
       away && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
-      h("h1", { class: "bar-brand" }, h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 }), h("span", null, "Battlekeep")),
+      brand,
       playing && undoButton(shell, game.undo),
       playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
       playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label("Resume")),

@@ -17,7 +17,7 @@ export function connect({ onState, onLink }) {
   let pollTimer, silenceTimer;
   let attempt = 0;
   let heardAt = 0;
-  // Null until this connection's first state, which may be older than the last: a hub can restore a backup.
+  // Null from a gap until the next state.
   let version = null;
 
   function expectWord() {
@@ -26,7 +26,7 @@ export function connect({ onState, onLink }) {
     silenceTimer = setTimeout(lose, SILENCE_MS);
   }
 
-  function hear(state) {
+  function hear(state, first) {
     // Timers stand still while a device sleeps. What was waiting in the socket is then old.
     if (Date.now() - heardAt > SILENCE_MS) {
       reopen();
@@ -34,7 +34,7 @@ export function connect({ onState, onLink }) {
     }
     expectWord();
     onLink(true);
-    if (state && (version === null || state.version >= version)) take(state);
+    if (state && (first || version === null || state.version >= version)) take(state);
   }
 
   function take(state) {
@@ -53,7 +53,12 @@ export function connect({ onState, onLink }) {
   function listen() {
     hangUp();
     stream = new EventSource("/api/stream");
-    stream.onmessage = (event) => hear(JSON.parse(event.data));
+    // A stream's first state stands even if it is older than the last: a hub can restore a backup.
+    let first = true;
+    stream.onmessage = (event) => {
+      hear(JSON.parse(event.data), first);
+      first = false;
+    };
     stream.addEventListener("ping", () => hear(null));
     stream.onerror = () => {
       // EventSource hides the status, but gives up only when it was refused, as the 33rd stream is.

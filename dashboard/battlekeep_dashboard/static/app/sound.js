@@ -6,38 +6,50 @@ import * as voice from "./voice.js";
 
 const Context = window.AudioContext || window.webkitAudioContext;
 const TEST = "test";
+const RESUME_MS = 1000;
 
 export function speaker(shell) {
   let output = null;
-  let unlocked = false;
+  let tapped = false;
+  let voiceAwake = false;
+  let resumedAt = 0;
   const ringing = new Map();
 
   // A screen that only watches is quiet until it is asked, or every phone in the room would speak.
   const muted = () => (pref("muted") === null ? !shell.paired : pref("muted"));
 
-  function unlock() {
-    if (muted()) return;
-    if (!unlocked) voice.unlockVoice();
-    unlocked = true;
-    if (!Context) return;
+  function openOutput() {
+    if (!Context || muted()) return;
     if (!output) {
       const context = new Context();
       output = context.createDynamicsCompressor();
       output.connect(context.destination);
     }
-    if (output.context.state !== "running") output.context.resume();
+    if (output.context.state === "running") return;
+    output.context.resume();
+    resumedAt = Date.now();
   }
 
-  // After sleep, iOS can leave a context that claims to run and is silent. The next tap makes a new one.
-  function lock() {
+  function unlock() {
+    if (muted()) return;
+    if (!voiceAwake) voice.unlockVoice();
+    tapped = voiceAwake = true;
+    openOutput();
+  }
+
+  // After sleep, iOS can leave a context that claims to run and is silent. So each waking gets a new one, which
+  // starts by itself where the browser allows, and otherwise at the next tap.
+  function sleepOrWake() {
     silence();
     if (output) output.context.close();
     output = null;
-    unlocked = false;
+    voiceAwake = false;
+    if (tapped && !document.hidden) openOutput();
+    resumedAt = 0;
   }
 
   function ring(key, sound) {
-    if (!output || muted()) return;
+    if (!running() || muted()) return;
     const channel = output.context.createGain();
     channel.connect(output);
     playEffect(sound, channel);
@@ -45,7 +57,7 @@ export function speaker(shell) {
   }
 
   // A stopped context would keep the effect, and play it at some later tap.
-  const running = () => output && output.context.state === "running";
+  const running = () => output && (output.context.state === "running" || Date.now() - resumedAt < RESUME_MS);
 
   function keepOnly(keys) {
     voice.keepOnly(keys);
@@ -64,8 +76,10 @@ export function speaker(shell) {
     else unlock();
   }
 
-  for (const type of ["touchend", "click", "keydown"]) document.addEventListener(type, unlock, true);
-  document.addEventListener("visibilitychange", () => document.hidden && lock());
+  for (const type of ["click", "keydown"]) document.addEventListener(type, unlock, true);
+  // On iOS only a control makes a click, and any other tap just a touch.
+  document.addEventListener("touchend", openOutput, true);
+  document.addEventListener("visibilitychange", sleepOrWake);
 
   return {
     muted,
@@ -76,8 +90,8 @@ export function speaker(shell) {
     },
     announce(key, { sound, text }) {
       if (text) document.getElementById("said").textContent = text;
-      if (running()) ring(key, sound);
-      if (text && unlocked && !muted()) voice.say(key, text);
+      ring(key, sound);
+      if (text && tapped && !muted()) voice.say(key, text);
     },
     /** Returns what to tell someone who heard nothing. */
     test() {

@@ -8,7 +8,7 @@ import { button, gameIcon, heading, loading, plural } from "./parts.js";
 export const styles = ["/static/pages/history.css"];
 
 const PAGE_SIZE = 20;
-const SOURCES = { tap: ["tablet", "Tap"], sensor: ["target", "Sensor"], hub: ["castle", "Hub"] };
+const SOURCES = { tap: ["tap", "Tap"], sensor: ["target", "Sensor"], hub: ["castle", "Hub"] };
 
 const when = (game) =>
   new Date(game.started).toLocaleString(undefined, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { shieldTap } from "../app/double-tap.js";
 import { loadGame } from "../app/load.js";
 import { kindPicker, loading } from "./parts.js";
 
@@ -11,18 +12,21 @@ export function mount(root, shell, wanted) {
   const host = h("div", { class: "new-form" });
   const button = h("button", { type: "submit", class: "btn big primary", disabled: true }, icon("swords"), h("span", null, "Start"));
   let chosen = null;
+  let starting = false;
 
   async function start(event) {
     event.preventDefault();
-    if (event.submitter && event.submitter !== button) return;
+    if (starting) return;
+    starting = true;
+    shieldTap();
     fill(error);
     try {
       const { kind, form } = chosen;
-      const setup = form.read();
-      await shell.newGame({ kind, ...(setup.then ? await setup : setup) });
+      await shell.newGame({ kind, ...(await form.read()) });
     } catch (refusal) {
       fill(error, refusal.message);
     }
+    starting = false;
   }
 
   async function choose({ kind, last, remembered }, table) {
