@@ -37,6 +37,7 @@ const tower = (x) => `<path d="M${x - 28} -10h56l4 156q-32 7-64 0z" fill="${STON
   <path d="M${x - 34} 148q-6-14 7-15q5-11 14-2q11 0 8 17z" fill="#3f9e45"/>`;
 
 const CASTLE = `<ellipse cy="146" rx="186" ry="13" fill="#1d4a1c" fill-opacity=".25" stroke="none"/>
+  <path d="M-11-70v-46h22v46z" fill="#c4bcac"/><path d="M-17-114L0-148l17 34q-17 6-34 0z" fill="#3d6fc0"/>${arch(0, -92, 3, 13, "#3a2c28")}
   <path d="M-76 70V-22h152V70z" fill="#9d9485"/><path d="M-82-22l14-30h136l14 30z" fill="#3d6fc0"/>
   <path d="M-56 70V-66h112V70z" fill="#c4bcac"/>${masonry(-56, -54, 112, 120)}
   ${battlement(-63, -80, 126, -66, 6, SHADE)}<path d="M-63-78h126v11l-7 7h-112l-7-7z" fill="${STONE}"/>
@@ -73,9 +74,8 @@ const BARRIER = `${shadow(54, 92)}${logs(-84, 14, 18)}${logs(-24, 4, 10)}
 const SHIELD = `${shadow(46, 26)}<path d="M-14 14l-7 32h6l7-32zM14 14l7 32h-6l-7-32z" fill="#7a4a22"/>
   ${plank(0, 12)}${roundel(0, 32, 15)}`;
 
-export function castle() {
+function castle() {
   const flags = [
-    { x: 0, y: -88, size: 1.7 },
     { x: -171, y: -38 },
     { x: 169, y: -38, size: 0.8 },
   ];

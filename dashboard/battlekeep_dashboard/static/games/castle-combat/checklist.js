@@ -13,13 +13,16 @@ const STATUS = {
   offline: "Its Pi is offline: scored by tap",
 };
 
+/** The inputs that should read set: in a pause, not those of the fallen. */
+const wanted = (game) => game.checklist.filter(({ figures }) => figures.some((name) => game.figures[name] && game.figures[name].standing));
+
 /** The inputs that wait for a player's hand. */
-export const unsetInputs = (game) => game.checklist.filter(({ level, bypassed }) => level === "hit" && !bypassed);
+export const unsetInputs = (game) => wanted(game).filter(({ level, bypassed }) => level === "hit" && !bypassed);
 export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => figures));
 
 /** The state of the set-up in two lines. */
 export function progress(game, nodes) {
-  const inputs = game.checklist;
+  const inputs = wanted(game);
   const live = inputs.filter(({ level }) => level !== "offline");
   if (live.length === 0) {
     return { title: "Stand both armies up, then start!", detail: "No sensors are on, so you keep score by tapping whoever falls." };
@@ -83,7 +86,7 @@ export function openChecklist(shell, game) {
       .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
       .map((entry) => row(shell, entry)),
   );
-  show(game.checklist);
+  show(wanted(game));
   const { close } = shell.sheet("Checklist", list);
-  return { close, update: (next) => (next.checklist.length > 0 ? show(next.checklist) : close()) };
+  return { close, update: (next) => (next.checklist.length > 0 ? show(wanted(next)) : close()) };
 }

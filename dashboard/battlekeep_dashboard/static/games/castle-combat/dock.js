@@ -16,20 +16,21 @@ function rollPad({ army, totals }, label, act, more) {
   );
 }
 
-export function createDock(shell, onFlip) {
+export function createDock(shell, onFlip, onRematch) {
   const element = h("div", { class: "cc-dock" });
   const send = (type) => () => shell.act({ type });
   let sheet = null;
 
   function rollAgain(again, players) {
     const name = players[again.army];
-    sheet = choose(shell, `${name} rolls again`, (act) => [
+    const { close } = choose(shell, `${name} rolls again`, (act) => [
       h("p", null, "Use this when the other army's turn was played but never entered."),
       rollPad(again, `${name} rolled`, act, { again: true }),
     ]);
+    sheet = { close, army: again.army };
   }
 
-  function draw({ players, ...can }) {
+  function draw({ players, won, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     if (can.start) {
       return [
@@ -40,11 +41,12 @@ export function createDock(shell, onFlip) {
       ];
     }
     if (can.resume) return [button({ key: "resume", text: "Play on!", kind: "primary big cc-main", onclick: send("resume") }), flip];
+    if (won) return [button({ key: "rematch", text: "Swap sides and play again", kind: "primary big cc-main", onclick: onRematch }), flip];
     if (!can.roll) return [h("div", { class: "cc-main" }), flip];
     const { army } = can.roll;
     return [
       button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
-      rollPad(can.roll, `${players[army]} rolls`, shell.act),
+      rollPad(can.roll, `${players[army]} rolls ${can.again ? "next" : "first"}`, shell.act),
       button({
         key: "again",
         text: can.again ? `${COLOUR[can.again.army]} rolls again` : "Roll again",
@@ -57,18 +59,12 @@ export function createDock(shell, onFlip) {
   }
 
   const show = redrawn(element, draw);
-  let shape = null;
-  const closeSheet = () => sheet && sheet.close();
   return {
     element,
-    /** Returns whether the dock may now have another height. */
-    update({ phase, players, turn_number: turn, can: { start, resume, miss, roll, again } }) {
-      show({ start, resume, miss, roll, again, players });
-      const was = shape;
-      shape = `${phase} ${turn} ${roll && roll.totals.length}`;
-      if (shape !== was) closeSheet();
-      return shape !== was;
+    update({ phase, settled, players, can: { start, resume, miss, roll, again } }) {
+      show({ start, resume, miss, roll, again, players, won: phase === "over" && settled });
+      if (sheet && (!again || again.army !== sheet.army)) sheet.close();
     },
-    destroy: closeSheet,
+    destroy: () => sheet && sheet.close(),
   };
 }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "./checklist.js";
-import { armyOf } from "./pieces.js";
+import { armyOf, ENEMY } from "./pieces.js";
 import { planScene } from "./plan.js";
 import { createScene } from "./scene.js";
 import { dragWalkers, stepArrows } from "./walking.js";
@@ -14,7 +14,7 @@ function badges(game, nodes) {
   const wear = (badge, figures) => figures.filter((name) => game.figures[name] && game.figures[name].standing).forEach((name) => (worn[name] = badge));
   // With no sensors at all every figure is scored by tap, and saying so 26 times would be noise.
   if (Object.values(nodes).some(({ online }) => online)) wear("tap", game.by_tap);
-  wear("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
+  if (game.phase === "setup") wear("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
   wear("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
   for (const name of figuresOf(game.questions)) worn[name] = "ask";
   return worn;
@@ -67,10 +67,12 @@ export function createField(shell, herald, onPress) {
     element,
     fit,
     update(next, nodes) {
+      const before = game;
       game = next;
       const [fallen] = scene.update(game, badges(game, nodes));
       if (showArrows) showArrows(game);
-      if (fallen && scrolls) reveal(fallen);
+      const underFire = game.turn && (!before || before.turn !== game.turn) && `${ENEMY[game.turn]}-general`;
+      if (scrolls && (fallen || underFire)) reveal(fallen || underFire);
     },
   };
 }

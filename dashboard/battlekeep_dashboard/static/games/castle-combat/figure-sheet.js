@@ -13,13 +13,13 @@ function verdicts(game, figure, act) {
   const hittable = can.hit.includes(figure);
   const together = thrownWith(figure).filter((name) => can.hit.includes(name));
   const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
+  const removal = sameBall ? "The same ball got him too" : "He is down, but it costs no point";
   return [
     hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
     casualty && casualty.figures.includes(figure) && offer("not-a-shot", icon("no"), "Not a shot", notAShot(casualty)),
-    can.remove.includes(figure) &&
-      offer("remove", icon("ball"), sameBall ? "The same ball got him too" : "Take him off, for no point", { type: "remove", figure }),
+    can.remove.includes(figure) && offer("remove", icon("ball"), removal, { type: "remove", figure }),
   ].filter(Boolean);
 }
 
@@ -43,13 +43,13 @@ function moves(game, figure, act) {
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
 export function openFigure(shell, game, figure) {
-  const lot = (state) => JSON.stringify([state.phase, state.figures[figure]]);
+  const lot = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => butItIsSet(shell, unset);
   const sheet = choose(shell, label(figure), (act) => {
     const choices = [...verdicts(game, figure, act), ...moves(game, figure, act)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
-    if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit."));
+    if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));
     return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];
   });
   return { close: sheet.close, update: (next) => lot(next) !== lot(game) && sheet.close() };

@@ -16,7 +16,7 @@ export function touchTarget(y, name, key, onPress) {
     event.preventDefault();
     if (!event.repeat) onPress();
   };
-  const square = { x: -TARGET / 2, y: y - TARGET / 2, width: TARGET, height: TARGET, rx: 6 };
+  const square = { x: -TARGET / 2, y: y - TARGET / 2, width: TARGET, height: TARGET, rx: 10 };
   return s("rect", { class: "cc-target", ...square, role: "button", tabindex: 0, "aria-label": name, "data-key": key, onclick: () => onPress(), onkeydown });
 }
 

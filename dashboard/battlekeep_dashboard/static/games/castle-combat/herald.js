@@ -32,7 +32,7 @@ function shield(element) {
   setTimeout(() => lid.remove(), LID_MS);
 }
 
-export const notAShot = ({ figures }) => ({ type: "restore", figure: figures[0], figures, refund: true });
+export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, refund });
 
 export function createHerald(shell) {
   const element = h("div", { class: "cc-herald", role: "group", "aria-label": "Messages and questions" });
@@ -75,7 +75,9 @@ export function createHerald(shell) {
       };
       const pager = () => button({ key: "next", art, text: `${place + 1} of ${ids.length} ›`, kind: "cc-pager", onclick: turnPage });
       const answers = shell.paired ? question.answers.map((name) => answerButton(question, name)) : [];
-      return notice(shell.paired && ids.length > 1 ? pager() : art, question.text, null, ...answers);
+      // The hub says what happened, and then asks. The asking comes first here, and larger.
+      const [, happened, asked] = /^(.*\. )?(.*)$/.exec(question.text);
+      return notice(shell.paired && ids.length > 1 ? pager() : art, asked, happened, ...answers);
     },
     checklist({ title, detail, done, listed }) {
       const open = () => (checklist = openChecklist(shell, game));
@@ -104,7 +106,7 @@ export function createHerald(shell) {
       const question = questions.find(({ id }) => id === chosen) || questions[questions.length - 1];
       return ["question", question, known];
     }
-    if (phase === "setup" || (phase === "paused" && game.checklist.some(({ level }) => level !== "offline"))) {
+    if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) {
       return ["checklist", progress(game, nodes)];
     }
     if (casualty) return ["casualty", casualty, game.set_again];

@@ -37,7 +37,7 @@ function headline(game) {
   const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
   if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
   if (!game.counting) return { ...turnOf, detail: "rolled", number: roll.total };
-  return { ...turnOf, detail: points === 1 ? "Battle Point left" : "Battle Points left", number: points, of: roll.total };
+  return { ...turnOf, detail: "Battle Points", number: points, of: roll.total };
 }
 
 function banner({ army, title, detail, number, of, dice }) {

@@ -6,6 +6,7 @@ import { ARMIES } from "./pieces.js";
 import { distance } from "./road.js";
 
 const DIRT = "#e6cd94";
+const TRODDEN = "#bcd584";
 const VERGE = "#b99a5c";
 
 export const line = (points) => `M${points.map((p) => `${p.x.toFixed(1)} ${p.y.toFixed(1)}`).join("L")}`;
@@ -31,46 +32,53 @@ function countryside({ width, height, horizon }) {
   const clouds = [0.1, 0.36, 0.6, 0.93].map((x, n) =>
     at({ x: x * width, y: horizon * (0.25 + 0.3 * scatter(n + 3)), size: 0.7 + 0.5 * scatter(n + 9) }, sketch(CLOUD)),
   );
+  const copses = Array.from({ length: Math.round(width / 34) }, (_, n) =>
+    s("circle", { cx: scatter(n + 40) * width, cy: horizon - 6, r: 11 + 11 * scatter(n + 70), fill: n % 2 ? "#62ab78" : "#74b884" }),
+  );
   const plants = Array.from({ length: Math.round((width * height) / 11000) }, (_, n) =>
     at({ x: scatter(n + 1) * width, y: horizon + 16 + scatter(n + 101) * (height - horizon) }, sketch(n % 3 ? TUFT : DAISY)),
   );
   return [
-    s("rect", { width, height, fill: "#a9dcf5" }),
-    s("rect", { y: horizon * 0.55, width, height: Math.max(horizon, 0), fill: "#c8ebf7" }),
+    s("linearGradient", { id: "cc-sky", x2: 0, y2: 1 }, s("stop", { "stop-color": "#7cc6f2" }), s("stop", { offset: 1, "stop-color": "#e4f5fa" })),
+    s("rect", { width, height: horizon, fill: "url(#cc-sky)" }),
     horizon > 60 && [at({ x: width * 0.22, y: 46 }, sketch(SUN)), clouds],
     hills(width, horizon - 10, 46, 230, "#9cc9b0", horizon + 20),
+    copses,
     hills(width, horizon, 22, 370, "#8cc765", height),
     plants,
   ];
 }
 
-/** Trodden ground under an army's circles, and the track from the nearest of them to its end of the road. */
+/** Trodden ground under an army's circles. */
+const yard = (circles) => circles.map((a) => circles.map((b) => (distance(a, b) < 160 ? line([a, b]) : "")).join("")).join("");
+
+/** The track from an army's nearest circle to its end of the road. */
 function approach(plan, army) {
   const { points } = plan.road;
   const end = points[army === "red" ? 0 : points.length - 1];
   const circles = plan.circles[army];
   const nearest = circles.reduce((a, b) => (distance(a, end) <= distance(b, end) ? a : b));
   const corner = plan.out[army].x ? { x: end.x, y: nearest.y } : { x: nearest.x, y: end.y };
-  const yard = circles.map((a) => circles.filter((b) => distance(a, b) < 160).map((b) => line([a, b])).join("")).join("");
-  return `${yard}M${nearest.x} ${nearest.y}Q${corner.x} ${corner.y} ${end.x} ${end.y}`;
+  return `M${nearest.x} ${nearest.y}Q${corner.x} ${corner.y} ${end.x} ${end.y}`;
 }
 
 /** Trees go where they hide the least: beside the Woods' spaces, as far from the road and each other as can be. */
-function trees(plan, woods) {
+function trees(plan, spaces, woods) {
   const road = plan.road.points.filter((_, index) => index % 4 === 0);
   const sites = [];
-  for (const space of woods) {
-    for (let n = 0; n < 12; n += 1) {
+  for (const space of woods.filter((_, n) => n % Math.ceil(woods.length / 8) === 0)) {
+    for (let n = 0; n < 24; n += 1) {
       const reach = n % 2 ? 46 : 62;
-      const crown = { x: space.x + reach * Math.cos(n * 0.52), y: space.y - 6 + reach * Math.sin(n * 0.52) };
-      const clear = Math.min(crown.x, plan.width - crown.x, plan.height - crown.y, ...road.map((p) => distance(p, crown)));
+      const crown = { x: space.x + reach * Math.cos(n * 0.26), y: space.y - 6 + reach * Math.sin(n * 0.26) };
+      const clear = Math.min(crown.x, crown.y - plan.sky + 20, plan.width - crown.x, plan.height - crown.y, ...road.map((p) => distance(p, crown)));
       const inTheWay = Object.values(plan.buildings).some((centre) => distance(centre, crown) < 90);
-      if (!inTheWay) sites.push({ ...crown, clear: Math.min(clear, 44) - reach / 20 });
+      const fromSpaces = Math.min(...spaces.map((p) => distance(p, crown)));
+      if (!inTheWay) sites.push({ ...crown, clear: Math.min(clear, fromSpaces - 16, 44) - reach / 20 });
     }
   }
   const chosen = [];
   for (const site of sites.sort((a, b) => b.clear - a.clear)) {
-    const wanted = chosen.length < (site.clear > 32 ? 11 : 5);
+    const wanted = chosen.length < (site.clear > 31 ? 10 : 5);
     if (wanted && chosen.every((other) => distance(site, other) > 42)) chosen.push(site);
   }
   return chosen
@@ -91,19 +99,27 @@ export function landscape(plan) {
   const spaces = stops.map((index) => points[index]);
   const woods = spaces.slice(first - 1, last);
   const forest = line([woods[0], ...points.slice(stops[first - 1], stops[last - 1] + 1)]);
-  const shade = Math.min(130, plan.road.room * 1.5);
-  const tracks = line(points) + ARMIES.map((army) => approach(plan, army)).join("");
+  const shade = Math.min(124, plan.road.room * 2);
+  const tracks = ARMIES.map((army) => approach(plan, army)).join("");
+  const yards = ARMIES.map((army) => yard(plan.circles[army])).join("");
   const tiles = spaces.map((space, n) => {
     const wooded = woods.includes(space);
     return at(
       space,
       s("ellipse", { cy: 1, rx: 22, ry: 17, fill: wooded ? "#2f6b34" : "#a98a50" }),
-      s("ellipse", { cy: -2, rx: 22, ry: 17, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
+      s("ellipse", { "data-tile": n + 1, cy: -2, rx: 22, ry: 17, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
       s("text", { y: 4, "text-anchor": "middle", "font-size": 16, "font-weight": 800, fill: INK, "fill-opacity": 0.7 }, String(n + 1)),
     );
   });
   return {
-    under: [countryside(plan), stroke(forest, "#4f9a48", shade), stroke(tracks, VERGE, 44), stroke(tracks, DIRT, 38)],
-    over: [trees(plan, woods), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+    under: [
+      countryside(plan),
+      stroke(forest, "#5aa64c", shade),
+      stroke(yards, TRODDEN, 58),
+      stroke(tracks, TRODDEN, 30),
+      stroke(line(points), VERGE, 44),
+      stroke(line(points), DIRT, 38),
+    ],
+    over: [trees(plan, spaces, woods), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
   };
 }

@@ -37,18 +37,19 @@ export const isGeneral = (figure) => figure.endsWith("-general");
 /** The figures that the same target throws, this one included. */
 export const thrownWith = (figure) => Object.values(TRIGGERS).find((thrown) => thrown.includes(figure)) || [figure];
 
-/** "Blue's General", "Red's walker 3", "Blue's tower 1 soldier", "Blue's left wall soldier". */
+/** "Blue's General", "Red's walker 3", "Blue's tower soldier 1", "Blue's left wall soldier". */
 export function label(figure) {
   const [army, post, which] = figure.split("-");
   const owner = `${COLOUR[army]}'s`;
   if (isGeneral(figure)) return `${owner} General`;
   if (isWalker(figure)) return `${owner} walker ${which}`;
   if (!which) return `${owner} ${post} soldier`;
-  return Number(which) ? `${owner} ${post} ${which} soldier` : `${owner} ${which} ${post} soldier`;
+  return Number(which) ? `${owner} ${post} soldier ${which}` : `${owner} ${which} ${post} soldier`;
 }
 
 /** A few figures by name and the rest as a count, to fit on a line or two. */
 export function labels(figures) {
   const names = figures.map(label);
-  return names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(" and ");
+  if (names.length > 2) return `${names[0]} and ${names.length - 1} more`;
+  return names.join(" and ").replace(/^(\w+'s )(.* and )\1/, "$1$2");
 }

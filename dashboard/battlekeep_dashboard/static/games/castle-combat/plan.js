@@ -38,7 +38,7 @@ function wide(width, height, sky) {
       blue: [...row([keep.x - 52, keep.x + 84], keep.y + 228), ...row([keep.x - 52, keep.x + 84], keep.y + 292)],
     },
     out: { red: point(1, 0), blue: point(-1, 0) },
-    box: { upright: true, along: [middle - reach + 58, middle + reach - 30], across: [332, width - 404] },
+    box: { upright: true, along: [middle - reach + 58, middle + reach - 34], across: [332, width - 410] },
   };
 }
 
@@ -90,7 +90,7 @@ function flip(plan) {
     buildings,
     circles: { red: plan.circles.red.map(afoot), blue: plan.circles.blue.map(afoot) },
     out: { red: plan.out.blue, blue: plan.out.red },
-    road: { ...plan.road, points: plan.road.points.map(afoot) },
+    road: { ...plan.road, points: plan.road.points.map((p) => turned(p, 26)) },
   };
 }
 
@@ -111,8 +111,8 @@ export function planScene({ width, height, board, flipped = false, touch = true,
   for (;;) {
     const sky = shape === narrow || !herald ? 24 : Math.max(HERALD_PX / scale, 96);
     const plan = { width: width / scale, height: depth, sky, scale, board, ...shape(width / scale, depth, sky) };
-    plan.road = layRoad(plan.box, board.spaces);
-    if (!touch || plan.road.room >= (shape === narrow ? 66 : TARGET)) {
+    plan.road = layRoad(plan.box, board.spaces, TARGET + 2);
+    if (!touch || plan.road.room >= TARGET) {
       plan.shape = shape.name;
       return flipped ? flip(plan) : plan;
     }

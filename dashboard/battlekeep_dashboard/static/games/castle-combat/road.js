@@ -6,13 +6,12 @@ export const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2)
 export const clearance = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
 
 const STEP = 3;
-const COMFORTABLE = 78; // Between spaces: room for two walkers' arrows to face each other.
 
 /** Straight lanes joined by half circles, swaying if there is room. `along` and `across` are [from, to]. */
 function wind({ along, across, upright }, lanes) {
   const length = Math.abs(along[1] - along[0]);
   const width = Math.abs(across[1] - across[0]);
-  const sway = Math.max(0, Math.min(14, (width / (lanes - 1) - 70) / 3));
+  const sway = Math.max(0, Math.min(16, (width / (lanes - 1) - 72) / 2.5));
   const gap = (width - 2 * sway) / (lanes - 1);
   const bend = Math.min(gap / 2, length / 2);
   const points = [];
@@ -32,24 +31,28 @@ function wind({ along, across, upright }, lanes) {
   return points;
 }
 
-/** Indexes into `points`, each a stride clear of the one before, so that bends crowd nobody. */
-function pace(points, stride) {
+/** Indexes into `points`, each a stride from the one before by that measure, so that bends crowd nobody. */
+function pace(points, stride, measure) {
   const stops = [0];
   points.forEach((point, index) => {
-    if (clearance(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
+    if (measure(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
   });
   return stops;
 }
 
-function spread(points, count) {
-  if (count < 8) return Array.from({ length: count }, (_, n) => Math.floor((points.length * (n + 0.5)) / count));
+function evenly(points, count) {
+  const share = (n) => (count < 8 ? (n + 0.5) / count : n / (count - 1));
+  return Array.from({ length: count }, (_, n) => Math.round((points.length - 1) * share(n)));
+}
+
+function packed(points, count, measure) {
   let [short, long] = [1, 400];
   while (long - short > 0.25) {
     const stride = (short + long) / 2;
-    if (pace(points, stride).length >= count) short = stride;
+    if (pace(points, stride, measure).length >= count) short = stride;
     else long = stride;
   }
-  return pace(points, short).slice(0, count);
+  return pace(points, short, measure).slice(0, count);
 }
 
 function tightest(spaces) {
@@ -58,16 +61,20 @@ function tightest(spaces) {
   return room;
 }
 
-/** The road with the fewest bends that is comfortable, or else the roomiest. `room` is its closest pair of spaces. */
-export function layRoad(box, count) {
-  let best = null;
+/** The road with the fewest bends whose spaces are `wanted` clear of each other, or else the roomiest. */
+export function layRoad(box, count, wanted) {
+  let best = { room: -1 };
   for (let lanes = 3; lanes <= 15; lanes += 2) {
     const points = wind(box, lanes);
-    const stops = spread(points, count);
-    const room = tightest(stops.map((index) => points[index]));
-    if (best && room <= best.room) break;
-    best = { points, stops, room };
-    if (room >= COMFORTABLE) break;
+    const before = best;
+    // An even spread looks best, but crowds a tight bend.
+    for (const measure of [null, distance, clearance]) {
+      const stops = measure ? packed(points, count, measure) : evenly(points, count);
+      const room = tightest(stops.map((index) => points[index]));
+      if (room > best.room) best = { points, stops, room };
+      if (room >= wanted) return best;
+    }
+    if (best === before) break;
   }
   return best;
 }

@@ -50,7 +50,7 @@ const RULES = [
     art: () => [road(), [40, 94, 148, 202].map((x) => space(x)), flight("M70 44q24-16 30 28m6-8q22-40 42 8"), put(40, 95, soldier("red-walker-1"), 1.2)],
   },
   {
-    title: "Up to the Woods' end",
+    title: "Mind the Woods",
     text: "Never share a space, and never pass the Woods' furthest space.",
     art: () => [
       road(),

@@ -5,15 +5,17 @@ import { at, thing } from "./art.js";
 import { CHEST, createFigure, raise } from "./figures.js";
 import { landscape, line, stroke } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
+import { distance } from "./road.js";
 
 const BURST_MS = 900;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question" };
 
-/** The ground that an army holds, up to a line across the road with its weapon beside it. */
+/** The ground that an army holds, up to a line across the road with its weapon beside it. With no walker out, the weapon waits at the road's end. */
 function firingLine(plan, army) {
   const { points, stops } = plan.road;
   const ground = s("g", { class: `cc-${army}` });
   const mark = s("g", { class: `cc-${army}`, "data-firing-line": army });
+  const bodies = stops.map((index) => ({ x: points[index].x, y: points[index].y - CHEST }));
   let shown;
 
   function show(space) {
@@ -24,22 +26,22 @@ function firingLine(plan, army) {
     mark.setAttribute("data-space", space || "");
     const onward = army === "red" ? points : points.slice().reverse();
     const stop = space && (army === "red" ? stops[space - 1] : points.length - 1 - stops[space - 1]);
-    if (!space) return;
-    const held = onward.slice(0, stop + 10);
+    const held = onward.slice(0, space ? stop + 11 : 2);
     const [before, front] = held.slice(-2);
     const angle = Math.atan2(front.y - before.y, front.x - before.x);
-    // The weapon stands on the lower or the outer side of the road, where it hides no walker.
-    const side = Math.cos(angle) + (army === "red" ? 0.5 : -0.5) * Math.sin(angle) > 0 ? 1 : -1;
-    const beside = (reach) => ({ x: front.x - reach * side * Math.sin(angle), y: front.y + reach * side * Math.cos(angle) });
-    const across = line([beside(-30), beside(30)]);
-    const weapon = beside(42);
+    const beside = (reach) => ({ x: front.x - reach * Math.sin(angle), y: front.y + reach * Math.cos(angle) });
+    // The weapon takes the side of the road that is in the picture and hides the least.
+    const room = (p) => Math.min(p.x, plan.width - p.x, plan.height - p.y, ...bodies.map((body) => distance(p, body)));
+    const side = room(beside(48)) > room(beside(-48)) ? 1 : -1;
+    const weapon = beside(48 * side);
     const facing = (army === "red") === Boolean(plan.flipped) ? -1 : 1;
-    ground.appendChild(stroke(line(held), "currentColor", 38, { "stroke-opacity": 0.5, "stroke-linecap": "butt" }));
-    mark.append(
-      stroke(across, "#fff", 9),
-      stroke(across, "currentColor", 5, { "stroke-dasharray": "7 8" }),
-      at({ x: weapon.x, y: weapon.y + 12, size: 0.85 }, s("g", { transform: `scale(${facing} 1)` }, thing(army === "red" ? "cannon" : "catapult"))),
-    );
+    if (space) {
+      const across = line([beside(-36), beside(36)]);
+      ground.appendChild(stroke(line(held), "currentColor", 38, { "stroke-opacity": 0.62, "stroke-linecap": "butt" }));
+      mark.append(stroke(across, "#fff", 9), stroke(across, "currentColor", 5, { "stroke-dasharray": "7 8" }), at({ ...beside(-36 * side), size: 0.75 }, thing("flag")));
+    }
+    const drawing = s("g", { transform: `scale(${facing} 1)` }, thing(army === "red" ? "cannon" : "catapult"));
+    mark.appendChild(at({ x: weapon.x, y: weapon.y + 14, size: 0.9 }, drawing));
   }
   return { ground, mark, show };
 }

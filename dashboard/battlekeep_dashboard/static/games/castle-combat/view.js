@@ -7,7 +7,7 @@ import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";
 import { createHerald } from "./herald.js";
 import { createHud } from "./hud.js";
-import { victory } from "./victory.js";
+import { rematch, victory } from "./victory.js";
 
 const FLIPPED = "castle-combat-flipped";
 
@@ -16,12 +16,13 @@ export function mount(root, shell) {
   let game = null;
   let figureSheet = null;
   let banner = null;
+  let heights = null;
   let flipped = Boolean(shell.pref(FLIPPED));
 
   const hud = createHud();
   const herald = createHerald(shell);
   const field = createField(shell, herald.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
-  const dock = shell.paired && createDock(shell, flip);
+  const dock = shell.paired && createDock(shell, flip, () => shell.newGame(rematch(game)));
   const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, hud.element, field.element, dock && dock.element);
   root.appendChild(element);
 
@@ -40,24 +41,35 @@ export function mount(root, shell) {
 
   function celebrate() {
     const won = game.phase === "over" && game.settled;
-    if (won && !banner) banner = root.appendChild(victory(shell, game, () => banner.remove()));
-    if (!won && banner) {
-      banner.remove();
+    if (won && !banner) {
+      banner = root.appendChild(victory(shell, game, uncover));
+      element.setAttribute("inert", "");
+    } else if (!won && banner) {
+      uncover();
       banner = null;
     }
+  }
+
+  function uncover() {
+    shieldTap();
+    banner.remove();
+    element.removeAttribute("inert");
   }
 
   window.addEventListener("resize", refit);
 
   return {
     update(nextGame, nextState) {
-      const first = !game;
       [game, state] = [nextGame, nextState];
       element.setAttribute("data-phase", game.phase);
       hud.update(game);
       herald.update(game, state);
-      if ((dock && dock.update(game)) || first) refit();
-      else field.update(game, state.nodes);
+      if (dock) dock.update(game);
+      // Measuring is slow, so it waits for something that can change the field's height.
+      const before = heights;
+      heights = `${game.phase} ${game.settled} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
+      if (heights === before) field.update(game, state.nodes);
+      else refit();
       if (figureSheet) figureSheet.update(game);
       celebrate();
     },

@@ -68,64 +68,89 @@ export function stepArrows(scene, onStep) {
   return (game) => show(placeArrows(scene, game.can.step, game.figures));
 }
 
+/** One press on a walker, from when it lands until it lifts. It becomes a drag once it has travelled. */
+function press(scene, rings, name, spaces, { clientX, clientY }) {
+  const figure = scene.figures.get(name);
+  const spots = spaces.map((space) => ({ space, feet: scene.feetAt(name, space) }));
+  const state = { name, dragging: false, nearest: null };
+
+  state.move = (pointer) => {
+    if (!state.dragging) {
+      if (Math.hypot(pointer.clientX - clientX, pointer.clientY - clientY) < DRAG_PX) return;
+      state.dragging = true;
+      scene.element.classList.add("cc-dragging");
+      for (const spot of spots) spot.ring = rings.appendChild(s("ellipse", { cx: spot.feet.x, cy: spot.feet.y - 2, rx: 25, ry: 20 }));
+    }
+    const finger = scene.locate(pointer);
+    const away = (feet) => distance({ x: feet.x, y: feet.y - CHEST / 2 }, finger);
+    const best = spots.reduce((a, b) => (away(a.feet) <= away(b.feet) ? a : b));
+    state.nearest = away(best.feet) < Math.min(SNAP, away(figure.feet)) ? best : null;
+    for (const spot of spots) spot.ring.classList.toggle("cc-nearest", spot === state.nearest);
+    figure.element.style.transform = `translate(${finger.x}px, ${finger.y + CHEST / 2}px) scale(1.3)`;
+  };
+  return state;
+}
+
 /**
  * Lets walkers be dragged. `spacesFor(figure)` lists where he may go (null is his circle), and `onDrop(figure, space)`
  * is called if he is let go near one. A press that does not travel stays a tap.
  */
 export function dragWalkers(scene, spacesFor, onDrop) {
   const rings = scene.overlay.appendChild(s("g", { class: "cc-rings" }));
+  let held = null;
 
-  function begin(name, start, source, [moveEvent, ...endEvents]) {
-    const { element } = scene.figures.get(name);
-    const pointer = (event) => (event.changedTouches ? event.changedTouches[0] : event);
-    const origin = { x: pointer(start).clientX, y: pointer(start).clientY };
-    const spots = spacesFor(name).map((space) => ({ space, feet: scene.feetAt(name, space) }));
-    if (spots.length === 0) return;
-    let dragging = false;
-    let nearest = null;
+  function begin(name, pointer) {
+    const spaces = spacesFor(name);
+    if (!held && spaces.length > 0) held = press(scene, rings, name, spaces, pointer);
+  }
 
-    function move(event) {
-      event.preventDefault();
-      const { clientX, clientY } = pointer(event);
-      if (!dragging && distance(origin, { x: clientX, y: clientY }) < DRAG_PX) return;
-      if (!dragging) {
-        dragging = true;
-        scene.element.classList.add("cc-dragging");
-        for (const spot of spots) spot.ring = rings.appendChild(s("ellipse", { cx: spot.feet.x, cy: spot.feet.y - 2, rx: 25, ry: 20 }));
-      }
-      const finger = scene.locate({ clientX, clientY });
-      const away = (feet) => distance({ x: feet.x, y: feet.y - CHEST / 2 }, finger);
-      const best = spots.reduce((a, b) => (away(a.feet) <= away(b.feet) ? a : b));
-      nearest = away(best.feet) < Math.min(SNAP, away(scene.figures.get(name).feet)) ? best : null;
-      for (const spot of spots) spot.ring.classList.toggle("cc-nearest", spot === nearest);
-      element.style.transform = `translate(${finger.x}px, ${finger.y + CHEST / 2}px) scale(1.3)`;
-    }
+  async function release(dropped) {
+    const { name, nearest } = held;
+    held = null;
+    rings.textContent = "";
+    scene.element.classList.remove("cc-dragging");
+    if (dropped && nearest) await onDrop(name, nearest.space);
+    const figure = scene.figures.get(name);
+    figure.moveTo({ ...figure.feet });
+  }
 
-    async function end(event) {
-      source.removeEventListener(moveEvent, move);
-      endEvents.forEach((type) => source.removeEventListener(type, end));
-      if (!dragging) return;
+  const mouseMove = (event) => held && held.move(event);
+
+  function mouseUp() {
+    window.removeEventListener("mousemove", mouseMove);
+    if (!held) return;
+    if (held.dragging) {
       // The click that follows a drag must not open the walker's sheet.
       const swallow = (click) => click.stopPropagation();
       window.addEventListener("click", swallow, true);
       setTimeout(() => window.removeEventListener("click", swallow, true));
-      if (event.cancelable) event.preventDefault();
-      rings.textContent = "";
-      scene.element.classList.remove("cc-dragging");
-      if (nearest && event.type !== "touchcancel") await onDrop(name, nearest.space);
-      scene.figures.get(name).moveTo({ ...scene.figures.get(name).feet });
     }
-
-    source.addEventListener(moveEvent, move, { passive: false });
-    endEvents.forEach((type) => source.addEventListener(type, end));
+    release(true);
   }
 
   for (const name of [...WALKERS.red, ...WALKERS.blue]) {
-    const { element } = scene.figures.get(name);
+    const { element, target } = scene.figures.get(name);
+    const whileHeld = (type, handle) =>
+      // iOS lets a listener stop the page from scrolling only if it was there before the touch began.
+      target.addEventListener(type, (event) => held && held.name === name && handle(event, event.changedTouches[0]), { passive: false });
     element.classList.add("cc-walker");
-    element.addEventListener("mousedown", (event) => event.button === 0 && begin(name, event, window, ["mousemove", "mouseup"]));
-    // Not passive: iOS lets a touchmove stop the page from scrolling only if it was warned at the touchstart.
-    const touch = (event) => begin(name, event, element, ["touchmove", "touchend", "touchcancel"]);
-    element.addEventListener("touchstart", touch, { passive: false });
+    target.addEventListener("mousedown", (event) => {
+      if (event.button !== 0) return;
+      begin(name, event);
+      window.addEventListener("mousemove", mouseMove);
+      window.addEventListener("mouseup", mouseUp, { once: true });
+    });
+    target.addEventListener("touchstart", (event) => begin(name, event.changedTouches[0]), { passive: true });
+    whileHeld("touchmove", (event, touch) => {
+      event.preventDefault();
+      held.move(touch);
+    });
+    whileHeld("touchcancel", () => release(false));
+    whileHeld("touchend", (event, { clientX, clientY }) => {
+      // A finger that wobbled gets no click from the browser, so every tap on a walker gets this one in its place.
+      if (event.cancelable) event.preventDefault();
+      if (!held.dragging) target.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX, clientY }));
+      release(true);
+    });
   }
 }
