@@ -1,0 +1,68 @@
+"""The page at /demo, and the route by which it plays with the toy."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+from flask import Blueprint, redirect, request
+from werkzeug.wrappers import Response
+
+from battlekeep.demo.toy import Toy
+from battlekeep.whereabouts import is_loopback
+from battlekeep_dashboard.pairing import Pairing
+from battlekeep_dashboard.replies import body, reply
+from battlekeep_hub.access.secrets import Secrets, matches
+from battlekeep_hub.feed import Feed
+from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES
+from battlekeep_hub.games.contract import Json, Malformed
+
+FILES = Path(__file__).parent.parent / "playset"
+
+
+def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autoplay: bool) -> Blueprint:
+    page = Blueprint("demo", __name__, static_folder=FILES, static_url_path="/demo/files")
+
+    @page.get("/demo/", strict_slashes=False)
+    def index() -> Response:
+        if (token := request.args.get("token")) is not None:
+            without_token = redirect("/demo", 303)
+            return pairing.grant(without_token) if matches(token, secrets.token) else without_token
+        html = Response(
+            (FILES / "index.html").read_bytes(), headers={"Cache-Control": "no-store"}, mimetype="text/html"
+        )
+        return pairing.grant(html) if _from_this_machine() else html
+
+    @page.route("/demo/playset", methods=["GET", "POST"])
+    def playset() -> Response:
+        if request.method == "POST":
+            _play(toy, body())
+        # The hub's state rides along, so that the page takes none of a browser's six connections for a second stream.
+        state = msgspec.Raw(feed.latest()[1])
+        return reply({"toy": toy.view(), "state": state, "paired": pairing.is_paired(), "autoplay": autoplay})
+
+    return page
+
+
+def _from_this_machine() -> bool:
+    # Behind a proxy every visitor comes from loopback, but asks for another name.
+    return is_loopback(request.remote_addr or "") and is_loopback(urlsplit(request.host_url).hostname or "")
+
+
+def _play(toy: Toy, move: Json) -> None:
+    match move:
+        case {"type": "knock", "figure": str(figure)} if figure in FIGURES:
+            toy.knock([figure])
+        case {"type": "stand", "figure": str(figure)} if figure in FIGURES:
+            toy.stand([figure])
+        case {"type": "reach", "army": army} if army in (*ARMIES, None):
+            toy.reach(army)
+        case {"type": "press", "node": str(node), "input": str(name)}:
+            toy.press(node, name)
+        case {"type": "bump"}:
+            toy.bump()
+        case {"type": "set-up"}:
+            toy.set_up()
+        case _:
+            raise Malformed(
+                "The playset can knock or stand a figure, reach to an army, press an input, bump or set-up."
+            )

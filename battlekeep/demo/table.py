@@ -1,0 +1,79 @@
+"""The hub, its broker, the scoreboard, and each node's firmware on the toy's mock pins."""
+
+import threading
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from typing import Self
+
+from flask import Flask
+
+from battlekeep.demo.autoplay import heard
+from battlekeep.demo.page import create_page
+from battlekeep.demo.tablet import KIND, Tablet
+from battlekeep.demo.toy import Toy
+from battlekeep.serve import Server, Settings
+from battlekeep.whereabouts import is_loopback
+from battlekeep_dashboard.pairing import Pairing
+from battlekeep_firmware.node import Node
+
+
+class DemoTable:
+    """Running from `__enter__` to `__exit__`. A node that fails sets `stopping`."""
+
+    def __init__(self, settings: Settings, stopping: threading.Event, autoplay: bool = False) -> None:
+        self.server = Server(replace(settings, mqtt_host="127.0.0.1", extend=self._add_page))
+        self.nodes: list[Node] = []
+        self._stopping = stopping
+        self._autoplay = autoplay
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            server = stack.enter_context(self.server)
+            self.tablet = Tablet(server.url, server.secrets, self._stopping)
+            game = self.tablet.state()["game"]
+            self.resumed = game is not None and game["phase"] != "over"
+            if self.resumed and game["kind"] == KIND:
+                # Before any node runs, so that the toy is simply found as it was left.
+                self.toy.knock([name for name, figure in game["figures"].items() if not figure["standing"]])
+            self._start_nodes(stack)
+            heard(self.toy, self.tablet)
+            if not self.resumed:
+                self._lay_out_a_game()
+            self._running = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    @property
+    def link(self) -> str:
+        """For a browser on this machine, which it pairs. It holds no secret unless it must."""
+        page = f"{self.server.url}/demo"
+        return page if is_loopback(self.server.local_host) else f"{page}?token={self.server.secrets.token}"
+
+    def _add_page(self, app: Flask, pairing: Pairing) -> None:
+        hub = self.server.hub
+        self.toy = Toy(lambda: hub.table_file.table)
+        app.register_blueprint(create_page(self.toy, hub.feed, pairing, self.server.secrets, self._autoplay))
+
+    def _start_nodes(self, stack: ExitStack) -> None:
+        for name, harness in self.toy.harnesses.items():
+            node = Node(
+                name=name,
+                table=self.server.whereabouts.table,
+                broker=self.server.node_url(name),
+                folder=self.server.settings.data / "nodes" / name,
+                hardware=stack.enter_context(closing(harness.hardware)),
+                on_failure=self._stopping.set,
+            )
+            node.start()
+            stack.callback(node.stop)
+            self.nodes.append(node)
+
+    def _lay_out_a_game(self) -> None:
+        self.tablet.new_game()
+        if not self._autoplay:
+            # Red has rolled, and well, so that a visitor's very first click is a shot that scores.
+            self.tablet.act(self.tablet.state()["game"], type="start")
+            game = self.tablet.state()["game"]
+            self.tablet.act(game, type="roll", army="red", dice=[max(game["options"]["dice"]["faces"])] * 2)

@@ -1,0 +1,145 @@
+"""The virtual playset: which figures lie flat, and where the hand is. It knows no rule, and speaks only by wire."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import asdict
+
+from battlekeep.demo.harness import Harness, Signal
+from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES
+from battlekeep_hub.games.contract import Json, Refusal
+from battlekeep_hub.table.model import Table
+
+SPRUNG_BY_A_BUMP = 2
+"""Of each army's targets."""
+
+
+class Toy:
+    """Any thread may play with it. It is always wired as `table()` says, so it follows the sensors page."""
+
+    def __init__(self, table: Callable[[], Table]) -> None:
+        self._table = table
+        self.harnesses = {node: Harness() for node in table().nodes}
+        self._lock = threading.RLock()
+        self._down: set[str] = set()
+        self._hand: str | None = None
+        self._bumps = self._balls = 0
+        self._ball: tuple[Json, float] | None = None
+        self._signal: Json | None = None
+        self._settle()
+
+    @property
+    def down(self) -> frozenset[str]:
+        with self._lock:
+            return frozenset(self._down)
+
+    def knock(self, figures: Collection[str]) -> None:
+        """Spring their targets, or topple them."""
+        with self._lock:
+            self._down |= self.thrown_with(figures)
+            self._settle()
+
+    def stand(self, figures: Collection[str]) -> None:
+        with self._lock:
+            self._down -= self.thrown_with(figures)
+            self._settle()
+
+    def reach(self, army: str | None) -> None:
+        """Hold a hand over that army, or take it away."""
+        with self._lock:
+            self._hand = army
+            self._settle()
+
+    def set_up(self) -> None:
+        with self._lock:
+            self.reach(None)
+            self.stand(FIGURES)
+
+    def bump(self) -> None:
+        """Everything rattles, and a few targets of each army go off."""
+        with self._lock:
+            self._bumps += 1
+            self.jiggle(set(FIGURES) - self._down)
+            targets = [spec.figures[0] for _, _, spec in self._inputs() if spec.figures and spec.sensor != "tilt"]
+            for army in ARMIES:
+                still_set = [figure for figure in targets if figure.startswith(army) and figure not in self._down]
+                self.knock(random.sample(still_set, min(SPRUNG_BY_A_BUMP, len(still_set))))
+
+    def jiggle(self, figures: Collection[str]) -> None:
+        """Their contacts rattle, as when a walker is moved."""
+        with self._lock:
+            self._settle()
+            for node, name, spec in self._inputs():
+                if any(figure in figures for figure in spec.figures):
+                    self._show(node, self.harnesses[node].rattle(name, spec))
+
+    def press(self, node: str, name: str) -> None:
+        """A weapon's switch, or a button."""
+        with self._lock:
+            spec = self._buttons().get((node, name))
+            if spec is None:
+                raise Refusal("no-such-button", "The table file has no such weapon switch or button.")
+            self._settle()
+            self._show(node, self.harnesses[node].press(name, spec))
+
+    def throw(self, figure: str, hits: bool, flight_s: float) -> None:
+        """Put a ball in the air, for the page to draw. What it fells is the thrower's to `knock`."""
+        with self._lock:
+            self._balls += 1
+            self._ball = {"id": self._balls, "figure": figure, "hits": hits}, time.monotonic() + flight_s
+
+    def thrown_with(self, figures: Collection[str]) -> set[str]:
+        """These, and all who share a sensor with them."""
+        group = set(figures)
+        shared = {other for _, _, spec in self._inputs() if group.intersection(spec.figures) for other in spec.figures}
+        return group if shared <= group else self.thrown_with(group | shared)
+
+    def sensed(self) -> set[str]:
+        return {figure for _, _, spec in self._inputs() for figure in spec.figures}
+
+    def levels(self) -> dict[tuple[str, str], str]:
+        """What each node's inputs should come to read."""
+        with self._lock:
+            self._settle()
+            return {(node, name): "hit" if self._away(spec) else "set" for node, name, spec in self._inputs()}
+
+    def view(self) -> Json:
+        with self._lock:
+            self._settle()
+            ball, lands = self._ball or ({}, 0.0)
+            lands_in_ms = round((lands - time.monotonic()) * 1000)
+            return {
+                "down": sorted(self._down),
+                "hand": self._hand,
+                "bumps": self._bumps,
+                "ball": ball | {"lands_in_ms": lands_in_ms} if lands_in_ms > 0 else None,
+                "signal": self._signal,
+                "board": self._table().board,
+                "sensed": sorted(self.sensed()),
+                "guarded": sorted({spec.guards for _, _, spec in self._inputs() if spec.guards}),
+                "buttons": [
+                    {"node": node, "input": name, "weapon": spec.weapon}
+                    for (node, name), spec in self._buttons().items()
+                ],
+            }
+
+    def _inputs(self) -> Iterator[tuple[str, str, InputSpec]]:
+        for node, inputs in self._table().nodes.items():
+            if node in self.harnesses:
+                yield from ((node, name, spec) for name, spec in inputs.items() if spec.enabled)
+
+    def _buttons(self) -> dict[tuple[str, str], InputSpec]:
+        return {(node, name): spec for node, name, spec in self._inputs() if spec.weapon or spec.button}
+
+    def _away(self, spec: InputSpec) -> bool:
+        return spec.guards == self._hand if spec.guards else not self._down.isdisjoint(spec.figures)
+
+    def _settle(self) -> None:
+        for node, name, spec in self._inputs():
+            self._show(node, self.harnesses[node].put(name, spec, self._away(spec)))
+
+    def _show(self, node: str, signal: Signal | None) -> None:
+        if signal:
+            self._signal = {"node": node, **asdict(signal)}

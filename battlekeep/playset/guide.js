@@ -1,0 +1,75 @@
+// One line on what has just happened, and what to try next.
+
+import { armyOf, COLOUR, ENEMY, isWalker, label } from "/static/games/castle-combat/pieces.js";
+import { h, redrawn } from "/static/lib/dom.js";
+
+const WARNING_MS = 3000;
+
+const DOUBTS = {
+  hand: "The range sensor saw your hand, so the hub asks before it scores.",
+  bump: "Too much fell at once for one ball, so the hub asks.",
+  own: "That figure's own army is firing, so the hub asks.",
+  walker: "That walker has been down too long to be moving, so the hub asks.",
+};
+
+function inPlay({ toy, game }, tried) {
+  const [firing, enemy] = [COLOUR[game.turn], ENEMY[game.turn]];
+  const standing = Object.keys(game.figures).filter((name) => game.figures[name].standing);
+  const targets = standing.filter((name) => armyOf(name) === enemy);
+  const unscored = standing.filter((name) => toy.down.includes(name));
+  const unwired = unscored.find((name) => !toy.sensed.includes(name));
+  const stray = game.set_again.length > 0 && unscored.length > 0;
+  const spent = game.points === 0 || game.moving;
+
+  if (unwired) return [`${label(unwired)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
+  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${label(unscored[0])}'s place to set him again.`];
+  if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
+  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${COLOUR[toy.hand]}'s figures.`];
+  if (!game.turn) return ["Red goes first.", "Tap Red's roll on the scoreboard."];
+  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "no Battle Points left"}.`, `Tap ${COLOUR[enemy]}'s roll on the scoreboard.`];
+  if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
+    return [`It is ${firing}'s turn.`, `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
+  }
+  if (!tried.has("walker") && targets.some((name) => isWalker(name) && toy.sensed.includes(name))) {
+    return ["A switch opened, and the hub scored it.", `Walkers have tilt sensors: topple one of ${COLOUR[enemy]}'s.`];
+  }
+  if (!tried.has("hand") && toy.guarded.includes(enemy)) return ["Now try to fool it.", "Reach a hand in."];
+  if (!tried.has("bump")) return ["Accidents happen.", "Bump the table."];
+  return [`${firing} to fire, and ${COLOUR[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
+}
+
+function advice(scene, tried) {
+  const { toy, game, paired, autoplay } = scene;
+  if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
+  if (!game) return ["This toy is Castle Combat.", "The other games are scored on the scoreboard alone."];
+  if (game.questions.length > 0) {
+    return [DOUBTS[game.questions[game.questions.length - 1].kind] || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
+  }
+  if (game.phase === "over") return [`${game.players[game.winner]} wins!`, autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
+  if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
+  if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
+  if (game.phase !== "setup") return inPlay(scene, tried);
+  return toy.down.length > 0 ? ["A new game needs its targets set.", "Set everything up, and watch the checklist tick."] : ["Every target is set.", "Tap Start the battle! on the scoreboard."];
+}
+
+export function createGuide(root) {
+  const show = redrawn(root, ([fact, next]) => [h("span", null, fact), " ", h("strong", null, next)]);
+  const tried = new Set();
+  let handIn = false;
+  let warnedAt = 0;
+
+  return {
+    update(scene) {
+      handIn = Boolean(scene.toy.hand);
+      if (Date.now() - warnedAt > WARNING_MS) show(advice(scene, tried));
+    },
+    tried({ type, figure }) {
+      if (type === "knock") tried.add(handIn ? "hand" : isWalker(figure) ? "walker" : "target");
+      else tried.add(type);
+    },
+    warn(text) {
+      warnedAt = Date.now();
+      show(["", text]);
+    },
+  };
+}

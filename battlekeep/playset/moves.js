@@ -1,0 +1,25 @@
+// The buttons under the table: what can be done to the toy besides shooting at it.
+
+import { icon } from "/static/games/castle-combat/art.js";
+import { ENEMY } from "/static/games/castle-combat/pieces.js";
+import { h, redrawn } from "/static/lib/dom.js";
+
+export function createMoves(root, play) {
+  const button = (key, art, text, move, more) =>
+    h("button", { type: "button", class: "btn", "data-key": key, onclick: () => play(move), ...more }, art && icon(art), h("span", null, text));
+
+  const show = redrawn(root, ({ hand, guarded, buttons }) => [
+    guarded && button("hand", "hand", hand ? "Take the hand out" : "Reach a hand in", { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
+    button("bump", "table", "Bump the table", { type: "bump" }),
+    button("set-up", "yes", "Set everything up", { type: "set-up" }),
+    buttons.map(({ node, input, weapon }) =>
+      button(`${node}/${input}`, weapon && "ball", `${weapon ? "Fire" : "Press"} ${input}`, { type: "press", node, input }, { class: `btn extra ${weapon || ""}` }),
+    ),
+  ]);
+
+  return ({ toy, game }) => {
+    // A hand matters where the balls are falling.
+    const underFire = ENEMY[(game && game.turn) || "red"];
+    show({ hand: toy.hand, guarded: toy.guarded.includes(underFire) ? underFire : toy.guarded[0], buttons: toy.buttons });
+  };
+}

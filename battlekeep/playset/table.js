@@ -1,0 +1,77 @@
+// The table as one SVG, kept in step with the toy.
+
+import { raise } from "/static/games/castle-combat/figures.js";
+import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/games/castle-combat/pieces.js";
+import { redrawn, s } from "/static/lib/dom.js";
+import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
+import { bang, createPiece, hand, throwBall } from "./pieces.js";
+import { board, pis } from "./scenery.js";
+
+const FLIGHT_MS = 320;
+
+export function createTable(root, play) {
+  const { drawings, feet } = raise(CENTRES);
+  const homes = { ...feet, ...CIRCLES };
+  const pieces = new Map(FIGURES.map((name, n) => [name, createPiece(name, homes[name], n, () => touch(name))]));
+  const [card, nodes, air] = [s("g", null), s("g", { class: "pis", "aria-hidden": "true" }), s("g", { "aria-hidden": "true" })];
+  const showBoard = redrawn(card, board);
+  const showNodes = redrawn(nodes, pis);
+  const svg = s(
+    "svg",
+    { class: "toy", role: "group", "aria-label": "The playset" },
+    nodes,
+    card,
+    s("g", { "aria-hidden": "true" }, drawings),
+    Array.from(pieces.values(), (piece) => piece.element),
+    s("g", { "aria-hidden": "true" }, ARMIES.map(hand)),
+    air,
+  );
+  const aimedAt = new Set();
+  let last = null;
+
+  function shoot(name, hits, ms) {
+    throwBall(air, WEAPONS[ENEMY[armyOf(name)]], pieces.get(name).feet, hits, ms);
+  }
+
+  function touch(figure) {
+    if (aimedAt.has(figure)) return;
+    const type = pieces.get(figure).down ? "stand" : "knock";
+    const byBall = type === "knock" && last.hand !== armyOf(figure);
+    if (byBall) shoot(figure, true, FLIGHT_MS);
+    aimedAt.add(figure);
+    setTimeout(() => play({ type, figure }).then(() => aimedAt.delete(figure)), byBall ? FLIGHT_MS : 0);
+  }
+
+  // The Pis give way before the figures get any smaller.
+  function fit() {
+    const room = (root.clientWidth / root.clientHeight) * VIEW.height;
+    const width = Math.max(VIEW.narrow, room);
+    svg.setAttribute("viewBox", `${-width / 2} ${VIEW.top} ${width} ${VIEW.height}`);
+    svg.classList.toggle("cramped", room < VIEW.wide - 30);
+  }
+
+  window.addEventListener("resize", fit);
+  root.addEventListener("animationend", (event) => event.target === svg && svg.classList.remove("bumped"));
+
+  return {
+    update({ toy, game, state }) {
+      const path = game ? game.options.board : toy.board;
+      const stops = spaces(path.spaces);
+      showBoard(path);
+      showNodes(state.nodes);
+      pieces.forEach((piece, name) => {
+        const scored = game ? game.figures[name] : {};
+        const down = toy.down.includes(name);
+        if (last && down && !piece.down) bang(air, piece.feet);
+        // A walker is wherever the players have told the tablet that they put him.
+        piece.show({ down, absent: !scored, feet: scored && scored.space ? stops[scored.space - 1] : undefined });
+      });
+      svg.setAttribute("data-reaching", toy.hand || "");
+      if (last && toy.bumps > last.bumps) svg.classList.add("bumped");
+      if (toy.ball && !(last && last.ball && last.ball.id === toy.ball.id)) shoot(toy.ball.figure, toy.ball.hits, toy.ball.lands_in_ms);
+      if (!last) root.appendChild(svg);
+      last = toy;
+      fit();
+    },
+  };
+}
