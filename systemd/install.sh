@@ -1,0 +1,215 @@
+#!/bin/bash
+# Installs or upgrades Battlekeep on Raspberry Pi OS, from the checkout that holds this file.
+set -euo pipefail
+umask 022
+
+SOURCE=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+# shellcheck source-path=SCRIPTDIR
+source "$SOURCE/systemd/lib/common.sh"
+source "$SOURCE/systemd/lib/release.sh"
+source "$SOURCE/systemd/lib/settings.sh"
+source "$SOURCE/systemd/lib/system.sh"
+
+usage() {
+    cat <<'END'
+Usage: sudo bash systemd/install.sh [both|hub|node] [OPTIONS]
+
+  both   The broker, the hub and a sensor node: the first Pi of a table.
+  hub    The broker and the hub, with no sensors on this Pi.
+  node   A sensor node for a hub elsewhere.
+With none of these, it upgrades what is installed. The data is always kept.
+
+  --table TABLE     The first table file: one-pi (the default), two-pis or a path.
+  --node NAME       Which node the hub's own Pi is. Default: the table file's first.
+  --url-file FILE   For 'node': a file with the URL from 'battlekeep pair NODE'. Default: ask.
+  --not-a-pi        Leave out lgpio, I²C and Wi-Fi. A node gets mock pins.
+END
+}
+
+role='' table='' node='' url_file='' url='' on_pi=true
+parts=() parts_before=() previous='' release='' settings_before='' switched=false
+
+read_arguments() {
+    while (($#)); do
+        case $1 in
+        --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+        both | hub | node)
+            [[ -z $role ]] || refuse "Give only one of both, hub and node."
+            role=$1
+            ;;
+        --table | --node | --url-file)
+            [[ -n ${2-} ]] || refuse "$1 needs a value. See --help."
+            case $1 in
+            --table) table=$(table_path "$SOURCE" "$2") ;;
+            --node) node=${2,,} ;;
+            --url-file) url_file=$2 ;;
+            esac
+            shift
+            ;;
+        --not-a-pi) on_pi=false ;;
+        -h | --help) usage && exit ;;
+        *://*) refuse "A URL holds a password, so it does not go on the command line. Leave it out, and paste it when asked." ;;
+        *) refuse "The installer does not know '$1'. See --help." ;;
+        esac
+        shift
+    done
+}
+
+wants() { [[ " ${parts[*]} " == *" $1 "* ]]; }
+
+# A role only ever adds to what is there.
+choose_parts() {
+    local part
+    for part in broker hub node; do
+        ! has $part || parts_before+=("$part")
+        case $role:$part in
+        both:* | hub:broker | hub:hub | node:node) parts+=("$part") ;;
+        *) ! has $part || parts+=("$part") ;;
+        esac
+    done
+    ((${#parts[@]})) || refuse "Say what this Pi is: both (the first Pi of a table), hub or node. See --help."
+    if wants hub; then
+        [[ -z $url_file ]] || refuse "This is the hub's Pi, and its node needs no URL. Run this on the second Pi."
+        [[ -z $node ]] || wants node || refuse "--node goes with 'both'."
+    else
+        [[ -z $table$node ]] || refuse "--table and --node are for the hub's Pi. A node's URL says which node it is."
+    fi
+}
+
+read_url() {
+    if [[ -n $url_file ]]; then
+        [[ -r $url_file && ! -d $url_file ]] || refuse "Cannot read $url_file. Check the path."
+        url=$(tr -d '[:space:]' <"$url_file")
+    else
+        url=$(setting "$SETTINGS/node.env" BATTLEKEEP_BROKER)
+        [[ -n $url || ! -t 0 ]] || read -rp "Paste the URL that 'battlekeep pair NODE' prints on the hub: " url
+    fi
+    read_login "$url" ||
+        refuse "A node needs its URL, like mqtt://table%2Fsiege:PASSWORD@castle.local:1883." \
+            "'battlekeep pair NODE' on the hub prints it."
+}
+
+# The new release must accept the table file before it takes over.
+prepare_table() {
+    local file=$TABLE nodes
+    if [[ ! -e $TABLE ]]; then
+        file=${table:-$(table_path "$release" one-pi)}
+    elif [[ -n $table ]] && ! cmp -s "$table" "$TABLE"; then
+        echo "Your table file is kept. To replace it, run: battlekeep-setup table $table"
+    fi
+    nodes=$(nodes_of "$release" "$file")
+    if wants node; then
+        node=${node:-$(setting "$SETTINGS/node.env" BATTLEKEEP_NODE)}
+        node=${node:-${nodes%%$'\n'*}}
+        [[ -n $node ]] || refuse "The table file has no nodes. Add one, or install 'hub' alone."
+        grep -qxF -- "$node" <<<"$nodes" ||
+            refuse "The table file has no node called $node. Give --node one of: ${nodes//$'\n'/, }."
+    fi
+    [[ -e $TABLE ]] || write_table "$file"
+}
+
+prepare_settings() {
+    ! wants hub || begin_settings hub
+    wants node || return 0
+    local file=$SETTINGS/node.env
+    begin_settings node
+    set_setting "$file" BATTLEKEEP_NODE "$node"
+    set_setting "$file" BATTLEKEEP_BROKER "$url"
+    if ! $on_pi; then
+        echo "The node gets mock pins."
+        set_setting "$file" BATTLEKEEP_PINS mock
+    elif [[ $(setting "$file" BATTLEKEEP_PINS) == mock ]]; then
+        set_setting "$file" BATTLEKEEP_PINS ''
+    fi
+}
+
+go_back() {
+    local part
+    for part in "${parts[@]}"; do
+        [[ " ${parts_before[*]} " == *" $part "* ]] || remove_part "$part"
+    done
+    cp --archive "$settings_before/." "$SETTINGS"
+    use_release "$previous" "${parts_before[@]}"
+    restart "${parts_before[@]}"
+}
+
+finish() {
+    local status=$?
+    # The terminal may be gone, and a second Ctrl-C must not cut this short.
+    set +e
+    trap '' HUP INT TERM PIPE
+    if ((status)) && [[ -n $previous ]]; then
+        ! $switched || go_back
+        echo "The upgrade failed. The version from before is still installed." >&2
+    fi
+    remove_unused_releases
+    rm -rf "$settings_before"
+    exit "$status"
+}
+
+say_what_is_next() {
+    step "Installed"
+    if ! systemd_runs; then
+        echo "systemd is not running here, so the services start at the next boot."
+        ! wants hub || echo "Then run: battlekeep-setup card"
+    elif wants hub; then
+        "$CURRENT/systemd/bin/battlekeep-setup" card
+    else
+        echo "This Pi is the node $url_node. The tablet's sensors page shows it, and 'battlekeep doctor' checks it."
+    fi
+}
+
+main() {
+    read_arguments "$@"
+    choose_parts
+    ((EUID == 0)) || refuse "The installer needs root. Put 'sudo' in front."
+    ! $on_pi || check_pi
+    if ! command -v apt-get >/dev/null || ! command -v systemctl >/dev/null; then
+        fail "The installer needs apt and systemd. Flash the card with Raspberry Pi OS Lite (64-bit)."
+    fi
+    check_user_name
+    wants hub || read_url
+    exec 9>/run/battlekeep-install.lock
+    flock --nonblock 9 || fail "The installer is already running. Wait for it to finish."
+
+    local packages=(python3 python3-venv ca-certificates procps sudo) extras=''
+    if wants hub; then
+        keep_debians_broker_off
+        packages+=(mosquitto)
+    fi
+    ! $on_pi || packages+=(avahi-daemon libnss-mdns iw)
+    if wants node; then
+        extras='[pi]'
+        ! $on_pi || packages+=(python3-lgpio i2c-tools)
+    fi
+    install_packages "${packages[@]}"
+    /usr/bin/python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        fail "Battlekeep needs Python 3.11. Flash the card with Raspberry Pi OS Bookworm or later."
+    add_user
+    if $on_pi; then
+        step "Setting up the Pi"
+        keep_wifi_awake
+        ! wants node || allow_pins
+    fi
+
+    step "Installing Battlekeep. On a small Pi this takes some minutes, with nothing to see."
+    [[ ! -e $CURRENT ]] || previous=$(realpath "$CURRENT")
+    mkdir -p "$HOME_OF_RELEASES"
+    trap finish EXIT
+    trap 'exit 1' HUP INT TERM PIPE
+    release=$(mktemp --directory "$HOME_OF_RELEASES/release-XXXXXX")
+    build_release "$SOURCE" "$release" "$extras"
+    ! wants hub || prepare_table
+
+    settings_before=$(mktemp --directory)
+    cp --archive "$SETTINGS/." "$settings_before"
+    switched=true
+    prepare_settings
+    use_release "$release" "${parts[@]}"
+    restart "${parts[@]}"
+    # It runs, so nothing after this is a reason to go back.
+    previous=''
+    say_what_is_next
+}
+
+main "$@"

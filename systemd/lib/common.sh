@@ -1,0 +1,75 @@
+# shellcheck shell=bash disable=SC2034
+# Where an install keeps things, and what all the scripts need.
+
+readonly SERVICE_USER=battlekeep
+readonly HOME_OF_RELEASES=/opt/battlekeep
+readonly CURRENT=$HOME_OF_RELEASES/current
+readonly PROGRAM=$CURRENT/venv/bin/battlekeep
+readonly DATA=/var/lib/battlekeep
+readonly TABLE=$DATA/table.toml
+readonly SETTINGS=/etc/battlekeep
+readonly UNITS=/etc/systemd/system
+readonly SUDOERS=/etc/sudoers.d/battlekeep
+readonly WIFI_SETTING=/etc/NetworkManager/conf.d/battlekeep.conf
+# What pip and the installer need of a checkout. A release keeps a copy, and hands it on to the second Pi.
+readonly SOURCES=(pyproject.toml README.md battlekeep dashboard firmware hub systemd)
+
+export PATH=$PATH:/usr/sbin:/sbin
+
+fail() { echo "$*" >&2; exit 1; }
+refuse() { echo "$*" >&2; exit 2; }
+step() { printf '\n== %s\n' "$*"; }
+
+has() { [[ -e $UNITS/battlekeep-$1.service ]]; }
+systemd_runs() { [[ -d /run/systemd/system ]]; }
+
+# Root writes nothing in the data folder itself: it would follow any link that a service had left there.
+as_service() {
+    local become=(sudo --user "$SERVICE_USER")
+    ((EUID)) || become=(runuser --user "$SERVICE_USER")
+    "${become[@]}" -- env --chdir="$DATA" BATTLEKEEP_DATA="$DATA" "$@"
+}
+
+own_name() {
+    local name=${HOSTNAME%%.*}
+    echo "${name,,}.local"
+}
+
+# setting FILE NAME: its value in an environment file, or nothing.
+setting() {
+    [[ ! -e $1 ]] || as_service cat "$1" | sed -n "s/^$2=//p" | tail -n 1 | tr -d "\"'\r"
+}
+
+# Sets url_table and url_node from a node's broker URL, whose user is TABLE%2FNODE.
+read_login() {
+    local name='([a-z0-9][a-z0-9_-]*)'
+    local shape="^mqtts?://$name%2[Ff]$name:[A-Za-z0-9%._~-]+@[][A-Za-z0-9:._-]+/?\$"
+    [[ $1 =~ $shape ]] || return 1
+    url_table=${BASH_REMATCH[1]} url_node=${BASH_REMATCH[2]}
+}
+
+# table_path RELEASE CHOICE: the file that one-pi, two-pis or a path stands for.
+table_path() {
+    local ready=$1/hub/battlekeep_hub/tables/${2,,}.toml
+    if [[ $2 != */* && -f $ready ]]; then
+        echo "$ready"
+    elif [[ -f $2 ]]; then
+        realpath -- "$2"
+    else
+        refuse "There is no table file called '$2'. Give one-pi, two-pis or the path of a file."
+    fi
+}
+
+# nodes_of RELEASE FILE: the table's nodes, one a line. Fails, with the reason, if the file is wrong.
+nodes_of() {
+    local table
+    table=$("$1/venv/bin/battlekeep" check --json "$2") || return
+    "$1/venv/bin/python" -c 'import json, sys; print(*json.load(sys.stdin)["nodes"], sep="\n")' <<<"$table"
+}
+
+write_table() {
+    as_service tee "$TABLE.new" <"$1" >/dev/null
+    as_service chmod 644 "$TABLE.new"
+    as_service sync "$TABLE.new"
+    as_service mv "$TABLE.new" "$TABLE"
+}

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# A release is a folder with the source and its own venv. It is built beside the one in use, and one link chooses.
+
+# build_release SOURCE RELEASE EXTRAS
+build_release() {
+    tar --directory "$1" --create --exclude=__pycache__ "${SOURCES[@]}" |
+        tar --directory "$2" --extract --no-same-owner --touch
+    # A checkout may be private, or have lost its modes in a zip file.
+    chmod -R u=rwX,go=rX "$2"
+    chmod 755 "$2"/systemd/bin/* "$2/systemd/install.sh"
+    # lgpio comes from apt. With --ignore-installed nothing else does, so an apt upgrade cannot change it under us.
+    /usr/bin/python3 -m venv --system-site-packages "$2/venv"
+    "$2/venv/bin/pip" install --quiet --disable-pip-version-check --ignore-installed --no-warn-conflicts \
+        --prefer-binary "$2$3" </dev/null ||
+        fail "pip could not install Battlekeep. Check the Pi's internet connection and free space, and install again."
+    "$2/venv/bin/battlekeep" --version
+}
+
+# put FILE TARGET MODE: whole or not at all, also in a power cut.
+put() {
+    install -D -m "$3" "$1" "$2.new"
+    sync "$2.new"
+    mv "$2.new" "$2"
+}
+
+# use_release RELEASE PART...: makes it the one that runs at the next start.
+use_release() {
+    local release=$1 part command
+    shift
+    sync --file-system "$release"
+    ln -sfn "$release" "$CURRENT.new"
+    mv --no-target-directory "$CURRENT.new" "$CURRENT"
+    put "$release/systemd/units/battlekeep-.service.d/common.conf" "$UNITS/battlekeep-.service.d/common.conf" 644
+    for part; do
+        put "$release/systemd/units/battlekeep-$part.service" "$UNITS/battlekeep-$part.service" 644
+        systemctl --quiet enable "battlekeep-$part.service"
+    done
+    for command in battlekeep battlekeep-setup; do
+        ln -sfn "$CURRENT/systemd/bin/$command" "/usr/local/bin/$command"
+    done
+    put "$release/systemd/sudoers" "$SUDOERS" 440
+    sync --file-system "$release"
+}
+
+restart() {
+    systemd_runs || return 0
+    systemctl daemon-reload
+    local part since
+    for part; do
+        since=$(date +%s)
+        echo "Starting the $part"
+        systemctl --quiet restart "battlekeep-$part.service" && continue
+        journalctl --unit "battlekeep-$part.service" --since "@$since" --lines 15 --output cat --no-pager >&2
+        echo "The $part did not start. Its last words are above." >&2
+        return 1
+    done
+}
+
+remove_part() {
+    has "$1" || return 0
+    ! systemd_runs || systemctl stop "battlekeep-$1.service"
+    systemctl --quiet disable "battlekeep-$1.service"
+    rm "$UNITS/battlekeep-$1.service"
+}
+
+remove_unused_releases() {
+    local release
+    for release in "$HOME_OF_RELEASES"/release-*; do
+        [[ $release -ef $CURRENT ]] || rm -rf "$release"
+    done
+}
