@@ -1,5 +1,6 @@
 """A table of Castle Combat on a virtual clock. It feeds the referee as the hub does, and keeps a journal in JSON."""
 
+import copy
 import random
 
 import msgspec
@@ -78,6 +79,12 @@ class Table:
             for fact in FACTS.decode(facts):
                 state = GAME.apply(state, fact)
         return state
+
+    def fork(self):
+        """A table that plays on from here by itself."""
+        twin = Table()
+        twin.__dict__ = {name: copy.copy(value) for name, value in vars(self).items()}
+        return twin
 
     # The players
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat import casualties, hits, questions, rules, shots, surveys, timing, trust, turns
+from battlekeep_hub.games.castle_combat.doubts import sure_marks
 from battlekeep_hub.games.castle_combat.facts import SHOT, WIN, Mark, Sensor, Timed
 from battlekeep_hub.games.castle_combat.ruling import Ruling
 from battlekeep_hub.games.castle_combat.state import State
@@ -120,7 +121,7 @@ def _guard(ruling: Ruling, guard: Sensor, event: Sensed) -> None:
         ruling.note(trust.with_hand(guard, ruling.now, came) if event.latest else guard)
         return
     ruling.note(trust.with_hand(guard, at, came))
-    hits.review_hands(ruling, guard, at)
+    hits.review(ruling, at)
 
 
 def _weapon(ruling: Ruling, army: str, at: int) -> None:
@@ -131,14 +132,13 @@ def _weapon(ruling: Ruling, army: str, at: int) -> None:
         ruling.log(f"Only logged: it was not {army.title()}'s turn.")
     elif turn.steps and turn.steps[0] <= at:
         ruling.log(f"Only logged: {army.title()} had started moving.")
-    elif shots.place_of(mark, turn.marks)[0] >= turn.roll.points:
+    elif shots.place_of(mark, sure_marks(ruling.state, turn))[0] >= turn.roll.points:
         ruling.log(f"Only logged: {army.title()} had no Battle Points left.")
     else:
         ruling.undoable(f"{army.title()}'s shot")
         ruling.log(f"{army.title()} fired.")
         casualties.charge(ruling, turn, mark)
-        hits.doubt_overspending(ruling, turn, at)
-        hits.review_shots(ruling, at)
+        hits.review(ruling, at - timing.CLOCK_SLACK)
         if turn.number == ruling.state.turn_number and turn.points <= 1 and at + timing.SAME_SHOT >= ruling.now:
             ruling.add(Timed(SHOT, at + timing.SAME_SHOT + 1))
 

@@ -46,7 +46,7 @@ def check_figure(figure: str) -> None:
 def setup(players: object, options: object, table: Json) -> Json:
     names = shaped({} if players is None else players, _Players, "the players")
     asked = shaped({} if options is None else options, Json, "the options")
-    merged = {key: table[key] for key in ("board", "dice") if key in table}
+    merged: Json = {key: table[key] for key in ("board", "dice") if key in table}
     merged |= {key: value for key, value in asked.items() if value is not None}
     if isinstance(merged.get("dice"), list):
         merged["dice"] = {"faces": merged["dice"]}

@@ -57,7 +57,7 @@ def is_unexplained(sensor: Sensor) -> bool:
 
 
 def read_hit(sensor: Sensor, at: int) -> Sensor:
-    return replace(sensor, level="hit", sprung=True, hit_at=at)
+    return replace(sensor, level="hit", sprung=True, hit_at=at, explained=False)
 
 
 def read_set(sensor: Sensor, at: int, latest: bool) -> Sensor:
