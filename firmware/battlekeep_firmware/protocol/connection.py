@@ -123,7 +123,8 @@ class Connection:
             return
         log.info("Connected to the broker at %s", self.url)
         self._live, self.trouble = client, None
-        self._guarded(self._on_change, True)
+        # Not guarded: an owner that missed the news would never speak, so an error here starts a new connection.
+        self._on_change(True)
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         # Nothing in the protocol is retained, so a retained message is somebody's leftover and not news.

@@ -21,8 +21,9 @@ class Ranger:
         self.spec = spec
         self.xshut = xshut
         """The `OutputDevice` that gives it power, or None."""
-        self.mm: int | None = None
-        self.fault: str | None = None
+        self._mm = math.inf
+        self._failure: str | None = None
+        self._stuck = False
         self._wake = wake
         self._heard = now
         self._nearness = Nearness(spec.near_mm or DEFAULT_NEAR_MM)
@@ -33,17 +34,27 @@ class Ranger:
         """From the range thread."""
         if at - self._heard > BUS_STUCK_AFTER_S:
             self.failed(BUS_STUCK, at)
-        self._heard, self.mm = at, None if mm == math.inf else round(mm)
+        self._heard, self._mm = at, mm
         if (since := self._nearness.reading(mm, at)) is not None:
             self._news.append((self._nearness.near != (self.spec.set_level == "near"), since))
             self._wake()
 
     def failed(self, why: str, at: float) -> None:
         """From the range thread."""
-        self._heard, self.mm = at, None
+        self._heard = at
         self._nearness = Nearness(self.spec.near_mm or DEFAULT_NEAR_MM)
         self._news.append(why)
         self._wake()
+
+    @property
+    def fault(self) -> str | None:
+        return BUS_STUCK if self._stuck else self._failure
+
+    @property
+    def mm(self) -> int | None:
+        """The last reading. None for no target, or a fault."""
+        mm = self._mm
+        return None if self.fault or mm == math.inf else round(mm)
 
     @property
     def level(self) -> Level | None:
@@ -59,14 +70,13 @@ class Ranger:
         while self._news:
             match self._news.popleft():
                 case str(why):
-                    self.fault, self._detector = why, None
+                    self._failure, self._detector = why, None
                 case (away, at) if self._detector:
                     changes += self._detector.edge(away, at)
                 case (away, _):
                     # As at the start, what a sensor finds when it comes back is a level and not a hit.
-                    self.fault, self._detector = None, Detector(self.name, self.spec, away)
-        if now - self._heard > BUS_STUCK_AFTER_S:
-            self.fault, self._detector, self.mm = BUS_STUCK, None, None
+                    self._failure, self._detector = None, Detector(self.name, self.spec, away)
+        self._stuck = now - self._heard > BUS_STUCK_AFTER_S
         return changes + self._detector.advance(now) if self._detector else changes
 
     def close(self) -> None:

@@ -80,17 +80,21 @@ def read_trace(raw: bytes, source: str) -> Trace:
 def _header(lines: Iterator[str], source: str) -> tuple[int, str, list[str]]:
     """The header's line number, delimiter and names. A title may stand above it."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(f"{DELIMITERS} \n"))
+    wrong = "line 1: a trace is CSV that begins with the header seconds,pin,level. Add that line"
     for number, line in itertools.islice(filled, TITLE_LINES):
         for delimiter in DELIMITERS:
             try:
                 names = _names(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
             except csv.Error:
                 continue
-            if all(column in names for column in COLUMNS):
+            missing = [column for column in COLUMNS if column not in names]
+            if len(missing) == 1:
+                wrong = f"line {number}: no column is named {missing[0]}. Make the header seconds,pin,level"
+            elif not missing:
                 if twice := [column for column in COLUMNS if names.count(column) > 1]:
                     raise BadInput(f"{source}, line {number}: two columns are named {twice[0]}. Remove one.")
                 return number, delimiter, names
-    raise BadInput(f"{source}, line 1: a trace is CSV that begins with the header seconds,pin,level. Add that line.")
+    raise BadInput(f"{source}, {wrong}.")
 
 
 def _names(cells: Iterable[str]) -> list[str]:
