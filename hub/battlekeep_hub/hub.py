@@ -59,6 +59,7 @@ class Hub:
         self._chores_due = 0.0
         self._shown: tuple[Playing | None, Json | None] = (None, None)
         self._open_journal()
+        self._roster.adopt_baselines(self._scorer.journal.meta("baselines") or "", clock.boot_id)
         self.feed = Feed(Versions(data / "version"))
         self._publish()
 
@@ -156,6 +157,7 @@ class Hub:
 
     def _status(self, node: str, status: Status, arrived: float) -> None:
         self._roster.report(node, status, arrived)
+        self._scorer.journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
         self._configure(node)
         self._survey()
 

@@ -1,38 +1,17 @@
 """What the hub knows of one node: whether it is there, what its inputs read, and how late its messages are."""
 
-from collections import deque
 from dataclasses import dataclass, field
 
 from battlekeep_firmware.protocol.messages import SILENT_AFTER_S, STATUS_EVERY_S, Event, Level, Status
+from battlekeep_hub.lag import Lags
 
 BOOTS_REMEMBERED = 8
-BUCKET_S = 4.0
-BUCKETS = 15
-
-
-class Lag:
-    """How long a link held a message up: (arrival - the sender's clock) above its recent minimum."""
-
-    def __init__(self) -> None:
-        # Only arrivals open buckets, so however long a stall is, the minimum from before it is still here.
-        self._minima: deque[tuple[float, float]] = deque(maxlen=BUCKETS)
-
-    def of(self, sent_ms: object, arrived: float) -> float:
-        if not isinstance(sent_ms, int | float):
-            return 0.0
-        transit = arrived - sent_ms / 1000
-        if not self._minima or arrived - self._minima[-1][0] >= BUCKET_S:
-            self._minima.append((arrived, transit))
-        elif transit < self._minima[-1][1]:
-            self._minima[-1] = (self._minima[-1][0], transit)
-        return transit - min(least for _, least in self._minima)
 
 
 @dataclass
 class Boot:
     """One run of a node's program."""
 
-    lag: Lag = field(default_factory=Lag)
     status_seq: int = 0
     event_seqs: dict[str, int] = field(default_factory=dict)
     has_reported: bool = False
@@ -47,6 +26,7 @@ class Presence:
         """When, while the node is online."""
         self.twin_heard: float | None = None
         """When a second node of this name last spoke."""
+        self.lags = Lags()
         self._status_at = 0.0
         self._boots: dict[str, Boot] = {}
 
@@ -63,7 +43,7 @@ class Presence:
                 self._go_offline()
             return
         boot = self._boot(status.boot)
-        lag = boot.lag.of(status.sent_ms, arrived)
+        lag = self.lags.of(status, arrived)
         if other_boot and boot.has_reported:
             if lag > STATUS_EVERY_S:
                 return
@@ -82,7 +62,7 @@ class Presence:
         if event.age_ms is None:
             return None
         # An event with an age has seen no reboot, so `sent_ms` is by the clock of the event's own run.
-        return arrived - self._boot(event.boot).lag.of(event.sent_ms, arrived) - event.age_ms / 1000
+        return arrived - self.lags.of(event, arrived) - event.age_ms / 1000
 
     def is_latest(self, event: Event, happened: float | None) -> bool:
         """Whether the event agrees with the newest word of its input."""

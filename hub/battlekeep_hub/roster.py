@@ -1,9 +1,13 @@
 """The table's nodes, as the table file wires them and as they report."""
 
 import hashlib
+from contextlib import suppress
+
+import msgspec
 
 from battlekeep_firmware.protocol.messages import SILENT_AFTER_S, Status, encode
 from battlekeep_hub.games.contract import Json, Reading
+from battlekeep_hub.lag import Baselines
 from battlekeep_hub.presence import Presence
 from battlekeep_hub.table.model import Inputs
 
@@ -29,6 +33,16 @@ class Roster:
             self.nodes[node].report(status, arrived)
         elif status.online and (node in self._strangers or len(self._strangers) < MOST_STRANGERS):
             self._strangers[node] = arrived
+
+    def baselines(self, boot_id: str) -> str:
+        """What a restarted hub needs to recognise a stalled link from its first message."""
+        return encode((boot_id, {node: seen.lags.baselines() for node, seen in self.nodes.items()})).decode()
+
+    def adopt_baselines(self, saved: str, boot_id: str) -> None:
+        with suppress(msgspec.MsgspecError):
+            saved_boot_id, nodes = msgspec.json.decode(saved, type=tuple[str, dict[str, Baselines]])
+            for node in nodes.keys() & self.nodes.keys() if saved_boot_id == boot_id else ():
+                self.nodes[node].lags.adopt(nodes[node])
 
     def watch(self, now: float) -> bool:
         """Somebody has the sensors page open. True if that is news."""

@@ -64,12 +64,15 @@ def test_a_late_hit_is_charged_to_the_turn_that_fired_it(hub, castle):
     assert (hub.fallen(), hub.game()["points"], hub.game()["questions"]) == ({"blue-gate"}, 3, [])
 
 
-def test_time_spent_in_a_stalled_link_is_added_to_the_age(hub, castle):
+@pytest.mark.parametrize("hub_restarts", [False, True])
+def test_time_spent_in_a_stalled_link_is_added_to_the_age(hub, castle, hub_restarts):
     castle.status(sent_ms=5_000)
     castle.set("tower-1")
     hub.clock.advance(20)
     hub.act(type="roll", army="blue", dice=[1, 2])
     hub.clock.advance(20)
+    if hub_restarts:
+        hub.restart()
 
     castle.hit("gate", age_ms=3, sent_ms=15_000)
 

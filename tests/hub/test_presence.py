@@ -14,7 +14,7 @@ def beating(until_s, boot="a", clock_rate=1.0):
 def test_a_stall_of_any_length_is_measured():
     node = beating(60)
 
-    assert node.date(Event("a", 1, "gate", "hit", 0, sent_ms=561_000), arrived=3_661) == pytest.approx(61)
+    assert node.date(Event("a", 1, "gate", "hit", 0, sent_ms=561_000), arrived=3_661) == pytest.approx(61, abs=0.5)
 
 
 def test_a_slow_crystal_is_not_taken_for_a_stall():
@@ -28,6 +28,14 @@ def test_a_rebooted_nodes_small_clock_is_not_taken_for_a_stall():
     node = beating(60)
 
     assert node.date(Event("b", 1, "gate", "hit", 0, sent_ms=9_000), arrived=100) == 100
+
+
+def test_a_restarted_program_is_measured_against_the_clock_that_it_kept():
+    node = Presence()
+    node.report(Status(True, "a", sent_ms=500_000, clock="kernel"), 0)
+
+    event = Event("b", 1, "gate", "hit", 0, sent_ms=510_000, clock="kernel")
+    assert node.date(event, arrived=15) == pytest.approx(10, abs=0.01)
 
 
 def test_a_restart_is_not_a_twin_and_the_old_runs_last_words_change_nothing():

@@ -27,6 +27,8 @@ class Event(msgspec.Struct, frozen=True):
     kind: Kind
     age_ms: Millis | None = 0
     sent_ms: Millis | UnsetType | None = UNSET
+    # Names the clock behind `sent_ms`, which outlives a restart of the program. Without it, each boot has its own.
+    clock: Label | UnsetType = UNSET
 
 
 class Ack(msgspec.Struct, frozen=True):
@@ -52,6 +54,7 @@ class Status(msgspec.Struct, frozen=True):
     # Only while watched: each free GPIO's level, and each range input's millimetres (null for no target).
     pins: dict[Label, int] | UnsetType = UNSET
     ranges: dict[Label, int | None] | UnsetType = UNSET
+    clock: Label | UnsetType = UNSET
 
 
 class Config(msgspec.Struct, frozen=True):

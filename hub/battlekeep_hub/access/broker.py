@@ -75,7 +75,11 @@ class Peer(StreamReaderAdapter):
         if n > MAX_PACKET_BYTES:
             self.cut()
             return b""
-        data: bytes = await super().read(n)
+        try:
+            data: bytes = await super().read(n)
+        except TimeoutError:
+            # The socket's own time-out. amqtt would take it for a quiet client, and read again for ever.
+            return b""
         self.silent_s = 0
         return data
 

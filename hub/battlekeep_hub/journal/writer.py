@@ -21,6 +21,7 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._meta: dict[str, str] = {}
         self._unsaved_meta: dict[str, str] = {}
         self._writable = False
         with self._errors():
@@ -68,7 +69,8 @@ class Journal:
         return found[0] if found else None
 
     def set_meta_with_next_write(self, key: str, value: str) -> None:
-        self._unsaved_meta[key] = value
+        if self._meta.get(key) != value:
+            self._meta[key] = self._unsaved_meta[key] = value
 
     def append(self, entry: Entry) -> None:
         with self._transaction() as db:

@@ -1,0 +1,121 @@
+"""A game that two players play the same way each time, without waiting for the tablet to catch up."""
+
+import http.client
+import itertools
+import secrets
+import time
+
+from battlekeep_hub.games.castle_combat.pieces import FIGURES
+from faults.rig import SPARE_FIGURE
+from support.waiting import until
+
+PATIENCE_S = 120
+# Longer than the 1.5 s in which two hits are one ball.
+RELOAD_S = 2.0
+
+# Each turn's army, dice and deeds: the input that a shot trips, a miss, or a step.
+LONG = [
+    ("red", [2, 3], ["tower-1", "miss", "gate", "keep-ledge", "red-walker-1 steps"]),
+    ("blue", [1, 3], ["shield-1", "red-walker-1"]),
+    ("red", [3, 3], ["wall-left", "wall-middle", "blue-walker-1"]),
+    ("blue", [2, 2], ["barrier-centre", "miss", "shield-2", "blue-walker-2 steps"]),
+    ("red", [1, 3], ["keep-doors", "blue-walker-2", "tower-2"]),
+    ("blue", [1, 2], ["barrier-left"]),
+    ("red", [2, 3], ["wall-right", "blue-walker-3", "blue-walker-4"]),
+]
+SHORT = [
+    ("red", [2, 3], ["tower-1", "miss", "keep-ledge", "red-walker-1 steps"]),
+    ("blue", [1, 3], ["shield-1", "red-walker-1"]),
+    ("red", [3, 3], ["gate", "blue-walker-1"]),
+]
+
+
+class Players:
+    def __init__(self, rig, turns):
+        self._rig, self._turns = rig, turns
+        self._inputs = {
+            name: (node, spec) for node, part in rig.wiring.items() for name, spec in part["inputs"].items()
+        }
+        self._targets = [deed for _, _, deeds in turns for deed in deeds if deed in self._inputs]
+
+    def play(self):
+        """Set the table up and play to Red's win. Returns what the scoreboard showed."""
+        shot_at = {figure for target in self._targets for figure in self._figures(target)}
+        left_out = [SPARE_FIGURE, *(one for one in FIGURES if one.startswith("blue") and one not in shot_at)]
+        for target in self._targets:
+            node, spec = self._inputs[target]
+            with self._rig.spared[node]:
+                self._rig.nodes[node].drive(spec["pin"], 0)
+        self._post("/api/games", {"kind": "castle-combat", "options": {"left_out": left_out}})
+        self._await(
+            lambda game: all(one["level"] == "set" for one in game["checklist"] if one["input"] in self._targets)
+        )
+        self._post("/api/actions", {"type": "start"})
+        seen, fallen = [], set()
+        for (army, dice, deeds), looks in zip(self._turns, itertools.cycle([True, False]), strict=False):
+            self._post("/api/actions", {"type": "roll", "army": army, "dice": dice})
+            for deed in deeds:
+                fallen |= self._do(deed)
+            # After every other turn they roll on without looking, so hits arrive in a later turn than their own.
+            if looks:
+                game = self._await(lambda game, fallen=fallen: fallen <= _fallen(game) or game["questions"])
+                seen.append(
+                    {key: game[key] for key in ("turn", "points", "winner")} | {"fallen": sorted(_fallen(game))}
+                )
+        summary = self._retry(lambda: self._rig.hub.get(f"/api/games/{game['id']}"))
+        return {
+            "turns": seen,
+            "questions": game["questions"],
+            "strength": summary["strength"],
+            "players": summary["players"],
+        }
+
+    def _figures(self, target):
+        return set(self._inputs[target][1]["figures"])
+
+    def _do(self, deed):
+        if deed in self._inputs:
+            self._shoot(deed)
+            return self._figures(deed)
+        step = {"type": "step", "figure": deed.split()[0], "direction": "forward"}
+        self._post("/api/actions", {"type": "miss"} if deed == "miss" else step)
+        return set()
+
+    def _shoot(self, target):
+        name, spec = self._inputs[target]
+        node, outbox = self._rig.nodes[name], self._rig.outboxes[name]
+        with self._rig.spared[name]:
+            before = outbox.count(target, "hit")
+            # A fresh event shows that this run of the node is sensing.
+            sensed = len(outbox.events)
+            until(lambda: len(outbox.events) > sensed, PATIENCE_S, f"{name} to sense")
+            time.sleep(0.35)
+            node.drive(spec["pin"], 1)
+            until(lambda: outbox.count(target, "hit") > before, PATIENCE_S, f"{target} to reach the outbox")
+        time.sleep(RELOAD_S - 0.35)
+
+    def _post(self, path, body):
+        body = body | {"id": secrets.token_hex(8)}
+        status, answer = self._retry(lambda: self._rig.hub.post(path, body))
+        assert status == 200, (body, answer)
+
+    def _await(self, condition):
+        def look():
+            time.sleep(0.05)
+            game = self._retry(self._rig.hub.game)
+            return condition(game) and game
+
+        return until(look, PATIENCE_S, "the scoreboard")
+
+    def _retry(self, request):
+        def attempt():
+            try:
+                return request()
+            except (OSError, http.client.HTTPException):
+                return None
+
+        return until(attempt, PATIENCE_S, "the hub")
+
+
+def _fallen(game):
+    return {name for name, figure in game["figures"].items() if not figure["standing"]}
