@@ -91,6 +91,11 @@ class Step(Generic[Match]):
     def text(self) -> str:
         return " ".join(told.text for told in self.told)
 
+    @property
+    def news(self) -> str:
+        """The outcome alone, if there is one."""
+        return " ".join(told.text for told in self.told if told.spoken) or self.text
+
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[Match]):
@@ -191,7 +196,7 @@ class TapGame(Generic[Match]):
             "undo": {"id": last.id, "text": last.name} if last else None,
             "questions": [],
             "calls": [asdict(call) for call in state.calls],
-            "news": " ".join(told.text for told in last.told if told.spoken) if last else "",
+            "news": last.news if last else "",
             "can": {
                 "pause": playing,
                 "resume": state.phase == "paused",

@@ -19,7 +19,7 @@ STAND_INS = (
     "Tin Can Stan",
     "Grizzly Gran",
     "Pirate Pickle",
-    "Major Mohawk",
+    "Chef Suplex",
     "Professor Pretzel",
 )
 

@@ -1,0 +1,58 @@
+import { h } from "../../lib/dom.js";
+import { portrait } from "../arena/figure.js";
+import { range } from "../arena/parts.js";
+import { field, menu, nameInput, roster, suggestions } from "../arena/roster.js";
+import { LOOKS } from "./art.js";
+
+const NUMBERS = { health: "Health", weak: "Weak at", special: "Special", combo: "Combo", pin: "Pin" };
+const TEAMS = [["", "Alone"], ...range(1, 4).map((team) => [team, `Team ${team}`])];
+const KNOWN = "lucha-known";
+
+export function form(root, shell, { last, remembered }) {
+  const boards = new Map(Object.entries(remembered).map(([name, board]) => [name.toLowerCase(), board]));
+
+  function card(entrant, place) {
+    const wrestler = nameInput(entrant.wrestler, "On the board", { list: KNOWN });
+    const team = menu(TEAMS, entrant.team || "");
+    const inputs = Object.keys(NUMBERS).map((key) => [key, h("input", { type: "text", inputmode: "numeric", pattern: "[0-9]*", maxlength: 2, placeholder: "?" })]);
+    const show = (board) => {
+      for (const [key, input] of inputs) input.value = key in board && !(board.placeholders || []).includes(key) ? board[key] : "";
+    };
+    show(entrant.board || {});
+    wrestler.addEventListener("input", () => {
+      const board = boards.get(wrestler.value.trim().toLowerCase());
+      if (board) show(board);
+    });
+    return {
+      picture: portrait(LOOKS[place]),
+      fields: [
+        h("div", { class: "arena-line" }, field("Wrestler", wrestler), field("Team", team)),
+        h("div", { class: "arena-line lucha-numbers" }, inputs.map(([key, input]) => field(NUMBERS[key], input))),
+      ],
+      read() {
+        const board = {};
+        for (const [key, input] of inputs) if (input.value.trim()) board[key] = input.value.trim();
+        return { wrestler: wrestler.value, team: Number(team.value) || null, board };
+      },
+    };
+  }
+
+  function checked(entrant, place) {
+    const board = {};
+    for (const [key, typed] of Object.entries(entrant.board)) {
+      const least = key === "weak" ? 0 : 1;
+      board[key] = Number(typed);
+      if (!Number.isInteger(board[key]) || board[key] < least) {
+        throw new Error(`${entrant.name.trim() || `Player ${place + 1}`}: "${NUMBERS[key]}" must be a number from ${least} to 99, or empty.`);
+      }
+    }
+    return { ...entrant, board };
+  }
+
+  const note =
+    "From each wrestler's board, copy the starting health, the health at which a pin is allowed, and each move's step on the special track. " +
+    "An empty box gets a stand-in number.";
+  const players = roster(root, { fewest: 2, most: 8, last, note, card });
+  root.append(suggestions(KNOWN, Object.keys(remembered)));
+  return { read: () => ({ players: players().map(checked), options: {} }) };
+}

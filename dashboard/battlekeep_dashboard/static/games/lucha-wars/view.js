@@ -1,0 +1,85 @@
+import { dicePad } from "../../lib/dice.js";
+import { arena } from "../arena/frame.js";
+import { button, buttons, lineup, listed, range } from "../arena/parts.js";
+import { moveIcon } from "./art.js";
+import { MOST_DAMAGE, comboScene, pinScene } from "./moves.js";
+import { MOVES, lookOf, wrestler } from "./wrestler.js";
+
+const CORRECTIONS = ["−5", "−3", "−2", "−1", "+1", "+2", "+3"];
+
+const movesOf = (game, player) => Object.keys(MOVES).filter((move) => game.can[move] && game.can[move][player]);
+
+/** Everyone in the ring. Those `among` can be tapped. */
+function ring(game, table, active, { among = [], verb, tag, onPick } = {}) {
+  const pickOf = (player) =>
+    table.live && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
+  return lineup(Object.keys(game.players).map((player) => wrestler(game, player, { active: player === active, pick: pickOf(player) })));
+}
+
+const back = (table) => buttons(button("Back", () => table.choose({})));
+
+function roundScene(game, table) {
+  const standing = game.can.hits || [];
+  const player = table.choice.player || standing.find((key) => game.players[key].hits === null);
+  const ready = standing.filter((key) => movesOf(game, key).length);
+  const name = player && game.players[player].name;
+  const special = () => table.choose({ task: "move", player: ready.length === 1 ? ready[0] : null });
+  return {
+    stage: ring(game, table, player, { among: standing, verb: "Enter hits for", onPick: (key) => table.choose({ player: key }) }),
+    prompt: player && `Round ${game.round}: how many hits, ${name}?`,
+    controls: () => [
+      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: (hits) => table.act({ type: "hits", player, hits }) }),
+      buttons(button("Fix health", () => table.choose({ task: "health" })), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
+    ],
+  };
+}
+
+/** Asks who, which move, on whom and how hard, skipping any wrestler who is the only one possible. */
+function moveScene(game, table) {
+  const { player, move, target } = table.choice;
+  const step = (prompt, picks, keys) => ({ stage: ring(game, table, player, picks), prompt, controls: () => [keys, back(table)] });
+  const aim = (type, at) =>
+    type === "special" ? table.choose({ task: "move", player, move: type, target: at }) : table.act({ type, player, target: at });
+  if (!player) {
+    const among = game.can.hits.filter((key) => movesOf(game, key).length);
+    return step("Who makes a special move?", { among, verb: "Special move by", tag: "Me!", onPick: (key) => table.choose({ task: "move", player: key }) });
+  }
+  const { name } = game.players[player];
+  if (!move) {
+    const begin = (type) => {
+      const targets = game.can[type][player];
+      return targets.length === 1 ? aim(type, targets[0]) : table.choose({ task: "move", player, move: type });
+    };
+    return step(`Which move, ${name}?`, {}, buttons(movesOf(game, player).map((type) => button(MOVES[type], () => begin(type), "big", moveIcon(type)))));
+  }
+  if (!target) return step(`Tap your target, ${name}.`, { among: game.can[move][player], verb: "Attack", tag: "Attack", onPick: (key) => aim(move, key) });
+  const strike = (damage) => table.act({ type: "special", player, target, damage });
+  return step(`Roll your special die. How much damage to ${game.players[target].name}?`, {}, dicePad({ label: "The special die", values: range(0, MOST_DAMAGE), onPick: strike }));
+}
+
+function healthScene(game, table) {
+  const { player } = table.choice;
+  const correct = (change) => table.act({ type: "health", player, change: Number(change.replace("−", "-")) });
+  return {
+    stage: ring(game, table, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => table.choose({ task: "health", player: key }) }),
+    prompt: player ? `Change ${game.players[player].name}'s health by how much?` : "Whose health needs fixing?",
+    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), back(table)],
+  };
+}
+
+const SCENES = { combo: comboScene, pin: pinScene, move: moveScene, health: healthScene };
+
+const scene = (game, table) => (SCENES[game.move ? game.move.type : table.choice.task] || roundScene)(game, table);
+
+function result(game) {
+  const winners = Object.keys(game.players).filter((player) => game.players[player].side === game.winner);
+  const names = listed(winners.map((player) => game.players[player].name));
+  const team = game.winner.startsWith("team-");
+  return {
+    title: team ? `Team ${game.winner.slice("team-".length)} wins!` : `${names} wins!`,
+    subtitle: team ? `Three cheers for ${names}.` : "The last wrestler standing.",
+    looks: winners.map(lookOf),
+  };
+}
+
+export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: "Everyone, throw your dice into the ring!" });

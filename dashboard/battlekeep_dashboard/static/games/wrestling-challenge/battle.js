@@ -1,0 +1,82 @@
+// Two wrestlers in the ring, and each player's corner of the dock.
+
+import { dicePad, die } from "../../lib/dice.js";
+import { h } from "../../lib/dom.js";
+import { button, buttons, corner, corners, duel, facePad, fighter, listed, range, scores, versus } from "../arena/parts.js";
+import { cardBack, cardFace, chip, lookOf } from "./art.js";
+
+const CHIPS = 3;
+
+export const tabletRolls = (table, label) => buttons(button(label, () => table.act({ type: "roll" }), "primary", die(5)));
+
+const thrown = ({ dice, roll, card }) => [roll !== null && (dice || [roll]).map(die), card !== null && cardFace(card)];
+
+function contender(game, table, side, place) {
+  const { name, cards } = game.wrestlers[side.wrestler];
+  const begun = game.battle.some(({ card, roll }) => card !== null || roll !== null);
+  const last = !begun && game.last_round;
+  const shown = last ? last.corners[place] : side;
+  const effect = last && last.winner && (last.winner === side.wrestler ? "strikes" : "reels");
+  const bubble = (shown.roll !== null || shown.card !== null) && thrown(shown);
+  return fighter(
+    { colour: side.player, look: lookOf(side.wrestler), name, detail: game.players[side.player].name, effect, bubble, blow: effect === "reels" && "Pow!" },
+    h(
+      "div",
+      { class: "wrestling-kit" },
+      h("span", { role: "img", "aria-label": `${side.chips} of ${CHIPS} chips` }, range(1, CHIPS).map((n) => chip(n <= side.chips))),
+      h("span", { class: "wrestling-hand", role: "img", "aria-label": `Power cards: ${cards}` }, cardBack(), cards),
+    ),
+  );
+}
+
+function cardRow(game, table, { player, wrestler, card }) {
+  const offer = game.can.card;
+  if (!offer || offer.player !== player) {
+    const waits = offer && game.battle[0].player !== player && game.wrestlers[wrestler].cards > 0;
+    const words = card !== null ? ["Plays ", cardFace(card)] : waits ? "The challenger chooses a card first" : "No card this round";
+    return card === "hold" && player in game.can.roll ? null : h("div", { class: "wrestling-cards" }, words);
+  }
+  const key = (choice) => {
+    const label = choice === null ? "No card" : choice === "hold" ? "Hold card" : `${choice} card`;
+    const onclick = () => table.act({ type: "card", player, card: choice });
+    return h("button", { type: "button", class: "btn", "aria-label": label, "data-key": label, onclick }, choice === null ? "No card" : cardFace(choice));
+  };
+  return h("div", { class: "wrestling-cards", role: "group", "aria-label": `${game.players[player].name}'s Power card` }, offer.cards.map(key));
+}
+
+function diceRow(game, table, side) {
+  const { name } = game.players[side.player];
+  const onPick = (total) => table.act({ type: "roll", player: side.player, total });
+  if (side.roll !== null) return h("div", { class: "wrestling-rolled" }, "Rolled ", (side.dice || [side.roll]).map(die));
+  if (side.card === "hold") return dicePad({ label: `${name}'s two dice`, values: game.can.roll[side.player], onPick });
+  return facePad({ label: `${name}'s die`, onPick });
+}
+
+export function battleScene(game, table) {
+  const nameOf = (player) => game.players[player].name;
+  const waiting = game.battle.filter((side) => side.roll === null).map((side) => nameOf(side.player));
+  const title = ({ player, card }) => (card === "hold" ? `${nameOf(player)}: both dice together` : nameOf(player));
+  const between = game.last_round ? scores(game.last_round.corners.map((side) => side.score)) : versus();
+  return {
+    stage: duel(...game.battle.map((side, place) => contender(game, table, side, place)), between),
+    prompt: game.can.card ? `${nameOf(game.can.card.player)}: a Power card? Or just roll!` : `Roll, ${listed(waiting)}!`,
+    controls: () => [
+      corners(game.battle.map((side) => corner(side.player, title(side), cardRow(game, table, side), diceRow(game, table, side)))),
+      tabletRolls(table, waiting.length > 1 ? "Roll for both" : "Roll for me"),
+    ],
+  };
+}
+
+/** The round that ended a battle. */
+export function knockout(game) {
+  const { corners: sides, winner } = game.last_round;
+  const finisher = (side) => {
+    const won = side.wrestler === winner;
+    const { name } = game.wrestlers[side.wrestler];
+    return fighter({ colour: side.player, look: lookOf(side.wrestler), name, mood: won ? "cheering" : "out", effect: won ? "strikes" : "reels", bubble: thrown(side) });
+  };
+  const ring = duel(...sides.map(finisher), scores(sides.map((side) => side.score)));
+  ring.classList.add("wrestling-knockout");
+  ring.setAttribute("aria-hidden", "true");
+  return ring;
+}

@@ -1,0 +1,81 @@
+import { die } from "../../lib/dice.js";
+import { h } from "../../lib/dom.js";
+import { arena } from "../arena/frame.js";
+import { button, buttons, corner, corners, facePad, fighter, seat } from "../arena/parts.js";
+import { cardBack, chip, lookOf } from "./art.js";
+import { battleScene, knockout, tabletRolls } from "./battle.js";
+
+const stableOf = (game, player) => Object.keys(game.wrestlers).filter((key) => game.wrestlers[key].player === player);
+
+/** Every player's wrestlers. `pickOf(wrestler)` says what a tap on one does, if anything. */
+function stables(game, active, pickOf = () => null) {
+  const member = (key) => {
+    const { player, name, out, placeholder } = game.wrestlers[key];
+    return fighter({ colour: player, look: lookOf(key), name, detail: placeholder && "stand-in name", mood: out ? "out" : "ready", pick: pickOf(key) });
+  };
+  const stable = ([player, { name }]) => {
+    const roll = game.opening && game.opening[player];
+    return h(
+      "div",
+      { class: `wrestling-stable ${seat(player)}${player === active ? " active" : ""}` },
+      h("h3", null, h("span", null, name), roll && die(roll)),
+      h("div", { class: "wrestling-members" }, stableOf(game, player).map(member)),
+    );
+  };
+  const players = Object.entries(game.players);
+  return h("div", { class: `wrestling-stables of-${players.length}` }, players.map(stable));
+}
+
+function openingScene(game, table) {
+  const player = Object.keys(game.opening).find((key) => game.opening[key] === null);
+  const { name } = game.players[player];
+  const pad = () => facePad({ label: `${name}'s die`, onPick: (total) => table.act({ type: "roll", player, total }) });
+  return {
+    stage: stables(game, player),
+    prompt: "Who goes first? The highest roll!",
+    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls(table, "Roll for everyone")],
+  };
+}
+
+function turnScene(game, table) {
+  const { can } = game;
+  const { space, defender } = table.choice;
+  const nameOf = (key) => game.wrestlers[key].name;
+  const draw = (wrestler) => table.act({ type: "draw", wrestler });
+  const fight = (challenger, against) => table.act({ type: "battle", challenger, defender: against });
+  const challenge = (against) =>
+    can.battle.challengers.length === 1 ? fight(can.battle.challengers[0], against) : table.choose({ space: "battle", defender: against });
+
+  function pickOf(key) {
+    if (!table.live) return null;
+    if (defender) return can.battle.challengers.includes(key) && { tag: "Send in", label: `Send in ${nameOf(key)}`, onclick: () => fight(key, defender) };
+    if (space !== "battle" && (can.draw || []).includes(key)) return { tag: "+ Card", label: `Draw a card for ${nameOf(key)}`, onclick: () => draw(key) };
+    return space !== "draw" && can.battle.defenders.includes(key) && { tag: "Battle", label: `Battle ${nameOf(key)}`, onclick: () => challenge(key) };
+  }
+
+  const spaces = () =>
+    buttons(
+      button("Nothing", () => table.act({ type: "pass", player: can.pass }), "big"),
+      can.draw && button("Draw a card", () => (can.draw.length === 1 ? draw(can.draw[0]) : table.choose({ space: "draw" })), "big blue", cardBack()),
+      button("Battle!", () => (can.battle.defenders.length === 1 ? challenge(can.battle.defenders[0]) : table.choose({ space: "battle" })), "big red", chip(true)),
+    );
+  const questions = { draw: "Tap the wrestler who gets the card.", battle: defender ? `Who will battle ${nameOf(defender)}?` : "Tap the wrestler to challenge." };
+  return {
+    stage: [stables(game, game.turn, pickOf), table.fresh && game.last_round && knockout(game)],
+    prompt: game.turn && (questions[space] || `${game.players[game.turn].name}, move your pawn. Where did it land?`),
+    controls: () => (space ? buttons(button("Back", () => table.choose({}), "big")) : spaces()),
+  };
+}
+
+function result(game) {
+  const survivors = stableOf(game, game.winner).filter((key) => !game.wrestlers[key].out);
+  return {
+    title: `${game.players[game.winner].name} is the champion!`,
+    subtitle: survivors.length === 1 ? `${game.wrestlers[survivors[0]].name} is the last one standing.` : `${survivors.length} wrestlers are still standing.`,
+    looks: survivors.map(lookOf),
+  };
+}
+
+const scene = (game, table) => (game.opening ? openingScene : game.battle ? battleScene : turnScene)(game, table);
+
+export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: "Deal the wrestlers, and put one Power card under each." });
