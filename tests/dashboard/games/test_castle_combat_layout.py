@@ -1,0 +1,195 @@
+"""How the battlefield fits each screen, and whom it works for."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.battlefield import centre, expect_down, figure, key, standing, target
+from support.screens import (
+    LANDSCAPE,
+    PHONE,
+    PORTRAIT,
+    SIZES,
+    TV,
+    assert_no_overlap,
+    assert_no_scrolling,
+    assert_no_sideways_scroll,
+    assert_well_made,
+    settle,
+)
+
+every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
+
+# Every place where a figure can stand, for every length of path: each must be a whole target, clear of all others.
+FAULTY_PLANS = """async ([width, height, mayScroll]) => {
+  const { planScene, TARGET } = await import("/static/games/castle-combat/plan.js");
+  const { raise, CHEST } = await import("/static/games/castle-combat/figures.js");
+  const faults = [];
+  for (let spaces = 1; spaces <= 60; spaces += 1) for (const flipped of [false, true]) {
+    const plan = planScene({ width, height, flipped, board: { spaces, woods: [1, spaces] } });
+    const path = plan.road.stops.map((index) => plan.road.points[index]);
+    const feet = [...Object.values(raise(plan.buildings).feet), ...plan.circles.red, ...plan.circles.blue, ...path];
+    const touch = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) < TARGET;
+    const margin = ({ x, y }) => Math.min(x, plan.width - x, y - CHEST - plan.sky, plan.height - y + CHEST);
+    const found = {
+      missing: path.length !== spaces,
+      small: TARGET * plan.scale < 44,
+      overlapping: feet.some((a, n) => feet.slice(0, n).some((b) => touch(a, b))),
+      outside: [...plan.circles.red, ...plan.circles.blue, ...path].some((p) => margin(p) < TARGET / 2),
+      scrolling: !mayScroll && plan.height * plan.scale > height + 1,
+    };
+    for (const fault in found) if (found[fault]) faults.push(`${spaces} ${flipped ? "flipped " : ""}${fault}`);
+  }
+  return faults;
+}"""
+
+
+def busy_game(hub, spaces=17, woods=(7, 11)):
+    """The longest names, the most dice keys, walkers face to face, a casualty and a question with three answers."""
+    siege = hub.simple_node("siege")
+    options = {"dice": [1, 2, 3, 4, 5, 6], "board": {"spaces": spaces, "woods": woods}}
+    hub.new_game(players={"red": "W" * 40, "blue": "Maximiliana the Magnificent of Marchmont"}, options=options)
+    hub.act(type="start")
+    hub.act(type="roll", army="red", dice=[6, 6])
+    hub.act(type="miss")
+    hub.act(type="hit", figures=["blue-gate"])
+    for walker, space in (("red-walker-1", 3), ("red-walker-2", 5), ("red-walker-3", 7), ("blue-walker-1", 9)):
+        hub.act(type="place", figure=walker, space=space)
+    siege.hit("barrier-right")
+
+
+@every_size
+def test_every_phase_is_well_made(screens, hub, size):
+    hub.new_game()
+    screen = screens.open(hub, size)
+    scrolls = size == PHONE
+    expect(key(screen, "start")).to_be_visible()
+    assert_well_made(screen, scrolls=scrolls)
+
+    busy_game(hub)
+    expect(screen.locator("[data-answer]")).to_have_count(3)
+    assert_well_made(screen, scrolls=scrolls)
+
+    target(screen, "red-walker-1").tap()
+    expect(screen.get_by_role("dialog")).to_be_visible()
+    assert_well_made(screen, scrolls=True)
+    screen.keyboard.press("Escape")
+
+    hub.act(type="pause")
+    key(screen, "flip").tap()
+    expect(key(screen, "resume")).to_be_visible()
+    assert_well_made(screen, scrolls=scrolls)
+
+    hub.act(type="resume")
+    for question in hub.game()["questions"]:
+        hub.act(type="answer", question=question["id"], answer="ignore")
+    for name in standing(hub, "blue"):
+        hub.act(type="remove", figure=name)
+    expect(screen.locator(".winner")).to_be_visible()
+    assert_well_made(screen, scrolls=scrolls)
+
+
+@every_size
+def test_the_form_and_the_rules_are_well_made(screens, hub, size):
+    form = screens.open(hub, size, page="new")
+    form.get_by_text("Lost figures").tap()
+    assert_well_made(form, scrolls=True)
+
+    rules = screens.open(hub, size, page="rules")
+    expect(rules.locator(".cc-rules li")).to_have_count(6)
+    assert_well_made(rules, scrolls=size == PHONE)
+
+
+@every_size
+def test_a_path_of_any_length_keeps_every_target_finger_sized(screens, hub, size):
+    busy_game(hub, spaces=60, woods=(25, 36))
+    screen = screens.open(hub, size)
+    expect(screen.locator("[data-tile]")).to_have_count(60)
+    for walker in range(1, 7):
+        expect(key(screen, f"red-walker-{walker}-forward")).to_be_attached()
+    assert_no_overlap(screen)
+
+    box = screen.locator(".cc-stage").bounding_box()
+    assert screen.evaluate(FAULTY_PLANS, [box["width"], box["height"], size == PHONE]) == []
+
+
+def test_the_field_follows_a_tablet_that_is_turned(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub, LANDSCAPE)
+    expect(tablet.locator(".cc-stage")).to_have_attribute("data-shape", "wide")
+
+    # Safari's own bars take this much from an iPad's screen.
+    for width, height, shape in ((768, 954, "tall"), (1024, 698, "wide")):
+        tablet.set_viewport_size({"width": width, "height": height})
+        expect(tablet.locator(".cc-stage")).to_have_attribute("data-shape", shape)
+        assert_well_made(tablet)
+
+
+@pytest.mark.parametrize(("size", "axis"), [(LANDSCAPE, 0), (PORTRAIT, 1)], ids=["landscape", "portrait"])
+def test_flipping_swaps_the_armies_ends_and_is_remembered(screens, hub, size, axis):
+    hub.red_to_fire()
+    tablet = screens.open(hub, size)
+
+    def red_comes_first():
+        return centre(target(tablet, "red-general"))[axis] < centre(target(tablet, "blue-general"))[axis]
+
+    before = red_comes_first()
+    key(tablet, "flip").tap()
+    assert red_comes_first() != before
+    tablet.reload()
+    assert red_comes_first() != before
+
+
+def test_a_phone_scrolls_to_the_figure_that_falls(screens, hub):
+    hub.red_to_fire()
+    phone = screens.open(hub, PHONE)
+    expect(target(phone, "red-shield-1")).not_to_be_in_viewport()
+
+    hub.act(type="remove", figure="red-shield-1")
+
+    expect(target(phone, "red-shield-1")).to_be_in_viewport()
+
+
+def test_an_unpaired_tv_shows_the_game_and_no_controls(screens, hub):
+    busy_game(hub)
+    tv = screens.open(hub, TV, paired=False)
+
+    expect_down(tv, "blue-gate")
+    expect(tv.locator(".cc-herald")).to_contain_text("An accident, or a forgotten roll?")
+    expect(tv.locator(".cc").get_by_role("button")).to_have_count(0)
+    assert_no_scrolling(tv)
+    assert_no_sideways_scroll(tv)
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_a_hit_bursts_unless_motion_is_reduced_and_then_all_is_still(screens, hub, motion, moves):
+    hub.red_to_fire()
+    tablet = screens.open(hub, reduced_motion=motion)
+    expect(figure(tablet, "blue-gate")).to_be_visible()
+    tablet.evaluate("""() => {
+      window.scene = document.querySelector(".cc-scene");
+      new MutationObserver(() => {
+        window.burst ||= document.getAnimations().some((a) => a.animationName === "cc-burst" && a.playState === "running");
+      }).observe(scene, { childList: true, subtree: true });
+    }""")
+
+    hub.act(type="hit", figures=["blue-gate"])
+
+    expect_down(tablet, "blue-gate")
+    assert tablet.evaluate("window.burst") is moves
+    settle(tablet)
+    assert tablet.evaluate("document.getAnimations().length") == 0
+    assert tablet.evaluate("scene.isConnected"), "The scene is patched, not built again."
+
+
+def test_names_stay_text(screens, hub):
+    name = "<img src=x onerror=alert(1)>"
+    hub.red_to_fire(players={"red": name, "blue": name})
+    tablet = screens.open(hub)
+    expect(tablet.locator(".cc-name")).to_have_text([name] * 3)
+    expect(tablet.locator(".dice-label")).to_have_text(f"{name} rolls next")
+
+    for fallen in standing(hub, "blue"):
+        hub.act(type="remove", figure=fallen)
+
+    expect(tablet.locator(".winner-title")).to_have_text(f"{name} wins!")
+    expect(tablet.locator('img[src="x"]')).to_have_count(0)

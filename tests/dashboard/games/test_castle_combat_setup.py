@@ -1,0 +1,115 @@
+"""The new-game form and the checklist."""
+
+from playwright.sync_api import expect
+
+from support.battlefield import choice, figure, key, target
+from support.screens import PHONE, assert_well_made
+from support.waiting import until
+
+
+def start(screen):
+    screen.get_by_role("button", name="Start", exact=True).tap()
+
+
+def test_the_form_starts_the_game_it_describes_and_offers_it_again(screens, hub):
+    tablet = screens.open(hub, page="new")
+    tablet.get_by_label("Red attacks").fill(" Maya ")
+    tablet.get_by_text("Ordinary dice").tap()
+    tablet.get_by_text("The General Is Dead").tap()
+    tablet.get_by_text("Lost figures").tap()
+    for name in ("red-shield-2", "blue-walker-1", "red-shield-2"):
+        target(tablet, name).tap()
+    start(tablet)
+
+    expect(key(tablet, "start")).to_be_visible()
+    expect(figure(tablet, "blue-walker-1")).to_be_hidden()
+    first = hub.game()
+    assert first["players"] == {"red": "Maya", "blue": "Blue"}
+    assert first["options"] == {
+        "general_is_dead": True,
+        "left_out": ["blue-walker-1"],
+        "dice": {"faces": [1, 2, 3, 4, 5, 6]},
+        "board": {"spaces": 17, "woods": [7, 11]},
+    }
+    assert not hub.get("/api/kinds")["table"]["board_counted"]
+
+    start(screens.open(hub, page="new"))
+    until(lambda: hub.game()["id"] != first["id"])
+    assert (hub.game()["players"], hub.game()["options"]) == (first["players"], first["options"])
+
+
+def test_the_path_is_counted_once(screens, hub):
+    tablet = screens.open(hub, page="new")
+    spaces = tablet.get_by_label("Spaces on the path")
+
+    spaces.fill("")
+    start(tablet)
+    expect(tablet.locator(".new-error")).to_have_text("Spaces on the path: type a whole number.")
+    spaces.fill("9")
+    start(tablet)
+    expect(tablet.locator(".new-error")).to_contain_text("must lie on the path")
+    spaces.fill("23")
+    start(tablet)
+
+    expect(tablet.locator("[data-tile]")).to_have_count(23)
+    assert "spaces = 23" in (hub.data / "table.toml").read_text()
+    again = screens.open(hub, page="new")
+    expect(again.get_by_text("Your path: 23 spaces, Woods 7 to 11")).to_be_visible()
+    expect(again.get_by_label("Spaces on the path")).to_be_hidden()
+
+
+def test_a_guess_that_is_right_is_saved_too(screens, hub):
+    tablet = screens.open(hub, page="new")
+
+    tablet.get_by_text("The guess is right").tap()
+    start(tablet)
+
+    expect(key(tablet, "start")).to_be_visible()
+    assert hub.get("/api/kinds")["table"]["board_counted"]
+
+
+def test_with_no_sensors_the_start_is_friendly(screens, hub):
+    hub.new_game()
+    tablet = screens.open(hub)
+
+    expect(tablet.locator(".cc-herald")).to_contain_text("you keep score by tapping")
+    expect(tablet.locator(".cc-badge > *")).to_have_count(0)
+    key(tablet, "sound").tap()
+    expect(tablet.locator(".toast")).to_contain_text("mute switch")
+
+
+def test_the_checklist_follows_the_sensors_and_a_wrong_one_goes_to_tap_scoring(screens, hub):
+    castle = hub.simple_node("castle")
+    hub.new_game()
+    castle.hit("gate")
+    castle.hit("tower-1")
+    phone = screens.open(hub, PHONE)
+    herald = phone.locator(".cc-herald")
+    expect(herald).to_contain_text("10 of 25 are set")
+    expect(herald).to_contain_text("Offline, so scored by tap: siege.")
+    expect(figure(phone, "blue-tower-1")).to_have_attribute("data-badge", "unset")
+
+    key(phone, "checklist").tap()
+    assert_well_made(phone, scrolls=True)
+    castle.set("tower-1")
+    expect(figure(phone, "blue-tower-1")).to_have_attribute("data-badge", "yes")
+    choice(phone, "But it is set").tap()
+
+    wire = hub.get("/api/sensors")["nodes"]["castle"]["inputs"]["gate"]["wire"]["text"]
+    expect(phone.locator(".cc-wire")).to_have_text(f"Input gate on the Pi named castle: {wire}.")
+    choice(phone, "Score it by tap").tap()
+    expect(figure(phone, "blue-gate")).to_have_attribute("data-badge", "tap")
+    expect(herald).to_contain_text("By tap: Blue's gate soldier.")
+
+
+def test_a_pause_does_not_ask_for_the_fallen_to_be_set(screens, hub):
+    castle = hub.simple_node("castle")
+    hub.simple_node("siege")
+    hub.red_to_fire()
+    castle.hit("gate")
+    hub.act(type="pause")
+    tablet = screens.open(hub)
+
+    expect(tablet.locator(".cc-herald")).to_contain_text("Everything is set!")
+    key(tablet, "resume").tap()
+    expect(key(tablet, "miss")).to_be_enabled()

@@ -1,0 +1,62 @@
+"""A player's hands on Castle Combat's screen."""
+
+import re
+
+from playwright.sync_api import expect
+
+DOWN = re.compile(r"\bdown\b")
+
+
+def figure(screen, name):
+    return screen.locator(f'[data-figure="{name}"]')
+
+
+def target(screen, name):
+    return figure(screen, name).get_by_role("button")
+
+
+def key(screen, name):
+    return screen.locator(f'[data-key="{name}"]')
+
+
+def choice(screen, name):
+    """A button on the sheet that is open."""
+    return screen.get_by_role("dialog").get_by_role("button", name=name, exact=True)
+
+
+def roll(screen, army, total):
+    screen.locator(f'.cc-dock [data-roll="{army}"] [data-key="dice-{total}"]').tap()
+    expect(screen.locator(f".cc-banner.cc-{army} .cc-points")).to_be_visible()
+
+
+def step(screen, walker, onto, direction="forward"):
+    key(screen, f"{walker}-{direction}").tap()
+    expect_at(screen, walker, onto)
+
+
+def hit(screen, name):
+    target(screen, name).tap()
+    choice(screen, "Hit!").tap()
+    expect_down(screen, name)
+
+
+def expect_at(screen, walker, space):
+    where = f"on space {space}" if space else "on his circle"
+    expect(figure(screen, walker).locator("[role=button]")).to_have_attribute("aria-label", re.compile(rf"{where}\b"))
+
+
+def expect_down(screen, name):
+    expect(figure(screen, name)).to_have_class(DOWN)
+
+
+def expect_standing(screen, name):
+    expect(figure(screen, name)).not_to_have_class(DOWN)
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def standing(hub, army):
+    return [name for name, now in hub.game()["figures"].items() if name.startswith(army) and now["standing"]]
