@@ -26,7 +26,9 @@ def examine(
         table_name, nodes = file.table.name, file.table.nodes
         yield Finding("ok", "Table", f"{file.path or 'The built-in table'} has: {', '.join(nodes) or 'no nodes'}.")
         if node and inputs is None and (inputs := nodes.get(node)) is None:
-            yield Finding("FAIL", "Table", f"It has no node named {node}. Check --node and --table.")
+            yield Finding(
+                "FAIL", "Table", f"It has no node named {node}, and no hub has sent that node a wiring. Check the name."
+            )
     except BadInput as error:
         yield Finding("FAIL", "Table", str(error))
     except OSError as error:

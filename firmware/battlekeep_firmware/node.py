@@ -153,9 +153,9 @@ class Node:
             self._outbox.add(events, now)
 
     def _send(self, event: Kept) -> None:
-        now = self._clock.now()
-        age_ms = max(0, round((now - event.at) * 1000)) if event.clock == self._clock.boot_id else None
-        self._link.publish(Event(event.boot, event.seq, event.input, event.kind, age_ms, round(now * 1000)))
+        now, clock = self._clock.now(), self._clock.boot_id
+        age_ms = max(0, round((now - event.at) * 1000)) if event.clock == clock else None
+        self._link.publish(Event(event.boot, event.seq, event.input, event.kind, age_ms, round(now * 1000), clock))
 
     def _configure(self, config: Config, now: float) -> None:
         if config.inputs != self.wiring or config.watch != self._watching:
@@ -196,6 +196,7 @@ class Node:
             pending=pending,
             config=self._digest,
             sent_ms=round(self._clock.now() * 1000),
+            clock=self._clock.boot_id,
             seq=self._seq,
             faults=health.faults or UNSET,
             problems=health.problems or UNSET,

@@ -134,6 +134,7 @@ def test_a_restart_sends_its_status_and_then_what_was_left(rig, rebooted):
     assert (first["pending"], first["seq"], first["config"], first["inputs"]["tower"]) == (1, 0, "digest-1", "hit")
     (event,) = rig.hub.events
     assert (event["boot"], event["seq"]) == (old_boot, 1)
+    assert event["clock"] == first["clock"] == ("two" if rebooted else "one")
     assert event["age_ms"] is None if rebooted else event["age_ms"] >= 60_000
 
 

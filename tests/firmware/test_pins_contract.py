@@ -12,6 +12,7 @@ from battlekeep_firmware.protocol.errors import CannotRun
 from battlekeep_firmware.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.sensing.line import MAX_EDGES
+from battlekeep_firmware.traces.survey import survey
 from support.pin_libraries import install_lgpio, install_rpigpio
 
 TOWER, GATE, WALKER, FREE = 4, 11, 12, 22
@@ -44,7 +45,8 @@ class Bench:
                 self.wires = install_rpigpio(monkeypatch)
                 self.hardware = pi.open_rpigpio()
         self.changes, self.broken, self.polling = [], False, True
-        self.inputs = Inputs(self.hardware, self._wake, lambda *_: None)
+        self.recorded = []
+        self.inputs = Inputs(self.hardware, self._wake, lambda *edge: self.recorded.append(edge))
         self.wires.drive(TOWER, 0)
         self.wires.drive(WALKER, 0)
         self.inputs.rewire(WIRING, watch=False)
@@ -212,6 +214,7 @@ def test_a_spike_whose_second_edge_is_missed_is_no_hit(bench):
     bench.wires.losing = True
     bench.pulses(GATE, 1, 1000)
     assert (bench.happened, bench.inputs.levels()["gate"]) == ([], "set")
+    assert (len(bench.recorded), survey(bench.recorded, WIRING).changes) == (2, [])
 
 
 @real_pins

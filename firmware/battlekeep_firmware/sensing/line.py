@@ -34,7 +34,7 @@ class Line:
         return [self.edges.popleft() for _ in range(len(self.edges))]
 
     def close(self) -> None:
-        # Closing an lgpio pin leaves its callback in place, and the pin would be deaf when it is opened again.
+        # Closing an lgpio pin leaves its callback in place, where it would hear the edges of the pin's next user.
         with contextlib.suppress(Exception):
             self._pin.when_changed = None
         with contextlib.suppress(Exception):
