@@ -48,12 +48,14 @@ class Children:
                     last_won = game["id"]
                     yield game
                 self._rematch(game)
-            elif game["kind"] != KIND or game["phase"] in ("paused", "over"):
+            elif game["kind"] != KIND or game["phase"] == "paused":
                 self._tablet.wait(IDLE_S)
             elif game["phase"] == "setup":
                 self._begin(game)
             elif game["questions"]:
                 self._answer(game)
+            elif game["phase"] == "over":
+                self._tablet.wait(IDLE_S)
             elif unset := fallen.intersection(standing(game)):
                 self._toy.stand(unset)
                 self._tablet.wait(IDLE_S)

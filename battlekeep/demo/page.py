@@ -32,6 +32,12 @@ def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autopl
         )
         return pairing.grant(html) if _from_this_machine() else html
 
+    @page.after_app_request
+    def follow_the_wiring(response: Response) -> Response:
+        if request.endpoint == "api.change_table":
+            toy.settle()
+        return response
+
     @page.route("/demo/playset", methods=["GET", "POST"])
     def playset() -> Response:
         if request.method == "POST":

@@ -15,6 +15,7 @@ from battlekeep.serve import Server, Settings
 from battlekeep.whereabouts import is_loopback
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
+from battlekeep_firmware.protocol.errors import CannotRun
 
 
 class DemoTable:
@@ -31,14 +32,15 @@ class DemoTable:
             server = stack.enter_context(self.server)
             self.tablet = Tablet(server.url, server.secrets, self._stopping)
             game = self.tablet.state()["game"]
-            self.resumed = game is not None and game["phase"] != "over"
+            self.resumed = game is not None and game["phase"] != "over" and (game["kind"] == KIND or not self._autoplay)
             if self.resumed and game["kind"] == KIND:
                 # Before any node runs, so that the toy is simply found as it was left.
                 self.toy.knock([name for name, figure in game["figures"].items() if not figure["standing"]])
             self._start_nodes(stack)
-            heard(self.toy, self.tablet)
             if not self.resumed:
                 self._lay_out_a_game()
+            elif self._autoplay and game["phase"] == "paused":
+                self.tablet.act(game, type="resume")
             self._running = stack.pop_all()
         return self
 
@@ -69,6 +71,9 @@ class DemoTable:
             node.start()
             stack.callback(node.stop)
             self.nodes.append(node)
+        for name, seen in heard(self.toy, self.tablet)["nodes"].items():
+            if not seen["online"]:
+                raise CannotRun(f"The node {name} cannot reach the demo's broker. Let this program use 127.0.0.1.")
 
     def _lay_out_a_game(self) -> None:
         self.tablet.new_game()

@@ -11,6 +11,8 @@ COMEBACK = 0.06
 RICOCHET = 0.15
 # The chance of walking and not firing, by the points left.
 WALKS = {1: 0.6, 2: 0.25}
+# However well Red first rolls, Blue soon has a turn: walking is quicker than firing.
+OPENING_SHOTS = 4
 
 FLIGHT_S = 0.7
 
@@ -61,7 +63,8 @@ def next_move(game: Json, luck: Random) -> Move:
     targets = standing(game, enemy)
     # The first ball always hits, so that a visitor sees at once what the demo is about.
     unhurt = len(targets) == sum(name.startswith(enemy) for name in game["figures"])
-    if reach and (game["moving"] or (not unhurt and luck.random() < WALKS.get(points, 0))):
+    long_opening = game["turn_number"] == 1 and (game["roll"]["total"] or 0) - points >= OPENING_SHOTS
+    if reach and (game["moving"] or long_opening or (not unhurt and luck.random() < WALKS.get(points, 0))):
         foremost = max if game["turn"] == "red" else min
         return Step(foremost(reach, key=reach.__getitem__) if luck.random() < 0.7 else luck.choice(list(reach)))
     behind = len(targets) - len(standing(game, game["turn"]))

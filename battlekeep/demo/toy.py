@@ -28,7 +28,7 @@ class Toy:
         self._bumps = self._balls = 0
         self._ball: tuple[Json, float] | None = None
         self._signal: Json | None = None
-        self._settle()
+        self.settle()
 
     @property
     def down(self) -> frozenset[str]:
@@ -39,18 +39,18 @@ class Toy:
         """Spring their targets, or topple them."""
         with self._lock:
             self._down |= self.thrown_with(figures)
-            self._settle()
+            self.settle()
 
     def stand(self, figures: Collection[str]) -> None:
         with self._lock:
             self._down -= self.thrown_with(figures)
-            self._settle()
+            self.settle()
 
     def reach(self, army: str | None) -> None:
         """Hold a hand over that army, or take it away."""
         with self._lock:
             self._hand = army
-            self._settle()
+            self.settle()
 
     def set_up(self) -> None:
         with self._lock:
@@ -70,7 +70,7 @@ class Toy:
     def jiggle(self, figures: Collection[str]) -> None:
         """Their contacts rattle, as when a walker is moved."""
         with self._lock:
-            self._settle()
+            self.settle()
             for node, name, spec in self._inputs():
                 if any(figure in figures for figure in spec.figures):
                     self._show(node, self.harnesses[node].rattle(name, spec))
@@ -81,7 +81,7 @@ class Toy:
             spec = self._buttons().get((node, name))
             if spec is None:
                 raise Refusal("no-such-button", "The table file has no such weapon switch or button.")
-            self._settle()
+            self.settle()
             self._show(node, self.harnesses[node].press(name, spec))
 
     def throw(self, figure: str, hits: bool, flight_s: float) -> None:
@@ -89,6 +89,12 @@ class Toy:
         with self._lock:
             self._balls += 1
             self._ball = {"id": self._balls, "figure": figure, "hits": hits}, time.monotonic() + flight_s
+
+    def settle(self) -> None:
+        """Bring every pin and range to what the toy and its wiring now say."""
+        with self._lock:
+            for node, name, spec in self._inputs():
+                self._show(node, self.harnesses[node].put(name, spec, self._away(spec)))
 
     def thrown_with(self, figures: Collection[str]) -> set[str]:
         """These, and all who share a sensor with them."""
@@ -102,12 +108,10 @@ class Toy:
     def levels(self) -> dict[tuple[str, str], str]:
         """What each node's inputs should come to read."""
         with self._lock:
-            self._settle()
             return {(node, name): "hit" if self._away(spec) else "set" for node, name, spec in self._inputs()}
 
     def view(self) -> Json:
         with self._lock:
-            self._settle()
             ball, lands = self._ball or ({}, 0.0)
             lands_in_ms = round((lands - time.monotonic()) * 1000)
             return {
@@ -135,10 +139,6 @@ class Toy:
 
     def _away(self, spec: InputSpec) -> bool:
         return spec.guards == self._hand if spec.guards else not self._down.isdisjoint(spec.figures)
-
-    def _settle(self) -> None:
-        for node, name, spec in self._inputs():
-            self._show(node, self.harnesses[node].put(name, spec, self._away(spec)))
 
     def _show(self, node: str, signal: Signal | None) -> None:
         if signal:

@@ -4,6 +4,7 @@ import { armyOf, COLOUR, ENEMY, isWalker, label } from "/static/games/castle-com
 import { h, redrawn } from "/static/lib/dom.js";
 
 const WARNING_MS = 3000;
+const REMINDER_MS = 6000;
 
 const DOUBTS = {
   hand: "The range sensor saw your hand, so the hub asks before it scores.",
@@ -12,33 +13,38 @@ const DOUBTS = {
   walker: "That walker has been down too long to be moving, so the hub asks.",
 };
 
-function inPlay({ toy, game }, tried) {
+export const standing = (game, army = "") => Object.keys(game.figures).filter((name) => name.startsWith(army) && game.figures[name].standing);
+
+function inPlay({ toy, game }, tried, justSet) {
   const [firing, enemy] = [COLOUR[game.turn], ENEMY[game.turn]];
-  const standing = Object.keys(game.figures).filter((name) => game.figures[name].standing);
-  const targets = standing.filter((name) => armyOf(name) === enemy);
-  const unscored = standing.filter((name) => toy.down.includes(name));
+  const targets = standing(game, enemy);
+  const unscored = standing(game).filter((name) => toy.down.includes(name));
+  const lifted = unscored.find((name) => isWalker(name) && armyOf(name) === game.turn);
+  const raised = Object.keys(game.figures).some((name) => !game.figures[name].standing && !toy.down.includes(name));
   const unwired = unscored.find((name) => !toy.sensed.includes(name));
   const stray = game.set_again.length > 0 && unscored.length > 0;
   const spent = game.points === 0 || game.moving;
 
   if (unwired) return [`${label(unwired)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
   if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${label(unscored[0])}'s place to set him again.`];
+  if (lifted) return [`It is ${firing}'s turn, so the hub takes it that he is being moved.`, "Stand him up, or it will ask."];
+  if (justSet && raised) return ["Setting a target never brings its figure back.", "Tap Undo on the scoreboard, or play on."];
   if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
   if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${COLOUR[toy.hand]}'s figures.`];
   if (!game.turn) return ["Red goes first.", "Tap Red's roll on the scoreboard."];
-  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "no Battle Points left"}.`, `Tap ${COLOUR[enemy]}'s roll on the scoreboard.`];
+  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${COLOUR[enemy]}'s roll on the scoreboard.`];
   if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
     return [`It is ${firing}'s turn.`, `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
   }
   if (!tried.has("walker") && targets.some((name) => isWalker(name) && toy.sensed.includes(name))) {
-    return ["A switch opened, and the hub scored it.", `Walkers have tilt sensors: topple one of ${COLOUR[enemy]}'s.`];
+    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${COLOUR[enemy]}'s numbered walkers.`];
   }
   if (!tried.has("hand") && toy.guarded.includes(enemy)) return ["Now try to fool it.", "Reach a hand in."];
   if (!tried.has("bump")) return ["Accidents happen.", "Bump the table."];
   return [`${firing} to fire, and ${COLOUR[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
 }
 
-function advice(scene, tried) {
+function advice(scene, tried, justSet) {
   const { toy, game, paired, autoplay } = scene;
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
   if (!game) return ["This toy is Castle Combat.", "The other games are scored on the scoreboard alone."];
@@ -48,7 +54,7 @@ function advice(scene, tried) {
   if (game.phase === "over") return [`${game.players[game.winner]} wins!`, autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
   if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
   if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
-  if (game.phase !== "setup") return inPlay(scene, tried);
+  if (game.phase !== "setup") return inPlay(scene, tried, justSet);
   return toy.down.length > 0 ? ["A new game needs its targets set.", "Set everything up, and watch the checklist tick."] : ["Every target is set.", "Tap Start the battle! on the scoreboard."];
 }
 
@@ -57,15 +63,17 @@ export function createGuide(root) {
   const tried = new Set();
   let handIn = false;
   let warnedAt = 0;
+  let setAt = 0;
 
   return {
     update(scene) {
       handIn = Boolean(scene.toy.hand);
-      if (Date.now() - warnedAt > WARNING_MS) show(advice(scene, tried));
+      if (Date.now() - warnedAt > WARNING_MS) show(advice(scene, tried, Date.now() - setAt < REMINDER_MS));
     },
     tried({ type, figure }) {
       if (type === "knock") tried.add(handIn ? "hand" : isWalker(figure) ? "walker" : "target");
       else tried.add(type);
+      setAt = type === "stand" || type === "set-up" ? Date.now() : 0;
     },
     warn(text) {
       warnedAt = Date.now();

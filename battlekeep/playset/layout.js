@@ -3,7 +3,7 @@
 import { WALKERS } from "/static/games/castle-combat/pieces.js";
 
 /** The board with a sliver of table, and with the two Pis beside it. */
-export const VIEW = { top: -14, height: 690, narrow: 440, wide: 660 };
+export const VIEW = { top: -14, height: 690, narrow: 440, wide: 644 };
 
 export const CENTRES = {
   castle: { x: 0, y: 142 },
@@ -16,10 +16,10 @@ export const CENTRES = {
 
 export const CIRCLES = {};
 WALKERS.blue.forEach((name, n) => (CIRCLES[name] = { x: [-122, -64, 64, 122][n], y: 350 }));
-WALKERS.red.forEach((name, n) => (CIRCLES[name] = { x: (n - 2.5) * 56, y: 538 }));
+WALKERS.red.forEach((name, n) => (CIRCLES[name] = { x: [-152, -100, -48, 48, 100, 152][n], y: 540 }));
 
-export const WEAPONS = { blue: { x: 184, y: 356 }, red: { x: -190, y: 544 } };
-export const HANDS = { blue: { x: -96, y: 226 }, red: { x: -70, y: 636 } };
+export const WEAPONS = { blue: { x: 184, y: 356 }, red: { x: -194, y: 548, size: 0.85 } };
+export const HANDS = { blue: { x: -124, y: 236 }, red: { x: -70, y: 636 } };
 
 const PATH = { left: -186, right: 186, bottom: 468, top: 408 };
 
@@ -39,6 +39,6 @@ export function spaces(count) {
 /** Where the nth figure to be thrown from a post lands: on the table, off the nearer edge of the board. */
 export function landing(feet, n) {
   const side = Math.sign(feet.x) || (n % 2 ? 1 : -1);
-  const y = feet.y < 400 ? 196 + n * 19 : 372 + (n - 9) * 19;
+  const y = feet.y < 400 ? 190 + n * 23 : 384 + (n - 9) * 17;
   return { x: side * (238 + ((n * 17) % 26)), y, turn: side * (430 + ((n * 29) % 50)) };
 }

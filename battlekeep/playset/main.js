@@ -1,7 +1,9 @@
 // The demo's page. It only ever moves the toy: whatever the scoreboard learns, it learns from the sensors.
 
 import { get, request } from "/static/app/http.js";
-import { createGuide } from "./guide.js";
+import { ARMIES, COLOUR } from "/static/games/castle-combat/pieces.js";
+import { redrawn } from "/static/lib/dom.js";
+import { createGuide, standing } from "./guide.js";
 import { createMoves } from "./moves.js";
 import { createScope } from "./scope.js";
 import { createTable } from "./table.js";
@@ -17,6 +19,8 @@ const guide = createGuide(byId("guide"));
 const table = createTable(byId("table"), play);
 const showMoves = createMoves(byId("moves"), play);
 const showScope = createScope(byId("scope"));
+// Where the scoreboard is out of sight below the toy.
+const showTally = redrawn(byId("tally"), (score) => `${score || "Scoreboard"} ↓`);
 let asked = 0;
 let shown = 0;
 
@@ -30,6 +34,7 @@ async function show(answer) {
   table.update(scene);
   showMoves(scene);
   showScope(demo.toy.signal);
+  showTally(scene.game && ARMIES.map((army) => `${COLOUR[army]} ${standing(scene.game, army).length}`).join(", "));
   guide.update(scene);
 }
 
@@ -63,5 +68,7 @@ function fit() {
 window.addEventListener("resize", fit);
 document.addEventListener("keydown", () => document.documentElement.classList.add("keyboard"));
 document.addEventListener("mousedown", () => document.documentElement.classList.remove("keyboard"));
+// The scoreboard makes no sound until it has been clicked, and the very first shot should be heard.
+document.addEventListener("click", () => byId("glass").firstChild.contentDocument.dispatchEvent(new Event("click")));
 fit();
 look();

@@ -43,10 +43,10 @@ const PI = `<rect x="-34" y="-50" width="74" height="112" rx="7" fill="#000" fil
 
 // Beside the castle and beside the camp. A third and a fourth node take the other edge of the board.
 const SEATS = [
-  { x: 279, y: 84 },
-  { x: -279, y: 590 },
-  { x: -279, y: 84 },
-  { x: 279, y: 590 },
+  { x: 274, y: 84 },
+  { x: -274, y: 590 },
+  { x: -274, y: 84 },
+  { x: 274, y: 590 },
 ];
 const LIGHTS = { across: 5, most: 25 };
 

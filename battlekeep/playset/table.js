@@ -8,6 +8,7 @@ import { bang, createPiece, hand, throwBall } from "./pieces.js";
 import { board, pis } from "./scenery.js";
 
 const FLIGHT_MS = 320;
+const ROOMY_PX = 500;
 
 export function createTable(root, play) {
   const { drawings, feet } = raise(CENTRES);
@@ -42,14 +43,15 @@ export function createTable(root, play) {
     setTimeout(() => play({ type, figure }).then(() => aimedAt.delete(figure)), byBall ? FLIGHT_MS : 0);
   }
 
-  // The Pis give way before the figures get any smaller.
+  // On a phone the Pis give way, so that the figures stay as wide as a finger.
   function fit() {
-    const room = (root.clientWidth / root.clientHeight) * VIEW.height;
-    const width = Math.max(VIEW.narrow, room);
+    const cramped = root.clientWidth < ROOMY_PX;
+    const width = cramped ? VIEW.narrow : VIEW.wide;
     svg.setAttribute("viewBox", `${-width / 2} ${VIEW.top} ${width} ${VIEW.height}`);
-    svg.classList.toggle("cramped", room < VIEW.wide - 30);
+    svg.classList.toggle("cramped", cramped);
   }
 
+  fit();
   window.addEventListener("resize", fit);
   root.addEventListener("animationend", (event) => event.target === svg && svg.classList.remove("bumped"));
 
@@ -71,7 +73,6 @@ export function createTable(root, play) {
       if (toy.ball && !(last && last.ball && last.ball.id === toy.ball.id)) shoot(toy.ball.figure, toy.ball.hits, toy.ball.lands_in_ms);
       if (!last) root.appendChild(svg);
       last = toy;
-      fit();
     },
   };
 }

@@ -1,0 +1,143 @@
+"""The command: how it starts, whom it pairs, and how it stops."""
+
+import contextlib
+import signal
+import socket
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+
+from battlekeep.demo.page import create_page
+from battlekeep.demo.table import DemoTable
+from battlekeep.serve import Settings
+from battlekeep_dashboard.app import create_app
+from battlekeep_dashboard.pairing import Pairing
+from support.demo import demos
+from support.hub import LAN_NAME
+from support.tools import listening
+from support.waiting import until
+
+__all__ = ["demos"]
+
+
+@pytest.mark.parametrize(("how", "flags"), [(signal.SIGINT, []), (signal.SIGTERM, ["--autoplay"])])
+def test_a_signal_stops_it_and_it_leaves_nothing_behind(demos, how, flags):
+    demo = demos(*flags).ready()
+    assert demo.data.parent == demo.temporary
+    demo.process.send_signal(how)
+    demo.ends_well()
+    assert len(demo.said.splitlines()) == 2
+    assert not list(demo.temporary.iterdir())
+    assert not listening(urlsplit(demo.url).port)
+
+
+def test_a_signal_while_it_starts_stops_it_too(demos):
+    demo = demos()
+    until(lambda: list(demo.temporary.glob("battlekeep-demo-*")), 60)
+    demo.process.terminate()
+    demo.ends_well()
+    assert not list(demo.temporary.iterdir())
+
+
+def test_the_first_click_scores_and_a_data_folder_resumes_the_game_as_it_was_left(demos, tmp_path):
+    first = demos("--data", tmp_path / "kept").ready()
+    assert all(node["online"] for node in first.state()["nodes"].values())
+    first.play("knock", figure="blue-ledge-2")
+    until(lambda: first.fallen() == {"blue-ledge-1", "blue-ledge-2"})
+    left = first.game()
+    first.process.terminate()
+    first.ends_well()
+
+    second = demos("--data", tmp_path / "kept").ready()
+    assert "resumes" in second.said
+    assert [second.game()[key] for key in ("id", "figures", "points", "questions")] == [1, left["figures"], 5, []]
+    assert second.toy()["down"] == ["blue-ledge-1", "blue-ledge-2"]
+    assert second.level("castle", "keep-ledge") == "hit"
+
+
+def test_it_takes_another_port_only_if_none_was_asked_for(demos):
+    with contextlib.ExitStack() as held:
+        # If this fails, some other program has the port already, which does as well.
+        with contextlib.suppress(OSError):
+            held.enter_context(socket.create_server(("127.0.0.1", 8080)))
+        moved, refused = demos(port=None), demos(port=8080)
+        port = urlsplit(moved.ready().url).port
+        assert refused.process.wait(60) == 1
+    assert f"Port 8080 is in use, so the demo takes {port}." in moved.said
+    assert refused.errors == "Port 8080 is already in use. Choose another with --port.\n"
+    assert not list(refused.temporary.iterdir())
+
+
+@pytest.mark.parametrize("flags", [["--games", 0], ["--seed", "x"], ["--table", "missing.toml"]])
+def test_a_bad_flag_gets_one_line(demos, flags):
+    demo = demos(*flags)
+    assert demo.process.wait(60) == 2
+    assert (demo.said, len(demo.errors.splitlines())) == ("", 1)
+    assert not list(demo.temporary.iterdir())
+
+
+def test_the_toy_follows_a_change_of_wiring(demos):
+    demo = demos().ready()
+    assert demo.post("/api/table", {"node": "castle", "input": "gate", "set": {"pin": 22}})[0] == 200
+    until(lambda: demo.get("/api/sensors")["nodes"]["castle"]["pins"].keys() & {"11"}, what="its old pin to be free")
+    demo.play("knock", figure="blue-gate")
+    until(lambda: demo.fallen() == {"blue-gate"})
+    assert demo.toy()["signal"]["pin"] == 22
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    with DemoTable(Settings(tmp_path_factory.mktemp("data"), "127.0.0.1", 0), threading.Event()) as demo:
+        yield demo
+
+
+@pytest.fixture
+def visitor(demo):
+    """Flask's own client, which can claim any address without a packet leaving this machine."""
+    server = demo.server
+    pairing = Pairing(server.secrets, [LAN_NAME], server.settings.clock)
+    app = create_app(server.hub, pairing)
+    app.register_blueprint(create_page(demo.toy, server.hub.feed, pairing, server.secrets, autoplay=False))
+    return app.test_client()
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "paired"),
+    [
+        ("127.0.0.1", "localhost", True),
+        ("::1", "localhost", True),
+        ("192.0.2.7", LAN_NAME, False),
+        ("192.0.2.7", "localhost", False),
+        ("127.0.0.1", LAN_NAME, False),
+    ],
+)
+def test_only_this_machine_is_paired_by_a_visit(visitor, address, name, paired):
+    origin = {"base_url": f"http://{name}", "environ_base": {"REMOTE_ADDR": address}}
+    assert visitor.get("/demo", **origin).status_code == 200
+    assert visitor.get("/demo/playset", **origin).json["paired"] is paired
+    assert visitor.post("/demo/playset", json={"type": "set-up"}, **origin).status_code == (200 if paired else 401)
+
+
+def test_the_token_pairs_anyone_and_leaves_the_address_bar(visitor, demo):
+    visitor.environ_base["REMOTE_ADDR"] = "192.0.2.7"
+    for token, paired in (("wrong", False), (demo.server.secrets.token, True)):
+        assert visitor.get(f"/demo?token={token}").location == "/demo"
+        assert visitor.get("/api/session").json["paired"] is paired
+
+
+@pytest.mark.parametrize(
+    ("move", "status"),
+    [
+        ({}, 400),
+        ({"type": "knock", "figure": "green-dragon"}, 400),
+        ({"type": "stand", "figure": ["blue-gate"]}, 400),
+        ({"type": "reach", "army": {}}, 400),
+        ({"type": "press", "node": "castle", "input": "gate"}, 409),
+    ],
+)
+def test_a_bad_move_is_refused_and_moves_nothing(visitor, demo, move, status):
+    visitor.get("/demo")
+    before = demo.toy.view()
+    assert visitor.post("/demo/playset", json=move).status_code == status
+    assert demo.toy.view() == before

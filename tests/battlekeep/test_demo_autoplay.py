@@ -1,0 +1,102 @@
+"""The two children: their tactics on a virtual clock, and the real thing in real time."""
+
+import re
+import signal
+import time
+from random import Random
+
+import pytest
+
+from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Roll, Step, next_move, standing
+from battlekeep_hub.games.castle_combat.pieces import TRIGGERS
+from support.castle import Table, all_but
+from support.demo import WITH_EXTRAS, demos
+from support.waiting import until
+
+__all__ = ["demos"]
+
+INPUT_OF = {figure: name for name, thrown in TRIGGERS.items() for figure in thrown}
+RESULT = re.compile(r"Game \d: (Red|Blue) wins after \d+ turns?, with \d+ figures? left\.")
+
+
+def seconds_of_a_game(seed, **options):
+    """Until both armies had lost a figure, and until the win."""
+    table, luck, both_hurt = Table(), Random(seed), None
+    table.start(**options)
+    while (game := table.view)["phase"] != "over":
+        match move := next_move(game, luck):
+            case Roll(army, dice):
+                table.tap("roll", army=army, dice=dice)
+            case Step(figure):
+                table.step(figure)
+            case Miss():
+                table.wait(FLIGHT_S)
+                table.tap("miss")
+            case Hit(figures):
+                table.wait(FLIGHT_S)
+                table.trip(*{INPUT_OF.get(figure, figure) for figure in figures})
+                assert table.down.issuperset(figures)
+                assert table.points == game["points"] - 1, "each ball is one shot"
+        assert not table.asked
+        seconds = (table.now - table.began) / 1000
+        if not both_hurt and all(len(standing(table.view, army)) < 13 for army in ("red", "blue")):
+            both_hurt = seconds
+        table.wait(move.pause_s)
+    return both_hurt, seconds
+
+
+@pytest.mark.parametrize("options", [{}, {"dice": [1, 2, 3, 4, 5, 6], "general_is_dead": True}])
+def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask(options):
+    for seed in range(60):
+        both_hurt, won = seconds_of_a_game(seed, **options)
+        assert both_hurt < 25, seed
+        assert won < 180, seed
+
+
+def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos):
+    smooth, stalling = (demos("--games", 1, "--seed", 7) for _ in range(2))
+    stalling.ready()
+    deadline = time.monotonic() + 600
+    while stalling.process.poll() is None and time.monotonic() < deadline:
+        stalling.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.6)
+        stalling.process.send_signal(signal.SIGCONT)
+        time.sleep(3.1)
+    for demo in (smooth, stalling):
+        demo.ends_well(within=300)
+    assert smooth.results == stalling.results
+    assert [bool(RESULT.fullmatch(line)) for line in smooth.results] == [True]
+
+
+def test_they_play_on_whatever_a_person_does_and_then_have_a_rematch(demos):
+    demo = demos("--games", 2, "--seed", 1).ready()
+    until(demo.fallen)
+    demo.act(type="pause")
+    demo.play("knock", figure="red-general")
+    until(lambda: demo.level("siege", "barrier-centre") == "hit")
+    demo.act(type="resume")
+    demo.act(type="undo")
+    demo.play("reach", army="blue")
+    demo.play("bump")
+    until(demo.asked)
+    until(lambda: not demo.asked() and demo.toy()["hand"] is None, 60, "the children to answer")
+    turn = demo.game()["turn_number"]
+    until(lambda: demo.game()["turn_number"] > turn, 60, "the next turn")
+
+    demo.new_game(options={"left_out": all_but("blue", "blue-gate")})
+    demo.ends_well(within=120)
+    assert demo.results == [f"Game {number}: Red wins after 1 turn, with 13 figures left." for number in (1, 2)]
+
+
+def test_they_resume_a_paused_game_and_tap_what_has_no_sensor(demos, tmp_path):
+    (tmp_path / "shed.toml").write_text(WITH_EXTRAS)
+    flags = ["--table", tmp_path / "shed.toml", "--data", tmp_path / "kept"]
+    before = demos(*flags).ready()
+    before.red_to_fire(options={"left_out": all_but("blue", "blue-walker-1")})
+    before.act(type="pause")
+    before.process.terminate()
+    before.ends_well()
+
+    demo = demos(*flags, "--games", 1, "--seed", 1)
+    demo.ends_well(within=120)
+    assert demo.results[0].startswith("Game 1: Red wins")

@@ -1,0 +1,144 @@
+"""The page at /demo, with the scoreboard in its frame."""
+
+import pytest
+
+from support.battlefield import expect_down, expect_standing, key
+from support.castle import all_but
+from support.demo import WITH_EXTRAS, demos
+from support.hub import LAN_NAME
+from support.screens import PHONE, assert_accessible, assert_no_scrolling, assert_no_sideways_scroll, expect, screens
+from support.shell import button
+from support.waiting import until
+
+__all__ = ["demos", "screens"]
+
+LAPTOP = (1280, 720)
+
+
+class Visit:
+    def __init__(self, screens, demo, size=LAPTOP, link=None):
+        self.page = screens.blank(size)
+        self.page.goto(link or demo.link)
+        self.scoreboard = self.page.frame_locator("iframe")
+        self.guide = self.page.locator("#guide")
+        expect(self.scoreboard.locator('[data-figure="blue-gate"]')).to_be_visible()
+        expect(self.page.locator(".toy")).to_be_visible()
+
+    def click(self, name):
+        button(self.page, name).click()
+
+    def answer(self, answer):
+        self.scoreboard.locator(f'[data-answer="{answer}"]').press("Enter")
+
+
+@pytest.fixture
+def demo(demos):
+    return demos().ready()
+
+
+def test_a_target_is_sprung_and_set_and_a_walker_toppled_and_stood(screens, demo):
+    visit = Visit(screens, demo)
+    expect(visit.guide).to_contain_text("Click a figure on the castle")
+    visit.click("Shoot at Blue's General")
+    expect_down(visit.scoreboard, "blue-general")
+    expect(visit.page.locator("#scope")).to_contain_text("keep-doors, GPIO6 of castle")
+    expect(visit.page.locator(".light.hit")).to_have_text("keep-doors: hit")
+    assert len(demo.toy()["signal"]["edges"]) >= 5
+    assert [(event["input"], event["kind"]) for event in demo.get("/api/sensors")["events"]] == [("keep-doors", "hit")]
+
+    expect(visit.guide).to_contain_text("Topple one of Blue's")
+    button(visit.page, "Topple Blue's walker 2").press("Enter")
+    expect_down(visit.scoreboard, "blue-walker-2")
+
+    visit.click("Set up Blue's General")
+    visit.click("Stand up Blue's walker 2")
+    until(lambda: demo.level("castle", "keep-doors") == demo.level("castle", "blue-walker-2") == "set")
+    assert demo.fallen() == {"blue-general", "blue-walker-2"}
+
+
+def test_a_hand_turns_a_hit_into_a_question(screens, demo):
+    visit = Visit(screens, demo)
+    visit.click("Reach a hand in")
+    expect(visit.page.locator('[data-hand="blue"]')).to_be_visible()
+    until(lambda: demo.level("castle", "castle-guard") == "hit")
+    visit.click("Shoot at Blue's gate soldier")
+    until(lambda: demo.asked() == ["hand"])
+    expect(visit.guide).to_contain_text("saw your hand")
+    visit.answer("ignore")
+    expect(visit.guide).to_contain_text("set him again")
+    expect_standing(visit.scoreboard, "blue-gate")
+    visit.click("Take the hand out")
+    until(lambda: demo.level("castle", "castle-guard") == "set")
+
+
+def test_a_bump_is_one_question_and_everything_can_be_set_up_again(screens, demo):
+    visit = Visit(screens, demo)
+    visit.click("Bump the table")
+    until(
+        lambda: sum(level == "hit" for node in demo.state()["nodes"].values() for level in node["inputs"].values()) == 4
+    )
+    expect(visit.guide).to_contain_text("Too much fell")
+    assert demo.asked() == ["bump"]
+    visit.answer("ignore")
+    until(lambda: not demo.asked() and not demo.fallen())
+    visit.click("Set everything up")
+    expect(visit.page.locator(".piece.down")).to_have_count(0)
+    until(lambda: not demo.game()["set_again"])
+
+
+def test_the_toy_shows_the_walkers_steps_and_only_the_figures_in_the_game(screens, demo):
+    demo.red_to_fire(options={"left_out": all_but("blue", "blue-gate"), "board": {"spaces": 40, "woods": [18, 22]}})
+    visit = Visit(screens, demo)
+    expect(visit.page.locator(".tile")).to_have_count(40)
+    expect(visit.page.locator('[data-piece^="blue"]:visible')).to_have_count(1)
+    walker = visit.page.locator('[data-piece="red-walker-3"]')
+    home = walker.get_attribute("style")
+    key(visit.scoreboard, "red-walker-3-forward").press("Enter")
+    expect(walker).not_to_have_attribute("style", home)
+    expect(visit.guide).to_contain_text("Tap Blue's roll")
+
+
+def test_another_table_has_its_own_switches_and_buttons(screens, demos, tmp_path):
+    (tmp_path / "shed.toml").write_text(WITH_EXTRAS)
+    demo = demos("--table", tmp_path / "shed.toml").ready()
+    visit = Visit(screens, demo)
+    expect(button(visit.page, "Reach a hand in")).to_have_count(0)
+    visit.click("Fire cannon")
+    until(lambda: demo.game()["points"] == 5)
+    for name, figure in (("gate soldier", "blue-gate"), ("tower soldier 1", "blue-tower-1")):
+        visit.click(f"Shoot at Blue's {name}")
+        expect_down(visit.scoreboard, figure)
+    visit.click("Topple Blue's walker 1")
+    expect(visit.guide).to_contain_text("has no sensor")
+    # A press in the seconds after a roll is taken for the same press.
+    until(
+        lambda: demo.game()["turn"] == "blue" or visit.click("Press dice-button") or visit.page.wait_for_timeout(1000)
+    )
+
+
+def test_a_screen_that_is_not_paired_can_only_watch(screens, demo):
+    visit = Visit(screens, demo, link=demo.link.replace("127.0.0.1", LAN_NAME))
+    expect(visit.guide).to_contain_text("can only watch")
+    with visit.page.expect_response(lambda response: response.request.method == "POST") as answer:
+        visit.click("Bump the table")
+    assert answer.value.status == 401
+    demo.play("knock", figure="blue-gate")
+    expect(visit.page.locator(".piece.down")).to_have_attribute("data-piece", "blue-gate")
+
+
+def test_it_fits_a_laptop_and_stacks_on_a_phone_and_says_when_the_demo_has_stopped(screens, demo):
+    visit = Visit(screens, demo)
+    toy, scoreboard = (visit.page.locator(part) for part in ("#table", "#tablet"))
+    assert toy.bounding_box()["y"] == scoreboard.bounding_box()["y"]
+    assert_no_scrolling(visit.page)
+    assert_accessible(visit.page)
+
+    visit.page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+    expect(visit.page.locator("#tally")).to_have_text("Red 13, Blue 13 ↓")
+    expect(visit.page.locator(".pis")).to_be_hidden()
+    assert toy.bounding_box()["y"] + toy.bounding_box()["height"] < scoreboard.bounding_box()["y"]
+    assert button(visit.page, "Shoot at Blue's General").bounding_box()["width"] >= 44
+    assert_no_sideways_scroll(visit.page)
+
+    demo.process.terminate()
+    expect(visit.guide).to_contain_text("The demo has stopped")
