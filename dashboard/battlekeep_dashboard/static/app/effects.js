@@ -5,7 +5,7 @@ const [G4, C5, E5, G5, A5, C6, E6, G6] = [392, 523, 659, 784, 880, 1047, 1319, 1
 const EFFECTS = {
   roll({ noise, tone }) {
     [0, 0.06, 0.14, 0.19, 0.29, 0.41, 0.48].forEach((at, n) => {
-      noise({ at, length: 0.04, from: 2200 + ((n * 700) % 1800), filter: "bandpass", gain: 1.3 - n * 0.1 });
+      noise({ at, length: 0.04, from: 2200 + ((n * 700) % 1800), filter: "bandpass", gain: 0.7 - n * 0.05 });
       tone({ at, length: 0.04, from: 620 + ((n * 170) % 400), gain: 0.2 });
     });
   },
@@ -45,20 +45,20 @@ const EFFECTS = {
   win({ horn, noise, tone }) {
     [[0, 0.14, G4], [0.15, 0.14, C5], [0.3, 0.14, E5], [0.45, 0.36, G5], [0.82, 0.14, E5]].forEach((note) => horn(...note));
     [C5, E5, G5, C6].forEach((pitch) => horn(0.98, 1.3, pitch));
-    [0, 0.45, 0.98].forEach((at) => tone({ at, length: 0.35, from: 130, to: 65, gain: 0.5 }));
+    [0, 0.45, 0.98].forEach((at) => tone({ at, length: 0.35, from: 130, to: 65, gain: 0.35 }));
     noise({ at: 0.98, length: 1.4, from: 6000, filter: "highpass", gain: 0.25 });
   },
   punch({ noise, tone }) {
     noise({ length: 0.08, attack: 0.06, from: 600, to: 2400, filter: "bandpass", gain: 0.3 });
-    noise({ at: 0.07, length: 0.16, from: 2800, to: 300, gain: 0.9 });
-    tone({ at: 0.07, length: 0.22, from: 210, to: 50, gain: 0.8 });
+    noise({ at: 0.07, length: 0.16, from: 2800, to: 300, gain: 0.4 });
+    tone({ at: 0.07, length: 0.22, from: 210, to: 50, gain: 0.45 });
   },
   bell({ bell }) {
     [0, 0.24, 0.48].forEach((at) => bell(at, 1.1, A5, 0.3));
   },
   card({ noise }) {
     noise({ length: 0.14, attack: 0.09, from: 1800, to: 5200, filter: "bandpass", gain: 0.6 });
-    noise({ at: 0.14, length: 0.04, from: 2200, filter: "highpass", gain: 0.6 });
+    noise({ at: 0.14, length: 0.04, from: 2200, filter: "highpass", gain: 0.25 });
   },
   heal({ tone }) {
     [C5, E5, G5, C6, E6].forEach((from, n) => tone({ at: n * 0.07, length: 0.5, attack: 0.03, from, gain: 0.25 }));
@@ -73,7 +73,7 @@ function whiteNoise(context) {
   if (!noises.has(context)) {
     const buffer = context.createBuffer(1, context.sampleRate * 2, context.sampleRate);
     const samples = buffer.getChannelData(0);
-    samples.set(samples.map(() => Math.random() * 2 - 1));
+    samples.set(samples.map(() => Math.random() * 1.4 - 0.7));
     noises.set(context, buffer);
   }
   return noises.get(context);

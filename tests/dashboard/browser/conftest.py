@@ -1,0 +1,3 @@
+from support.screens import screens
+
+__all__ = ["screens"]

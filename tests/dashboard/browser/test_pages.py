@@ -1,0 +1,168 @@
+import pytest
+
+from support.screens import PHONE, SIZES, TV, assert_well_made, expect, settle
+from support.shell import button, open_from_menu, play_to_a_win, undo
+
+SHELL_BYTES, PAGE_BYTES = 60_000, 200_000
+
+
+def test_from_the_welcome_to_a_game_in_two_taps(screens, hub):
+    tablet = screens.open(hub)
+    button(tablet, "Play Castle Combat").tap()
+    expect(button(tablet, "Castle Combat")).to_have_attribute("aria-pressed", "true")
+    expect(tablet.get_by_text("It will go to the history")).to_be_hidden()
+
+    button(tablet, "Start").tap()
+
+    expect(undo(tablet)).to_be_disabled()
+    assert (hub.game()["kind"], hub.game()["phase"]) == ("castle-combat", "setup")
+
+
+def test_the_picker_starts_every_game_and_warns_of_an_unfinished_one(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    for entry in hub.get("/api/kinds")["kinds"]:
+        open_from_menu(tablet, "New game")
+        expect(tablet.get_by_text("It will go to the history")).to_be_visible()
+        tablet.get_by_role("group", name="Which game?").get_by_role("button", name=entry["title"]).tap()
+        tablet.locator(".new-foot").get_by_role("button", name="Start").tap()
+
+        expect(tablet.locator(".new")).to_have_count(0)
+        assert hub.game()["kind"] == entry["kind"]
+
+
+def test_pairing_by_the_short_code(screens, hub):
+    hub.red_to_fire()
+    phone = screens.open(hub, PHONE, paired=False)
+    button(phone, "Pair").tap()
+    code = phone.get_by_label("Short code")
+    code.fill(f"{(int(hub.code) + 1) % 10**6:06}")
+    expect(phone.get_by_role("dialog")).to_contain_text("That is not the code")
+    assert_well_made(phone, scrolls=True)
+
+    code.fill(f"{hub.code[:3]} {hub.code[3:]}")
+
+    expect(phone.get_by_role("dialog")).to_be_hidden()
+    button(phone, "Pause").tap()
+    expect(button(phone, "Resume")).to_be_visible()
+
+
+def test_a_tablet_that_was_unpaired_says_so_and_watches(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    tablet.context.clear_cookies()
+
+    undo(tablet).tap()
+
+    expect(tablet.locator(".toast")).to_contain_text("can only watch")
+    expect(button(tablet, "Pair")).to_be_visible()
+    assert hub.game()["turn"] == "red"
+
+
+def test_a_spectator_has_only_sound_and_pairing(screens, hub):
+    tv = screens.open(hub, TV, paired=False)
+    assert_well_made(tv)
+
+    hub.red_to_fire()
+
+    expect(tv.locator(".welcome")).to_have_count(0)
+    expect(tv.get_by_role("button")).to_have_count(2)
+    expect(button(tv, "Mute")).to_have_attribute("aria-pressed", "true")
+    assert_well_made(tv)
+
+
+@pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
+def test_every_page_is_well_made(screens, hub, size):
+    tablet = screens.open(hub, size)
+    expect(tablet.locator(".welcome-others .kind").first).to_be_visible()
+    assert_well_made(tablet)
+
+    won = play_to_a_win(hub)
+    castle = hub.simple_node("castle")
+    hub.red_to_fire()
+    castle.hit("keep-ledge")
+    pages = {
+        "new": ".new-form input",
+        "rules": ".rules-box > *",
+        "history": ".past",
+        f"history/{won['id']}": ".chart",
+        "sensors": ".events",
+        "teach": ".teach-guide button",
+        "tablet": ".address",
+    }
+    for page, drawn in pages.items():
+        tablet.evaluate(f"location.hash = '#/{page}'")
+        expect(tablet.locator(drawn).first).to_be_visible()
+        assert_well_made(tablet, scrolls=page != "rules" or size == PHONE)
+    button(tablet, "Menu").tap()
+    assert_well_made(tablet, scrolls=True)
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ("button.style.cssText = 'min-width: 0; width: 30px; padding: 0'", "Smaller than"),
+        ("button.style.marginLeft = '-400px'; document.querySelector('.bar-brand').style.flex = 'none'", "Too wide"),
+        ("button.style.cssText = 'position: fixed; left: 10px'", "overlap"),
+        ("document.querySelector('.welcome-words').style.minHeight = '900px'", "Too tall"),
+        ("button.removeAttribute('aria-label')", "button-name"),
+    ],
+)
+def test_the_screen_checks_can_fail(screens, hub, fault, complaint):
+    tablet = screens.open(hub)
+    button(tablet, "Mute").evaluate(f"(button) => {{ {fault}; }}")
+    with pytest.raises(AssertionError, match=complaint):
+        assert_well_made(tablet)
+
+
+def test_the_menu_by_keyboard(screens, hub):
+    tablet = screens.open(hub)
+    keys = tablet.keyboard
+    keys.press("Tab")
+    expect(button(tablet, "Menu")).to_be_focused()
+    expect(button(tablet, "Menu")).to_have_css("outline-style", "solid")
+
+    keys.press("Enter")
+    keys.press("Shift+Tab")
+    expect(button(tablet, "This tablet")).to_be_focused()
+    keys.press("Tab")
+    expect(button(tablet, "Close")).to_be_focused()
+    keys.press("Escape")
+    expect(button(tablet, "Menu")).to_be_focused()
+
+    keys.press("Enter")
+    keys.press("Shift+Tab")
+    keys.press("Enter")
+    expect(tablet.get_by_text("Auto-Lock")).to_be_visible()
+    keys.press("Tab")
+    expect(button(tablet, "Test the sound")).to_be_focused()
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_the_celebration_stands_still_for_reduced_motion(screens, hub, motion, moves):
+    play_to_a_win(hub)
+    tablet = screens.open(hub, reduced_motion=motion)
+    expect(tablet.locator(".winner-title")).to_be_visible()
+    settle(tablet)
+    assert tablet.evaluate("document.getAnimations().some((a) => a.playState === 'running')") is moves
+
+
+@pytest.mark.parametrize("lacks", ["Array.prototype.flat", "window.EventSource"])
+def test_an_old_browser_gets_an_explanation(screens, hub, lacks):
+    screen = screens.blank(PHONE, script=f"delete {lacks}")
+    screen.goto(hub.lan_link)
+    expect(screen.get_by_text("This browser is too old")).to_be_visible()
+    assert_well_made(screen)
+
+
+def test_the_first_load_is_small_and_asks_nobody_else(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    tablet.wait_for_load_state("load")
+    sizes = dict(
+        tablet.evaluate("performance.getEntries().map((e) => [e.name, e.decodedBodySize]).filter(([, n]) => n)")
+    )
+
+    assert all(url.startswith(hub.lan_url) for url in sizes)
+    assert sum(size for url, size in sizes.items() if "/games/" not in url and "/api/" not in url) < SHELL_BYTES
+    assert sum(sizes.values()) < PAGE_BYTES

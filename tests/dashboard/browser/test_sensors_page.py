@@ -1,0 +1,180 @@
+import re
+
+import pytest
+
+from battlekeep_firmware.hardware.virtual import VirtualHardware
+from battlekeep_firmware.node import Node
+from support.screens import PHONE, assert_well_made, expect
+from support.shell import button
+from support.waiting import until
+
+CLOSED, OPEN = 0, 1
+TOWER_1_PIN, TOWER_2_PIN, GATE_PIN, FREE_PIN, OTHER_FREE_PIN = 4, 5, 11, 22, 23
+
+
+@pytest.fixture
+def pins(hub, tmp_path):
+    """The castle's real firmware, on mock pins."""
+    hardware = VirtualHardware()
+    node = Node(name="castle", table="table", broker=hub.broker_url("castle"), folder=tmp_path / "n", hardware=hardware)
+    node.start()
+    until(lambda: hub.state()["nodes"]["castle"]["inputs"].get("gate") == "set")
+    yield hardware
+    node.stop()
+    hardware.close()
+
+
+def inputs(hub, node="castle"):
+    return hub.get("/api/sensors")["nodes"][node]["inputs"]
+
+
+def tile(screen, name):
+    return screen.locator(".input", has_text=name)
+
+
+def guide(screen):
+    return screen.locator(".teach-guide")
+
+
+def rest_at(hub, pins, pin, level):
+    pins.drive(pin, level)
+    until(lambda: hub.get("/api/sensors")["nodes"]["castle"]["pins"].get(str(pin)) == level)
+
+
+def pick(screen, name):
+    screen.get_by_role("button", name=name).tap()
+    expect(guide(screen)).to_contain_text(re.compile(f"Now .* {name}"))
+
+
+def test_levels_ranges_and_rulings_are_live(screens, hub, pins):
+    hub.red_to_fire()
+    tablet = screens.open(hub, page="sensors")
+    expect(tile(tablet, "gate")).to_contain_text("Set")
+    expect(tile(tablet, "shield-1")).to_contain_text("Offline")
+
+    pins.drive(GATE_PIN, OPEN)
+    expect(tile(tablet, "gate")).to_contain_text("Hit")
+    expect(tablet.locator(".events li").first).to_contain_text(hub.get("/api/sensors")["events"][0]["ruling"])
+
+    pins.set_distance("castle-guard", 120)
+    expect(tile(tablet, "castle-guard")).to_contain_text(re.compile("Hand.*120 mm"))
+
+
+def test_a_chattering_input_shows_its_fault(screens, hub, pins):
+    tablet = screens.open(hub, page="sensors")
+    pins.play((n * 0.02, GATE_PIN, n % 2) for n in range(3000))
+
+    expect(tile(tablet, "gate")).to_contain_text("Fault")
+    expect(tablet.locator(".note", has_text="gate: ")).to_be_visible()
+
+
+def test_an_input_is_switched_off_and_on(screens, hub, pins):
+    tablet = screens.open(hub, PHONE, page="sensors")
+    tile(tablet, "gate").tap()
+    expect(tablet.get_by_role("dialog")).to_contain_text(inputs(hub)["gate"]["wire"]["text"])
+    assert_well_made(tablet, scrolls=True)
+    button(tablet, "Switch off").tap()
+    expect(tile(tablet, "gate")).to_contain_text("Off")
+    assert "enabled = false" in (hub.data / "table.toml").read_text()
+
+    tile(tablet, "gate").tap()
+    button(tablet, "Switch on").tap()
+    expect(tile(tablet, "gate")).to_contain_text("Set")
+
+
+def test_the_header_picture_loads(screens, hub):
+    tablet = screens.open(hub, page="sensors")
+    tablet.get_by_role("region", name="siege").get_by_role("button", name="Pins").tap()
+    picture = tablet.get_by_role("img", name="The 40-pin header of siege")
+    assert picture.evaluate("(img) => img.decode().then(() => img.naturalWidth)") > 0
+
+
+def test_a_spectator_sees_the_sensors_and_changes_nothing(screens, hub):
+    screen = screens.open(hub, paired=False, page="sensors")
+    tile(screen, "gate").tap()
+    expect(screen.get_by_role("dialog").get_by_role("button")).to_have_count(1)
+
+
+@pytest.mark.parametrize(("at_rest", "set_level"), [(CLOSED, "low"), (OPEN, "high")])
+def test_teaching_a_switch_on_a_free_pin(screens, hub, pins, at_rest, set_level):
+    rest_at(hub, pins, FREE_PIN, at_rest)
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's General")
+
+    pins.drive(FREE_PIN, 1 - at_rest)
+
+    expect(guide(tablet)).to_contain_text("Saved: Blue's General is GPIO22 on castle")
+    taught = inputs(hub)["keep-doors"]
+    assert (taught["pin"], taught["set_level"]) == (FREE_PIN, set_level)
+    assert "# Blue's end of the table" in (hub.data / "table.toml").read_text()
+    expect(guide(tablet)).to_contain_text("It reads hit now")
+    pins.drive(FREE_PIN, at_rest)
+    expect(guide(tablet)).to_contain_text("It reads set now")
+
+
+@pytest.mark.parametrize(("at_rest", "set_level"), [(CLOSED, "low"), (OPEN, "high")])
+def test_teaching_a_pin_that_another_input_holds_swaps_them(screens, hub, pins, at_rest, set_level):
+    pins.drive(TOWER_2_PIN, at_rest)
+    until(lambda: inputs(hub)["tower-2"]["level"] == ("hit" if at_rest else "set"))
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's tower soldier 1")
+
+    pins.drive(TOWER_2_PIN, 1 - at_rest)
+
+    expect(guide(tablet)).to_contain_text("tower-2 had that pin, and now has GPIO4")
+    wired = inputs(hub)
+    assert (wired["tower-1"]["pin"], wired["tower-1"]["set_level"]) == (TOWER_2_PIN, set_level)
+    assert wired["tower-2"]["pin"] == TOWER_1_PIN
+
+
+def test_setting_the_last_target_again_is_not_taken_for_the_next(screens, hub, pins):
+    rest_at(hub, pins, FREE_PIN, CLOSED)
+    rest_at(hub, pins, OTHER_FREE_PIN, CLOSED)
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's General")
+    pins.drive(FREE_PIN, OPEN)
+    expect(guide(tablet)).to_contain_text("It reads hit now")
+
+    pick(tablet, "Red's walker 2")
+    pins.drive(FREE_PIN, CLOSED)
+    until(lambda: inputs(hub)["keep-doors"]["level"] == "set")
+    pins.drive(OTHER_FREE_PIN, OPEN)
+
+    expect(guide(tablet)).to_contain_text("Saved: Red's walker 2 is GPIO23 on castle")
+    assert inputs(hub)["keep-doors"]["pin"] == FREE_PIN
+    assert inputs(hub)["red-walker-2"]["sensor"] == "tilt"
+    assert "red-walker-2" not in inputs(hub, "siege")
+
+
+def test_a_target_that_the_table_file_lacks_is_added_and_can_be_turned_round(screens, hub, pins):
+    hub.post("/api/table", {"node": "castle", "input": "keep-ledge", "remove": True})
+    rest_at(hub, pins, FREE_PIN, OPEN)
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's ledge soldier 2")
+    pins.drive(FREE_PIN, CLOSED)
+    expect(guide(tablet)).to_contain_text("open while it is set")
+
+    button(tablet, "It reads backwards").tap()
+
+    expect(guide(tablet)).to_contain_text("closed while it is set. It reads set now")
+    assert inputs(hub)["keep-ledge"]["figures"] == ["blue-ledge-1", "blue-ledge-2"]
+
+
+def test_two_switches_at_once_teach_nothing(screens, hub, pins):
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's General")
+
+    pins.play([(0, TOWER_1_PIN, OPEN), (0, TOWER_2_PIN, OPEN)])
+
+    expect(guide(tablet)).to_contain_text("More than one switch moved")
+    assert not (hub.data / "table.toml").exists()
+
+
+def test_teaching_waits_for_a_game_to_be_paused(screens, hub, pins):
+    hub.red_to_fire()
+    tablet = screens.open(hub, page="teach/blue-general")
+
+    button(tablet, "Pause the game").tap()
+
+    expect(guide(tablet)).to_contain_text("Now trip the target of Blue's General")
+    assert hub.game()["phase"] == "paused"

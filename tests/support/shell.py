@@ -1,0 +1,57 @@
+"""The parts of the scoreboard that surround every game."""
+
+from support.screens import expect
+
+
+def button(screen, name):
+    return screen.get_by_role("button", name=name, exact=True)
+
+
+def undo(screen):
+    return screen.locator("#bar .bar-undo")
+
+
+def open_from_menu(screen, entry):
+    button(screen, "Menu").tap()
+    screen.get_by_role("dialog").get_by_role("button", name=entry).tap()
+
+
+def expect_in_step(screen, hub):
+    """Waits until the screen has drawn the hub's latest change."""
+    expect(undo(screen)).to_contain_text(hub.game()["undo"]["text"])
+
+
+def set_hidden(screen, hidden):
+    """Headless Chromium never hides a page, so this tells the page what a browser would."""
+    screen.evaluate(
+        """(hidden) => {
+          Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def wait_for(screen, script):
+    """Playwright's own wait_for_function uses eval, which the page's CSP forbids."""
+    for _ in range(400):
+        if screen.evaluate(script):
+            return
+        screen.wait_for_timeout(50)
+    raise AssertionError(f"gave up waiting for {script}")
+
+
+def play_to_a_win(hub, red="Red", blue="Blue"):
+    """Red misses once and then never again, and Blue only misses."""
+    hub.new_game(players={"red": red, "blue": blue})
+    hub.act(type="start")
+    hub.act(type="roll", army="red", total=6)
+    game = hub.act(type="miss")["game"]
+    while game["phase"] != "over":
+        if not game["points"]:
+            hub.act(type="roll", army="blue", total=2)
+            hub.act(type="miss")
+            hub.act(type="miss")
+            game = hub.act(type="roll", army="red", total=6)["game"]
+        game = hub.act(type="hit", figures=game["can"]["hit"][:1])["game"]
+    return game
