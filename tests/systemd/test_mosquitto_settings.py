@@ -1,6 +1,7 @@
 """A real Mosquitto with the settings and ACL that the installer ships, and passwords that a real hub wrote."""
 
 import shutil
+import signal
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -33,17 +34,23 @@ class Installed:
             settings = settings.replace(place, str(self.files))
         self.broker = Mosquitto(folder, settings).start()
         stack.callback(self.broker.stop)
-        self.hub = self.add_table("table")
+        self.hub = self._start_hub("table")
+        until(lambda: not self.hub.problems(), what="the hub to log in")
+
+    def _start_hub(self, name):
+        data = self.folder / name
+        (data / "mosquitto").mkdir(parents=True, exist_ok=True)
+        (data / "table.toml").write_bytes(ready_table("two-pis").replace(b'"table"', f'"{name}"'.encode()))
+        return self.stack.enter_context(closing(RunningHub(data, broker=self.broker.url).start()))
 
     def add_table(self, name):
-        data = self.folder / name
-        if name != "table":
-            data.mkdir()
-            (data / "mosquitto").symlink_to(self.files)
-        (data / "table.toml").write_bytes(ready_table("two-pis").replace(b'"table"', f'"{name}"'.encode()))
-        hub = self.stack.enter_context(closing(RunningHub(data, broker=self.broker.url).start()))
-        until(lambda: not hub.problems(), what="the hub to log in")
-        return hub
+        """As docs/installing.md says: copy its lines to the shared broker's password file, and reload."""
+        guest = self._start_hub(name)
+        with (self.files / "passwords").open("a") as passwords:
+            passwords.write((guest.data / "mosquitto" / "passwords").read_text())
+        self.broker.process.send_signal(signal.SIGHUP)
+        until(lambda: not guest.problems(), what="the second hub to log in")
+        return guest
 
     def login(self, user, hub=None):
         return replace(self.broker.url, user=user, password=Secrets((hub or self.hub).data).password(user))
@@ -174,3 +181,7 @@ def test_two_tables_on_one_broker_do_not_cross(installed):
     assert all(topic.split("/")[2] == "attic" for topic in heard_by(attic_hub, "battlekeep/v1/attic/castle/event"))
     assert trespass not in nodes[1].received("ack")
     assert installed.connect(installed.login("attic/castle", table)).refused
+
+    assert run("pair", "--reset", "--data", table.data).returncode == 0
+    until(lambda: nodes[0].refused, what="the reset to take effect")
+    assert not installed.connect(installed.login("attic/castle", attic)).refused
