@@ -130,8 +130,9 @@ class Table:
         self.event_at(name, kind, None if ago is None else self.now - round(ago * 1000))
 
     def event_at(self, name, kind, happened):
-        latest = happened is None or happened >= self._heard.get(name, happened)
-        if latest:
+        newest = happened is None or happened >= self._heard.get(name, happened)
+        latest = newest or kind == self.levels.get(name)
+        if newest:
             self.levels[name] = kind
             self._heard[name] = self.now if happened is None else happened
         node, spec = self.wiring[name]

@@ -40,7 +40,8 @@ def _read(sensor: Sensor, reading: Reading, now: int) -> Sensor:
     level = reading.level
     if sensor.guards:
         # While events are on their way, they will tell better when the hand came or went.
-        if reading.settled and level in ("set", "hit") and (level == "hit") != (sensor.hands or [(0, False)])[-1][1]:
+        hand = bool(sensor.hands) and sensor.hands[-1][1]
+        if reading.settled and level == ("set" if hand else "hit"):
             sensor = trust.with_hand(sensor, now, level == "hit")
         return sensor if level == sensor.level else replace(sensor, level=level)
     if level == sensor.level:

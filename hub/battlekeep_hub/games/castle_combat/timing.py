@@ -1,5 +1,7 @@
 """Every time that a ruling depends on, in milliseconds. They are first guesses: none was measured on a playset."""
 
+# docs/playing.md lists them for the players.
+
 # From a shot's first casualty to its last.
 SAME_BALL = 1500
 # From a weapon's switch to the hit or tap that describes its shot.

@@ -57,6 +57,8 @@ def is_unexplained(sensor: Sensor) -> bool:
 
 
 def read_hit(sensor: Sensor, at: int) -> Sensor:
+    if sensor.sprung and sensor.believed is not None and at < sensor.believed:
+        return replace(sensor, level="hit")
     return replace(sensor, level="hit", sprung=True, hit_at=at, explained=False)
 
 
@@ -67,6 +69,9 @@ def read_set(sensor: Sensor, at: int, latest: bool) -> Sensor:
         sensor = replace(sensor, distrust=replace(spell, until=until))
     if not latest:
         return sensor
+    # An old event may agree with the level, and must not make the setting seem older than it is.
+    if not sensor.sprung and sensor.set_at is not None:
+        at = max(at, sensor.set_at)
     return replace(sensor, level="set", sprung=False, proven=True, explained=False, set_at=at)
 
 
@@ -86,7 +91,7 @@ def at_start(sensor: Sensor, at: int) -> Sensor:
 
 def corrected(sensor: Sensor) -> Sensor:
     """Its last hit was taken back, and stays explained until it reads set."""
-    if sensor.hit_at is None or distrusted(sensor) or (sensor.believed is None and not sensor.explained):
+    if sensor.hit_at is None or distrusted(sensor):
         return sensor
     return replace(sensor, distrust=Distrust("corrected", sensor.hit_at, None if sensor.sprung else sensor.set_at))
 

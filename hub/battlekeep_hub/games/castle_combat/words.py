@@ -26,7 +26,7 @@ NAMES = {figure: _name(figure) for figure in FIGURES}
 
 
 def named(figures: Sequence[str]) -> str:
-    """ "Blue's General", "Blue's General and gate soldier", "3 of Blue's figures" or "5 figures"."""
+    """Such as "Blue's General", "Blue's General and gate soldier", "3 of Blue's figures" or "5 figures"."""
     armies = {ARMY_OF[figure] for figure in figures}
     if len(figures) > 2:
         return f"{len(figures)} of {armies.pop().title()}'s figures" if len(armies) == 1 else f"{len(figures)} figures"

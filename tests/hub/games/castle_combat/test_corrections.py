@@ -172,3 +172,14 @@ def test_a_target_that_keeps_slipping_stays_one_question(taken_back):
         taken_back.trip("gate")
 
     assert (taken_back.down, taken_back.asked) == (set(), [("slip", {"blue-gate"})])
+
+
+def test_a_restored_figure_is_not_asked_about_though_no_event_in_play_sprang_his_target(firing):
+    firing.tap("pause")
+    firing.trip("gate")
+    firing.tap("remove", figure="blue-gate")
+    firing.tap("resume")
+    firing.tap("restore", figure="blue-gate")
+    firing.survey()
+
+    assert (firing.asked, firing.view["set_again"]) == ([], ["blue-gate"])

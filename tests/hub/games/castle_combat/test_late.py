@@ -151,3 +151,40 @@ def test_the_army_that_fell_first_has_lost_whichever_is_heard_of_first(table):
     table.trip("gate", ago=15)
 
     assert table.view["winner"] == "red"
+
+
+def test_a_hit_that_lacked_a_point_is_scored_once_an_earlier_one_proves_doubtful(table):
+    table.start()
+    table.red_rolls(1, 1)
+    table.tap("miss")
+    table.wait(10)
+    table.trip("gate")
+    table.wait(10)
+    table.trip("tower-1")
+    assert table.asked == [("shot", {"blue-tower-1"})]
+
+    table.trip("shield-1", ago=10)
+    assert table.asked == [("bump", {"blue-gate", "red-shield-1"})]
+    table.answer("ignore")
+    assert (table.down, table.points) == ({"blue-tower-1"}, 0)
+
+
+def test_old_news_of_a_target_does_not_shorten_the_time_in_which_it_may_slip(firing):
+    firing.trip("gate")
+    firing.set("gate")
+    firing.set("gate", ago=9)
+    firing.tap("undo")
+    firing.trip("gate")
+
+    assert firing.asked == [("slip", {"blue-gate"})]
+
+
+def test_old_news_of_a_target_does_not_pass_for_its_being_set_again(firing):
+    firing.trip("gate")
+    firing.trip("gate", ago=9)
+    firing.tap("undo")
+    firing.set("gate", ago=8)
+    firing.wait(10)
+    firing.trip("gate")
+
+    assert (firing.down, firing.asked) == (set(), [])
