@@ -14,8 +14,10 @@ export const seat = (id) => `seat-${numberOf(id)}`;
 
 export const listed = (names) => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0]);
 
-export const button = (label, onclick, look = "", ...before) =>
-  h("button", { type: "button", class: `btn ${look}`, "data-key": label, onclick }, before, h("span", null, label));
+export function button(label, onclick, look = "", picture = null) {
+  if (picture) picture.setAttribute("aria-hidden", "true");
+  return h("button", { type: "button", class: `btn ${look}`, "data-key": label, onclick }, picture, h("span", null, label));
+}
 
 export const buttons = (...children) => h("div", { class: "arena-buttons" }, children);
 

@@ -1,0 +1,61 @@
+"""What the arena views share, shown on Lucha Wars."""
+
+from playwright.sync_api import expect
+
+from support.arena import double_tap, key, play, shows, tap
+from support.screens import TV
+
+KIND = "lucha-wars"
+
+
+def hits(hub):
+    return [player["hits"] for player in hub.state()["game"]["players"].values()]
+
+
+def test_a_double_tap_never_enters_the_next_players_dice(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben", "Cy"])
+    tablet = screens.open(hub)
+
+    double_tap(tablet, 3, "Ann's hits")
+
+    expect(key(tablet, 3, "Ben's hits")).to_be_visible()
+    assert hits(hub) == [3, None, None]
+
+
+def test_a_spectator_follows_the_game_with_no_controls(screens, hub):
+    hub.new_game(KIND, players=["Ann", "<b>Ben</b>"])
+    tv = screens.open(hub, TV, paired=False)
+
+    hub.act(type="hits", player="p1", hits=5)
+    hub.act(type="hits", player="p2", hits=1)
+
+    shows(tv, "Ann hits <b>Ben</b> for 4!")
+    expect(tv.locator(".arena button")).to_have_count(0)
+    hub.act(type="health", player="p2", change=-99)
+    shows(tv, "Ann wins!")
+    expect(tv.locator(".arena button")).to_have_count(0)
+
+
+def test_a_pause_hides_the_controls_until_play_goes_on(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben"])
+    tablet = screens.open(hub)
+
+    tap(tablet, "Pause")
+    shows(tablet, "Time out")
+    expect(tablet.locator(".arena-play button")).to_have_count(0)
+    play(tablet, "Play on")
+
+    play(tablet, 2, "Ann's hits")
+    assert hits(hub) == [2, None]
+
+
+def test_the_keyboard_plays_a_round(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben"])
+    laptop = screens.open(hub, reduced_motion="reduce")
+
+    key(laptop, 2, "Ann's hits").press("Enter")
+    expect(key(laptop, 2, "Ben's hits")).to_be_focused()
+    laptop.keyboard.press("Tab")
+    laptop.keyboard.press("Enter")
+
+    shows(laptop, "Ben hits Ann for 1!")
