@@ -52,7 +52,7 @@ def busy_game(hub, spaces=17, woods=(7, 11)):
     hub.act(type="roll", army="red", dice=[6, 6])
     hub.act(type="miss")
     hub.act(type="hit", figures=["blue-gate"])
-    for walker, space in (("red-walker-1", 3), ("red-walker-2", 5), ("red-walker-3", 7), ("blue-walker-1", 9)):
+    for walker, space in (("red-walker-1", 3), ("red-walker-2", 5), ("red-walker-3", 7), ("blue-walker-1", woods[0] + 2)):
         hub.act(type="place", figure=walker, space=space)
     siege.hit("barrier-right")
 
@@ -168,7 +168,8 @@ def test_a_hit_bursts_unless_motion_is_reduced_and_then_all_is_still(screens, hu
     tablet.evaluate("""() => {
       window.scene = document.querySelector(".cc-scene");
       new MutationObserver(() => {
-        window.burst ||= document.getAnimations().some((a) => a.animationName === "cc-burst" && a.playState === "running");
+        const running = document.getAnimations().filter((a) => a.playState === "running");
+        window.burst ||= running.some((a) => a.animationName === "cc-burst");
       }).observe(scene, { childList: true, subtree: true });
     }""")
 

@@ -21,13 +21,18 @@ function badges(game, nodes) {
 }
 
 export function createField(shell, herald, onPress) {
-  const scroller = h("div", { class: "cc-field" });
-  const element = h("div", { class: "cc-stage" }, scroller, herald);
+  const scroller = h("div", { class: "cc-field", onscroll: hintAtMore });
+  const more = h("div", { class: "cc-more", hidden: true });
+  const element = h("div", { class: "cc-stage" }, scroller, more, herald);
   let scene = null;
   let showArrows = null;
   let fitted = null;
   let scrolls = false;
   let game = null;
+
+  function hintAtMore() {
+    more.hidden = !scrolls || scroller.scrollTop + scroller.clientHeight > scene.plan.height * scene.plan.scale - 20;
+  }
 
   function spacesFor(name) {
     const { standing, space } = game.figures[name];
@@ -71,6 +76,7 @@ export function createField(shell, herald, onPress) {
       game = next;
       const [fallen] = scene.update(game, badges(game, nodes));
       if (showArrows) showArrows(game);
+      if (scrolls || !more.hidden) hintAtMore();
       const underFire = game.turn && (!before || before.turn !== game.turn) && `${ENEMY[game.turn]}-general`;
       if (scrolls && (fallen || underFire)) reveal(fallen || underFire);
     },

@@ -26,7 +26,7 @@ const notice = (art, title, detail, ...buttons) => [
   buttons.some(Boolean) && h("div", { class: "cc-answers" }, buttons),
 ];
 
-/** A sensor or another tablet may swap the buttons just as a finger comes down on the old ones. */
+/** A sensor or another tablet may change the buttons just as a finger comes down where they are. */
 function shield(element) {
   const lid = element.appendChild(h("div", { class: "tap-shield cc-lid" }));
   setTimeout(() => lid.remove(), LID_MS);
@@ -121,7 +121,7 @@ export function createHerald(shell) {
   return {
     element,
     update(next, state) {
-      const occupied = element.querySelector(".cc-answers");
+      const first = !game;
       [game, nodes] = [next, state.nodes];
       const ids = game.questions.map(({ id }) => id);
       const fresh = ids.some((id) => !known.includes(id));
@@ -129,7 +129,7 @@ export function createHerald(shell) {
       if (fresh) chosen = null;
       known = ids;
       show(news());
-      if (changed && occupied) shield(element);
+      if (changed && !first) shield(element);
       if (checklist) checklist.update(game);
       if (diceSheet && !ids.includes(diceSheet.question)) diceSheet.close();
     },

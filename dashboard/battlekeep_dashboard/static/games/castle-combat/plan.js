@@ -60,7 +60,7 @@ function narrow(width, height) {
   const x = width / 2;
   return {
     horizon: 170,
-    buildings: { castle: point(x, 160), ...campInARow(x, height - 64, 56) },
+    buildings: { castle: point(x, 160), ...campInARow(x, height - 64, 53) },
     circles: {
       red: row([-160, -96, -32, 32, 96, 160].map((dx) => x + dx), height - 144),
       blue: row([-126, -42, 42, 126].map((dx) => x + dx), 384),
@@ -97,6 +97,7 @@ function flip(plan) {
 /**
  * Plans a scene for a box of `width` by `height` px. If it is to be touched, no target comes out under 44 px or over
  * another: the scene shrinks to make room for a long path, and after that grows taller than the box, which then scrolls.
+ * Without `herald`, no strip of sky is kept free.
  */
 export function planScene({ width, height, board, flipped = false, touch = true, herald = true }) {
   let shape = width > height * 1.25 ? wide : tall;
@@ -105,9 +106,9 @@ export function planScene({ width, height, board, flipped = false, touch = true,
   if (tooNarrow()) shape = narrow;
 
   const [across, down] = NATURAL.get(shape) || [400, 900];
-  let scale = shape === narrow ? width / across : Math.min(width / across, height / down);
-  if (touch && shape !== narrow) scale = Math.max(scale, SMALLEST);
-  let depth = Math.max(down, height / scale);
+  let scale = shape === narrow ? Math.min(width / across, 1.15) : Math.min(width / across, height / down);
+  if (touch) scale = Math.max(scale, SMALLEST);
+  let depth = shape === narrow ? down : Math.max(down, height / scale);
   for (;;) {
     const sky = shape === narrow || !herald ? 24 : Math.max(HERALD_PX / scale, 96);
     const plan = { width: width / scale, height: depth, sky, scale, board, ...shape(width / scale, depth, sky) };
