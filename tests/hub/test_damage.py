@@ -65,6 +65,8 @@ def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_ba
     with journal.open("rb+") as file:
         file.seek((page - 1) * 4096)
         file.write(bytes(4096))
+    (backup,) = hub.data.glob("backups/journal-*")
+    backup.rename(backup.with_name("journal-1-2020-01-01.sqlite3"))
     assert hub.start().problems() == {}
 
     hub.act(type="start")

@@ -3,6 +3,7 @@
 import getpass
 import json
 import secrets
+import socket
 import subprocess
 import threading
 
@@ -50,6 +51,9 @@ class PlainClient:
         self.client.on_connect = lambda client, _data, _flags, reason, _more: self._connected(reason, subscribe)
         self.client.on_subscribe = lambda *_: self._subscribed.set()
         self.client.on_message = lambda _client, _data, message: self.messages.append((message.topic, message.payload))
+        self.client.on_socket_open = lambda _client, _data, sock: sock.setsockopt(
+            socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
+        )
         self.client.connect(url.host, url.port)
         self.client.loop_start()
         assert self._subscribed.wait(30)

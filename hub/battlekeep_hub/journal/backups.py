@@ -31,7 +31,7 @@ class Backups:
         self._folder = journal.parent / "backups"
         self._on_damage = on_damage
         self._today = today
-        self._asked_on: date | None = None
+        self._asked_on = next((day for _, day, _ in self.newest_first()), None)
         self._wanted = False
         self._new_day = False
         self._stopping = False
@@ -48,7 +48,7 @@ class Backups:
         self._thread.join(0.3)
 
     def played(self, game_ended: bool = False) -> None:
-        today = self._today()
+        today = self._today().isoformat()
         if game_ended or today != self._asked_on:
             with self._changed:
                 self._wanted, self._new_day, self._asked_on = True, self._new_day or today != self._asked_on, today

@@ -1,0 +1,91 @@
+"""From a mock pin's edge to Chromium's page, and the page's weight."""
+
+import selectors
+import shutil
+import threading
+import time
+
+from benchmarks.common import VOLLEY, WIRING, Row, ms, p50, p95
+from support.stream import Stream
+from support.waiting import until
+
+ROUNDS = 30
+FRAME_S = 1 / 60
+# Notes the time once a figure is down, and the styles and layout that follow from it are worked out.
+WATCH = """figure => { window.fell = new Promise(resolve => {
+  const observer = new MutationObserver(() => {
+    const element = document.querySelector(`[data-figure="${figure}"].down`);
+    if (element) { element.getBoundingClientRect(); resolve(Date.now() + 0.5); observer.disconnect(); }
+  });
+  observer.observe(document.body, {subtree: true, attributeFilter: ["class"]});
+}); }"""
+LOADED = """() => ["navigation", "resource"].flatMap(type => performance.getEntriesByType(type))
+  .map(entry => [entry.transferSize, entry.decodedBodySize])"""
+
+
+def in_chromium(bench):
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        yield Row("Edge → page", "not run: it needs Chromium")
+        return
+    from playwright.sync_api import sync_playwright
+
+    broker = bench.mosquitto()
+    hub = bench.hub("--broker", broker.url)
+    castle, _ = (bench.node(hub, name, broker.url) for name in ("castle", "siege"))
+    hub.red_to_fire()
+    only_loopback = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    browser = bench.enter_context(sync_playwright()).chromium.launch(executable_path=chromium, args=only_loopback)
+    bench.callback(browser.close)
+    page = browser.new_page(viewport={"width": 1024, "height": 768})
+    page.goto(f"{hub.url}/pair?token={hub.token}")
+    page.wait_for_selector("[data-figure]")
+    page.wait_for_timeout(1000)
+    sent, unpacked = map(sum, zip(*page.evaluate(LOADED), strict=True))
+    yield Row(
+        "The page's first load",
+        f"{sent / 1000:.0f} KB sent, {unpacked / 1000:.0f} KB unpacked",
+        "200 KB",
+        unpacked < 200_000,
+    )
+
+    for measure, more in (("Edge → page, less `hold_ms`", 0), ("The same with 19 more stream clients", 19)):
+        _watch(bench, [Stream(hub.url) for _ in range(more)])
+        samples = [one for _ in range(ROUNDS) for one in _volley(hub, castle, page)]
+        yield Row(
+            measure, f"p50 {ms(p50(samples))}, p95 {ms(p95(samples))}", f"p95 {ms(FRAME_S)}", p95(samples) < FRAME_S
+        )
+
+
+def _volley(hub, castle, page):
+    inputs = WIRING["castle"]
+    for target in VOLLEY:
+        castle.drive(inputs[target].pin, 0)
+    until(lambda: set(hub.state()["nodes"]["castle"]["inputs"].values()) == {"set"})
+    hub.red_to_fire()
+    page.wait_for_function("() => !document.querySelector('[data-figure].down')")
+    for target in VOLLEY:
+        page.evaluate(WATCH, f"blue-{target}")
+        time.sleep(0.3)
+        edge = time.time()
+        castle.drive(inputs[target].pin, 1)
+        # Asking the browser now would make it work for us while it should be drawing.
+        time.sleep(0.1)
+        yield page.evaluate("() => window.fell") / 1000 - edge - inputs[target].hold_ms / 1000
+
+
+def _watch(bench, streams):
+    selector, done = bench.enter_context(selectors.DefaultSelector()), threading.Event()
+    for stream in streams:
+        bench.callback(stream.close)
+        selector.register(stream.response.fp, selectors.EVENT_READ)
+
+    def drain():
+        while streams and not done.is_set():
+            for key, _ in selector.select(0.2):
+                key.fileobj.read1(65536)
+
+    thread = threading.Thread(target=drain)
+    thread.start()
+    bench.callback(thread.join)
+    bench.callback(done.set)

@@ -1,0 +1,46 @@
+"""Measures Battlekeep against its targets, and prints a table. See docs/performance.md."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import footprint, latency, long_history, page
+from benchmarks.common import Bench
+
+PARTS = {
+    "latency": latency.against_a_bare_relay,
+    "page": page.in_chromium,
+    "hub-memory": footprint.hub_memory,
+    "node-memory": footprint.node_memory,
+    "start": long_history.start,
+    "idle": footprint.idle_and_stop,
+    "history": long_history.long_history,
+    "tables": latency.ten_tables,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
+    names = parser.parse_args().parts or PARTS
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"there is no part called {min(unknown)}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Measure | Result | Target | Met |\n|---|---|---|---|", flush=True)
+    missed = False
+    for name in names:
+        # Not in /tmp, which is often in memory and would make every sync free.
+        Path("build").mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir="build") as folder, Bench(Path(folder).absolute()) as bench:
+            for row in PARTS[name](bench):
+                met = {True: "yes", False: "**no**", None: ""}[row.met]
+                print(f"| {row.measure} | {row.result} | {row.target} | {met} |", flush=True)
+                missed |= row.met is False
+    sys.exit(int(missed))
+
+
+if __name__ == "__main__":
+    main()
