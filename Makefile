@@ -14,6 +14,7 @@ lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy hardware/draw.py docs/take_pictures.py
 	$(BIN)/lint-imports
 	npm run lint
 
