@@ -31,7 +31,8 @@ def double_tap(screen, name, group=None):
         """(button) => new Promise((done) => {
           const box = button.getBoundingClientRect();
           const at = { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2, detail: 1, bubbles: true };
-          const click = () => document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(new MouseEvent("click", at));
+          const under = () => document.elementFromPoint(at.clientX, at.clientY);
+          const click = () => under().dispatchEvent(new MouseEvent("click", at));
           // The page's timers are held back, so that a slow machine cannot stretch this into two single taps.
           const [later, held] = [window.setTimeout, []];
           window.setTimeout = (...timer) => held.push(timer);

@@ -19,6 +19,9 @@ export function button(label, onclick, look = "", picture = null) {
   return h("button", { type: "button", class: `btn ${look}`, "data-key": label, onclick }, picture, h("span", null, label));
 }
 
+/** Forgets a half-made action. */
+export const back = (table, look) => button("Back", () => table.choose({}), look);
+
 export const buttons = (...children) => h("div", { class: "arena-buttons" }, children);
 
 /** A comic-book burst, for damage and the like. */
@@ -48,8 +51,17 @@ export function fighter({ colour, look, name, detail, mood, effect, bubble, blow
   );
 }
 
-/** Any number of fighters, up to eight. */
-export const lineup = (fighters) => h("div", { class: `arena-lineup of-${fighters.length}${fighters.length > 4 ? " crowd" : ""}` }, fighters);
+/** All the players, up to eight, each as `draw(game, player, {active, pick})` gives him. Those `among` can be tapped. */
+export function lineup(game, table, draw, active, { among = [], verb, tag, onPick } = {}) {
+  const players = Object.keys(game.players);
+  const pickOf = (player) =>
+    table.live && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
+  return h(
+    "div",
+    { class: `arena-lineup of-${players.length}${players.length > 4 ? " crowd" : ""}` },
+    players.map((player) => draw(game, player, { active: player === active, pick: pickOf(player) })),
+  );
+}
 
 /** Two fighters face to face, with what is happening between them. */
 export const duel = (left, right, ...between) =>
@@ -66,13 +78,15 @@ export const scores = (totals) =>
     totals.map((total) => h("b", { class: total === Math.max(...totals) && total > Math.min(...totals) && "best" }, total)),
   );
 
+export const heart = () => drawing("0 0 24 24", [["M12 21C3 14 2 11 2 8a5 5 0 0 1 10-1 5 5 0 0 1 10 1c0 3-1 6-10 13Z", "#ff6b5e", 1.5]]);
+
 export function healthBar(health, most, low) {
   const level = h("i");
   level.style.width = `${Math.min(100, (100 * health) / most)}%`;
   return h(
     "div",
     { class: `arena-health${low ? " low" : ""}`, role: "img", "aria-label": `Health ${health} of ${most}` },
-    drawing("0 0 24 24", [["M12 21C3 14 2 11 2 8a5 5 0 0 1 10-1 5 5 0 0 1 10 1c0 3-1 6-10 13Z", "#ff6b5e", 1.5]]),
+    heart(),
     h("b", null, health),
     h("span", null, level),
   );

@@ -1,6 +1,6 @@
 import { dicePad } from "../../lib/dice.js";
 import { arena } from "../arena/frame.js";
-import { button, buttons, lineup, listed, range } from "../arena/parts.js";
+import { back, button, buttons, heart, lineup, listed, range } from "../arena/parts.js";
 import { moveIcon } from "./art.js";
 import { MOST_DAMAGE, comboScene, pinScene } from "./moves.js";
 import { MOVES, lookOf, wrestler } from "./wrestler.js";
@@ -9,15 +9,6 @@ const CORRECTIONS = ["−5", "−3", "−2", "−1", "+1", "+2", "+3"];
 
 const movesOf = (game, player) => Object.keys(MOVES).filter((move) => game.can[move] && game.can[move][player]);
 
-/** Everyone in the ring. Those `among` can be tapped. */
-function ring(game, table, active, { among = [], verb, tag, onPick } = {}) {
-  const pickOf = (player) =>
-    table.live && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
-  return lineup(Object.keys(game.players).map((player) => wrestler(game, player, { active: player === active, pick: pickOf(player) })));
-}
-
-const back = (table) => buttons(button("Back", () => table.choose({})));
-
 function roundScene(game, table) {
   const standing = game.can.hits || [];
   const player = table.choice.player || standing.find((key) => game.players[key].hits === null);
@@ -25,11 +16,11 @@ function roundScene(game, table) {
   const name = player && game.players[player].name;
   const special = () => table.choose({ task: "move", player: ready.length === 1 ? ready[0] : null });
   return {
-    stage: ring(game, table, player, { among: standing, verb: "Enter hits for", onPick: (key) => table.choose({ player: key }) }),
+    stage: lineup(game, table, wrestler, player, { among: standing, verb: "Enter hits for", onPick: (key) => table.choose({ player: key }) }),
     prompt: player && `Round ${game.round}: how many hits, ${name}?`,
     controls: () => [
       dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: (hits) => table.act({ type: "hits", player, hits }) }),
-      buttons(button("Fix health", () => table.choose({ task: "health" })), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
+      buttons(button("Fix health", () => table.choose({ task: "health" }), "", heart()), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
     ],
   };
 }
@@ -37,7 +28,7 @@ function roundScene(game, table) {
 /** Asks who, which move, on whom and how hard, skipping any wrestler who is the only one possible. */
 function moveScene(game, table) {
   const { player, move, target } = table.choice;
-  const step = (prompt, picks, keys) => ({ stage: ring(game, table, player, picks), prompt, controls: () => [keys, back(table)] });
+  const step = (prompt, picks, keys) => ({ stage: lineup(game, table, wrestler, player, picks), prompt, controls: () => [keys, buttons(back(table))] });
   const aim = (type, at) =>
     type === "special" ? table.choose({ task: "move", player, move: type, target: at }) : table.act({ type, player, target: at });
   if (!player) {
@@ -61,9 +52,9 @@ function healthScene(game, table) {
   const { player } = table.choice;
   const correct = (change) => table.act({ type: "health", player, change: Number(change.replace("−", "-")) });
   return {
-    stage: ring(game, table, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => table.choose({ task: "health", player: key }) }),
+    stage: lineup(game, table, wrestler, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => table.choose({ task: "health", player: key }) }),
     prompt: player ? `Change ${game.players[player].name}'s health by how much?` : "Whose health needs fixing?",
-    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), back(table)],
+    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), buttons(back(table))],
   };
 }
 

@@ -1,7 +1,7 @@
 import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
 import { arena } from "../arena/frame.js";
-import { button, buttons, corner, corners, facePad, fighter, seat } from "../arena/parts.js";
+import { back, button, buttons, corner, corners, facePad, fighter, seat } from "../arena/parts.js";
 import { cardBack, chip, lookOf } from "./art.js";
 import { battleScene, knockout, tabletRolls } from "./battle.js";
 
@@ -63,7 +63,7 @@ function turnScene(game, table) {
   return {
     stage: [stables(game, game.turn, pickOf), table.fresh && game.last_round && knockout(game)],
     prompt: game.turn && (questions[space] || `${game.players[game.turn].name}, move your pawn. Where did it land?`),
-    controls: () => (space ? buttons(button("Back", () => table.choose({}), "big")) : spaces()),
+    controls: () => (space ? buttons(back(table, "big")) : spaces()),
   };
 }
 
