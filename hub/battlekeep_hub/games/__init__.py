@@ -9,6 +9,7 @@ KINDS = (
     "castle-combat",
     "wrestling-challenge",
     "lucha-wars",
+    "gameshop-gladiators",
 )  # fmt: skip
 
 

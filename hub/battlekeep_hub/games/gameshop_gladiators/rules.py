@@ -1,0 +1,157 @@
+"""The actions, and the rules that turn each into facts or refuse it."""
+
+from typing import Annotated, assert_never
+
+from msgspec import Meta
+
+from battlekeep_hub.games.by_tap.play import Play
+from battlekeep_hub.games.by_tap.requests import Action, find
+from battlekeep_hub.games.contract import Malformed, Refusal
+from battlekeep_hub.games.gameshop_gladiators import facts
+from battlekeep_hub.games.gameshop_gladiators.match import (
+    COST_OF_A_TIE,
+    COST_OF_LOSING,
+    FULL_HEALTH,
+    SIGNATURE_GAIN,
+    Gladiator,
+    Match,
+)
+from battlekeep_hub.games.gameshop_gladiators.setup import Die
+
+
+class Fight(Action, frozen=True, tag="fight"):
+    players: tuple[str, str]
+
+
+class Attack(Action, frozen=True, tag="attack"):
+    player: str
+    dice: tuple[Die, Die]
+
+
+class Flip(Action, frozen=True, tag="flip"):
+    pass
+
+
+class Health(Action, frozen=True, tag="health"):
+    player: str
+    change: Annotated[int, Meta(ge=-FULL_HEALTH, le=FULL_HEALTH)]
+
+
+class Signature(Action, frozen=True, tag="signature"):
+    player: str
+    dice: tuple[Die, Die]
+
+
+AnyAction = Fight | Attack | Flip | Health | Signature
+
+
+def rule(play: Play[Match], action: AnyAction) -> None:
+    match action:
+        case Fight():
+            _pair(play, action.players)
+        case Attack():
+            _attack(play, action)
+        case Flip():
+            _flip(play)
+        case Health():
+            _move_health(play, action)
+        case Signature():
+            _standing(play.match, action.player)
+            play.record(facts.SignatureEntered(action.player, action.dice))
+        case _:
+            assert_never(action)
+
+
+def _standing(match: Match, player: str) -> Gladiator:
+    gladiator = find(match.gladiators, player, "player")
+    if gladiator.out:
+        raise Refusal("gladiator-out", f"{gladiator.name} is out of the game.")
+    return gladiator
+
+
+def _must_have_fighters(match: Match) -> None:
+    if not match.fighters:
+        raise Refusal("pick-first", f"First, {match.gladiators[match.picker].name} picks who fights.")
+
+
+def _pair(play: Play[Match], players: tuple[str, str]) -> None:
+    match = play.match
+    for player in players:
+        _standing(match, player)
+    if match.fighters:
+        raise Refusal("in-fight", "This round's fighters are picked already.")
+    if players[0] == players[1]:
+        raise Refusal("same-fighter", "Pick two different gladiators.")
+    if match.must_fight and match.must_fight not in players:
+        name = match.gladiators[match.must_fight].name
+        raise Refusal("youngest-fights", f"{name} is the youngest, and fights in the first round.")
+    play.record(facts.Paired(players))
+
+
+def _flip(play: Play[Match]) -> None:
+    match = play.match
+    _must_have_fighters(match)
+    if match.coin:
+        raise Refusal("already-flipped", f"The coin has spoken: {match.gladiators[match.coin].name} goes first.")
+    [side] = play.roll(f"coin-{match.turns + 1}", 1, sides=2)
+    play.record(facts.Flipped(sorted(match.fighters)[side - 1]))
+
+
+def _attack(play: Play[Match], action: Attack) -> None:
+    gladiator = _standing(play.match, action.player)
+    _must_have_fighters(play.match)
+    if action.player not in play.match.fighters:
+        raise Refusal("not-fighting", f"{gladiator.name} is not in this round.")
+    play.record(facts.Attacked(action.player, action.dice))
+    if len(play.match.attacks) == len(play.match.fighters):
+        ended = _round(play.match)
+        play.record(ended)
+        _go_on(play, ended.loser or play.match.picker)
+
+
+def _round(match: Match) -> facts.RoundEnded:
+    low, high = sorted(match.fighters, key=lambda player: sum(match.attacks[player]))
+    tied = sum(match.attacks[low]) == sum(match.attacks[high])
+    costs = {low: COST_OF_A_TIE, high: COST_OF_A_TIE} if tied else {low: COST_OF_LOSING, high: 0}
+    signatures = tuple(
+        p for p in match.fighters if sorted(match.attacks[p]) == sorted(match.gladiators[p].signature or ())
+    )
+    health = {
+        player: _on_the_track(match.gladiators[player].health - costs[player] + SIGNATURE_GAIN * (player in signatures))
+        for player in match.fighters
+    }
+    return facts.RoundEnded(None if tied else low, signatures, health)
+
+
+def _on_the_track(health: int) -> int:
+    return max(0, min(health, FULL_HEALTH))
+
+
+def _move_health(play: Play[Match], action: Health) -> None:
+    if not action.change:
+        raise Malformed("A change of health must be more or less than 0.")
+    gladiator = _standing(play.match, action.player)
+    health = _on_the_track(gladiator.health + action.change)
+    if health == gladiator.health:
+        raise Refusal("full-health", f"{gladiator.name} has full health already. It stops at {FULL_HEALTH}.")
+    play.record(facts.HealthSet(action.player, health))
+    if health:
+        return
+    if action.player in play.match.fighters:
+        _go_on(play, picker=action.player)
+    elif play.match.fighters:
+        play.record(facts.Fell((action.player,)))
+    else:
+        _go_on(play, play.match.picker)
+
+
+def _go_on(play: Play[Match], picker: str) -> None:
+    if spent := tuple(player for player in play.match.standing if not play.match.gladiators[player].health):
+        play.record(facts.Fell(spent))
+    left = play.match.standing
+    if len(left) < 2:
+        play.record(facts.Ended(left[0] if left else None))
+    elif len(left) > 2:
+        play.record(facts.PickerNamed(picker))
+    elif set(left) != set(play.match.fighters):
+        play.record(facts.Paired(tuple(left)))
