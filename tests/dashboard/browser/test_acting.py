@@ -117,13 +117,13 @@ def test_two_tablets_that_undo_the_same_thing_undo_it_once(screens, tablet, hub)
     other = screens.open(hub)
     expect_in_step(tablet, hub)
     held = []
-    other.route("**/api/actions", lambda route: held.append(route), times=1)
+    other.route("**/api/actions", lambda route: held.append(route))
     undo(other).tap()
     settle(other)
 
     undo(tablet).tap()
     expect(undo(other)).to_contain_text("miss")
-    held[0].continue_()
+    held[-1].continue_()
 
     expect(other.locator(".toast")).to_be_visible()
     assert hub.game()["points"] == 3

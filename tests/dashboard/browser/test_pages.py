@@ -107,6 +107,7 @@ def test_every_page_is_well_made(screens, hub, size):
         ("document.querySelector('.welcome-words').style.minHeight = '900px'", "Too tall"),
         ("button.removeAttribute('aria-label')", "button-name"),
     ],
+    ids=["small", "wide", "overlapping", "tall", "nameless"],
 )
 def test_the_screen_checks_can_fail(screens, hub, fault, complaint):
     tablet = screens.open(hub)
@@ -153,6 +154,14 @@ def test_an_old_browser_gets_an_explanation(screens, hub, lacks):
     screen.goto(hub.lan_link)
     expect(screen.get_by_text("This browser is too old")).to_be_visible()
     assert_well_made(screen)
+
+
+def test_so_does_one_that_cannot_parse_the_scripts(screens, hub):
+    screen = screens.blank()
+    screen.route("**/load.js", lambda route: route.fulfill(content_type="text/javascript", body="too new to parse"))
+    screen.goto(hub.lan_link)
+    expect(screen.get_by_text("This browser is too old")).to_be_visible()
+    assert "Unexpected" in screens.errors.pop()
 
 
 def test_the_first_load_is_small_and_asks_nobody_else(screens, hub):

@@ -15,7 +15,12 @@ window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; 
 window.finishSpeaking = () => { while (saying) { const said = saying; saying = null; said.onend(); } };
 Object.defineProperty(window, "speechSynthesis", { value: {
   getVoices: () => voices,
-  speak(utterance) { if (utterance.text) { saying = utterance; heard.push(utterance.text); window.voice = utterance.voice.name; } },
+  speak(utterance) {
+    if (!utterance.text) return;
+    saying = utterance;
+    heard.push(utterance.text);
+    window.voice = utterance.voice.name;
+  },
   cancel() { if (saying) heard.push("(cut off)"); saying = null; },
 } });
 

@@ -39,7 +39,11 @@ function undoButton(shell, undo) {
 
 /** Returns the function that draws the bar. */
 export function bar(element, shell, toggleSound) {
-  const pair = () => loadPage("pairing").then((page) => page.askForCode(shell));
+  const pair = () =>
+    loadPage("pairing").then(
+      (page) => page.askForCode(shell),
+      () => shell.toast("The hub did not answer. Check the Wi-Fi, then reload this page."),
+    );
   const logo = h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 });
   const brand = h("h1", { class: "bar-brand" }, logo, h("span", null, "Battlekeep"));
   const draw = redrawn(element, ({ paired, away, muted, game }) => {

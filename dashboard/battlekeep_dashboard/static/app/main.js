@@ -56,6 +56,7 @@ function start() {
   const showProblems = problemsBanner(byId("problems"));
   const showLost = lostBanner(byId("lost"));
   const showBar = bar(byId("bar"), shell, () => {
+    shieldTap();
     sound.setMuted(!sound.muted());
     render();
   });

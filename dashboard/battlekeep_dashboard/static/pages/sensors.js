@@ -90,7 +90,11 @@ function inputTile(shell, node, name) {
 function headerSheet(shell, name) {
   // The query makes the browser fetch the picture again after a change of wiring.
   const src = `/api/nodes/${encodeURIComponent(name)}/header.svg?${Date.now()}`;
-  shell.sheet(`The pins of ${name}`, h("img", { class: "header-picture", src, alt: `The 40-pin header of ${name}, with each input at its pin` }));
+  shell.sheet(
+    `The pins of ${name}`,
+    h("a", { class: "btn", href: src, target: "_blank", rel: "noopener" }, "Open it large, or to print"),
+    h("img", { class: "header-picture", src, alt: `The 40-pin header of ${name}, with each input at its pin` }),
+  );
 }
 
 function nodeCard(shell, name, inputNames) {
