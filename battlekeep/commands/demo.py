@@ -6,7 +6,6 @@ import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 @options.option("--autoplay", is_flag=True, help="Let two children play, game after game.")
 @options.option("--seed", type=int, metavar="N", help="The same seed makes autoplay play the same games.")
 @options.option(
-    "--games", type=click.IntRange(1, sys.maxsize), metavar="N", help="Autoplay N games, print each result, and exit."
+    "--games", type=click.IntRange(min=1), metavar="N", help="Autoplay N games, print each result, and exit."
 )
 @options.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on; 0.0.0.0 for all.")
 @options.port
@@ -73,8 +72,10 @@ def command(
             open_browser(demo.link)
         with suppress(Stopped):
             if autoplay:
-                for number, game in enumerate(islice(Children(demo.toy, demo.tablet, seed).play(), games), 1):
+                for number, game in enumerate(Children(demo.toy, demo.tablet, seed).play(), 1):
                     click.echo(f"Game {number}: {result(game)}")
+                    if number == games:
+                        break
             else:
                 service.wait_for(stopping)
         for node in demo.nodes:

@@ -38,7 +38,7 @@ export function spaces(count) {
 
 /** Where the nth figure to be thrown from a post lands: on the table, off the nearer edge of the board. */
 export function landing(feet, n) {
-  const side = Math.sign(feet.x) || (n % 2 ? 1 : -1);
+  const side = Math.sign(feet.x) || (n % 4 ? 1 : -1);
   const y = feet.y < 400 ? 190 + n * 23 : 384 + (n - 9) * 17;
   return { x: side * (238 + ((n * 17) % 26)), y, turn: side * (430 + ((n * 29) % 50)) };
 }

@@ -9,7 +9,7 @@ export function createMoves(root, play) {
     h("button", { type: "button", class: "btn", "data-key": key, onclick: () => play(move), ...more }, art && icon(art), h("span", null, text));
 
   const show = redrawn(root, ({ hand, guarded, buttons }) => [
-    guarded && button("hand", "hand", hand ? "Take the hand out" : "Reach a hand in", { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
+    guarded && button("hand", "hand", hand ? "Take it out" : "Reach a hand in", { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
     button("bump", "table", "Bump the table", { type: "bump" }),
     button("set-up", "yes", "Set everything up", { type: "set-up" }),
     buttons.map(({ node, input, weapon }) =>

@@ -7,7 +7,7 @@ from support.castle import all_but
 from support.demo import WITH_EXTRAS, demos
 from support.hub import LAN_NAME
 from support.screens import PHONE, assert_accessible, assert_no_scrolling, assert_no_sideways_scroll, expect, screens
-from support.shell import button
+from support.shell import button, wait_for
 from support.waiting import until
 
 __all__ = ["demos", "screens"]
@@ -67,7 +67,7 @@ def test_a_hand_turns_a_hit_into_a_question(screens, demo):
     visit.answer("ignore")
     expect(visit.guide).to_contain_text("set him again")
     expect_standing(visit.scoreboard, "blue-gate")
-    visit.click("Take the hand out")
+    visit.click("Take it out")
     until(lambda: demo.level("castle", "castle-guard") == "set")
 
 
@@ -114,6 +114,16 @@ def test_another_table_has_its_own_switches_and_buttons(screens, demos, tmp_path
     until(
         lambda: demo.game()["turn"] == "blue" or visit.click("Press dice-button") or visit.page.wait_for_timeout(1000)
     )
+
+
+def test_under_autoplay_the_balls_fly_and_the_toy_falls_with_the_score(screens, demos):
+    demo = demos("--autoplay").ready()
+    visit = Visit(screens, demo)
+    expect(visit.guide).to_contain_text("Two children are playing")
+    wait_for(visit.page, "Boolean(document.querySelector('.toy .ball'))")
+    figure = min(until(demo.fallen))
+    expect(visit.page.locator(f'.down[data-piece="{figure}"]')).to_be_attached()
+    expect_down(visit.scoreboard, figure)
 
 
 def test_a_screen_that_is_not_paired_can_only_watch(screens, demo):
