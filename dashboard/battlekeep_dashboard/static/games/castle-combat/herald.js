@@ -14,7 +14,7 @@ const CAUSES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own:
 /** The figure in question, beside what may have felled him. */
 function illustration(figures, cause, fallen) {
   return picture(
-    "-52 -68 100 76",
+    "-52 -68 110 76",
     at({ x: -26, y: -28, size: cause ? 0.9 : 1.8 }, thing(cause || "ask")),
     figures.length > 0 && at({ x: 18, y: 2 }, s("g", { transform: `rotate(${fallen ? 22 : 10})` }, soldier(figures[0]))),
   );
