@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat import actions, casualties, questions, rules, turns, walkers
+from battlekeep_hub.games.castle_combat import actions, casualties, questions, rules, shots, turns, walkers
 from battlekeep_hub.games.castle_combat.facts import Closed, Knock, Question, Rolled, Undone
 from battlekeep_hub.games.castle_combat.pieces import ARMIES, ENEMY
 from battlekeep_hub.games.castle_combat.questions import army_of, only
@@ -28,7 +28,7 @@ def answer(ruling: Ruling, action: actions.Answer) -> None:
             ruling.log("Not counted.")
             ruling.add(Closed(question.id))
             if down := tuple(figure for figure in figures if figure in ruling.state.score.fallen):
-                casualties.restore(ruling, down, refund=True)
+                casualties.restore(ruling, down, shots.without)
         case "their-turn":
             figures = _their_turn(ruling, question, action.dice, action.total)
     casualties.overrule(ruling, figures)
@@ -59,14 +59,16 @@ def _their_turn(ruling: Ruling, question: Question, dice: tuple[int, ...] | None
     points = max(rules.totals(state, army)) if total is None else total
     began = max(question.knocks[0].at, state.score.turn.roll.at)
     knocked = [knock for key in state.timers for knock in walkers.lying(state, key) if knock.at >= began]
-    ruling.add(Closed(question.id))
+    # Walkers who have only just fallen join the question first, so that Undo asks about them too.
+    question = replace(question, knocks=(*question.knocks, *knocked))
+    questions.put(ruling, question)
     turns.begin(ruling, Rolled(ruling.id, army, began, points, total is not None, dice or ()))
-    knocks = [*question.knocks, *knocked]
-    for knock in knocks:
+    ruling.add(Closed(question.id))
+    for knock in question.knocks:
         for standing in only(knock, ruling.state.standing(knock.figures)):
             casualties.score(ruling, replace(standing, turn=ruling.state.turn_number))
     walkers.ask_all_still_down(ruling)
-    return tuple(figure for knock in knocks for figure in knock.figures)
+    return question.figures
 
 
 def undo(ruling: Ruling, target: int | None) -> None:

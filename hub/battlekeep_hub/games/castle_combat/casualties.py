@@ -1,9 +1,12 @@
 """Felling figures and standing them up, with all that follows: points, questions, calls and sensors."""
 
+from collections.abc import Callable
+
 from battlekeep_hub.games.castle_combat import questions, rules, shots, trust
 from battlekeep_hub.games.castle_combat.facts import Called, Fell, Knock, Mark, Moved, Overruled, Restored
 from battlekeep_hub.games.castle_combat.pieces import GENERALS
 from battlekeep_hub.games.castle_combat.ruling import Ruling
+from battlekeep_hub.games.castle_combat.shots import Marks
 from battlekeep_hub.games.castle_combat.state import Turn
 from battlekeep_hub.games.castle_combat.words import are
 
@@ -37,12 +40,13 @@ def score(ruling: Ruling, knock: Knock, late: bool = False) -> None:
         charge(ruling, turn, Mark("sensor", knock.at, knock.figures))
 
 
-def restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
+def restore(ruling: Ruling, figures: tuple[str, ...], recount: Callable[[Marks, tuple[str, ...]], Marks]) -> None:
+    """`recount` gives what is left of the marks of a turn that felled them."""
     fallen = ruling.state.score.fallen
     ruling.log(f"{are(figures)} standing again.")
     for number in sorted({fallen[figure].turn for figure in figures}):
         turn = ruling.state.turn(number)
-        if turn and (marks := shots.without(turn.marks, figures, refund)) != turn.marks:
+        if turn and (marks := recount(turn.marks, figures)) != turn.marks:
             fact = shots.charged(turn.number, marks)
             ruling.add(fact)
             if fact.shots < turn.shots:

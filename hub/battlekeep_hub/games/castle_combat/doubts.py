@@ -24,7 +24,7 @@ def doubt_about(state: State, sensor: Sensor, knock: Knock) -> Doubt | None:
 
 def sure_marks(state: State, turn: Turn) -> tuple[Mark, ...]:
     """A turn's marks, less the hits that are now in question."""
-    return shots.without(turn.marks, tuple(questions.asked_about(state)), refund=True)
+    return shots.without(turn.marks, tuple(questions.asked_about(state)))
 
 
 def _why_no_shot(state: State, turn: Turn, knock: Knock) -> str | None:
@@ -35,7 +35,7 @@ def _why_no_shot(state: State, turn: Turn, knock: Knock) -> str | None:
     mark = Mark("sensor", at, knock.figures)
     earlier = tuple(
         other
-        for other in shots.without(sure_marks(state, turn), knock.figures, refund=True)
+        for other in shots.without(sure_marks(state, turn), knock.figures)
         if other.at <= at + (timing.CLOCK_SLACK if other.by == "weapon" else 0)
     )
     before, shot = shots.place_of(mark, earlier)

@@ -63,6 +63,11 @@ def _hit(ruling: Ruling, sensor: Sensor, event: Sensed) -> None:
 
 def _timed_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
     if why := _out_of_play(ruling.state, at):
+        if ruling.state.phase_at(at):
+            # It was set until now, so it is asked about if it still reads hit when play goes on.
+            sensor = replace(sensor, proven=True)
+        elif sensor.hit_at == at:
+            sensor = replace(sensor, explained=True)
         ruling.note(sensor)
         ruling.log(f"Only logged: {why}.")
     elif spell := trust.distrusted_at(sensor, at):
@@ -101,7 +106,7 @@ def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
 def _set(ruling: Ruling, before: Sensor, event: Sensed) -> None:
     down = [figure for figure in before.figures if figure in ruling.state.score.fallen]
     ruling.log(f"Set again. {are(down)} still down: only a player stands a figure up." if down else "Set.")
-    if event.happened is None and not event.latest:
+    if event.happened is None and not event.latest and before.level == "fault":
         return
     sensor = trust.read_set(before, ruling.now if event.happened is None else event.happened, event.latest)
     ruling.note(sensor)

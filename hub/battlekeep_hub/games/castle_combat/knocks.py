@@ -16,7 +16,7 @@ def knocks_of(state: State, sensor: Sensor, at: int) -> list[Knock]:
             number = turn.number if turn else 0
             if turn and turn.army == army and not tilt and at - turn.roll.at <= timing.STILL_ROLLING:
                 last = turn.before
-                if last and last.army != army and not (last.steps and at - last.steps[0] > timing.STILL_ROLLING):
+                if last and last.army != army:
                     number = last.number
             knocks.append(Knock(figures, at, number, tilt))
     return knocks

@@ -23,6 +23,7 @@ class Ruling:
         self._facts: list[Fact] = []
         self._sentences: list[str] = []
         self._change = ""
+        self._asked = state.questions
 
     def add(self, fact: Fact) -> None:
         self._facts.append(fact)
@@ -33,8 +34,9 @@ class Ruling:
             self._sentences.append(sentence)
 
     def undoable(self, text: str) -> None:
-        """Name the change for the Undo button. The first name stands."""
-        self._change = self._change or text
+        """Name the change for the Undo button, before it settles any question. The first name stands."""
+        if not self._change:
+            self._change, self._asked = text, self.state.questions
 
     def call(self, sound: str, text: str = "") -> None:
         self.add(Called(self.id, sound, text))
@@ -54,7 +56,7 @@ class Ruling:
         facts, before = self._facts, self._before
         if self._change:
             # Undoing a sensor's hit is the player's answer to any question that the hit closed.
-            asked = before.questions if isinstance(self.given, Tap) else ()
+            asked = self._asked if isinstance(self.given, Tap) else ()
             settles = tuple(question for question in asked if question not in self.state.questions)
             facts = [Changed(self.id, self._change, settles), *facts]
         if (win := self.state.score.win) and not (before.score.win and before.score.win.army == win.army):

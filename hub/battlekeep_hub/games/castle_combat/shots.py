@@ -1,17 +1,23 @@
 """Which signs of firing belong to one shot. The answer depends on when they happened, not on when they came."""
 
-from collections.abc import Iterable
-
 from battlekeep_hub.games.castle_combat import timing
 from battlekeep_hub.games.castle_combat.facts import SHOT, Charged, Mark
 from battlekeep_hub.games.castle_combat.state import State
 
 Shot = list[Mark]
+Marks = tuple[Mark, ...]
 
 
-def shots_of(marks: Iterable[Mark]) -> list[Shot]:
+def shots_of(marks: Marks) -> list[Shot]:
+    firings = [mark.at for mark in marks if mark.by == "weapon"]
+
+    def order(mark: Mark) -> tuple[int, bool]:
+        # A hit that seems a moment older than a weapon's switch came after it.
+        causes = [at for at in firings if mark.by == "sensor" and 0 <= at - mark.at <= timing.CLOCK_SLACK]
+        return min(causes, default=mark.at), bool(causes)
+
     shots: list[Shot] = []
-    for mark in sorted(marks, key=lambda mark: mark.at + (timing.CLOCK_SLACK if mark.by == "sensor" else 0)):
+    for mark in sorted(marks, key=order):
         shot = next((shot for shot in reversed(shots) if _describes(mark, shot)), None)
         if shot:
             shot.append(mark)
@@ -32,25 +38,36 @@ def _tapped(shot: Shot) -> bool:
     return any(mark.by in ("tap", "miss") for mark in shot)
 
 
-def place_of(mark: Mark, marks: tuple[Mark, ...]) -> tuple[int, Shot]:
+def place_of(mark: Mark, marks: Marks) -> tuple[int, Shot]:
     """The shot that a new mark would belong to, and how many come before it."""
     shots = enumerate(shots_of((*marks, mark)))
     return next((before, shot) for before, shot in shots if any(other is mark for other in shot))
 
 
-def charged(turn: int, marks: tuple[Mark, ...]) -> Charged:
+def charged(turn: int, marks: Marks) -> Charged:
     shots = shots_of(marks)
     return Charged(turn, marks, len(shots), sum(any(mark.figures for mark in shot) for shot in shots))
 
 
-def without(marks: tuple[Mark, ...], figures: tuple[str, ...], refund: bool) -> tuple[Mark, ...]:
-    """The marks once these figures were not hit after all. With no refund, their shot was still fired."""
+def still_fired(marks: Marks, figures: tuple[str, ...]) -> Marks:
+    """The marks if these figures were not hit after all, but every shot was fired."""
+    return tuple(Mark(mark.by, mark.at, tuple(f for f in mark.figures if f not in figures)) for mark in marks)
+
+
+def without(marks: Marks, figures: tuple[str, ...]) -> Marks:
+    """The marks had these figures never been reported. A shot with any other sign is still paid for."""
+    pairs = zip(marks, still_fired(marks, figures), strict=True)
+    return tuple(left for mark, left in pairs if left.figures or not mark.figures)
+
+
+def refunded(marks: Marks, figures: tuple[str, ...]) -> Marks:
+    """The marks once a player says "Not a shot" of these figures. A shot's point goes with its first casualties."""
     kept = []
-    for mark in marks:
-        left = tuple(figure for figure in mark.figures if figure not in figures)
-        if left or not mark.figures or not refund:
-            kept.append(Mark(mark.by, mark.at, left))
-    return tuple(kept)
+    for shot in shots_of(marks):
+        first = next((mark.figures for mark in shot if mark.figures), ())
+        if set(first).isdisjoint(figures):
+            kept += shot
+    return without(tuple(kept), figures)
 
 
 def awaits_tap(state: State) -> bool:

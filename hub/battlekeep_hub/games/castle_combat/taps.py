@@ -132,7 +132,7 @@ def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
         raise Refusal("already-standing", f"{are(standing)} already standing.")
     ruling.undoable(f"standing {named(figures)} up")
     ruling.log("Not a shot:" if refund else "A correction:")
-    casualties.restore(ruling, figures, refund)
+    casualties.restore(ruling, figures, shots.refunded if refund else shots.still_fired)
     casualties.overrule(ruling, figures)
     ruling.call("heal")
 

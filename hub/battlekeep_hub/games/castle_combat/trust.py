@@ -53,7 +53,7 @@ def is_working(sensor: Sensor) -> bool:
 
 
 def is_unexplained(sensor: Sensor) -> bool:
-    return sensor.level == "hit" and sensor.proven and not sensor.explained and not distrusted(sensor)
+    return sensor.sprung and sensor.proven and not sensor.explained and not distrusted(sensor)
 
 
 def read_hit(sensor: Sensor, at: int) -> Sensor:
@@ -113,7 +113,11 @@ def hand_near(state: State, army: Army, at: int, node: str | None) -> bool:
         if not came:
             if at - when <= timing.AFTER_HAND:
                 return True
-        # A guard that has failed or fallen silent cannot say that the hand has gone, so it is not waited for.
-        elif last != guard.hands[-1] or guard.level in ("set", "hit") or (guard.level, guard.node) == ("offline", node):
+        elif last != guard.hands[-1] or _can_see(guard, node):
             return True
     return False
+
+
+def _can_see(guard: Sensor, heard: str | None) -> bool:
+    """Whether a guard could have said that the hand had gone, now that the node `heard` has reported a hit."""
+    return guard.level in ("set", "hit") or (guard.level != "fault" and guard.node == heard)

@@ -74,6 +74,14 @@ def test_a_guard_with_a_fault_casts_no_doubt(firing):
     assert firing.down == {"blue-gate"}
 
 
+def test_a_hand_still_casts_doubt_when_a_status_leaves_its_guard_out(firing):
+    firing.trip("castle-guard")
+    firing.survey({"castle-guard": "missing"})
+    firing.trip("gate")
+
+    assert firing.asked == [("hand", {"blue-gate"})]
+
+
 def test_a_hand_that_only_a_status_shows_still_casts_doubt(firing):
     firing.survey({"castle-guard": "hit"})
     firing.trip("gate")
@@ -222,6 +230,25 @@ def test_figures_that_read_hit_when_play_resumes_are_one_question(firing):
     firing.tap("resume")
 
     assert firing.asked == [("unexplained", {"blue-gate", "red-shield-1"})]
+
+
+def test_a_hit_in_a_pause_is_asked_about_though_its_node_has_since_fallen_silent(firing):
+    firing.tap("pause")
+    firing.trip("gate")
+    firing.falls_silent("castle")
+    firing.tap("resume")
+
+    assert firing.asked == [("unexplained", {"blue-gate"})]
+
+
+def test_a_hit_in_a_pause_is_asked_about_though_its_node_was_silent_at_start(table):
+    table.offline = {"castle"}
+    table.start()
+    table.tap("pause")
+    table.trip("gate")
+    table.tap("resume")
+
+    assert table.asked == [("unexplained", {"blue-gate"})]
 
 
 def test_figures_that_read_hit_when_a_silent_node_returns_with_nothing_pending_are_one_question(firing):

@@ -53,6 +53,15 @@ def test_undoing_an_answer_asks_again(firing, answer):
     assert score(firing) == before
 
 
+def test_their_turn_undone_and_answered_again_scores_the_same_hits(firing):
+    firing.trip("shield-1", "red-walker-1")
+    firing.answer("their-turn", total=2)
+    firing.tap("undo")
+    firing.answer("their-turn", total=6)
+
+    assert (firing.down, firing.points, firing.asked) == ({"red-shield-1", "red-walker-1"}, 5, [])
+
+
 def test_undo_leaves_a_later_question_open(firing):
     firing.tap("miss")
     firing.trip("shield-1")
@@ -96,13 +105,42 @@ def test_not_a_shot_restores_the_whole_ball_and_refunds_its_point(firing):
     assert (firing.down, firing.points, firing.view["last_casualty"]) == (set(), 5, None)
 
 
-def test_a_point_is_refunded_once_when_its_last_casualty_is(firing):
-    firing.trip("keep-ledge")
-    firing.tap("restore", figure="blue-ledge-1", refund=True)
-    assert firing.points == 4
+@pytest.mark.parametrize(
+    ("refunds", "points"),
+    [((True, True), [4, 4]), ((True, False), [4, 4]), ((False, True), [3, 4]), ((False, False), [3, 3])],
+)
+@pytest.mark.parametrize(
+    ("triggers", "figures"),
+    [(["keep-ledge"], ["blue-ledge-2", "blue-ledge-1"]), (["gate", "tower-1"], ["blue-gate", "blue-tower-1"])],
+)
+def test_not_a_shot_refunds_a_balls_point_at_once_and_only_once(firing, triggers, figures, refunds, points):
+    firing.tap("miss")
+    firing.trip(*triggers)
+    for figure, refund, left in zip(figures, refunds, points, strict=True):
+        firing.tap("restore", figure=figure, refund=refund)
+        assert firing.points == left
 
-    firing.tap("restore", figure="blue-ledge-2", refund=True)
+
+def test_a_balls_later_casualty_cost_no_point_and_so_refunds_none(firing):
+    firing.trip("gate", "tower-1")
+    firing.tap("restore", figure="blue-tower-1", refund=True)
+
+    assert (firing.down, firing.points) == ({"blue-gate"}, 4)
+
+
+def test_a_weapons_shot_is_refunded_on_request_but_the_tablet_does_not_ask_for_it(firing):
+    firing.trip("cannon", "gate")
+    assert not firing.view["last_casualty"]["refund"]
+
+    firing.tap("restore", figure="blue-gate", refund=True)
     assert firing.points == 5
+
+
+def test_ignoring_a_bump_leaves_the_weapons_shot_paid(firing):
+    firing.trip("cannon", "gate", "shield-1")
+    firing.answer("ignore")
+
+    assert (firing.down, firing.points) == (set(), 4)
 
 
 def test_a_refund_goes_to_the_turn_that_paid(firing):

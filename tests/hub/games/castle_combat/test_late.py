@@ -1,5 +1,6 @@
 """Events are judged by when they happened."""
 
+from battlekeep_hub.games.contract import Sensed
 from support.castle import all_but
 
 
@@ -43,6 +44,26 @@ def test_a_hit_whose_time_is_unknown_is_a_question(firing):
 
     firing.answer("count")
     assert (len(firing.down), firing.points) == (2, 4)
+
+
+def test_a_target_set_again_and_hit_before_its_node_rebooted_is_a_question(firing):
+    firing.trip("gate")
+    firing.tap("undo")
+    firing.falls_silent("castle")
+    firing.wait(60)
+    firing.returns("castle", pending=True)
+    firing.give(Sensed, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
+    firing.trip("gate", ago=None)
+
+    assert firing.asked == [("late", {"blue-gate"})]
+
+
+def test_a_setting_whose_time_is_unknown_does_not_end_a_fault(firing):
+    firing.survey({"gate": "fault"})
+    firing.give(Sensed, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
+    firing.trip("gate")
+
+    assert (firing.down, firing.asked) == (set(), [])
 
 
 def test_a_hit_older_than_a_correction_of_that_figure_is_only_logged(firing):

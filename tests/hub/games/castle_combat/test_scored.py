@@ -1,5 +1,7 @@
 """What is plain is scored at once."""
 
+import pytest
+
 from battlekeep_firmware.protocol.wiring import InputSpec
 
 
@@ -20,6 +22,22 @@ def test_more_who_fall_within_a_second_and_a_half_of_the_first_are_the_same_ball
     firing.wait(0.2)
     firing.trip("tower-1")
     assert (len(firing.down), firing.points) == (3, 3)
+
+
+@pytest.mark.parametrize("seconds", [0, 0.05, 0.2, 1])
+def test_a_tapped_hit_is_a_shot_of_its_own_however_soon_it_follows_a_sensors(firing, seconds):
+    firing.trip("gate")
+    firing.wait(seconds)
+    firing.hit("blue-tower-1")
+
+    assert firing.points == 3
+
+
+def test_a_hit_that_seems_a_moment_older_than_the_weapon_switch_is_its_shot(firing):
+    firing.trip("gate", ago=0.05)
+    firing.trip("cannon")
+
+    assert firing.points == 4
 
 
 def test_the_last_point_pays_for_all_that_its_ball_fells(firing):
@@ -131,13 +149,13 @@ def test_a_trigger_within_two_seconds_of_its_own_armys_roll_counts_for_the_turn_
     assert firing.ruling.endswith("It cost Red 1 point of turn 1.")
 
 
-def test_no_ball_is_still_rolling_from_an_army_that_has_long_been_moving(firing):
+def test_the_grace_after_a_roll_holds_though_the_turn_before_had_moved(firing):
     firing.step("red-walker-1")
     firing.wait(10)
     firing.blue_rolls(2, 2)
     firing.trip("gate")
 
-    assert firing.asked == [("own", {"blue-gate"})]
+    assert (firing.down, firing.points, firing.asked) == ({"blue-gate"}, 4, [])
 
 
 def test_tilts_and_taps_get_no_such_grace(firing):

@@ -118,8 +118,9 @@ def test_hits_in_set_up_or_from_before_this_game_are_only_logged(table):
     assert table.ruling == "Only logged: the game was being set up."
     table.trip("tower-1", ago=60)
     assert table.ruling == "Only logged: it happened before this game."
+    table.survey()
 
-    assert (table.down, table.asked) == (set(), [])
+    assert (table.down, table.asked, table.view["set_again"]) == (set(), [], ["blue-tower-1", "blue-gate"])
 
 
 def test_hits_from_a_second_and_a_half_after_the_win_are_only_logged(firing):
