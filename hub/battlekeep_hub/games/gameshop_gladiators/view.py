@@ -38,5 +38,5 @@ def _listed(dice: Dice | None) -> list[int] | None:
 def offer(match: Match) -> Json:
     can: Json = {"health": match.standing, "signature": match.standing}
     if not match.fighters:
-        return can | {"fight": {"among": match.standing, "with": match.must_fight}}
+        return can | {"fight": {"among": match.standing, "youngest": match.must_fight}}
     return can | {"attack": list(match.fighters)} | ({} if match.coin else {"flip": True})

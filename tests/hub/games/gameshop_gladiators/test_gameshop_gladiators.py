@@ -232,7 +232,7 @@ def legal_actions(view, chance):
         {"type": "signature", "player": anyone, "dice": dice},
     ]
     if fight := can.get("fight"):
-        first = fight["with"] or chance.choice(fight["among"])
+        first = fight["youngest"] or chance.choice(fight["among"])
         return actions + [{"type": "fight", "players": [first, other]} for other in fight["among"] if other != first]
     attacks = [{"type": "attack", "player": player, "dice": dice} for player in can["attack"]]
     return actions + attacks * 3 + [{"type": "flip"}] * ("flip" in can)

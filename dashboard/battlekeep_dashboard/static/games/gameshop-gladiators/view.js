@@ -54,7 +54,7 @@ function attackScene(game, table, halves) {
 }
 
 function pickScene(game, table) {
-  const { among, with: fixed } = game.can.fight || { among: [] };
+  const { among, youngest: fixed } = game.can.fight || { among: [] };
   const first = fixed || table.choice.first;
   const onPick = (player) => (first ? table.act({ type: "fight", players: [first, player] }) : table.choose({ first: player }));
   const question = fixed ? "you are the youngest. Pick your opponent!" : first ? `who fights ${nameOf(game, first)}?` : "pick two to fight!";
