@@ -47,7 +47,7 @@ def test_a_game_is_set_up_played_to_a_win_and_played_again_by_touch(screens, hub
         for _ in range(3):
             play(tablet, 6, "Ann's die")
             play(tablet, 1, "Ben's die")
-    shows(tablet, "4 wrestlers are still standing.")
+    shows(tablet, "Big Sam won the last round, 6 to 1.")
     assert hub.state()["game"]["winner"] == "p1"
 
     tap(tablet, "Rematch")

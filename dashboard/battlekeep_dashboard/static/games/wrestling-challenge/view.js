@@ -69,9 +69,11 @@ function turnScene(game, table) {
 
 function result(game) {
   const survivors = stableOf(game, game.winner).filter((key) => !game.wrestlers[key].out);
+  const { corners: sides, winner } = game.last_round;
+  const score = sides.map((side) => side.score).sort((a, b) => b - a);
   return {
     title: `${game.players[game.winner].name} is the champion!`,
-    subtitle: survivors.length === 1 ? `${game.wrestlers[survivors[0]].name} is the last one standing.` : `${survivors.length} wrestlers are still standing.`,
+    subtitle: `${game.wrestlers[winner].name} won the last round, ${score.join(" to ")}.`,
     looks: survivors.map(lookOf),
   };
 }
