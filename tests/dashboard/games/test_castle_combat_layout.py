@@ -52,7 +52,12 @@ def busy_game(hub, spaces=17, woods=(7, 11)):
     hub.act(type="roll", army="red", dice=[6, 6])
     hub.act(type="miss")
     hub.act(type="hit", figures=["blue-gate"])
-    for walker, space in (("red-walker-1", 3), ("red-walker-2", 5), ("red-walker-3", 7), ("blue-walker-1", woods[0] + 2)):
+    for walker, space in (
+        ("red-walker-1", 3),
+        ("red-walker-2", 5),
+        ("red-walker-3", 7),
+        ("blue-walker-1", woods[0] + 2),
+    ):
         hub.act(type="place", figure=walker, space=space)
     siege.hit("barrier-right")
 
