@@ -37,6 +37,10 @@ export default [
         Object.entries(esx.configs["flat/restrict-to-es2018"].rules).filter(([rule]) => !rule.includes("no-iterator-prototype")),
       ),
       "es-x/no-regexp-lookbehind-assertions": "error",
+      // Data may well have an `at` or a `with`, so only a call of one is refused, below.
+      "es-x/no-array-prototype-at": "off",
+      "es-x/no-array-prototype-with": "off",
+      "es-x/no-string-prototype-at": "off",
       // Newer than ES2018, and in Safari 12.
       "es-x/no-array-prototype-flat": "off",
       "es-x/no-dynamic-import": "off",
@@ -61,6 +65,7 @@ export default [
       "no-restricted-syntax": [
         "error",
         { selector: "Literal[value=/^pointer(down|up|move|cancel|enter|leave|over|out)$/]", message },
+        { selector: "CallExpression[callee.property.name=/^(at|with)$/]", message },
         { selector: "Identifier[name=/^onpointer/]", message },
         { selector: "CallExpression[callee.name='h'][arguments.0.value='dialog']", message },
       ],

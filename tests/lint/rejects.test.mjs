@@ -24,6 +24,7 @@ const NEW_SCRIPTS = [
   "class { b = 1; }",
   "/(?<=a)b/",
   "a.at(-1)",
+  "a.with(0, 1)",
   "a.replaceAll('a', 'b')",
   "Object.fromEntries(a)",
   "Promise.allSettled(a)",
@@ -57,6 +58,6 @@ for (const code of NEW_SCRIPTS) test(`rejects ${code}`, async () => assert.notDe
 for (const code of NEW_STYLES) test(`rejects ${code}`, async () => assert.notDeepEqual(await styleFaults(code), []));
 
 test("accepts what Safari 12 has", async () => {
-  assert.deepEqual(await scriptFaults("import('./b.js'), { ...a }, a.flat().map(String), new EventSource(a), a.append(a)"), []);
+  assert.deepEqual(await scriptFaults("import('./b.js'), { ...a }, a.at, a.flat().map(String), new EventSource(a), a.append(a)"), []);
   assert.deepEqual(await styleFaults("a { display: grid; grid-gap: 4px; width: calc(1px + 2vw); -webkit-user-select: none; user-select: none; }"), []);
 });
