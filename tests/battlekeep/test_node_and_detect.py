@@ -1,5 +1,6 @@
 """`battlekeep node` and `battlekeep detect`, as processes."""
 
+import contextlib
 import json
 import os
 import signal
@@ -172,6 +173,22 @@ def test_with_no_hub_a_node_is_ready_feeds_its_watchdog_and_stops_cleanly(launch
     assert "mock pins" in err
     assert "is for 'table/siege', but this is 'table/castle'" in err
     assert "hunter2" not in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes and signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_node_stops_without_first_reading_its_trace_to_the_end(launch, tmp_path, stop):
+    os.mkfifo(slow := tmp_path / "slow.csv")
+    node = launch("node", "castle", "--broker", f"mqtt://127.0.0.1:{free_port()}", "--replay", slow)
+
+    def reached_by_the_node():
+        with contextlib.suppress(OSError):
+            return os.open(slow, os.O_WRONLY | os.O_NONBLOCK)
+
+    with os.fdopen(until(reached_by_the_node), "wb"):
+        node.send_signal(stop)
+    # Had it gone on, it would have found the trace empty and said so.
+    assert finish(node) == (0, "", "")
 
 
 def test_buttons_and_a_weapon_play_a_turn_with_no_touch_of_the_tablet(launch, hub, tmp_path):
