@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -37,7 +38,8 @@ def main() -> None:
         click.echo(error.format_message())
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "battlekeep"
-        _fail(2, f"{error.format_message().rstrip('.')}. See `{path} --help`.")
+        cause = error.format_message()
+        _fail(2, f"{cause}{'.' * cause[-1:].isalnum()} See `{path} --help`.")
     except BadInput as error:
         _fail(2, str(error))
     except CannotRun as error:
@@ -50,5 +52,6 @@ def main() -> None:
 
 
 def _fail(status: int, message: str) -> NoReturn:
-    click.echo(" ".join(message.splitlines()), err=True)
+    # A mistyped command may have a broker URL, with its password, where an error would quote it.
+    click.echo(re.sub(r"://\S*@", "://***@", " ".join(message.splitlines())), err=True)
     sys.exit(status)

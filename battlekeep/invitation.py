@@ -1,6 +1,7 @@
 """What a tablet needs to pair: the link, its QR code and the short code, on a terminal or on a card."""
 
 import io
+import sys
 from html import escape
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from battlekeep_hub.access.secrets import Secrets
 def for_terminal(data: Path, where: Whereabouts) -> str:
     first, *fallbacks = where.hosts()
     picture = io.StringIO()
-    segno.make(where.link(data, first), error="l").terminal(picture, compact=True, border=2)
+    # Half blocks make a smaller picture, but not every output has them.
+    compact = "▀".encode(sys.stdout.encoding or "ascii", "ignore") != b""
+    segno.make(where.link(data, first), error="l").terminal(picture, compact=compact, border=2)
     lines = [
         picture.getvalue(),
         f"Scan this with the tablet, or open  {where.link(data, first)}",

@@ -1,5 +1,6 @@
 """Flags that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,8 +22,17 @@ def default_data() -> Path:
     return user_data_path("battlekeep", appauthor=False)
 
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
-FILE = click.Path(dir_okay=False, path_type=Path)
+class TypedPath(click.Path):
+    """No shell expands the `~` in a variable or in `--data=~/x`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("It is empty.", param, ctx)
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+FOLDER = TypedPath(file_okay=False, path_type=Path)
+FILE = TypedPath(dir_okay=False, path_type=Path)
 PORT = click.IntRange(0, 65535)
 
 data = option("--data", type=FOLDER, default=default_data, help="The data folder. Default: the platform's.")

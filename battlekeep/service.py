@@ -8,6 +8,12 @@ import threading
 import time
 
 
+def exit_on_signals() -> None:
+    """For while a command starts, which takes a small Pi many seconds, and there is nothing to put away yet."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
+
+
 def stop_on_signals() -> threading.Event:
     """An event that Ctrl-C or SIGTERM sets."""
     stopping = threading.Event()

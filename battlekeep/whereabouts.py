@@ -9,7 +9,7 @@ import msgspec
 
 from battlekeep_dashboard.addresses import lan_address, local_name
 from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_firmware.protocol.errors import BadInput, CannotRun
 from battlekeep_firmware.protocol.files import write_whole
 from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
@@ -31,7 +31,9 @@ class Whereabouts(msgspec.Struct, frozen=True):
     def read(cls, data: Path) -> "Whereabouts":
         try:
             return msgspec.json.decode((data / FILE_NAME).read_bytes(), type=cls)
-        except (FileNotFoundError, msgspec.MsgspecError):
+        except (msgspec.MsgspecError, UnicodeError):
+            raise CannotRun(f"{data / FILE_NAME} is damaged. Restart the hub, which writes it anew.") from None
+        except FileNotFoundError:
             raise BadInput(
                 f"No hub has run with the data folder {data}. "
                 "Start `battlekeep hub` first, or name its folder with --data."

@@ -26,8 +26,10 @@ def command(data: Path, form: str | None, output: Path | None) -> None:
     journal = data / FILE_NAME
     if not journal.exists():
         raise BadInput(f"There is no journal in {data}. Name the hub's data folder with --data.")
-    if output and output.exists() and output.samefile(journal):
-        raise BadInput(f"{output} is the journal itself. Give --output another name.")
+    if output and output.resolve().is_relative_to(data.resolve()) and output.suffix.lower() not in (".csv", ".json"):
+        raise BadInput(
+            f"{output} could be one of the hub's own files. Give --output a name that ends in .csv or .json."
+        )
     form = form or ("csv" if output and output.suffix.lower() == ".csv" else "json")
     try:
         with open_archive(journal) as archive, click.open_file(output or "-", "wb") as file:

@@ -30,7 +30,7 @@ def command(
     """Run the hub and scoreboard for a real table."""
     from battlekeep import service
 
-    stopping = service.stop_on_signals()
+    service.exit_on_signals()
 
     from battlekeep.browser import open_browser
     from battlekeep.serve import Server, Settings
@@ -47,6 +47,7 @@ def command(
         heartbeat=service.Watchdog(),
     )
     with Server(settings) as server:
+        stopping = service.stop_on_signals()
         where = server.whereabouts
         click.echo(f"Battlekeep is at {' and '.join(map(where.url, where.hosts()))}")
         # Secrets go to a person at a terminal, and never to a log.

@@ -2,8 +2,6 @@
 
 import contextlib
 import logging
-import os
-import signal
 from pathlib import Path
 
 import click
@@ -32,9 +30,7 @@ def command(
     name: str, broker: str, table_name: str, pins: str | None, record: Path | None, replay: Path | None, data: Path
 ) -> None:
     """Run a sensor node. It gets its wiring from the hub."""
-    # A long trace takes many seconds to read, and until the node starts there is nothing to put away.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: os._exit(0))
+    service.exit_on_signals()
     name, table, url = plain_name(name, "node"), plain_name(table_name, "table"), BrokerUrl.parse(broker)
     if replay and pins not in (None, "mock"):
         raise BadInput(f"--replay plays into mock pins. Leave out `--pins {pins}`.")

@@ -29,7 +29,7 @@ HEADERS = {
 class Pairing:
     def __init__(self, secrets: Secrets, allowed_hosts: Sequence[str], clock: Clock) -> None:
         self._secrets = secrets
-        self._allowed_hosts = [name.strip().lower().rstrip(".") for name in allowed_hosts]
+        self._allowed_hosts = [_name_in(host) for typed in allowed_hosts for host in typed.replace(",", " ").split()]
         self._clock = clock
         self._wrong_codes: deque[float] = deque(maxlen=WRONG_CODES)
         self._guessing = threading.Lock()
@@ -52,11 +52,8 @@ class Pairing:
 
     def _check(self) -> None:
         host = request.headers.get("Host", "localhost").lower()
-        try:
-            name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
-        except ValueError:
-            name = ""
-        if not is_own(name, self._allowed_hosts):
+        name = _name_in(host)
+        if not (name and is_own(name, self._allowed_hosts)):
             raise Denied(400, "unknown-host", "The hub does not go by that name. Start it with --allow-host NAME.")
         if request.method in ("GET", "HEAD", "OPTIONS") or request.url_rule is None:
             return
@@ -87,6 +84,14 @@ class Pairing:
                 self._wrong_codes.append(now)
                 raise Denied(401, "wrong-code", "That is not the code. `battlekeep pair` on the hub prints it.")
         return self.grant(reply({"paired": True}))
+
+
+def _name_in(host: str) -> str:
+    """Without any scheme or port."""
+    try:
+        return (urlsplit(host if "//" in host else f"//{host}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
 
 
 def _cookie_name() -> str:

@@ -1,8 +1,10 @@
 """waitress, set up for long streams on a small machine."""
 
+import contextlib
 import logging
 import socket
 import threading
+import time
 from typing import Any
 
 from flask import Flask
@@ -11,7 +13,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from battlekeep_dashboard.replies import TOO_LARGE, error_body
+from battlekeep_dashboard.replies import MAX_BODY_BYTES, TOO_LARGE, error_body
 from battlekeep_dashboard.stream import MOST_STREAMS
 
 # Each stream holds a thread, so taps need some of their own.
@@ -19,6 +21,7 @@ THREADS = MOST_STREAMS + 8
 KIB = 1024
 # A tablet that went to sleep acknowledges nothing. After this long its stream's place is freed.
 UNANSWERED_MS = 20_000
+DRAIN_S = 5
 
 
 class JsonErrorTask(ErrorTask):
@@ -31,12 +34,40 @@ class JsonErrorTask(ErrorTask):
         self.status = f"{error.code} {error.reason}"
         self.response_headers.append(("Content-Type", "application/json"))
         self.set_close_on_finish()
+        self.channel.refused = True
         self.content_length = len(body)
         self.write(body)
 
 
+class Drain(wasyncore.dispatcher):
+    """Throws the rest of a refused request away. Closing on it would reset the connection, and lose the refusal."""
+
+    def __init__(self, sock: socket.socket, channels: Any) -> None:
+        super().__init__(sock, channels)
+        self._until = time.monotonic() + DRAIN_S
+
+    def writable(self) -> bool:
+        return time.monotonic() > self._until
+
+    def handle_read(self) -> None:
+        self.recv(256 * KIB)
+
+    def handle_close(self) -> None:
+        self.close()
+
+    handle_write = handle_error = handle_close
+
+
 class Channel(HTTPChannel):
     error_task_class = JsonErrorTask
+    refused = False
+
+    def handle_close(self: Any) -> None:
+        if self.refused and self.connected:
+            with contextlib.suppress(OSError):
+                self.socket.shutdown(socket.SHUT_WR)
+                Drain(self.socket.dup(), self._map)
+        HTTPChannel.handle_close(self)
 
 
 class WebServer:
@@ -58,8 +89,8 @@ class WebServer:
             connection_limit=400,
             channel_timeout=30,
             log_socket_errors=False,
-            # Far above the API's limit: a client reads the refusal only if its request was read to the end.
-            max_request_body_size=4096 * KIB,
+            # With room for the framing of a chunked body. Flask holds the limit itself to the byte.
+            max_request_body_size=2 * MAX_BODY_BYTES,
             max_request_header_size=32 * KIB,
             # A stalled browser blocks only its own thread, holds this much memory, and spills nothing to disk.
             outbuf_high_watermark=128 * KIB,

@@ -59,7 +59,7 @@ class Hub:
         self._chores_due = 0.0
         self._shown: tuple[Playing | None, Json | None] = (None, None)
         self._open_journal()
-        self._roster.adopt_baselines(self._scorer.journal.meta("baselines") or "", clock.boot_id)
+        self._roster.adopt_baselines(self._scorer.journal.meta("baselines"), clock.boot_id)
         self.feed = Feed(Versions(data / "version"))
         self._publish()
 
@@ -129,12 +129,12 @@ class Hub:
             self._loop.offer(lambda: self._status(node, message, arrived))
 
     def _report_damage(self) -> None:
-        self._loop.offer(lambda: self._open_journal(known_damaged=True))
+        self._loop.offer(lambda: self._open_journal(suspect=True))
 
-    def _open_journal(self, known_damaged: bool = False) -> None:
-        if known_damaged:
+    def _open_journal(self, suspect: bool = False) -> None:
+        if suspect:
             self._scorer.journal.close()
-        opened = open_journal(self._path, self._backups, known_damaged)
+        opened = open_journal(self._path, self._backups, suspect)
         self._scorer: Scorer = Scorer(opened.journal, opened.playing, Timeline(self.clock, opened.journal), self._luck)
         if opened.news:
             self._problems["restored"] = opened.news
@@ -142,6 +142,8 @@ class Hub:
     def _event(self, node: str, event: Event, arrived: float) -> None:
         spec = self._roster.wiring.get(node, {}).get(event.input)
         seen = self._roster.nodes.get(node)
+        if seen and not seen.knows_order_of(event.boot):
+            seen.recall(event.boot, self._scorer.saved_seqs(node, event.boot))
         happened = seen.date(event, arrived) if seen else None
         latest = bool(seen and spec and seen.is_latest(event, happened))
 
@@ -183,8 +185,8 @@ class Hub:
             raise NotSaved(self._problems["not-saved"]) from error
         except Damaged as error:
             log.warning("%s: %s", self._path, error)
-            self._open_journal(known_damaged=True)
-            raise NotSaved(self._problems["restored"]) from error
+            self._open_journal(suspect=True)
+            raise NotSaved(self._problems.get("restored", "That could not be saved. Try again.")) from error
         finally:
             saved = self._scorer.last_id > last_id
             if saved:

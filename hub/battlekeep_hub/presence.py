@@ -64,6 +64,14 @@ class Presence:
         # An event with an age has seen no reboot, so `sent_ms` is by the clock of the event's own run.
         return arrived - self.lags.of(event, arrived) - event.age_ms / 1000
 
+    def knows_order_of(self, boot: str) -> bool:
+        known = self._boot(boot)
+        return bool(known.status_seq or known.event_seqs)
+
+    def recall(self, boot: str, saved: list[tuple[str, int]]) -> None:
+        """Take up the order of events from before the hub's restart."""
+        self._boot(boot).event_seqs = dict(sorted(saved))
+
     def is_latest(self, event: Event, happened: float | None) -> bool:
         """Whether the event agrees with the newest word of its input."""
         if self.levels.get(event.input) == event.kind:

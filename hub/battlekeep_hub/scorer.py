@@ -1,6 +1,7 @@
 """The one door for every input: decide, save, and only then apply."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -10,7 +11,7 @@ from battlekeep_firmware.protocol.wiring import InputSpec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Decision, Input, Json, Malformed, Reading, Refusal, Sensed, Survey, Tap, Tick
 from battlekeep_hub.journal.replay import Playing
-from battlekeep_hub.journal.schema import Entry, GameRow, to_json
+from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, to_json
 from battlekeep_hub.journal.writer import Journal
 from battlekeep_hub.timeline import Timeline
 
@@ -81,7 +82,7 @@ class Scorer:
     def sensed(self, heard: Heard) -> bool:
         """False for a copy of an event that is already saved."""
         node, event, spec = heard.node, heard.event, heard.spec
-        key = f"event:{node}/{event.boot}/{event.seq}"
+        key = f"{_event_prefix(node, event.boot)}{event.seq}"
         if self.journal.has(key):
             return False
         happened = self.timeline.place(heard.happened)
@@ -98,6 +99,13 @@ class Scorer:
         stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened}
         self._save(given, key, "sensor", stored, decision)
         return True
+
+    def saved_seqs(self, node: str, boot: str) -> list[tuple[str, int]]:
+        """The input and seq of that run's recent events."""
+        with suppress(Damaged, NotSaved):
+            saved = self.journal.recent_events(_event_prefix(node, boot))
+            return [(name, int(seq)) for seq, name in saved if seq.isdecimal()]
+        return []
 
     def survey(self, readings: tuple[Reading, ...]) -> None:
         self._prompt(Survey(*self._stamp(), readings), "survey")
@@ -123,6 +131,10 @@ class Scorer:
             playing, facts = playing.after(decision.facts), to_json(decision.facts)
         self.journal.append(Entry(given.id, key, given.at, source, to_json(stored), facts, decision.text))
         self.playing, self.last_id = playing, given.id
+
+
+def _event_prefix(node: str, boot: str) -> str:
+    return f"event:{node}/{boot}/"
 
 
 def _key_of(request: Json) -> str | None:

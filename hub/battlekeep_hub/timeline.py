@@ -1,9 +1,11 @@
 """The hub's time: milliseconds that never go back, across restarts and reboots, whatever the wall clock does."""
 
+from contextlib import suppress
+
 import msgspec
 
 from battlekeep_firmware.protocol.clock import Clock
-from battlekeep_hub.journal.schema import Damaged, to_json
+from battlekeep_hub.journal.schema import to_json
 from battlekeep_hub.journal.writer import Journal
 
 META_KEY = "timeline"
@@ -14,10 +16,10 @@ class Timeline:
 
     def __init__(self, clock: Clock, journal: Journal) -> None:
         self._clock = clock
-        try:
-            boot_id, self._booted = msgspec.json.decode(journal.meta(META_KEY) or '["",0]', type=tuple[str, int])
-        except (msgspec.MsgspecError, TypeError) as error:
-            raise Damaged(f"its timeline cannot be read: {error}") from error
+        # If the note is unreadable, this start counts as a new boot.
+        boot_id, self._booted = "", 0
+        with suppress(msgspec.MsgspecError):
+            boot_id, self._booted = msgspec.json.decode(journal.meta(META_KEY), type=tuple[str, int])
         _, last = journal.last_entry()
         if boot_id != clock.boot_id or self.now() < last:
             self._booted = last

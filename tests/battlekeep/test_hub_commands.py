@@ -50,6 +50,8 @@ def test_a_port_in_use_is_named_with_its_flag(hub, tmp_path, flag):
         (["--table", "nowhere.toml"], "nowhere.toml"),
         (["--broker", "http://me:hunter2@127.0.0.1"], "mqtt://"),
         (["--frobnicate"], "--frobnicate"),
+        (["mqtt://me:hunter2@127.0.0.1"], "extra argument"),
+        (["--data", ""], "empty"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(tmp_path, flags, cause):
@@ -71,6 +73,14 @@ def test_pair_prints_the_link_and_code_and_saves_a_card(hub, tmp_path):
     assert hub.link in printed
     assert hub.code in printed
     assert f"{hub.code[:3]} {hub.code[3:]}" in ElementTree.parse(tmp_path / "card.svg").getroot().itertext()
+
+
+def test_pair_prints_to_an_output_that_has_no_block_characters(hub):
+    assert hub.link in run("pair", "--data", hub.data, PYTHONIOENCODING="cp1252").stdout
+
+
+def test_export_will_not_write_over_the_hubs_own_files(hub):
+    assert "own files" in one_line(run("export", "--data", hub.data, "--output", hub.data / "journal.sqlite3-wal"), 2)
 
 
 def test_pair_with_a_name_prints_that_nodes_url_alone(hub):

@@ -10,9 +10,8 @@ from paho.mqtt.enums import CallbackAPIVersion
 broker_port, screen_port, path = sys.argv[1:]
 db = sqlite3.connect(path, isolation_level=None)
 # The same WAL length as the hub's, since a reused WAL syncs faster than a growing one.
-db.executescript(
-    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200; CREATE TABLE events (payload)"
-)
+db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200")
+db.execute("CREATE TABLE events (payload)")
 for _ in range(250):
     db.execute("INSERT INTO events VALUES ('')")
 screen = socket.create_connection(("127.0.0.1", int(screen_port)))

@@ -71,7 +71,7 @@ def test_a_malformed_request_is_400(hub, path, body):
     assert hub.state() == before
 
 
-@pytest.mark.parametrize(("size", "status"), [(16 * 1024, 200), (16 * 1024 + 1, 413), (2_000_000, 413)])
+@pytest.mark.parametrize(("size", "status"), [(16 * 1024, 200), (16 * 1024 + 1, 413), (20_000_000, 413)])
 def test_a_body_may_have_16_kib(hub, size, status):
     assert hub.post("/api/games", b'{"kind": "castle-combat"}'.ljust(size))[0] == status
 

@@ -95,10 +95,19 @@ def test_reset_unpairs_a_running_hubs_screens_and_can_spare_the_nodes(hub):
     assert hub.broker_url("castle") == node
 
 
-def test_an_emptied_token_file_lets_nobody_in(hub):
-    (hub.data / "token").write_text("")
+@pytest.mark.parametrize("left", ["", "a"])
+def test_a_damaged_token_lets_nobody_in_and_is_renewed_at_the_next_start(hub, left):
+    (hub.data / "token").write_text(left)
 
-    assert new_game(hub, Authorization="Bearer ") == 401
+    assert new_game(hub, Authorization=f"Bearer {left}") == 401
+    hub.restart()
+    assert len(hub.token) == 32
+
+
+def test_allowed_hosts_may_be_typed_as_a_list_or_with_a_port(hub):
+    hub.restart(allow_hosts=["keep.lan:8080, http://Tower.lan/"])
+
+    assert {hub.request("GET", "/", headers={"Host": host})[0] for host in ("keep.lan", "tower.lan:80")} == {200}
 
 
 def test_secrets_are_in_private_files_and_in_no_log(hub_process):

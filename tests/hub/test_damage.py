@@ -1,5 +1,7 @@
 """Backups, and journals that are damaged or too new."""
 
+import random
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -9,6 +11,8 @@ import pytest
 from battlekeep_firmware.protocol.errors import CannotRun
 from battlekeep_hub.journal import writer
 from battlekeep_hub.journal.backups import Backups
+from battlekeep_hub.journal.recovery import open_journal
+from battlekeep_hub.timeline import Timeline
 from support.waiting import until
 
 
@@ -98,6 +102,45 @@ def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
         hub.start()
 
     assert {path: path.read_bytes() for path in hub.data.glob("journal*")} == crashed
+
+
+@pytest.mark.parametrize(
+    ("where", "damaged"), [(0, True), (-60_000, True), (-100, False)], ids=["header", "middle", "torn end"]
+)
+def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_process, where, damaged):
+    hub = hub_process
+    hub.new_game()
+    until(lambda: backups_of(hub))
+    hub.act(type="start")
+    for _ in range(20):
+        hub.act(type="pause")
+        hub.act(type="resume")
+    hub.kill()
+    path = hub.data / "journal.sqlite3-wal"
+    wal = bytearray(path.read_bytes())
+    wal[where] ^= 0xFF
+    path.write_bytes(wal)
+
+    hub.start()
+
+    assert hub.game()["id"] == 1
+    assert ("restored" in hub.problems()) == damaged
+    assert (wal in [path.read_bytes() for path in hub.data.glob("*.damaged-*")]) == damaged
+
+
+def test_no_flipped_bit_stops_the_journal_from_opening(hub, journal, tmp_path):
+    whole, chance = journal.read_bytes(), random.Random(1)
+    used = [at for at, byte in enumerate(whole) if byte]
+    for attempt in range(200):
+        flipped = bytearray(whole)
+        flipped[chance.choice(used[40:])] ^= 1 << chance.randrange(8)
+        path = tmp_path / str(attempt) / journal.name
+        shutil.copytree(hub.data / "backups", path.parent / "backups")
+        path.write_bytes(flipped)
+        opened = open_journal(path, Backups(path, on_damage=pytest.fail))
+        assert Timeline(hub.clock, opened.journal).now() > 0
+        assert opened.playing.view()["kind"] == "castle-combat"
+        opened.journal.close()
 
 
 def test_the_last_three_days_of_play_are_kept_even_if_the_date_goes_back(hub, journal):

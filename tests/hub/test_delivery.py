@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from battlekeep_firmware.protocol.broker_url import BrokerUrl
 from battlekeep_hub import loop
 from support.hub import RunningHub
 from support.waiting import until
@@ -38,12 +39,16 @@ def test_every_copy_is_acknowledged_and_only_the_first_applied_across_a_restart_
     assert len(hub.get("/api/sensors")["events"]) == 2
 
 
-def test_an_inputs_level_is_that_of_its_highest_seq(hub):
+@pytest.mark.parametrize("hub_restarts", [False, True])
+def test_an_inputs_level_is_that_of_its_highest_seq(hub, hub_restarts):
     castle = hub.simple_node("castle", heartbeat=False)
     castle.set("gate", seq=2)
+    if hub_restarts:
+        hub.restart()
+        until(lambda: castle.status() or hub.state()["nodes"]["castle"]["online"])
     castle.hit("gate", seq=1)
 
-    assert hub.state()["nodes"]["castle"]["inputs"] == {"gate": "set"}
+    assert hub.state()["nodes"]["castle"]["inputs"]["gate"] == "set"
 
 
 @pytest.mark.parametrize(("node", "name"), [("castle", "moat"), ("stranger", "gate")])
@@ -165,6 +170,14 @@ def test_an_event_that_does_not_fit_the_queue_is_left_unacknowledged(hub, monkey
     castle.set("gate")
 
     assert [ack["seq"] for ack in castle.received("ack")] == [1, 2, 3, 11]
+
+
+def test_a_port_that_is_not_a_broker_is_named(hub, tmp_path):
+    misled = RunningHub(tmp_path / "other", broker=BrokerUrl("127.0.0.1", hub.settings.port)).start()
+    try:
+        assert "does not answer as an MQTT broker" in until(lambda: misled.problems().get("no-broker"))
+    finally:
+        misled.close()
 
 
 def test_the_hub_scores_by_tap_until_its_broker_comes(tmp_path, mosquitto):

@@ -1,11 +1,13 @@
 """No stranger scores through the embedded broker."""
 
+import gc
 import json
 import socket
 import threading
 from dataclasses import replace
 
 import pytest
+from amqtt.session import Session
 
 from support.mqtt import PlainClient
 from support.processes import run
@@ -49,6 +51,17 @@ def test_a_node_cannot_speak_or_listen_as_another_or_as_the_hub(hub):
     assert hub.fallen() == set()
     assert [ack["boot"] for ack in castle.received("ack")] == [castle.boot] * 2
     assert siege.messages == []
+
+
+def test_refused_logins_leave_nothing_behind(hub):
+    def sessions():
+        gc.collect()
+        return sum(type(one) is Session and one.password == "stale" for one in gc.get_objects())
+
+    for _ in range(5):
+        PlainClient(replace(hub.broker_url("castle"), password="stale")).close()
+
+    until(lambda: sessions() <= 1)
 
 
 def test_nothing_is_retained(hub):

@@ -23,12 +23,13 @@ class HubProcess(Api):
         self.port, self.mqtt_port = free_port(), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.flags = ["--data", data, "--host", "127.0.0.1", "--port", self.port, "--mqtt-port", self.mqtt_port, *flags]
+        self.environment = {}
         self.process = None
 
     def spawn(self):
         with self.log.open("a") as log:
             command = [*BATTLEKEEP, "hub", "--no-browser", *map(str, self.flags)]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | self.environment)
 
     def start(self):
         self.spawn()

@@ -46,6 +46,7 @@ class Connection:
         # nodes with one name are both heard, and reported, and do not keep throwing each other out.
         self._client_id = f"battlekeep{secrets.token_hex(6)}"
         self._live: Client | None = None
+        self._answered = False
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
 
@@ -100,12 +101,16 @@ class Connection:
         client.on_message = self._received
         # With this callback set, paho leaves all writing to the thread in `loop`, so packets never interleave.
         client.on_socket_register_write = lambda *_: None
+        self._answered = False
         client.connect(self.url.host, self.url.port, KEEPALIVE_S)
         while client.loop(1.0) == MQTTErrorCode.MQTT_ERR_SUCCESS:
             if self._stopping.is_set():
                 client.disconnect()
+        if not (self._answered or self._stopping.is_set()):
+            self._report(f"{self.url} does not answer as an MQTT broker. Check the port, and mqtt:// or mqtts://.")
 
     def _accepted(self, client: Client, _data: Any, _flags: Any, reason: Any, _properties: Any) -> None:
+        self._answered = True
         if reason.is_failure:
             self._report(
                 f"The broker at {self.url} refused the login ({reason}). "

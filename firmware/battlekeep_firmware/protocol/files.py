@@ -11,8 +11,9 @@ from typing import BinaryIO
 
 def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Replace `path`, so that a power cut leaves either the old content or the new."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = None
     try:
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         with os.fdopen(handle, "wb") as file:
             file.write(content)
             file.flush()
@@ -23,10 +24,11 @@ def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
             owner = path.parent.stat()
             os.chown(draft, owner.st_uid, owner.st_gid)
         os.replace(draft, path)
-    except OSError:
-        with contextlib.suppress(OSError):
-            os.unlink(draft)
-        raise
+    except OSError as error:
+        if draft:
+            with contextlib.suppress(OSError):
+                os.unlink(draft)
+        raise OSError(error.errno, error.strerror, str(path)) from error
     sync_folder(path.parent)
 
 

@@ -61,6 +61,14 @@ class ForgetfulBroker(Broker):
     async def retain_message(self, *_: Any, **__: Any) -> None:
         """amqtt would replay a retained message past the topic rules, and the protocol retains nothing."""
 
+    async def _handle_client_session(self, reader: Any, writer: Any, session: Session, *rest: Any) -> None:
+        """amqtt would keep the session of each refused login for ever."""
+        try:
+            await super()._handle_client_session(reader, writer, session, *rest)
+        finally:
+            if self.sessions.get(session.client_id, (None,))[0] is session:
+                await self._cleanup_session(session.client_id)
+
 
 class Peer(StreamReaderAdapter):
     """One connection. amqtt neither limits a packet nor drops a silent client, so this does."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 import secrets
 from pathlib import Path
 
@@ -42,10 +43,12 @@ class Secrets:
         return secret and hmac.new(secret.encode(), user.encode(), hashlib.sha256).hexdigest()[:24]
 
     def _read(self, name: str) -> str:
+        """A damaged secret counts as missing, since what is left of it may be easy to guess."""
         try:
-            return (self._data / name).read_text("ascii", "ignore").strip("\0 \r\n\t")
+            text = (self._data / name).read_text("ascii", "replace").strip()
         except FileNotFoundError:
             return ""
+        return text if re.fullmatch(rf"\d{{{CODE_DIGITS}}}" if name == "code" else r"[\w-]{16,}", text) else ""
 
     def _renew(self, name: str) -> None:
         value = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}" if name == "code" else secrets.token_hex(16)

@@ -75,7 +75,9 @@ class Archive:
 
     def _headline(self, row: GameRow) -> Json:
         live = self._playing if self._playing and self._playing.row.id == row.id else None
-        summary: Json = msgspec.to_builtins(live.summary()) if live else msgspec.json.decode(row.summary or "")
+        summary: Json = msgspec.to_builtins(
+            live.summary() if live else msgspec.json.decode(row.summary or "", type=Summary)
+        )
         del summary["remember"]
         title = game_of(row.kind).title if row.kind in KINDS else row.kind
         return {"id": row.id, "kind": row.kind, "title": title, "started": row.started, **summary}
@@ -106,15 +108,11 @@ class Archive:
 def open_archive(path: Path, playing: Playing | None = None) -> Iterator[Archive]:
     """`playing` saves replaying the newest game, if it still is the newest."""
     try:
-        with closing(schema.open_to_read(path)) as db:
+        with schema.plain_errors(), closing(schema.open_to_read(path)) as db:
             db.execute("PRAGMA cache_size = -256")
             db.execute("BEGIN")
             schema.format_of(db, path)
             (newest,) = db.execute("SELECT max(id) FROM games").fetchone()
             yield Archive(db, playing if playing and playing.row.id == newest else replay_newest(db))
-    except sqlite3.Error as error:
-        raise schema.classify(error) from error
-    except msgspec.DecodeError as error:
-        raise schema.Damaged(str(error)) from error
     except UnknownKind:
         raise schema.too_new(path) from None

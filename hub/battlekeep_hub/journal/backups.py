@@ -59,6 +59,14 @@ class Backups:
         matches = ((NAME.fullmatch(path.name), path) for path in self._folder.glob("journal-*"))
         return sorted(((int(match[1]), match[2], path) for match, path in matches if match), reverse=True)
 
+    def last_entry_id(self) -> int:
+        """How far the newest backup goes."""
+        with suppress(Damaged, NotSaved), schema.plain_errors():
+            for _, _, path in self.newest_first()[:1]:
+                with closing(schema.open_untouched(path)) as db:
+                    return schema.last_entry(db)[0]
+        return 0
+
     def restore_newest(self) -> str | None:
         """Put the newest whole backup where the journal was, and return its day. Damaged ones are set aside."""
         for _, day, path in self.newest_first():

@@ -1,14 +1,16 @@
 """Opening the journal whatever state it is in."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.files import set_aside
+from battlekeep_firmware.protocol.files import set_aside, write_whole
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import Damaged, NotSaved
+from battlekeep_hub.journal.wal import lost_commits
 from battlekeep_hub.journal.writer import Journal
 
 log = logging.getLogger(__name__)
@@ -22,28 +24,44 @@ class Opened:
     """What the players must be told about a recovery."""
 
 
-def open_journal(path: Path, backups: Backups, known_damaged: bool = False) -> Opened:
-    """The journal, else its newest whole backup, else a new one. A damaged file is set aside, never deleted."""
+def open_journal(path: Path, backups: Backups, suspect: bool = False) -> Opened:
+    """The journal, else its newest whole backup, else a new one. A damaged file is set aside, never deleted.
+
+    A `suspect` journal is checked in full, however large it is.
+    """
     try:
         news = None
-        if known_damaged or (not (path.exists() and path.stat().st_size) and backups.newest_first()):
+        if not (path.exists() and path.stat().st_size) and backups.newest_first():
             news = _replace(path, backups)
         while True:
             try:
-                return _open(path, news)
+                return _open(path, backups, suspect, news)
             except Damaged as error:
-                log.warning("%s: %s", path, error)
                 if news and (restored := backups.newest_first()):
                     set_aside(restored[0][2])
                 news = _replace(path, backups)
+                log.warning("The damage: %s", error)
     except NotSaved as error:
         raise CannotRun(f"{path} cannot be opened: the disk {error}. Make room, or use another --data.") from error
+    except OSError as error:
+        raise CannotRun(f"{path} cannot be opened or mended: {error.strerror}. Check the disk.") from error
 
 
-def _open(path: Path, news: str | None) -> Opened:
-    journal = Journal(path)
+def _open(path: Path, backups: Backups, suspect: bool, news: str | None) -> Opened:
+    wal_path = Path(f"{path}-wal")
+    wal = wal_path.read_bytes() if wal_path.exists() else b""
+    journal = Journal(path, suspect)
     try:
-        return Opened(journal, journal.resume(), news)
+        playing = journal.resume()
+        if wal and (sound := journal.checkpoint()) is not None and lost_commits(wal, sound):
+            news = "The end of the journal was damaged, and the last moves are lost: check the score."
+            log.warning("%s", news)
+            with suppress(OSError):
+                write_whole(path.with_name("journal-wal"), wal)
+                set_aside(path.with_name("journal-wal"))
+        if journal.last_entry()[0] < backups.last_entry_id():
+            raise Damaged("it ends before its own backup does")
+        return Opened(journal, playing, news)
     except BaseException:
         journal.close()
         raise

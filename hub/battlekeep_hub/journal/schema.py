@@ -2,7 +2,8 @@
 
 import sqlite3
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -75,8 +76,21 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turns whatever reading or writing a journal can raise into Damaged or NotSaved."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise classify(error) from error
+    except (UnicodeError, msgspec.DecodeError) as error:
+        raise Damaged(str(error)) from error
+
+
 def classify(error: sqlite3.Error) -> Damaged | NotSaved:
     """Whether the file or the disk is to blame."""
+    if isinstance(error, sqlite3.ProgrammingError):
+        return NotSaved("has a journal that cannot be opened")
     match getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF:
         case sqlite3.SQLITE_FULL:
             return NotSaved("is full")
@@ -99,7 +113,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         # A short WAL is soon reused from its start, and overwriting syncs faster than growing a file.
         db.execute("PRAGMA wal_autocheckpoint = 200")
         if format_of(db, path) == 0:
-            db.executescript(SCHEMA)
+            db.executescript(SCHEMA + "PRAGMA wal_checkpoint;")
     except BaseException:
         db.close()
         raise
@@ -144,12 +158,15 @@ def too_new(path: Path) -> CannotRun:
     return CannotRun(f"{path} was written by a newer Battlekeep, and is left as it is. Upgrade, or use another --data.")
 
 
+def last_entry(db: sqlite3.Connection) -> tuple[int, int]:
+    """Its id and time, or zeros."""
+    found = db.execute("SELECT id, at FROM entries ORDER BY id DESC LIMIT 1").fetchone() or (0, 0)
+    return msgspec.convert(found, tuple[int, int])
+
+
 def verify(path: Path) -> None:
     """Read every page of a file that nobody is writing, or raise Damaged."""
-    try:
-        with closing(open_untouched(path)) as db:
-            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
-    except sqlite3.Error as error:
-        raise classify(error) from error
+    with plain_errors(), closing(open_untouched(path)) as db:
+        (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise Damaged(verdict)

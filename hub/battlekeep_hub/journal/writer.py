@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import astuple
 
 from battlekeep_hub.journal import schema
 from battlekeep_hub.journal.replay import Playing, UnknownKind, replay_newest
-from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, classify, to_json
+from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, classify, plain_errors, to_json
 
 # A larger journal would hold up the start. It is checked off the scoring thread, with each backup.
 CHECKED_AT_START_BYTES = 2 * 1024 * 1024
@@ -19,13 +19,13 @@ APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
 class Journal:
     """Raises Damaged or NotSaved, never SQLite's own errors. On a disk that takes no writes it still reads."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, suspect: bool = False) -> None:
         self.path = path
         self._meta: dict[str, str] = {}
         self._unsaved_meta: dict[str, str] = {}
         self._writable = False
-        with self._errors():
-            found = self._inspect()
+        with plain_errors():
+            found = self._inspect(suspect)
             try:
                 self._db = schema.open_to_write(path)
                 self._writable = True
@@ -34,13 +34,13 @@ class Journal:
                     raise
                 self._db = schema.open_untouched(path)
 
-    def _inspect(self) -> bool:
+    def _inspect(self, suspect: bool) -> bool:
         """Whether a journal is there. Nothing is written before it is known to be ours."""
         if not self.path.exists():
             return False
         with closing(schema.open_untouched(self.path)) as db:
             found = schema.format_of(db, self.path)
-        if self.path.stat().st_size <= CHECKED_AT_START_BYTES:
+        if suspect or self.path.stat().st_size <= CHECKED_AT_START_BYTES:
             schema.verify(self.path)
         return found > 0
 
@@ -48,7 +48,7 @@ class Journal:
         self._db.close()
 
     def resume(self) -> Playing | None:
-        with self._errors():
+        with plain_errors():
             try:
                 return replay_newest(self._db)
             except UnknownKind:
@@ -56,17 +56,35 @@ class Journal:
 
     def last_entry(self) -> tuple[int, int]:
         """Its id and time, or zeros."""
-        with self._errors():
-            return self._db.execute("SELECT id, at FROM entries ORDER BY id DESC LIMIT 1").fetchone() or (0, 0)
+        with plain_errors():
+            return schema.last_entry(self._db)
+
+    def checkpoint(self) -> int | None:
+        """Copy the WAL into the file, and return how many of its frames were sound, if the disk allows."""
+        with suppress(sqlite3.Error):
+            if self._writable:
+                return int(self._db.execute("PRAGMA wal_checkpoint").fetchone()[1])
+        return None
+
+    def recent_events(self, key_prefix: str) -> list[tuple[str, str]]:
+        """The rest of the key, and the input's name, of each such event among the latest entries."""
+        with plain_errors():
+            return self._db.execute(
+                "SELECT substr(key, length(?1) + 1), json_extract(input, '$.input') FROM entries"
+                " WHERE id > (SELECT max(id) - 500 FROM entries) AND substr(key, 1, length(?1)) = ?1",
+                (key_prefix,),
+            ).fetchall()
 
     def has(self, key: str) -> bool:
-        with self._errors():
+        with plain_errors():
             return self._db.execute("SELECT 1 FROM entries WHERE key = ?", (key,)).fetchone() is not None
 
-    def meta(self, key: str) -> str | None:
-        with self._errors():
-            found = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        return found[0] if found else None
+    def meta(self, key: str) -> str:
+        """A note that the hub can do without, or "" if it is missing or unreadable."""
+        with suppress(sqlite3.Error, UnicodeError):
+            for (value,) in self._db.execute("SELECT CAST(value AS TEXT) FROM meta WHERE key = ?", (key,)).fetchall():
+                return value or ""
+        return ""
 
     def set_meta_with_next_write(self, key: str, value: str) -> None:
         if self._meta.get(key) != value:
@@ -100,20 +118,15 @@ class Journal:
                     db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", self._unsaved_meta.items())
                 yield db
         except sqlite3.Error as error:
-            trouble = classify(error)
-            if isinstance(trouble, NotSaved):
-                # SQLite stays read-only on a file that it opened read-only, so the next write opens it afresh.
+            # SQLite stays read-only on a file that it opened read-only, so the next write must open it afresh.
+            # After any other failure it must not: recovery could bring back a commit whose sync was refused.
+            if not self._writable or getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
                 self._db.close()
-                self._db, self._writable = schema.open_to_read(self.path), False
-            raise trouble from error
-        self._unsaved_meta.clear()
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
+                self._writable = False
+                with suppress(sqlite3.Error):
+                    self._db = schema.open_to_read(self.path)
             raise classify(error) from error
+        self._unsaved_meta.clear()
 
 
 def _shelve(db: sqlite3.Connection, game: Playing) -> None:
