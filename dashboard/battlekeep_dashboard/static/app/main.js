@@ -1,11 +1,11 @@
 // Wires the page together, and makes the `shell` that every page and game view is given.
 
+import { shieldTap } from "../lib/double-tap.js";
 import { announcer } from "./announcer.js";
 import { keepAwake } from "./awake.js";
 import { lostBanner, problemsBanner } from "./banners.js";
 import { bar } from "./bar.js";
 import { connect } from "./connection.js";
-import { shieldTap } from "./double-tap.js";
 import { get, request } from "./http.js";
 import { sheet, toast } from "./overlays.js";
 import { pref } from "./prefs.js";

@@ -1,6 +1,6 @@
 import { fill, h } from "../lib/dom.js";
+import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
-import { shieldTap } from "./double-tap.js";
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 

@@ -1,8 +1,8 @@
 // The game picker, and the chosen game's own form.
 
 import { fill, h } from "../lib/dom.js";
+import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
-import { shieldTap } from "../app/double-tap.js";
 import { loadGame } from "../app/load.js";
 import { kindPicker, loading } from "./parts.js";
 

@@ -1,7 +1,7 @@
 // What every arena view is made of: a line of news, a stage, a dock of controls, the pause and the winner.
 
-import { shieldTap } from "../../app/double-tap.js";
 import { fill, h } from "../../lib/dom.js";
+import { shieldTap } from "../../lib/double-tap.js";
 import { winnerBanner } from "../../lib/winner.js";
 import { drawing, figure } from "./figure.js";
 

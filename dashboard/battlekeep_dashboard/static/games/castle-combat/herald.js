@@ -1,8 +1,8 @@
 // The scroll in the sky: one thing at a time that wants a player's eye. It covers no figure and no control.
 
-import { shieldTap } from "../../app/double-tap.js";
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn, s } from "../../lib/dom.js";
+import { shieldTap } from "../../lib/double-tap.js";
 import { at, icon, picture, portrait, soldier, thing } from "./art.js";
 import { openChecklist, progress } from "./checklist.js";
 import { button, choose } from "./controls.js";

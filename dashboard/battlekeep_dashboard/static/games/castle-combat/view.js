@@ -1,7 +1,7 @@
 // Castle Combat's screen. It holds no rule: the state's `can` says what may be done.
 
-import { shieldTap } from "../../app/double-tap.js";
 import { h } from "../../lib/dom.js";
+import { shieldTap } from "../../lib/double-tap.js";
 import { createDock } from "./dock.js";
 import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";

@@ -1,7 +1,7 @@
 // The hub answers faster than a finger lifts, so the second half of a double tap would land on whatever
 // the first put there: the other army's dice, or the next thing to undo.
 
-import { h } from "../lib/dom.js";
+import { h } from "./dom.js";
 
 const DOUBLE_TAP_MS = 350;
 
