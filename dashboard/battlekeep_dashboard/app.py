@@ -1,7 +1,6 @@
 """The Flask app: the page, its files, and the API behind pairing."""
 
 import gzip
-import mimetypes
 
 from flask import Flask, Response, render_template, request
 
@@ -10,11 +9,11 @@ from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import explain_errors, reply
 from battlekeep_hub.hub import Hub
 
+# The system's own list is not trusted: Windows often calls these text/plain, and a browser then refuses them.
+TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(hub: Hub, pairing: Pairing) -> Flask:
-    # Windows' registry often calls these text/plain, and a browser then refuses the module or the styles.
-    for mimetype, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
-        mimetypes.add_type(mimetype, suffix)
     app = Flask("battlekeep_dashboard")
     explain_errors(app)
     pairing.guard(app)
@@ -34,10 +33,11 @@ def create_app(hub: Hub, pairing: Pairing) -> Flask:
 
 def _compressed(response: Response) -> Response:
     """The page's files travel over a small Pi's Wi-Fi, and shrink to a third."""
-    if request.endpoint != "static" or response.status_code != 200:
+    if response.status_code != 200 or not (mimetype := TEXT_TYPES.get(request.path[request.path.rfind(".") :])):
         return response
+    response.mimetype = mimetype
     response.vary.add("Accept-Encoding")
-    if request.accept_encodings["gzip"] and (response.mimetype or "").startswith(("text/", "image/svg")):
+    if request.accept_encodings["gzip"]:
         response.direct_passthrough = False
         response.set_data(gzip.compress(response.get_data(), 5, mtime=0))
         response.content_encoding = "gzip"

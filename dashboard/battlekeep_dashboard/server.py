@@ -11,7 +11,7 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, ThreadedTaskDispatcher
 
 from battlekeep_dashboard.replies import MAX_BODY_BYTES, TOO_LARGE, error_body
 from battlekeep_dashboard.stream import MOST_STREAMS
@@ -70,6 +70,20 @@ class Channel(HTTPChannel):
         HTTPChannel.handle_close(self)
 
 
+class Threads(ThreadedTaskDispatcher):
+    """Starts a thread only when all are busy. Most tables need a handful, and starting them all takes time."""
+
+    _growing = threading.Lock()
+
+    def add_task(self: Any, task: Any) -> None:
+        with self._growing:
+            ThreadedTaskDispatcher.add_task(self, task)
+            with self.lock:
+                short = self.active_count + len(self.queue) > len(self.threads)
+            if short:
+                self.set_thread_count(min(len(self.threads) + 1, THREADS))
+
+
 class WebServer:
     """Serves a listening socket, on threads of its own."""
 
@@ -82,7 +96,7 @@ class WebServer:
             app,
             map=self._channels,
             sockets=[listener],
-            threads=THREADS,
+            _dispatcher=Threads(),
             ident="Battlekeep",
             # Reading ahead is how a stream learns that its page has closed.
             channel_request_lookahead=1,

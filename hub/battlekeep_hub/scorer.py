@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
+
+import msgspec
 
 from battlekeep_firmware.protocol.messages import Event
 from battlekeep_firmware.protocol.wiring import InputSpec
@@ -19,8 +20,7 @@ MAX_ID_LENGTH = 128
 Source = Literal["tap", "sensor", "hub"]
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(msgspec.Struct, frozen=True):
     """A node's event, with what the hub knows about it."""
 
     node: str

@@ -1,12 +1,17 @@
 """Measures Battlekeep against its targets, and prints a table. See docs/performance.md."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
+import battlekeep
+import battlekeep_dashboard
+import battlekeep_firmware
+import battlekeep_hub
 from benchmarks import footprint, latency, long_history, page
 from benchmarks.common import Bench
 
@@ -30,6 +35,9 @@ def main():
         parser.error(f"there is no part called {min(unknown)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Result | Target | Met |\n|---|---|---|---|", flush=True)
+    # As pip does when it installs. An editable install may otherwise compile itself at every start.
+    for package in (battlekeep, battlekeep_dashboard, battlekeep_firmware, battlekeep_hub):
+        compileall.compile_dir(package.__path__[0], quiet=1)
     missed = False
     for name in names:
         # Not in /tmp, which is often in memory and would make every sync free.

@@ -1,8 +1,9 @@
 """What the hub asks of a game. A game is pure: time and dice come in with the input."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Protocol, TypeVar
+
+import msgspec
 
 from battlekeep_firmware.protocol.wiring import InputSpec
 
@@ -33,8 +34,7 @@ class Malformed(Refusal):
 # `at` is now on the hub's timeline, in milliseconds: it never goes back, across restarts and reboots.
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
+class Input(msgspec.Struct, frozen=True):
     id: int
     at: int
     luck: int
@@ -44,15 +44,13 @@ class Input:
         return tuple(faces[self.luck // len(faces) ** die % len(faces)] for die in range(count))
 
 
-@dataclass(frozen=True, slots=True)
-class Tap(Input):
+class Tap(Input, frozen=True):
     """A player's action: the body of `POST /api/actions`, less its `id` and `game`."""
 
     action: Json
 
 
-@dataclass(frozen=True, slots=True)
-class Sensed(Input):
+class Sensed(Input, frozen=True):
     """An event from an enabled input of the table file. Each comes once, in any order."""
 
     node: str
@@ -65,8 +63,7 @@ class Sensed(Input):
     """Whether this is the input's level now. False if the hub already has newer word of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(msgspec.Struct, frozen=True):
     node: str
     input: str
     spec: InputSpec
@@ -76,8 +73,7 @@ class Reading:
     """The node is online with nothing pending, so no event is on its way to explain this level."""
 
 
-@dataclass(frozen=True, slots=True)
-class Survey(Input):
+class Survey(Input, frozen=True):
     """Every enabled input of the table file as it reads now.
 
     One comes with each new game and each status, and when a node falls silent or the wiring changes. That is
@@ -87,20 +83,17 @@ class Survey(Input):
     readings: tuple[Reading, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Tick(Input):
+class Tick(Input, frozen=True):
     """The time that `Game.deadline` asked for has come."""
 
 
-@dataclass(frozen=True, slots=True)
-class Decision(Generic[Fact]):
+class Decision(msgspec.Struct, Generic[Fact], frozen=True):
     facts: Sequence[Fact] = ()
     text: str = ""
     """What happened and why, for the game's log. Every sensor event needs one: it is the event's ruling."""
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(msgspec.Struct, frozen=True):
     """How one player did."""
 
     side: str
@@ -111,8 +104,7 @@ class Result:
     """Shots that felled something. Both are None unless the misses were counted throughout."""
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(msgspec.Struct, frozen=True):
     """A game as the history shows it."""
 
     phase: str
@@ -122,7 +114,7 @@ class Summary:
     turns: int
     strength: Mapping[str, Sequence[int]]
     """For each side: at the start, and after each turn."""
-    remember: Json = field(default_factory=dict)
+    remember: Json = {}
     """What players entered from their cards. Its keys are merged with earlier games' and offered next time."""
 
 

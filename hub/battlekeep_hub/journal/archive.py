@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -24,6 +25,10 @@ class Archive:
     def __init__(self, db: sqlite3.Connection, playing: Playing | None) -> None:
         self._db = db
         self._playing = playing
+
+    @cached_property
+    def _live(self) -> Summary | None:
+        return self._playing.summary() if self._playing else None
 
     def page(self, before: int, limit: int) -> Json:
         rows = self._db.execute("SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?", (before, limit + 1))
@@ -74,16 +79,14 @@ class Archive:
         return rulings
 
     def _headline(self, row: GameRow) -> Json:
-        live = self._playing if self._playing and self._playing.row.id == row.id else None
-        summary: Json = msgspec.to_builtins(
-            live.summary() if live else msgspec.json.decode(row.summary or "", type=Summary)
-        )
+        live = self._live if self._playing and self._playing.row.id == row.id else None
+        summary: Json = msgspec.to_builtins(live or msgspec.json.decode(row.summary or "", type=Summary))
         del summary["remember"]
         title = game_of(row.kind).title if row.kind in KINDS else row.kind
         return {"id": row.id, "kind": row.kind, "title": title, "started": row.started, **summary}
 
     def _current(self, kind: str) -> Summary | None:
-        return self._playing.summary() if self._playing and self._playing.row.kind == kind else None
+        return self._live if self._playing and self._playing.row.kind == kind else None
 
     def _kind(self, kind: str) -> Json:
         last = self._db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()
@@ -96,7 +99,7 @@ class Archive:
 
     def _players(self) -> list[Json]:
         totals = {(kind, name): tally for kind, name, *tally in self._db.execute("SELECT * FROM players")}
-        if self._playing and (summary := self._playing.summary()).phase == "over":
+        if self._playing and (summary := self._live) and summary.phase == "over":
             for one in summary.players:
                 key, more = (self._playing.row.kind, one.name), (1, one.won, one.shots or 0, one.hits or 0)
                 totals[key] = [a + b for a, b in zip(totals.get(key, (0, 0, 0, 0)), more, strict=True)]

@@ -2,8 +2,9 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from battlekeep_firmware.protocol.errors import CannotRun
 from battlekeep_firmware.protocol.files import set_aside, write_whole
@@ -16,8 +17,7 @@ from battlekeep_hub.journal.writer import Journal
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(msgspec.Struct, frozen=True):
     journal: Journal
     playing: Playing | None
     news: str | None

@@ -1,7 +1,6 @@
 """A game's state is a fold of its facts."""
 
 import sqlite3
-from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -12,8 +11,7 @@ from battlekeep_hub.games.contract import Game, Json, Summary
 from battlekeep_hub.journal.schema import Damaged, GameRow
 
 
-@dataclass(frozen=True, slots=True)
-class Playing:
+class Playing(msgspec.Struct, frozen=True):
     row: GameRow
     rules: Game[Any, Any]
     state: Any
