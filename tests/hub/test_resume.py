@@ -1,11 +1,16 @@
 """Pulling the plug loses nothing."""
 
 import time
+from contextlib import closing
 from datetime import datetime
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from battlekeep_hub import scorer
+from battlekeep_hub.journal.replay import replay_newest
+from battlekeep_hub.journal.schema import open_to_read
 from support.mqtt import SimpleNode
 
 
@@ -78,3 +83,35 @@ def test_a_wall_clock_that_jumps_changes_no_ruling_and_no_order(hub, monkeypatch
     assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate"}, 4)
     assert hub.new_game()["version"] > before["version"]
     assert [game["id"] for game in hub.get("/api/games")["games"]] == [2, 1]
+
+
+def test_the_fold_of_the_journal_is_the_live_state(hub):
+    castle = hub.simple_node("castle", heartbeat=False)
+    inputs = ["gate", "tower-1", "keep-ledge", "wall-left", "blue-walker-1", "castle-guard"]
+    events = st.tuples(st.sampled_from(inputs), st.sampled_from(["hit", "set"]), st.sampled_from([0, 4000, None]))
+    taps = st.sampled_from(
+        [{"type": word} for word in ("miss", "undo", "pause", "resume")]
+        + [{"type": "roll", "army": army} for army in ("red", "blue")]
+        + [
+            {"type": "step", "figure": "red-walker-1", "direction": "forward"},
+            {"type": "restore", "figure": "blue-gate"},
+        ]
+    )
+
+    @settings(max_examples=15)
+    @given(st.lists(events | taps | st.integers(1, 5), min_size=10, max_size=30))
+    def play(deeds):
+        hub.red_to_fire()
+        for deed in deeds:
+            match deed:
+                case (name, kind, age_ms):
+                    castle.deliver(name, kind, age_ms=age_ms)
+                case int():
+                    hub.clock.advance(deed)
+                case _:
+                    hub.post("/api/actions", deed)
+        running = hub.server.hub
+        with closing(open_to_read(hub.data / "journal.sqlite3")) as db:
+            assert running._loop.call(lambda: replay_newest(db).state == running._scorer.playing.state)
+
+    play()
