@@ -26,7 +26,7 @@ def choice(screen, name):
 
 def roll(screen, army, total):
     screen.locator(f'.cc-dock [data-roll="{army}"] [data-key="dice-{total}"]').tap()
-    expect(screen.locator(f".cc-banner.cc-{army} .cc-points")).to_be_visible()
+    expect(screen.locator(f".cc-banner.cc-{army}")).to_contain_text(re.compile(r"rolled \d|Battle Points"))
 
 
 def step(screen, walker, onto, direction="forward"):

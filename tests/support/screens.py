@@ -59,6 +59,30 @@ SCROLLERS = """(axis) => [...document.querySelectorAll("html, body, body *")]
   .filter((e) => e["scroll" + axis] > e["client" + axis] + 1)
   .map((e) => `${e.localName}.${e.className}: ${e["scroll" + axis]} px in ${e["client" + axis]}`)"""
 
+# Lines of text that leave the nearest box that is painted or that clips. An ellipsis is a cut made on purpose.
+SPILLS = """() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const spills = [];
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    const owner = text.parentElement;
+    if (!text.data.trim() || owner.closest("svg, select") || !owner.checkVisibility()) continue;
+    const range = new Range();
+    range.selectNode(text);
+    for (let box = owner; box !== document.body; box = box.parentElement) {
+      const style = getComputedStyle(box);
+      const frame = box.getBoundingClientRect();
+      if (style.textOverflow === "ellipsis" || /auto|scroll/.test(style.overflowY) || frame.width <= 1) break;
+      if (style.overflowY !== "hidden" && style.backgroundColor === "rgba(0, 0, 0, 0)") continue;
+      const outside = ({ left, right, top, bottom, height }) =>
+        left < frame.left - 1 || right > frame.right + 1 ||
+        top + height / 4 < frame.top || bottom - height / 4 > frame.bottom;
+      if ([...range.getClientRects()].some(outside)) spills.push(`${text.data} (.${box.className})`);
+    }
+  }
+  return spills;
+}"""
+
 STILL = """() => !document.querySelector(".tap-shield") && document.getAnimations().every(
   (a) => a.playState !== "running" || a.effect.getComputedTiming().endTime > 2000)"""
 
@@ -155,6 +179,11 @@ def assert_finger_sized(screen):
     assert not small, f"Smaller than {FINGER_PX} px: {small}"
 
 
+def assert_words_fit(screen):
+    spills = screen.evaluate(SPILLS)
+    assert not spills, f"These words leave their box: {spills}"
+
+
 def assert_accessible(screen):
     found = Axe().run(screen, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     serious = [
@@ -174,4 +203,5 @@ def assert_well_made(screen, *, scrolls=False):
         assert_no_scrolling(screen)
     assert_no_overlap(screen)
     assert_finger_sized(screen)
+    assert_words_fit(screen)
     assert_accessible(screen)

@@ -105,9 +105,10 @@ def test_every_page_is_well_made(screens, hub, size):
         ("button.style.marginLeft = '-400px'; document.querySelector('.bar-brand').style.flex = 'none'", "Too wide"),
         ("button.style.cssText = 'position: fixed; left: 10px'", "overlap"),
         ("document.querySelector('.welcome-words').style.minHeight = '900px'", "Too tall"),
+        ("button.style.whiteSpace = 'pre'; button.append('A\\nB\\nC\\nD\\nE')", "leave their box"),
         ("button.removeAttribute('aria-label')", "button-name"),
     ],
-    ids=["small", "wide", "overlapping", "tall", "nameless"],
+    ids=["small", "wide", "overlapping", "tall", "spilling", "nameless"],
 )
 def test_the_screen_checks_can_fail(screens, hub, fault, complaint):
     tablet = screens.open(hub)

@@ -14,6 +14,7 @@ from support.screens import (
     assert_no_scrolling,
     assert_no_sideways_scroll,
     assert_well_made,
+    assert_words_fit,
     settle,
 )
 
@@ -38,6 +39,50 @@ FAULTY_PLANS = """async ([width, height, mayScroll]) => {
       scrolling: !mayScroll && plan.height * plan.scale > height + 1,
     };
     for (const fault in found) if (found[fault]) faults.push(`${spaces} ${flipped ? "flipped " : ""}${fault}`);
+  }
+  return faults;
+}"""
+
+# Walks one walker down the whole path, and lists what is drawn over something that a player needs to see.
+HIDDEN_THINGS = """async ([width, height]) => {
+  const load = (name) => import(`/static/games/castle-combat/${name}.js`);
+  const [{ planScene }, { createScene }, { stepArrows }] = await Promise.all(["plan", "scene", "walking"].map(load));
+  const { BUILDINGS } = await load("buildings");
+  const over = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 5 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
+  const faults = [];
+  for (const flipped of [false, true]) for (const army of ["red", "blue"]) for (let space = 1; space <= 17; space++) {
+    const plan = planScene({ width, height, flipped, board: { spaces: 17, woods: [7, 11] } });
+    const scene = createScene(plan, () => {});
+    const [name, onward] = [`${army}-walker-1`, army === "red" ? 1 : -1];
+    const onPath = (to) => (to >= 1 && to <= 17 ? to : null);
+    const step = { back: onPath(space - onward), ...(onPath(space + onward) && { forward: space + onward }) };
+    const game = {
+      figures: { [name]: { standing: true, space } },
+      armies: { red: { firing_line: null }, blue: { firing_line: null }, [army]: { firing_line: space } },
+      can: { step: { [name]: step } },
+    };
+    scene.update(game);
+    stepArrows(scene, () => {})(game);
+    scene.element.style.cssText = `position: fixed; top: 0; left: 0; width: ${plan.width}px`;
+    document.body.append(scene.element);
+    const boxes = (selector) => [...scene.element.querySelectorAll(selector)].map((e) => e.getBoundingClientRect());
+    const [weapon] = boxes(`[data-firing-line=${army}] .cc-weapon`);
+    const [body] = boxes(`[data-figure=${name}] .cc-body`);
+    const [number] = boxes(`[data-tile="${space}"] + text`);
+    const arrows = boxes(".cc-cap");
+    const buildings = Object.entries(plan.buildings).map(([kind, { x, y }]) => {
+      const { half } = BUILDINGS[kind];
+      return { left: x - half.x, right: x + half.x, top: y - half.y, bottom: y + half.y };
+    });
+    const found = {
+      "weapon on a building": buildings.some((building) => over(weapon, building)),
+      "arrow on the weapon": arrows.some((arrow) => over(arrow, weapon)),
+      "arrow on the walker": arrows.some((arrow) => over(arrow, body)),
+      "number hidden": [body, weapon, ...arrows].some((box) => over(box, number)),
+    };
+    for (const fault in found) if (found[fault]) faults.push(`${army} ${space}${flipped ? " flipped" : ""}: ${fault}`);
+    scene.element.remove();
   }
   return faults;
 }"""
@@ -117,6 +162,25 @@ def test_a_path_of_any_length_keeps_every_target_finger_sized(screens, hub, size
     assert screen.evaluate(FAULTY_PLANS, [box["width"], box["height"], size == PHONE]) == []
 
 
+@pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT], ids=["landscape", "portrait"])
+def test_a_walker_his_arrows_and_his_weapon_hide_nothing(screens, hub, size):
+    hub.red_to_fire()
+    tablet = screens.open(hub, size)
+    box = tablet.locator(".cc-stage").bounding_box()
+    assert tablet.evaluate(HIDDEN_THINGS, [box["width"], box["height"]]) == []
+
+
+@pytest.mark.parametrize("size", [*SIZES.values(), TV], ids=[*SIZES, "tv"])
+def test_the_longest_call_fits_its_box(screens, hub, size):
+    hub.red_to_fire(players={"red": "W" * 40})
+    screen = screens.open(hub, size, paired=size != TV)
+
+    hub.act(type="hit", figures=["blue-ledge-1", "blue-ledge-2"])
+
+    expect(screen.locator(".cc-herald")).to_contain_text("are down!")
+    assert_well_made(screen, scrolls=size == PHONE)
+
+
 def test_the_field_follows_a_tablet_that_is_turned(screens, hub):
     hub.red_to_fire()
     tablet = screens.open(hub, LANDSCAPE)
@@ -163,6 +227,7 @@ def test_an_unpaired_tv_shows_the_game_and_no_controls(screens, hub):
     expect(tv.locator(".cc").get_by_role("button")).to_have_count(0)
     assert_no_scrolling(tv)
     assert_no_sideways_scroll(tv)
+    assert_words_fit(tv)
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -118,6 +118,7 @@ def test_points_are_counted_down_only_once_misses_are(screens, hub):
     tablet = screens.open(hub)
     banner = tablet.locator(".cc-banner")
     expect(banner).to_have_text("Red rolled 5")
+    expect(tablet.locator(".cc-points")).to_have_count(0)
 
     key(tablet, "miss").tap()
     expect(banner).to_have_text("Red Battle Points 4")
@@ -174,7 +175,7 @@ def test_the_tablet_rolls_and_an_army_can_roll_again(screens, hub):
 
     key(tablet, "dice-roll").tap()
     expect(tablet.locator(".cc-banner.cc-blue .die")).to_have_count(2)
-    expect(tablet.locator(".cc-points")).to_have_text(str(sum(hub.game()["roll"]["dice"])))
+    expect(tablet.locator(".cc-banner")).to_have_text(f"Blue rolled {sum(hub.game()['roll']['dice'])}")
 
     key(tablet, "again").tap()
     choice(tablet, "4").tap()
@@ -278,7 +279,7 @@ def test_a_turn_by_keyboard(screens, hub):
         raise AssertionError(f"Tab never reaches {name}.")
 
     press("dice-5")
-    expect(tablet.locator(".cc-points")).to_have_text("5")
+    expect(tablet.locator(".cc-banner")).to_contain_text("rolled 5")
     press("blue-gate", "Space")
     press("hit")
     expect_down(tablet, "blue-gate")

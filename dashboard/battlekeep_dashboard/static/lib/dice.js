@@ -16,8 +16,11 @@ export function die(value) {
   );
 }
 
-/** One big button for each value that real dice can show and, with `onRoll`, one that has the tablet roll. */
-export function dicePad({ label, values, onPick, onRoll, rollLabel = "Roll for me" }) {
+/**
+ * One big button for each value that real dice can show and, with `onRoll`, one that has the tablet roll.
+ * `caption` is the label as it is drawn, if that needs markup.
+ */
+export function dicePad({ label, caption = label, values, onPick, onRoll, rollLabel = "Roll for me" }) {
   const key = (value) =>
     h("button", { type: "button", class: "btn dice-key", "data-key": `dice-${value}`, onclick: () => onPick(value) }, value);
   const picture = die(5);
@@ -25,7 +28,7 @@ export function dicePad({ label, values, onPick, onRoll, rollLabel = "Roll for m
   return h(
     "div",
     { class: "dice-pad", role: "group", "aria-label": label },
-    label && h("p", { class: "dice-label" }, label),
+    label && h("p", { class: "dice-label" }, caption),
     h(
       "div",
       { class: "dice-keys" },

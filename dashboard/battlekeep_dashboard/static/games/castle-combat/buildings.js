@@ -1,4 +1,5 @@
-// The castle, the barrier and the shields. Each is drawn about its centre, and says where its figures' feet go.
+// The castle, the barrier and the shields. Each is drawn about its centre, and says how much room it takes and
+// where its figures' feet go.
 
 import { s } from "../../lib/dom.js";
 import { at, sketch, thing } from "./art.js";
@@ -85,6 +86,7 @@ function castle() {
 export const BUILDINGS = {
   castle: {
     draw: castle,
+    half: { x: 178, y: 152 },
     feet: {
       "blue-ledge-1": [-31, -78],
       "blue-ledge-2": [31, -78],
@@ -99,9 +101,10 @@ export const BUILDINGS = {
   },
   barrier: {
     draw: () => sketch(BARRIER),
+    half: { x: 86, y: 58 },
     feet: { "red-barrier-left": [-57, 12], "red-general": [0, 2], "red-barrier-right": [57, 12] },
   },
 };
 for (const n of [1, 2, 3, 4]) {
-  BUILDINGS[`shield-${n}`] = { draw: () => sketch(SHIELD), feet: { [`red-shield-${n}`]: [0, 12] } };
+  BUILDINGS[`shield-${n}`] = { draw: () => sketch(SHIELD), half: { x: 24, y: 48 }, feet: { [`red-shield-${n}`]: [0, 12] } };
 }

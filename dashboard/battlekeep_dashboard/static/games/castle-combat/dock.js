@@ -7,12 +7,14 @@ import { button, choose } from "./controls.js";
 import { COLOUR } from "./pieces.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
-function rollPad({ army, totals }, label, act, more) {
+function rollPad({ army, totals }, name, verb, act, more) {
   const roll = { type: "roll", army, ...more };
+  // A long name is cut short, and never the words after it.
+  const words = { label: `${name} ${verb}`, caption: [h("span", { class: "cc-roller" }, name), " ", h("span", null, verb)] };
   return h(
     "div",
     { class: `cc-roll cc-${army}`, "data-roll": army },
-    dicePad({ label, values: totals, onPick: (total) => act({ ...roll, total }), onRoll: () => act(roll), rollLabel: "Roll" }),
+    dicePad({ ...words, values: totals, onPick: (total) => act({ ...roll, total }), onRoll: () => act(roll), rollLabel: "Roll" }),
   );
 }
 
@@ -25,7 +27,7 @@ export function createDock(shell, onFlip, onRematch) {
     const name = players[again.army];
     const { close } = choose(shell, `${name} rolls again`, (act) => [
       h("p", null, "Use this when the other army's turn was played but never entered."),
-      rollPad(again, `${name} rolled`, act, { again: true }),
+      rollPad(again, name, "rolled", act, { again: true }),
     ]);
     sheet = { close, army: again.army };
   }
@@ -46,7 +48,7 @@ export function createDock(shell, onFlip, onRematch) {
     const { army } = can.roll;
     return [
       button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
-      rollPad(can.roll, `${players[army]} rolls ${can.again ? "next" : "first"}`, shell.act),
+      rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
       button({
         key: "again",
         text: can.again ? `${COLOUR[can.again.army]} rolls again` : "Roll again",

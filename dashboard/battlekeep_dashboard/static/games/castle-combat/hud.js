@@ -36,12 +36,14 @@ function headline(game) {
   if (!turn) return { army: "red", title: players.red, detail: "rolls first" };
   const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
   if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
-  if (!game.counting) return { ...turnOf, detail: "rolled", number: roll.total };
-  return { ...turnOf, detail: "Battle Points", number: points, of: roll.total };
+  if (!game.counting) return { ...turnOf, rolled: roll.total };
+  return { ...turnOf, detail: "Battle Points", points, of: roll.total };
 }
 
-function banner({ army, title, detail, number, of, dice }) {
-  const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < number ? "" : "cc-spent" }, icon("ball")));
+/** The gold number is only ever points left. A roll that is not being counted down is said in words. */
+function banner({ army, title, detail, rolled, points, of, dice }) {
+  const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < points ? "" : "cc-spent" }, icon("ball")));
+  const beside = h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value))));
   return h(
     "div",
     { class: `cc-banner cc-${army || "nobody"}` },
@@ -50,15 +52,10 @@ function banner({ army, title, detail, number, of, dice }) {
       { class: "cc-banner-words" },
       h("div", { class: "cc-name" }, title),
       " ",
-      h(
-        "div",
-        { class: "cc-detail" },
-        detail && h("span", null, detail),
-        h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value)))),
-      ),
+      h("div", { class: rolled === undefined ? "cc-detail" : "cc-detail cc-rolled" }, h("span", null, rolled === undefined ? detail : `rolled ${rolled}`), beside),
     ),
     " ",
-    number !== undefined && h("div", { class: "cc-points" }, String(number)),
+    points !== undefined && h("div", { class: "cc-points" }, String(points)),
   );
 }
 

@@ -85,7 +85,7 @@ function trees(plan, spaces, woods) {
     .sort((a, b) => a.y - b.y)
     .map(({ x, y, clear }, n) => {
       const size = Math.max(0.6, Math.min(1.05, clear / 38));
-      return at({ x, y: y + 24 * size, size }, thing(n % 3 === 1 ? "oak" : "pine"));
+      return { x, y, element: at({ x, y: y + 24 * size, size }, thing(n % 3 === 1 ? "oak" : "pine")) };
     });
 }
 
@@ -106,12 +106,15 @@ export function landscape(plan) {
     const wooded = woods.includes(space);
     return at(
       space,
-      s("ellipse", { cy: 1, rx: 22, ry: 17, fill: wooded ? "#2f6b34" : "#a98a50" }),
-      s("ellipse", { "data-tile": n + 1, cy: -2, rx: 22, ry: 17, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
-      s("text", { y: 4, "text-anchor": "middle", "font-size": 16, "font-weight": 800, fill: INK, "fill-opacity": 0.7 }, String(n + 1)),
+      s("ellipse", { cy: 7, rx: 22, ry: 16, fill: wooded ? "#2f6b34" : "#a98a50" }),
+      s("ellipse", { "data-tile": n + 1, cy: 4, rx: 22, ry: 16, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
+      // The number is at the front, below a walker's feet.
+      s("text", { y: 14, "text-anchor": "middle", "font-size": 15, "font-weight": 800, fill: INK, "fill-opacity": 0.8 }, String(n + 1)),
     );
   });
+  const grove = trees(plan, spaces, woods);
   return {
+    grove,
     under: [
       countryside(plan),
       stroke(forest, "#5aa64c", shade),
@@ -120,6 +123,6 @@ export function landscape(plan) {
       stroke(line(points), VERGE, 44),
       stroke(line(points), DIRT, 38),
     ],
-    over: [trees(plan, spaces, woods), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+    over: [grove.map((tree) => tree.element), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
   };
 }

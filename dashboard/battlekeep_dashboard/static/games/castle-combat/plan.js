@@ -66,7 +66,7 @@ function narrow(width, height) {
       blue: row([-126, -42, 42, 126].map((dx) => x + dx), 384),
     },
     out: { red: point(0, -1), blue: point(0, 1) },
-    box: { along: [36, width - 36], across: [height - 254, 494] },
+    box: { along: [36, width - 36], across: [height - 270, 494] },
   };
 }
 
@@ -105,7 +105,7 @@ export function planScene({ width, height, board, flipped = false, touch = true,
   if (tooNarrow()) shape = tall;
   if (tooNarrow()) shape = narrow;
 
-  const [across, down] = NATURAL.get(shape) || [400, 900];
+  const [across, down] = NATURAL.get(shape) || [400, 916];
   let scale = shape === narrow ? Math.min(width / across, 1.15) : Math.min(width / across, height / down);
   if (touch) scale = Math.max(scale, SMALLEST);
   let depth = shape === narrow ? down : Math.max(down, height / scale);

@@ -3,65 +3,29 @@
 import { s } from "../../lib/dom.js";
 import { at, thing } from "./art.js";
 import { CHEST, createFigure, raise } from "./figures.js";
-import { landscape, line, stroke } from "./landscape.js";
+import { firingLine } from "./firing-line.js";
+import { landscape } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
-import { distance } from "./road.js";
 
 const BURST_MS = 900;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question" };
-
-/** The ground that an army holds, up to a line across the road with its weapon beside it. With no walker out, the weapon waits at the road's end. */
-function firingLine(plan, army) {
-  const { points, stops } = plan.road;
-  const ground = s("g", { class: `cc-${army}` });
-  const mark = s("g", { class: `cc-${army}`, "data-firing-line": army });
-  const bodies = stops.map((index) => ({ x: points[index].x, y: points[index].y - CHEST }));
-  let shown;
-
-  function show(space) {
-    if (space === shown) return;
-    shown = space;
-    ground.textContent = "";
-    mark.textContent = "";
-    mark.setAttribute("data-space", space || "");
-    const onward = army === "red" ? points : points.slice().reverse();
-    const stop = space && (army === "red" ? stops[space - 1] : points.length - 1 - stops[space - 1]);
-    const held = onward.slice(0, space ? stop + 11 : 2);
-    const [before, front] = held.slice(-2);
-    const angle = Math.atan2(front.y - before.y, front.x - before.x);
-    const beside = (reach) => ({ x: front.x - reach * Math.sin(angle), y: front.y + reach * Math.cos(angle) });
-    // The weapon takes the side of the road that is in the picture and hides the least.
-    const room = (p) => Math.min(p.x, plan.width - p.x, plan.height - p.y, ...bodies.map((body) => distance(p, body)));
-    const side = room(beside(48)) > room(beside(-48)) ? 1 : -1;
-    const weapon = beside(48 * side);
-    const facing = (army === "red") === Boolean(plan.flipped) ? -1 : 1;
-    if (space) {
-      const across = line([beside(-36), beside(36)]);
-      ground.appendChild(stroke(line(held), "currentColor", 38, { "stroke-opacity": 0.62, "stroke-linecap": "butt" }));
-      mark.append(stroke(across, "#fff", 9), stroke(across, "currentColor", 5, { "stroke-dasharray": "7 8" }), at({ ...beside(-36 * side), size: 0.75 }, thing("flag")));
-    }
-    const drawing = s("g", { transform: `scale(${facing} 1)` }, thing(army === "red" ? "cannon" : "catapult"));
-    mark.appendChild(at({ x: weapon.x, y: weapon.y + 14, size: 0.9 }, drawing));
-  }
-  return { ground, mark, show };
-}
 
 /**
  * `plan` comes from planScene. With `onPress(figure)` every figure is a button; without, the scene is one picture.
  * `update` takes {figures: {name: {standing, space}}, armies?: {red: {firing_line}, …}} and, optionally, {name: badge}.
  */
 export function createScene(plan, onPress) {
-  const { under, over } = landscape(plan);
+  const { under, over, grove } = landscape(plan);
   const { drawings, feet: homes } = raise(plan.buildings);
   for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
-  const lines = ARMIES.map((army) => firingLine(plan, army));
+  const lines = ARMIES.map((army) => firingLine(plan, army, grove));
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
-  const overlay = s("g", null);
+  const [underlay, overlay] = [s("g", null), s("g", null)];
   const effects = s("g", { class: "cc-effects" });
   const element = s(
     "svg",
     { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
-    s("g", { "aria-hidden": "true" }, under, lines.map((each) => each.ground), over, drawings, lines.map((each) => each.mark)),
+    s("g", { "aria-hidden": "true" }, under, lines.map((each) => each.ground), underlay, over, drawings, lines.map((each) => each.mark)),
     Array.from(figures.values(), (figure) => figure.element),
     overlay,
     effects,
@@ -100,8 +64,10 @@ export function createScene(plan, onPress) {
     element,
     plan,
     figures,
-    /** A layer above the figures, for the caller's own controls. */
+    /** Layers on the ground and above the figures, for the caller's own controls. */
+    underlay,
     overlay,
+    weapons: () => lines.map((each) => each.weapon()),
     feetAt,
     /** Returns the figures that have just fallen. */
     update(game, badges = {}) {

@@ -3,31 +3,42 @@
 import { redrawn, s } from "../../lib/dom.js";
 import { at, thing } from "./art.js";
 import { CHEST, touchTarget } from "./figures.js";
+import { line } from "./landscape.js";
 import { armyOf, label, WALKERS } from "./pieces.js";
 import { TARGET } from "./plan.js";
 import { clearance, distance } from "./road.js";
 
 const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
+const TALL = 62;
+const WEAPON_ROOM = 41;
 const DRAG_PX = 10;
 const SNAP = 60;
 
 const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
 
-/** The touch target that adjoins the one at `from`, in that direction. */
-function beside(from, angle) {
+/** Like `clearance`, from a walker's chest. With his plume and his space's number he is taller than his target. */
+const bodyClearance = (a, b) => Math.max(Math.abs(a.x - b.x), (Math.abs(a.y - b.y) * TARGET) / TALL);
+
+/** The touch target that adjoins the one at `from`, in that direction and by that measure. */
+function beside(from, angle, measure) {
   const way = { x: Math.cos(angle), y: Math.sin(angle) };
-  const reach = TARGET / clearance(way, { x: 0, y: 0 });
+  const reach = TARGET / measure(way, { x: 0, y: 0 });
   return { x: from.x + reach * way.x, y: from.y + reach * way.y };
 }
 
-/** Finds each arrow a spot beside its walker that overlaps no other target. Forward arrows choose first. */
+/**
+ * Finds each arrow a spot beside its walker that overlaps no other target and, if it can, hides no head, number or
+ * weapon. Forward arrows choose first.
+ */
 function placeArrows(scene, steps, figures) {
   const { plan } = scene;
-  const taken = Object.keys(figures).map((name) => chest(scene.feetAt(name, figures[name].space)));
+  const bodies = Object.keys(figures).map((name) => chest(scene.feetAt(name, figures[name].space)));
+  const taken = bodies.slice();
   const inset = TARGET / 2;
+  const clearOf = (others, measure, room) => (spot) => others.every((other) => measure(spot, other) >= room - 0.01);
   const free = (spot) =>
-    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset &&
-    taken.every((other) => clearance(spot, other) >= TARGET - 0.01);
+    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset && clearOf(taken, clearance, TARGET)(spot);
+  const spareWeapons = clearOf(scene.weapons(), clearance, WEAPON_ROOM);
   const arrows = [];
   for (const direction of ["forward", "back"]) {
     for (const figure of Object.keys(steps).filter((name) => direction in steps[name])) {
@@ -36,7 +47,9 @@ function placeArrows(scene, steps, figures) {
       const to = chest(scene.feetAt(figure, steps[figure][direction]));
       const way = space ? { x: to.x - from.x, y: to.y - from.y } : plan.out[armyOf(figure)];
       const heading = Math.atan2(way.y, way.x);
-      const spot = SWERVES.map((swerve) => beside(from, heading + swerve)).find(free);
+      const spots = (measure) => SWERVES.map((swerve) => beside(from, heading + swerve, measure)).filter(free);
+      const roomy = spots(bodyClearance).filter(clearOf(bodies, bodyClearance, TARGET));
+      const spot = roomy.find(spareWeapons) || roomy[0] || spots(clearance)[0];
       if (spot) {
         taken.push(spot);
         arrows.push({ figure, direction, from, spot, heading });
@@ -49,12 +62,12 @@ function placeArrows(scene, steps, figures) {
 /** Returns `show(game)`. `onStep(figure, direction)` is called for a tap on an arrow. */
 export function stepArrows(scene, onStep) {
   const layer = scene.overlay.appendChild(s("g", null));
-  const draw = ({ figure, direction, from, spot, heading }) => {
+  const tethers = scene.underlay.appendChild(s("path", { class: "cc-tether" }));
+  const draw = ({ figure, direction, spot, heading }) => {
     const arrow = s(
       "g",
       { class: `cc-arrow cc-${armyOf(figure)} cc-${direction}` },
       touchTarget(0, `Step ${label(figure)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
-      s("path", { class: "cc-tether", d: `M0 0L${(from.x - spot.x) * 0.62} ${(from.y - spot.y) * 0.62}` }),
       s(
         "g",
         { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },
@@ -64,7 +77,10 @@ export function stepArrows(scene, onStep) {
     );
     return at(spot, arrow);
   };
-  const show = redrawn(layer, (arrows) => arrows.map(draw));
+  const show = redrawn(layer, (arrows) => {
+    tethers.setAttribute("d", arrows.map(({ from, spot }) => line([from, spot])).join(""));
+    return arrows.map(draw);
+  });
   return (game) => show(placeArrows(scene, game.can.step, game.figures));
 }
 

@@ -12,7 +12,7 @@ export function form(root, shell, { last, remembered }) {
   const boards = new Map(Object.entries(remembered).map(([name, board]) => [name.toLowerCase(), board]));
 
   function card(entrant, place) {
-    const wrestler = nameInput(entrant.wrestler, "On the board", { list: KNOWN });
+    const wrestler = nameInput(entrant.wrestler, "His name", { list: KNOWN });
     const team = menu(TEAMS, entrant.team || "");
     const inputs = Object.keys(NUMBERS).map((key) => [key, h("input", { type: "text", inputmode: "numeric", pattern: "[0-9]*", maxlength: 2, placeholder: "?" })]);
     const show = (board) => {

@@ -9,7 +9,7 @@ const KNOWN = "wrestling-known";
 export function form(root, shell, { last, remembered }) {
   function card({ wrestlers = [] }, place, count) {
     const looks = LOOKS.slice(place * WRESTLERS_EACH[count], (place + 1) * WRESTLERS_EACH[count]);
-    const names = looks.map((_, n) => nameInput(wrestlers[n], "The name on the card", { list: KNOWN }));
+    const names = looks.map((_, n) => nameInput(wrestlers[n], "From the card", { list: KNOWN }));
     return {
       fields: looks.map((look, n) => h("div", { class: "arena-line" }, portrait(look), field(`Wrestler ${n + 1}`, names[n]))),
       read: () => ({ wrestlers: names.map((name) => name.value) }),

@@ -11,7 +11,7 @@ const stableOf = (game, player) => Object.keys(game.wrestlers).filter((key) => g
 function stables(game, active, pickOf = () => null) {
   const member = (key) => {
     const { player, name, out, placeholder } = game.wrestlers[key];
-    return fighter({ colour: player, look: lookOf(key), name, detail: placeholder && "stand-in name", mood: out ? "out" : "ready", pick: pickOf(key) });
+    return fighter({ colour: player, look: lookOf(key), name, detail: placeholder && "stand-in", mood: out ? "out" : "ready", pick: pickOf(key) });
   };
   const stable = ([player, { name }]) => {
     const roll = game.opening && game.opening[player];
