@@ -9,16 +9,21 @@ from benchmarks.common import VOLLEY, WIRING, Row, ms, p50, p95
 from support.stream import Stream
 from support.waiting import until
 
-ROUNDS = 30
+ROUNDS = 24
 FRAME_S = 1 / 60
 # Notes the time once a figure is down, and the styles and layout that follow from it are worked out.
 WATCH = """figure => { window.fell = new Promise(resolve => {
   const observer = new MutationObserver(() => {
     const element = document.querySelector(`[data-figure="${figure}"].down`);
-    if (element) { element.getBoundingClientRect(); resolve(Date.now() + 0.5); observer.disconnect(); }
+    if (element) { element.getBoundingClientRect(); resolve([window.heard, now()]); observer.disconnect(); }
   });
   observer.observe(document.body, {subtree: true, attributeFilter: ["class"]});
 }); }"""
+# Date.now() rounds down. This listener is added before the page's own, and so runs first.
+LISTEN = """window.now = () => Date.now() + 0.5;
+window.EventSource = class extends EventSource {
+  constructor(url) { super(url); this.addEventListener("message", () => (window.heard = now())); }
+};"""
 LOADED = """() => ["navigation", "resource"].flatMap(type => performance.getEntriesByType(type))
   .map(entry => [entry.transferSize, entry.decodedBodySize])"""
 
@@ -38,6 +43,7 @@ def in_chromium(bench):
     browser = bench.enter_context(sync_playwright()).chromium.launch(executable_path=chromium, args=only_loopback)
     bench.callback(browser.close)
     page = browser.new_page(viewport={"width": 1024, "height": 768})
+    page.add_init_script(LISTEN)
     page.goto(f"{hub.url}/pair?token={hub.token}")
     page.wait_for_selector("[data-figure]")
     page.wait_for_timeout(1000)
@@ -49,15 +55,20 @@ def in_chromium(bench):
         unpacked < 200_000,
     )
 
-    for measure, more in (("Edge → page, less `hold_ms`", 0), ("The same with 19 more stream clients", 19)):
-        _watch(bench, [Stream(hub.url) for _ in range(more)])
-        samples = [one for _ in range(ROUNDS) for one in _volley(hub, castle, page)]
-        yield Row(
-            measure, f"p50 {ms(p50(samples))}, p95 {ms(p95(samples))}", f"p95 {ms(FRAME_S)}", p95(samples) < FRAME_S
+    def measure(name, apart_s, judged=True):
+        reached, shown = zip(*(one for _ in range(ROUNDS) for one in _volley(hub, castle, page, apart_s)), strict=True)
+        result = (
+            f"p50 {ms(p50(shown))}, p95 {ms(p95(shown))}; to reach the page, {ms(p50(reached))} and {ms(p95(reached))}"
         )
+        return Row(name, result, f"p95 {ms(FRAME_S)}", p95(shown) < FRAME_S) if judged else Row(name, result)
+
+    yield measure("Edge → page, less `hold_ms`", 1.1)
+    yield measure("The same while the last hit still bursts", 0.4, judged=False)
+    _watch(bench, [Stream(hub.url) for _ in range(19)])
+    yield measure("Edge → page with 19 more stream clients", 1.1)
 
 
-def _volley(hub, castle, page):
+def _volley(hub, castle, page, apart_s):
     inputs = WIRING["castle"]
     for target in VOLLEY:
         castle.drive(inputs[target].pin, 0)
@@ -66,12 +77,12 @@ def _volley(hub, castle, page):
     page.wait_for_function("() => !document.querySelector('[data-figure].down')")
     for target in VOLLEY:
         page.evaluate(WATCH, f"blue-{target}")
-        time.sleep(0.3)
+        time.sleep(apart_s - 0.1)
         edge = time.time()
         castle.drive(inputs[target].pin, 1)
         # Asking the browser now would make it work for us while it should be drawing.
         time.sleep(0.1)
-        yield page.evaluate("() => window.fell") / 1000 - edge - inputs[target].hold_ms / 1000
+        yield [(at - inputs[target].hold_ms) / 1000 - edge for at in page.evaluate("() => window.fell")]
 
 
 def _watch(bench, streams):

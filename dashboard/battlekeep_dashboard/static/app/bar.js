@@ -30,11 +30,20 @@ function menu(shell, game) {
   );
 }
 
-function undoButton(shell, undo) {
-  const words = h("span", { class: "bar-undo-words" }, "Undo ", undo && h("small", null, undo.text));
+/** It changes with every hit, so it is patched and the rest of the bar is left alone. */
+function undoButton(shell) {
+  let undo = null;
+  const words = h("span", { class: "bar-undo-words" });
+  const showWords = redrawn(words, (text) => ["Undo ", text && h("small", null, text)]);
   const element = button("undo", "undo", "bar-undo", () => shell.act({ type: "undo", target: undo.id }), words);
-  element.disabled = !undo;
-  return element;
+  return {
+    element,
+    show(next) {
+      undo = next;
+      element.disabled = !undo;
+      showWords(undo ? undo.text : null);
+    },
+  };
 }
 
 /** Returns the function that draws the bar. */
@@ -46,6 +55,7 @@ export function bar(element, shell, toggleSound) {
     );
   const logo = h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 });
   const brand = h("h1", { class: "bar-brand" }, logo, h("span", null, "Battlekeep"));
+  const undo = undoButton(shell);
   const draw = redrawn(element, ({ paired, away, muted, game }) => {
     const style = paired ? "quiet" : "faint";
     const playing = paired && game;
@@ -54,7 +64,7 @@ export function bar(element, shell, toggleSound) {
       paired && button("Menu", "menu", style, () => menu(shell, game)),
       away && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
       brand,
-      playing && undoButton(shell, game.undo),
+      playing && undo.element,
       playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
       playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label("Resume")),
       h(
@@ -67,6 +77,7 @@ export function bar(element, shell, toggleSound) {
   });
   return ({ game, away, muted }) => {
     const can = (game && game.can) || {};
-    draw({ paired: shell.paired, away, muted, game: game && { undo: game.undo, pause: can.pause, resume: can.resume } });
+    undo.show(game && game.undo);
+    draw({ paired: shell.paired, away, muted, game: game && { pause: can.pause, resume: can.resume } });
   };
 }

@@ -8,23 +8,37 @@ import { ARMIES, armyOf, COLOUR } from "./pieces.js";
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
 
-function armyCard([army, name, standing, total, dice]) {
-  const spent = (n) => (n < dice ? "" : "cc-spent");
-  return [
-    portrait(`${army}-general`),
-    h(
+/** Built once, so that a hit redraws only the count. */
+function armyCard(army) {
+  const name = h("div", { class: "cc-name" });
+  const pips = h("div", { class: "cc-pips", "aria-hidden": "true" });
+  const dice = h("div", { class: "cc-dice", role: "img" });
+  const strength = h("div", { class: "cc-strength" });
+  const showName = redrawn(name, String);
+  const showPips = redrawn(pips, (total) => times(total, () => h("i", null)));
+  const showStrength = redrawn(strength, ([standing, total]) => [String(standing), h("span", { class: "sr-only" }, ` of ${total} standing`)]);
+  const showDice = redrawn(dice, (count) => {
+    dice.setAttribute("aria-label", count === 1 ? "Rolls one die" : "Rolls two dice");
+    return times(2, (n) => h("span", { class: n < count ? "" : "cc-spent" }, die(3 - n)));
+  });
+  return {
+    element: h(
       "div",
-      { class: "cc-army-words" },
-      h("div", { class: "cc-name" }, name),
-      h("div", { class: "cc-pips", "aria-hidden": "true" }, times(total, (n) => h("i", { class: n < standing ? "" : "cc-spent" }))),
-      h(
-        "div",
-        { class: "cc-dice", role: "img", "aria-label": dice === 1 ? "Rolls one die" : "Rolls two dice" },
-        times(2, (n) => h("span", { class: spent(n) }, die(3 - n))),
-      ),
+      { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` },
+      portrait(`${army}-general`),
+      h("div", { class: "cc-army-words" }, name, pips, dice),
+      strength,
     ),
-    h("div", { class: "cc-strength" }, String(standing), h("span", { class: "sr-only" }, ` of ${total} standing`)),
-  ];
+    update(game) {
+      const own = Object.keys(game.figures).filter((figure) => armyOf(figure) === army);
+      const standing = own.filter((figure) => game.figures[figure].standing).length;
+      showName(game.players[army]);
+      showPips(own.length);
+      Array.from(pips.children).forEach((pip, n) => pip.classList.toggle("cc-spent", n >= standing));
+      showDice(game.armies[army].dice);
+      showStrength([standing, own.length]);
+    },
+  };
 }
 
 function headline(game) {
@@ -60,20 +74,14 @@ function banner({ army, title, detail, rolled, points, of, dice }) {
 }
 
 export function createHud() {
-  const [red, blue] = ARMIES.map((army) =>
-    h("div", { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` }),
-  );
+  const [red, blue] = ARMIES.map(armyCard);
   const turn = h("div", { class: "cc-turn", role: "status" });
-  const showArmy = { red: redrawn(red, armyCard), blue: redrawn(blue, armyCard) };
   const showTurn = redrawn(turn, banner);
   return {
-    element: h("div", { class: "cc-hud" }, red, turn, blue),
+    element: h("div", { class: "cc-hud" }, red.element, turn, blue.element),
     update(game) {
-      for (const army of ARMIES) {
-        const own = Object.keys(game.figures).filter((name) => armyOf(name) === army);
-        const standing = own.filter((name) => game.figures[name].standing);
-        showArmy[army]([army, game.players[army], standing.length, own.length, game.armies[army].dice]);
-      }
+      red.update(game);
+      blue.update(game);
       showTurn(headline(game));
     },
   };

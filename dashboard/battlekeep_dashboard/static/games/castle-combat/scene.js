@@ -1,13 +1,14 @@
 // The battlefield as one SVG, built once for a plan and then patched. It knows no rule and sends nothing.
 
-import { s } from "../../lib/dom.js";
-import { at, thing } from "./art.js";
+import { h, s } from "../../lib/dom.js";
+import { icon } from "./art.js";
 import { CHEST, createFigure, raise } from "./figures.js";
 import { firingLine } from "./firing-line.js";
 import { landscape } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
 
 const BURST_MS = 900;
+const BURST_SIZE = 140;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question" };
 
 /**
@@ -21,23 +22,26 @@ export function createScene(plan, onPress) {
   const lines = ARMIES.map((army) => firingLine(plan, army, grove));
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
   const [underlay, overlay] = [s("g", null), s("g", null)];
-  const effects = s("g", { class: "cc-effects" });
   const element = s(
     "svg",
     { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
     s("g", { "aria-hidden": "true" }, under, lines.map((each) => each.ground), underlay, over, drawings, lines.map((each) => each.mark)),
     Array.from(figures.values(), (figure) => figure.element),
     overlay,
-    effects,
   );
   const shown = new Map();
 
   /** Where a figure's feet go on a space, or at home for null. */
   const feetAt = (name, space) => (space ? plan.road.points[plan.road.stops[space - 1]] : homes[name]);
 
+  /** A layer of its own over the scene. Inside the SVG, each frame of it would have the battlefield painted again. */
   function burst(feet) {
-    const bang = at({ x: feet.x, y: feet.y - CHEST }, s("g", { class: "cc-burst" }, thing("burst")));
-    effects.appendChild(bang);
+    const bang = h("div", { class: "cc-burst" }, icon("burst"));
+    // A margin in percent goes by the width, as the scene's scale does.
+    const share = (units) => `${(100 * units) / plan.width}%`;
+    const corner = (centre) => share(centre - BURST_SIZE / 2);
+    Object.assign(bang.style, { width: share(BURST_SIZE), marginLeft: corner(feet.x), marginTop: corner(feet.y - CHEST) });
+    element.after(bang);
     setTimeout(() => bang.remove(), BURST_MS);
   }
 
