@@ -10,6 +10,7 @@ from typing import Any
 from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.task import ErrorTask, ThreadedTaskDispatcher
 
@@ -58,7 +59,13 @@ class Drain(wasyncore.dispatcher):
     handle_write = handle_error = handle_close
 
 
+class Parser(HTTPRequestParser):
+    # waitress logs the path when a client hangs up, and a request too malformed to have one would crash that.
+    path = ""
+
+
 class Channel(HTTPChannel):
+    parser_class = Parser
     error_task_class = JsonErrorTask
     refused = False
 

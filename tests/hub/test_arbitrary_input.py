@@ -98,8 +98,9 @@ def test_paths_and_raw_bytes(hub):
                 b"GET / HTTP/1.1\r\nConnection: close\r\nHost: " + noise + b"\r\nCookie: " + noise + b"\r\n\r\n"
             )
             assert raw.recv(12)[-3:] in (b"200", b"400")
-        with socket.create_connection(("127.0.0.1", hub.settings.mqtt_port)) as raw:
-            raw.sendall(b"\x10" + noise)
+        for port in (hub.settings.port, hub.settings.mqtt_port):
+            with socket.create_connection(("127.0.0.1", port)) as hangs_up:
+                hangs_up.sendall(b"\x10" + noise + b"\r\n\r\n")
 
     send()
     hub.simple_node("castle").set("gate")
