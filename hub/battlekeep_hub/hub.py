@@ -234,6 +234,8 @@ class Hub:
         if playing is not self._shown[0]:
             self._shown = playing, playing.view() if playing else None
         problems = [*self._problems.items(), *self._roster.problems()]
+        if self._scorer.unjudged:
+            problems.append(("fault", self._scorer.unjudged))
         if trouble := self._link.connection.trouble:
             problems.append(("no-broker", f"Sensors cannot be heard, so score by tap. {trouble}"))
         self.feed.publish(

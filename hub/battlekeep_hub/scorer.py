@@ -1,5 +1,6 @@
 """The one door for every input: decide, save, and only then apply."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,6 +16,8 @@ from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, to_json
 from battlekeep_hub.journal.writer import Journal
 from battlekeep_hub.timeline import Timeline
+
+log = logging.getLogger(__name__)
 
 MAX_ID_LENGTH = 128
 Source = Literal["tap", "sensor", "hub"]
@@ -39,6 +42,8 @@ class Scorer:
         self.playing = playing
         self.timeline = timeline
         self.last_id, _ = journal.last_entry()
+        self.unjudged: str | None = None
+        """What to tell the players, until their next tap, if the referee failed on an event."""
         self._luck = luck
 
     def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> None:
@@ -78,6 +83,7 @@ class Scorer:
         action = {name: value for name, value in request.items() if name not in ("id", "game")}
         tap = Tap(*self._stamp(), action)
         self._save(tap, key, "tap", action, self.playing.rules.decide(self.playing.state, tap))
+        self.unjudged = None
 
     def sensed(self, heard: Heard) -> bool:
         """False for a copy of an event that is already saved."""
@@ -95,7 +101,13 @@ class Scorer:
             decision = Decision(text="Not scored: there is no game yet.")
         else:
             given = Sensed(given.id, given.at, given.luck, node, event.input, spec, event.kind, happened, heard.latest)
-            decision = self.playing.rules.decide(self.playing.state, given)
+            try:
+                decision = self.playing.rules.decide(self.playing.state, given)
+            except Exception:
+                # Left unacknowledged, it would come back for ever, and in the end hold up the events behind it.
+                log.exception("The referee failed on %s", given)
+                self.unjudged = f"Battlekeep went wrong judging {event.input}. If that was a hit, tap the figure."
+                decision = Decision(text=f"Not scored: {self.unjudged}")
         stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened}
         self._save(given, key, "sensor", stored, decision)
         return True

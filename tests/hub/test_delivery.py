@@ -172,6 +172,17 @@ def test_an_event_that_does_not_fit_the_queue_is_left_unacknowledged(hub, monkey
     assert [ack["seq"] for ack in castle.received("ack")] == [1, 2, 3, 11]
 
 
+def test_an_event_that_breaks_the_referee_is_shown_and_holds_nothing_up(hub, castle, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("battlekeep_hub.games.castle_combat.events.sensed", lambda *_: 1 / 0)
+        castle.hit("gate")
+    castle.hit("tower-1")
+
+    assert "judging gate" in hub.problems()["fault"]
+    assert hub.fallen() == {"blue-tower-1"}
+    assert hub.act(type="hit", figures=["blue-gate"])["problems"] == []
+
+
 def test_a_port_that_is_not_a_broker_is_named(hub, tmp_path):
     misled = RunningHub(tmp_path / "other", broker=BrokerUrl("127.0.0.1", hub.settings.port)).start()
     try:
