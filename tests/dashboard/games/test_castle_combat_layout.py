@@ -240,7 +240,7 @@ def test_a_hit_bursts_unless_motion_is_reduced_and_then_all_is_still(screens, hu
       new MutationObserver(() => {
         const running = document.getAnimations().filter((a) => a.playState === "running");
         window.burst ||= running.some((a) => a.animationName === "cc-burst");
-      }).observe(scene, { childList: true, subtree: true });
+      }).observe(scene.parentNode, { childList: true, subtree: true });
     }""")
 
     hub.act(type="hit", figures=["blue-gate"])
