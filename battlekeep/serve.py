@@ -20,7 +20,7 @@ from battlekeep_firmware.protocol.errors import BadInput, CannotRun
 from battlekeep_firmware.protocol.files import lock
 from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
-from battlekeep_hub.hub import Hub, chance
+from battlekeep_hub.hub import Hub
 from battlekeep_hub.table.file import TableFile
 
 
@@ -36,7 +36,6 @@ class Settings:
     table_path: Path | None = None
     allow_hosts: Sequence[str] = ()
     clock: Clock = field(default_factory=SystemClock)
-    luck: Callable[[], int] = chance
     heartbeat: Callable[[], None] = lambda: None
     extend: Callable[[Flask, Pairing], None] | None = None
     """Adds routes before the first request."""
@@ -102,7 +101,7 @@ class Server:
             mosquitto.share_logins(data, name, table_file.table.nodes)
             broker = broker if broker.user else self._login(broker, name)
 
-        self.hub = Hub(data, table_file, broker, settings.clock, settings.luck, settings.heartbeat)
+        self.hub = Hub(data, table_file, broker, settings.clock, settings.heartbeat)
         table_path = str(settings.table_path.absolute()) if settings.table_path else None
         port = web_listener.getsockname()[1]
         self.whereabouts = Whereabouts(settings.host, port, name, table_path, str(broker), settings.broker is None)

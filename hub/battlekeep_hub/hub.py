@@ -1,7 +1,6 @@
 """The hub: takes taps and MQTT messages to the scorer, and the result to the screens and the nodes."""
 
 import logging
-import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -30,10 +29,6 @@ CHORES_EVERY_S = 0.5
 RULINGS_SHOWN = 50
 
 
-def chance() -> int:
-    return secrets.randbits(64)
-
-
 class Hub:
     """Public methods may be called from any thread. Private ones run on the loop's."""
 
@@ -43,12 +38,10 @@ class Hub:
         table_file: TableFile,
         broker: BrokerUrl,
         clock: Clock,
-        luck: Callable[[], int] = chance,
         heartbeat: Callable[[], None] = lambda: None,
     ) -> None:
         self.table_file = table_file
         self.clock = clock
-        self._luck = luck
         self._heartbeat = heartbeat
         self._path = data / FILE_NAME
         self._loop = Loop(self._between_jobs)
@@ -135,7 +128,7 @@ class Hub:
         if suspect:
             self._scorer.journal.close()
         opened = open_journal(self._path, self._backups, suspect)
-        self._scorer: Scorer = Scorer(opened.journal, opened.playing, Timeline(self.clock, opened.journal), self._luck)
+        self._scorer: Scorer = Scorer(opened.journal, opened.playing, Timeline(self.clock, opened.journal))
         if opened.news:
             self._problems["restored"] = opened.news
 

@@ -1,7 +1,7 @@
 """The one door for every input: decide, save, and only then apply."""
 
 import logging
-from collections.abc import Callable
+import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -37,14 +37,13 @@ class Heard(msgspec.Struct, frozen=True):
 class Scorer:
     """A method that raises has changed nothing."""
 
-    def __init__(self, journal: Journal, playing: Playing | None, timeline: Timeline, luck: Callable[[], int]) -> None:
+    def __init__(self, journal: Journal, playing: Playing | None, timeline: Timeline) -> None:
         self.journal = journal
         self.playing = playing
         self.timeline = timeline
         self.last_id, _ = journal.last_entry()
         self.unjudged: str | None = None
         """What to tell the players, until their next tap, if the referee failed on an event."""
-        self._luck = luck
 
     def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> None:
         key = _key_of(request)
@@ -130,7 +129,7 @@ class Scorer:
         self._prompt(Tick(*self._stamp()), "tick")
 
     def _stamp(self) -> tuple[int, int, int]:
-        return self.last_id + 1, self.timeline.now(), self._luck()
+        return self.last_id + 1, self.timeline.now(), secrets.randbits(64)
 
     def _prompt(self, given: Input, name: str) -> None:
         """The hub's own inputs are saved only when they change something, so an idle table writes nothing."""
