@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from battlekeep_firmware.protocol.errors import BadInput, CannotRun
+from battlekeep_common.system.errors import BadInput, CannotRun
 
 COMMANDS = ("demo", "hub", "node", "pair", "check", "detect", "export", "doctor")
 

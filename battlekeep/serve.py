@@ -11,13 +11,13 @@ from typing import Self
 from flask import Flask
 
 from battlekeep.whereabouts import EVERYWHERE, Whereabouts
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.system.clock import Clock, SystemClock
+from battlekeep_common.system.errors import BadInput, CannotRun
+from battlekeep_common.system.files import lock
 from battlekeep_dashboard.app import create_app
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.server import WebServer
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.clock import Clock, SystemClock
-from battlekeep_firmware.protocol.errors import BadInput, CannotRun
-from battlekeep_firmware.protocol.files import lock
 from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.hub import Hub

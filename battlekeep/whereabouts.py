@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.system.errors import BadInput, CannotRun
+from battlekeep_common.system.files import write_whole
 from battlekeep_dashboard.addresses import lan_address, local_name
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.errors import BadInput, CannotRun
-from battlekeep_firmware.protocol.files import write_whole
 from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
 

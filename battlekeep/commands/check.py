@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from battlekeep import options
-from battlekeep_firmware.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.pieces import FIGURES
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_hub.games.playset.pieces import FIGURES
 from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.pins import SHARED, claims

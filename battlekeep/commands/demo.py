@@ -13,7 +13,7 @@ import click
 from click.core import ParameterSource
 
 from battlekeep import options, service
-from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_common.system.errors import CannotRun
 
 if TYPE_CHECKING:
     from battlekeep.demo.table import DemoTable

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from battlekeep import options
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_common.protocol.names import plain_name
+from battlekeep_common.system.errors import BadInput
 
 if TYPE_CHECKING:
     from battlekeep_firmware.traces.survey import Habits

@@ -18,7 +18,7 @@ from battlekeep import options
 @options.option("--output", type=options.FILE, help="Write to this file, and not to standard output.")
 def command(data: Path, form: str | None, output: Path | None) -> None:
     """Print the games as JSON or CSV. The hub may be running."""
-    from battlekeep_firmware.protocol.errors import BadInput, CannotRun
+    from battlekeep_common.system.errors import BadInput, CannotRun
     from battlekeep_hub.journal.archive import open_archive
     from battlekeep_hub.journal.export import BOM, FORMATS
     from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved

@@ -34,7 +34,7 @@ def command(
 
     from battlekeep.browser import open_browser
     from battlekeep.serve import Server, Settings
-    from battlekeep_firmware.protocol.broker_url import BrokerUrl
+    from battlekeep_common.protocol.broker_url import BrokerUrl
 
     settings = Settings(
         data,

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from battlekeep import options, service
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.errors import BadInput, CannotRun
-from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.names import plain_name
+from battlekeep_common.system.errors import BadInput, CannotRun
 
 log = logging.getLogger(__name__)
 

@@ -22,9 +22,9 @@ def command(
     """Print the tablet's link, QR code and short code, or with NODE that node's broker URL."""
     from battlekeep import invitation
     from battlekeep.whereabouts import Whereabouts
-    from battlekeep_firmware.protocol.errors import BadInput
-    from battlekeep_firmware.protocol.files import write_whole
-    from battlekeep_firmware.protocol.names import plain_name
+    from battlekeep_common.protocol.names import plain_name
+    from battlekeep_common.system.errors import BadInput
+    from battlekeep_common.system.files import write_whole
     from battlekeep_hub.access import mosquitto
     from battlekeep_hub.access.secrets import Secrets
     from battlekeep_hub.table.file import TableFile

@@ -3,7 +3,7 @@
 from itertools import accumulate
 from random import Random
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 
 # The shortest and longest bounce: a leaf spring rings for milliseconds, and a tilt sensor's ball rolls about.
 BOUNCE_S = {"switch": (0.0002, 0.0012), "tilt": (0.004, 0.02)}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 
 from battlekeep.demo import bounce
+from battlekeep_common.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 from battlekeep_firmware.sensing.detector import rest_level
 
 # A range sensor believes nothing until it has read it twice.

@@ -13,8 +13,8 @@ from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_hub.access.secrets import Secrets, matches
 from battlekeep_hub.feed import Feed
-from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES
 from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
 
 FILES = Path(__file__).parent.parent / "playset"
 

@@ -13,9 +13,9 @@ from battlekeep.demo.tablet import KIND, Tablet
 from battlekeep.demo.toy import Toy
 from battlekeep.serve import Server, Settings
 from battlekeep.whereabouts import is_loopback
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
-from battlekeep_firmware.protocol.errors import CannotRun
 
 
 class DemoTable:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.games.contract import Json
 

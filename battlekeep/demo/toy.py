@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 
 from battlekeep.demo.harness import Harness, Signal
-from battlekeep_firmware.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
+from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
 from battlekeep_hub.table.model import Table
 
 SPRUNG_BY_A_BUMP = 2

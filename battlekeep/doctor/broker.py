@@ -8,10 +8,10 @@ from pathlib import Path
 
 from battlekeep.doctor.finding import Finding
 from battlekeep.whereabouts import Whereabouts, is_loopback
-from battlekeep_firmware.protocol import connection
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.messages import topic
+from battlekeep_common.protocol import connection
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.messages import topic
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.access.secrets import Secrets
 
 PATIENCE_S = 8.0

@@ -9,8 +9,8 @@ from battlekeep.doctor.finding import Finding
 from battlekeep.doctor.machine import Machine
 from battlekeep.doctor.sensors import check_i2c, check_pins
 from battlekeep.doctor.storage import check_data, saved_inputs
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.system.errors import BadInput
 from battlekeep_firmware.sensing.plan import plan_of
 from battlekeep_hub.table.file import TableFile
 

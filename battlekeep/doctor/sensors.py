@@ -7,8 +7,8 @@ from importlib.util import find_spec
 
 from battlekeep.doctor.finding import Finding
 from battlekeep.doctor.machine import Machine
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi, vl53l0x
-from battlekeep_firmware.protocol.errors import CannotRun
 from battlekeep_firmware.sensing.plan import Plan
 
 # Each interface, the file that shows it to be on, the GPIOs that it then holds, and its name to raspi-config.

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from battlekeep_common.system.clock import Clock
 from battlekeep_dashboard.addresses import is_own
 from battlekeep_dashboard.replies import Denied, body, reply
-from battlekeep_firmware.protocol.clock import Clock
 from battlekeep_hub.access.secrets import Secrets, matches
 from battlekeep_hub.games.contract import Malformed
 

@@ -6,7 +6,7 @@ import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 from battlekeep_hub.loop import Stopping

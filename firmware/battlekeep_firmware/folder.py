@@ -4,8 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.files import lock
+from battlekeep_common.system.errors import CannotRun
+from battlekeep_common.system.files import lock
 
 OUTBOX = "outbox"
 WIRING = "wiring.json"

@@ -11,16 +11,16 @@ from pathlib import Path
 
 from msgspec import UNSET
 
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.messages import Config, Event, Status
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.clock import Clock, SystemClock
 from battlekeep_firmware.delivery.courier import Courier
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.delivery.outbox import Outbox
 from battlekeep_firmware.delivery.outbox_file import Kept
 from battlekeep_firmware.folder import OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.clock import Clock, SystemClock
-from battlekeep_firmware.protocol.messages import Config, Event, Status
-from battlekeep_firmware.protocol.wiring import InputSpec
 from battlekeep_firmware.reporter import Health, Reporter, Watched
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs

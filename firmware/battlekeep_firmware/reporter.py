@@ -4,7 +4,7 @@ import logging
 import math
 from typing import NamedTuple
 
-from battlekeep_firmware.protocol.messages import STATUS_EVERY_S
+from battlekeep_common.protocol.messages import STATUS_EVERY_S
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 import msgspec
 
+from battlekeep_common.protocol.messages import Config, Label
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_firmware.folder import DISK_REMEDY
-from battlekeep_firmware.protocol.files import set_aside, write_whole
-from battlekeep_firmware.protocol.messages import Config, Label
-from battlekeep_firmware.protocol.wiring import InputSpec
 
 RETRY_S = 2.0
 

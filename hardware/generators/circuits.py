@@ -7,7 +7,7 @@ from itertools import pairwise
 import schemdraw
 from schemdraw import elements
 
-from battlekeep_firmware.protocol.wiring import HEADER_PINS
+from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.reader import BUILT_IN, read_table, ready_table
 from battlekeep_hub.table.wires import (
     COLOURS,

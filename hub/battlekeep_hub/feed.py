@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from battlekeep_firmware.protocol.files import write_whole
+from battlekeep_common.system.files import write_whole
 from battlekeep_hub.games.contract import Json
 
 # A reader that falls further behind skips to these. Each state is whole, so it loses nothing.

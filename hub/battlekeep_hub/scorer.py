@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from battlekeep_firmware.protocol.messages import Event
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.messages import Event
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Decision, Input, Json, Malformed, Reading, Refusal, Sensed, Survey, Tap, Tick
 from battlekeep_hub.journal.replay import Playing

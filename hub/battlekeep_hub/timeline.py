@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from battlekeep_firmware.protocol.clock import Clock
+from battlekeep_common.system.clock import Clock
 from battlekeep_hub.journal.schema import to_json
 from battlekeep_hub.journal.writer import Journal
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Roll, Step, next_move, standing
-from battlekeep_hub.games.castle_combat.pieces import TRIGGERS
+from battlekeep_hub.games.playset.pieces import TRIGGERS
 from support.castle import Table, all_but
 from support.demo import WITH_EXTRAS, demos
 from support.waiting import until

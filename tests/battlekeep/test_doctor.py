@@ -12,7 +12,7 @@ import pytest
 from battlekeep.doctor import broker
 from battlekeep.doctor.examination import examine
 from battlekeep.doctor.machine import Machine
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.i2c_bus import Bus, Chip
 from support.pin_libraries import install_lgpio, install_rpigpio
 from support.tools import free_port

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import tomlkit
 
+from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_firmware.folder import OUTBOX
-from battlekeep_firmware.protocol.wiring import FREE_PINS
 from battlekeep_hub.table.file import TableFile
 from faults.ledger import OutboxReader
 from faults.proxy import Proxy

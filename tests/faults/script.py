@@ -5,7 +5,7 @@ import itertools
 import secrets
 import time
 
-from battlekeep_hub.games.castle_combat.pieces import FIGURES
+from battlekeep_hub.games.playset.pieces import FIGURES
 from faults.rig import SPARE_FIGURE
 from support.waiting import until
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.detector import Detector
 from battlekeep_firmware.sensing.nearness import Nearness
 

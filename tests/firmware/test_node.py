@@ -12,11 +12,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from battlekeep_common.protocol.wiring import FREE_PINS
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery.outbox_file import HEADING, Kept, read_outbox, spell
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.wiring import FREE_PINS
 from support.hub_end import HubEnd
 from support.waiting import until
 

@@ -5,10 +5,10 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.messages import Status, decode, encode, topic
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.messages import Status, decode, encode, topic
 from battlekeep_firmware.sensing.inputs import Inputs
 
 anything = st.recursive(

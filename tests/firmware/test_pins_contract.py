@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.sensing.line import MAX_EDGES
 from battlekeep_firmware.traces.survey import survey

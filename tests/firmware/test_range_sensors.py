@@ -5,8 +5,8 @@ import sys
 import pytest
 from Adafruit_PureIO import smbus
 
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.hardware.pi import PiHardware
-from battlekeep_firmware.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing import range_thread, ranger
 from battlekeep_firmware.sensing.inputs import Inputs
 from support.i2c_bus import NO_TARGET, Bus, Chip

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.errors import BadInput
 from battlekeep_firmware.traces import recorder as recorder_module
 from battlekeep_firmware.traces.reader import load_trace, read_trace
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES, Recorder

@@ -8,7 +8,7 @@ from datetime import date
 
 import pytest
 
-from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_hub.journal import writer
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal

@@ -1,7 +1,7 @@
 import pytest
 
-from battlekeep_firmware.protocol.messages import Event, Status
-from battlekeep_hub.presence import Presence
+from battlekeep_common.protocol.messages import Event, Status
+from battlekeep_hub.nodes.presence import Presence
 
 
 def beating(until_s, boot="a", clock_rate=1.0):

@@ -5,10 +5,10 @@ import random
 
 import msgspec
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
-from battlekeep_hub.games.castle_combat.pieces import ARMY_OF, FIGURES, TRIGGERS, WALKERS
 from battlekeep_hub.games.contract import Reading, Refusal, Sensed, Survey, Tap, Tick
+from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES, TRIGGERS, WALKERS
 
 FACTS = msgspec.json.Decoder(list[GAME.fact_type])
 TABLE_FILE = {"board": {"spaces": 17, "woods": [7, 11]}, "dice": {"faces": [1, 1, 1, 2, 2, 3]}}

@@ -2,7 +2,7 @@
 
 import json
 
-from battlekeep_firmware.protocol.connection import Connection
+from battlekeep_common.protocol.connection import Connection
 from support.waiting import until
 
 

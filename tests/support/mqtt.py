@@ -10,7 +10,7 @@ import threading
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.tools import free_port, listening, program
 from support.waiting import until
 

@@ -8,8 +8,10 @@ import zipfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
-PACKAGE = re.compile(r"(?:firmware/|hub/|dashboard/)?(battlekeep(?:_[a-z]+)?/.+)")
-IN_SDIST = re.compile(r"(battlekeep|firmware|hub|dashboard|hardware|systemd|docs|tests)/.+|README\.md|pyproject\.toml")
+PACKAGE = re.compile(r"(?:common/|firmware/|hub/|dashboard/)?(battlekeep(?:_[a-z]+)?/.+)")
+IN_SDIST = re.compile(
+    r"(battlekeep|common|firmware|hub|dashboard|hardware|systemd|docs|tests)/.+|README\.md|pyproject\.toml"
+)
 LITTER = re.compile(r"(^|/)(node_modules|__pycache__|\.venv|\.git|\.hypothesis|\.\w+_cache|test-results)/|\.pyc$")
 
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.hub import Api
 from support.tools import free_port, listening
 from support.waiting import until

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.messages import MAX_PAYLOAD_BYTES
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES
 from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.table.reader import ready_table
 from support.hub import RunningHub

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.tools import unavailable
 
 SCRIPTS = Path(__file__).parents[2] / "systemd"

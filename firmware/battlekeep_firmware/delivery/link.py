@@ -4,9 +4,9 @@ import logging
 from collections import deque
 from collections.abc import Callable
 
-from battlekeep_firmware.protocol.broker_url import BrokerUrl
-from battlekeep_firmware.protocol.connection import Connection
-from battlekeep_firmware.protocol.messages import Ack, Config, Event, Malformed, Status, decode, encode, topic
+from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_common.protocol.connection import Connection
+from battlekeep_common.protocol.messages import Ack, Config, Event, Malformed, Status, decode, encode, topic
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
 
+from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_firmware.delivery.outbox_file import HEADING, Done, Kept, Key, read_outbox, spell
 from battlekeep_firmware.folder import DISK_REMEDY
-from battlekeep_firmware.protocol.files import set_aside, write_whole
 
 # Months of play without a hub. Beyond it a flapping sensor would use up the Pi's memory.
 MAX_EVENTS = 100_000

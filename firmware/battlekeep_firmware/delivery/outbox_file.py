@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.messages import Kind, Label, Seq
+from battlekeep_common.protocol.messages import Kind, Label, Seq
+from battlekeep_common.system.errors import CannotRun
 
 FORMAT = 1
 HEADING = b"battlekeep outbox %d\n" % FORMAT

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from gpiozero import InputDevice, OutputDevice
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 
 
 class RangeSensor(Protocol):

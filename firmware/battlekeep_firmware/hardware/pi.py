@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import vl53l0x
 from battlekeep_firmware.hardware.base import Hardware, RangeSensor
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.wiring import InputSpec
 
 HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 OR_MOCK = "With no Pi, use `--pins mock`."

@@ -11,8 +11,8 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
+from battlekeep_common.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 from battlekeep_firmware.hardware.base import Hardware, RangeSensor
-from battlekeep_firmware.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 
 Edge = tuple[float, int, int]
 """Seconds, pin, level."""

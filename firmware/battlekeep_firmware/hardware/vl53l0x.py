@@ -4,7 +4,7 @@ import contextlib
 import math
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_common.system.errors import CannotRun
 
 FACTORY_ADDRESS = 0x29
 # A sensor with no XSHUT pin cannot be switched off, so it moves here when others need the factory address to start.

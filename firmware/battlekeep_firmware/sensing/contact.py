@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from battlekeep_firmware.protocol.messages import Level
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.messages import Level
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.detector import Change, Detector, rest_level
 from battlekeep_firmware.sensing.line import MAX_EDGES, Line
 

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from battlekeep_firmware.protocol.messages import Kind, Level
-from battlekeep_firmware.protocol.wiring import SET_AFTER_MS, InputSpec
+from battlekeep_common.protocol.messages import Kind, Level
+from battlekeep_common.protocol.wiring import SET_AFTER_MS, InputSpec
 
 SET_AFTER_S = SET_AFTER_MS / 1000
 # An input chatters when it has moved for this long without resting for SET_AFTER_S. A carried walker rattles for

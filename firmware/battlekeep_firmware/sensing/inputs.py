@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from battlekeep_common.protocol.messages import Level
+from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.protocol.messages import Level
-from battlekeep_firmware.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.sensing.contact import Contact, OnEdge
 from battlekeep_firmware.sensing.detector import Change, rest_level
 from battlekeep_firmware.sensing.line import Line

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from battlekeep_firmware.protocol.wiring import HEADER_PINS, InputSpec
+from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec
 
 LONGEST_HOLD_MS = 3_600_000
 FARTHEST_MM = 8190

@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware.base import Hardware, RangeSensor
-from battlekeep_firmware.protocol.errors import CannotRun
 from battlekeep_firmware.sensing.ranger import Ranger
 
 READ_EVERY_S = 0.033

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from battlekeep_firmware.protocol.messages import Level
-from battlekeep_firmware.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
+from battlekeep_common.protocol.messages import Level
+from battlekeep_common.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 from battlekeep_firmware.sensing.detector import Change, Detector
 from battlekeep_firmware.sensing.nearness import Nearness
 

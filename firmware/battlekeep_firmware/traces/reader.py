@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.text import decode_text
-from battlekeep_firmware.protocol.wiring import HEADER_PINS
+from battlekeep_common.protocol.wiring import HEADER_PINS
+from battlekeep_common.system.errors import BadInput
+from battlekeep_common.system.text import decode_text
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES
 
 COLUMNS = ("seconds", "pin", "level")

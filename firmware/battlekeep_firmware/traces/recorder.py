@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import BinaryIO
 
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_common.system.errors import BadInput
 
 HEADER = b"seconds,pin,level\n"
 MAX_TRACE_BYTES = 64 * 1024 * 1024

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.detector import ROUNDING_S, SET_AFTER_S, Change, Detector, rest_level
 from battlekeep_firmware.sensing.plan import plan_of
 

@@ -15,7 +15,7 @@ from amqtt.contexts import Action, BrokerConfig, ListenerConfig, ListenerType
 from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
 from amqtt.session import Session
 
-from battlekeep_firmware.protocol.messages import MAX_PAYLOAD_BYTES
+from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES
 from battlekeep_hub.access.secrets import Secrets, matches
 
 log = logging.getLogger(__name__)

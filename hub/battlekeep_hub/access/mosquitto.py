@@ -8,7 +8,7 @@ import signal
 from collections.abc import Iterable
 from pathlib import Path
 
-from battlekeep_firmware.protocol.files import write_whole
+from battlekeep_common.system.files import write_whole
 from battlekeep_hub.access.secrets import Secrets
 
 # Mosquitto's own default. The passwords are random, so more rounds would protect nothing.

@@ -6,7 +6,7 @@ import re
 import secrets
 from pathlib import Path
 
-from battlekeep_firmware.protocol.files import write_whole
+from battlekeep_common.system.files import write_whole
 
 CODE_DIGITS = 6
 

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
-from battlekeep_firmware.protocol.files import set_aside, sync_folder
+from battlekeep_common.system.files import set_aside, sync_folder
 from battlekeep_hub.journal import schema
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from battlekeep_firmware.protocol.errors import CannotRun
-from battlekeep_firmware.protocol.files import set_aside, write_whole
+from battlekeep_common.system.errors import CannotRun
+from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import Damaged, NotSaved

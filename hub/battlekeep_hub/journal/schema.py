@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from battlekeep_firmware.protocol.errors import CannotRun
+from battlekeep_common.system.errors import CannotRun
 
 FILE_NAME = "journal.sqlite3"
 FORMAT = 1

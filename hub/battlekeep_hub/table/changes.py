@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_common.protocol.names import plain_name
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.editing import Edit, apply, find, rewrite
 from battlekeep_hub.table.inputs import INPUT_KEYS
 from battlekeep_hub.table.model import Table

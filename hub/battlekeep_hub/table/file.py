@@ -4,8 +4,8 @@ import stat
 from pathlib import Path
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.files import write_whole
+from battlekeep_common.system.errors import BadInput
+from battlekeep_common.system.files import write_whole
 from battlekeep_hub.table.reader import BUILT_IN, read_table, ready_table
 from battlekeep_hub.table.syntax import MAX_FILE_BYTES
 

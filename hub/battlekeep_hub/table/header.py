@@ -3,7 +3,7 @@
 from html import escape
 from typing import NamedTuple
 
-from battlekeep_firmware.protocol.wiring import HEADER_PINS
+from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.pins import GPIO_AT, I2C_PINS, POWER, claims, range_sensors
 from battlekeep_hub.table.wires import COLOURS, RANGE_GROUND, RANGE_POWER, colour_of, ground_for, wire_of

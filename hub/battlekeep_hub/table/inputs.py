@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.pieces import ARMIES, FIGURES, TRIGGERS, WALKERS
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TRIGGERS, WALKERS
 from battlekeep_hub.table.pins import gpio
 from battlekeep_hub.table.values import flag, fold_word, number, section, shown, whole, word
 

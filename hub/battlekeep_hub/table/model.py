@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from battlekeep_firmware.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.pieces import Board, Dice
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_hub.games.playset.pieces import Board, Dice
 
 Inputs = dict[str, InputSpec]
 

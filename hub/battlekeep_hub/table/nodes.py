@@ -1,8 +1,8 @@
 """One node of the table file: its inputs, and whether they can all be wired to one Pi."""
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.messages import MAX_PAYLOAD_BYTES, encode
-from battlekeep_firmware.protocol.wiring import FREE_PINS
+from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES, encode
+from battlekeep_common.protocol.wiring import FREE_PINS
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.inputs import read_input
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.pins import I2C_PINS, claims, range_sensors

@@ -2,8 +2,8 @@
 
 import re
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.wiring import FREE_PINS, HEADER_PINS
+from battlekeep_common.protocol.wiring import FREE_PINS, HEADER_PINS
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.values import shown
 

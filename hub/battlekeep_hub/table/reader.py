@@ -3,9 +3,9 @@
 from importlib import resources
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.names import plain_name
-from battlekeep_hub.games.castle_combat.pieces import MAX_FACE, MAX_SPACES, Board, Dice
+from battlekeep_common.protocol.names import plain_name
+from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice
 from battlekeep_hub.table.model import Inputs, Table
 from battlekeep_hub.table.nodes import read_node
 from battlekeep_hub.table.syntax import parse

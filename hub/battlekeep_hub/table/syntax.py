@@ -4,8 +4,8 @@ import re
 import tomllib
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.text import decode_text
+from battlekeep_common.system.errors import BadInput
+from battlekeep_common.system.text import decode_text
 from battlekeep_hub.table.values import shown
 
 MAX_FILE_BYTES = 256 * 1024

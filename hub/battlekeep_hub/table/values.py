@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.names import plain_name
+from battlekeep_common.protocol.names import plain_name
+from battlekeep_common.system.errors import BadInput
 
 _SHOWN_CHARACTERS = 50
 

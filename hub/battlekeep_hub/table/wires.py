@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from battlekeep_firmware.protocol.wiring import HEADER_PINS
+from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.pins import GROUNDS
 

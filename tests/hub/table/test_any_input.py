@@ -6,7 +6,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.changes import changed
 from battlekeep_hub.table.inputs import INPUT_KEYS
 from battlekeep_hub.table.reader import read_table

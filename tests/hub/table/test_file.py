@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from battlekeep_firmware.protocol.errors import BadInput
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.reader import read_table, ready_table
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from gpiozero.pins.pi import PiBoardInfo
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.table.header import header_svg, wire_of
 from battlekeep_hub.table.pins import GPIO_AT, GROUNDS, POWER
 from battlekeep_hub.table.reader import read_table

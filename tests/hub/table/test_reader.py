@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_firmware.protocol.errors import BadInput
-from battlekeep_firmware.protocol.messages import Config, decode, encode
-from battlekeep_hub.games.castle_combat.pieces import FIGURES, TRIGGERS
+from battlekeep_common.protocol.messages import Config, decode, encode
+from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.playset.pieces import FIGURES, TRIGGERS
 from battlekeep_hub.table.reader import read_table, ready_table
 
 FORMAT_1 = (Path(__file__).parents[2] / "fixtures" / "table-format-1.toml").read_text()

@@ -4,7 +4,10 @@
 facts into the `state` that `view` and `summary` show.
 """
 
-from battlekeep_hub.games.castle_combat import facts, fold, options, referee, state, summary, view
+from battlekeep_hub.games.castle_combat import summary, view
+from battlekeep_hub.games.castle_combat.model import facts, options, state
+from battlekeep_hub.games.castle_combat.referee import inputs
+from battlekeep_hub.games.castle_combat.rulebook import fold
 from battlekeep_hub.games.contract import Game
 
 
@@ -13,9 +16,9 @@ class CastleCombat:
     fact_type = facts.Fact
     setup = staticmethod(options.setup)
     new = staticmethod(state.new)
-    decide = staticmethod(referee.decide)
+    decide = staticmethod(inputs.decide)
     apply = staticmethod(fold.apply)
-    deadline = staticmethod(referee.deadline)
+    deadline = staticmethod(inputs.deadline)
     view = staticmethod(view.view)
     summary = staticmethod(summary.summary)
 

@@ -1,8 +1,8 @@
 """The game as the history shows it."""
 
-from battlekeep_hub.games.castle_combat.pieces import ARMIES, Army
-from battlekeep_hub.games.castle_combat.state import State, Turn
+from battlekeep_hub.games.castle_combat.model.state import State, Turn
 from battlekeep_hub.games.contract import Result, Summary
+from battlekeep_hub.games.playset.pieces import ARMIES, Army
 
 
 def summary(state: State) -> Summary:

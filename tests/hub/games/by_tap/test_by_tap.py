@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Malformed, Sensed, Survey, Tick
 from support.tap_games import Table
 

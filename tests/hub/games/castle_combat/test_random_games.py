@@ -6,11 +6,11 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
-from battlekeep_hub.games.castle_combat.actions import SHAPES
-from battlekeep_hub.games.castle_combat.pieces import ARMIES, ARMY_OF, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.games.castle_combat.model.actions import SHAPES
 from battlekeep_hub.games.contract import Malformed, Refusal, Tap
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, TRIGGERS, WALKERS
 from support.castle import TABLE_FILE, Table, all_but
 
 BOARD = {"spaces": 4, "woods": [2, 3]}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battlekeep_hub.games.castle_combat.pieces import TRIGGERS
+from battlekeep_hub.games.playset.pieces import TRIGGERS
 from support.castle import all_but
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battlekeep_firmware.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 
 
 def test_a_hit_on_the_army_under_fire_is_a_casualty_and_costs_a_point(firing):

@@ -1,0 +1,1 @@
+"""The code that a node and the hub both use."""

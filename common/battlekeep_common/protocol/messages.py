@@ -1,0 +1,85 @@
+"""The MQTT topics and payloads."""
+
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import UNSET, Meta, UnsetType
+
+from battlekeep_common.protocol.wiring import InputSpec
+
+MAX_PAYLOAD_BYTES = 16 * 1024
+STATUS_EVERY_S = 2.0
+SILENT_AFTER_S = 6.0
+
+Leaf = Literal["event", "ack", "status", "config"]
+Kind = Literal["hit", "set"]
+Level = Literal["hit", "set", "fault"]
+Label = Annotated[str, Meta(min_length=1, max_length=128)]
+Seq = Annotated[int, Meta(ge=1, lt=2**53)]
+Count = Annotated[int, Meta(ge=0, lt=2**53)]
+Millis = Annotated[float, Meta(ge=0, lt=2**53)]
+
+
+class Event(msgspec.Struct, frozen=True):
+    boot: Label
+    seq: Seq
+    input: Label
+    kind: Kind
+    age_ms: Millis | None = 0
+    sent_ms: Millis | UnsetType | None = UNSET
+    # Names the clock behind `sent_ms`, which outlives a restart of the program. Without it, each boot has its own.
+    clock: Label | UnsetType = UNSET
+
+
+class Ack(msgspec.Struct, frozen=True):
+    boot: Label
+    seq: Seq
+
+
+class Status(msgspec.Struct, frozen=True):
+    """A node's heartbeat. What is left UNSET stays out of the payload, as in the last will."""
+
+    online: bool
+    boot: Label
+    inputs: dict[Label, Level] | UnsetType = UNSET
+    pending: Count | UnsetType = UNSET
+    config: Label | UnsetType | None = UNSET
+    sent_ms: Millis | UnsetType | None = UNSET
+    # The last event of this boot that `inputs` reflects, so that a resent older one changes no level.
+    seq: Count | UnsetType = UNSET
+    # For each input that is a `fault`, a sentence that says why.
+    faults: dict[Label, str] | UnsetType = UNSET
+    # Sentences about the node itself, such as a full disk.
+    problems: list[str] | UnsetType = UNSET
+    # Only while watched: each free GPIO's level, and each range input's millimetres (null for no target).
+    pins: dict[Label, int] | UnsetType = UNSET
+    ranges: dict[Label, int | None] | UnsetType = UNSET
+    clock: Label | UnsetType = UNSET
+
+
+class Config(msgspec.Struct, frozen=True):
+    digest: Label
+    inputs: dict[Label, InputSpec]
+    watch: bool = False
+
+
+class Malformed(ValueError):
+    """A payload that is too large, is not JSON, or has the wrong shape."""
+
+
+Message = TypeVar("Message", Event, Ack, Status, Config)
+
+encode = msgspec.json.encode
+
+
+def decode(payload: bytes, shape: type[Message]) -> Message:
+    if len(payload) > MAX_PAYLOAD_BYTES:
+        raise Malformed(f"it has {len(payload)} bytes, and the limit is {MAX_PAYLOAD_BYTES}")
+    try:
+        return msgspec.json.decode(payload, type=shape)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise Malformed(str(error)[:200]) from error
+
+
+def topic(table: str, node: str, leaf: Leaf) -> str:
+    return f"battlekeep/v1/{table}/{node}/{leaf}"

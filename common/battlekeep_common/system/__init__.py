@@ -1,0 +1,1 @@
+"""The clock, durable files, text decoding, and errors for the command line."""

@@ -1,1 +1,0 @@
-"""What both ends of the link share. It is the only part of the firmware that the hub imports."""

@@ -1,0 +1,1 @@
+"""Questions that the referee puts to a state. Nothing here changes one."""

@@ -1,0 +1,1 @@
+"""The data of a game: its options, actions, facts and state."""

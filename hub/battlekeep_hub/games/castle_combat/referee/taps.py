@@ -1,0 +1,172 @@
+"""What each of the players' actions does."""
+
+from msgspec.structs import replace
+
+from battlekeep_hub.games.castle_combat.evidence import shots, trust
+from battlekeep_hub.games.castle_combat.model import actions
+from battlekeep_hub.games.castle_combat.model.facts import Distrust, Mark, Moved, Overruled, Phased, Tapped
+from battlekeep_hub.games.castle_combat.model.state import State
+from battlekeep_hub.games.castle_combat.referee import answers, casualties, surveys, turns
+from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
+from battlekeep_hub.games.castle_combat.rulebook import rules
+from battlekeep_hub.games.contract import Json, Refusal
+from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
+from battlekeep_hub.games.playset.words import NAMES, are, named
+
+
+def tap(ruling: Ruling, body: Json) -> None:
+    action = actions.read(body)
+    figures = actions.figures_of(action)
+    for figure in figures:
+        if figure in ruling.state.options.left_out:
+            raise Refusal("left-out", f"{NAMES[figure]} is not in this game.")
+    match action:
+        case actions.Start():
+            _start(ruling)
+        case actions.Pause():
+            refuse(rules.why_not_now(ruling.state, "playing"))
+            ruling.add(Phased("paused", ruling.now))
+            ruling.log("Paused.")
+        case actions.Resume():
+            refuse(rules.why_not_now(ruling.state, "paused"))
+            ruling.add(Phased("playing", ruling.now))
+            ruling.log("Resumed.")
+            surveys.ask_unexplained(ruling, list(ruling.state.sensors))
+        case actions.Undo(target):
+            answers.undo(ruling, target)
+        case actions.Roll(army, dice, total, again):
+            refuse(rules.why_not_roll(ruling.state, army, again) or rules.why_not_dice(ruling.state, army, dice, total))
+            turns.roll(ruling, army, dice, total)
+        case actions.Miss():
+            refuse(rules.why_not_fire(ruling.state, shots.awaits_tap(ruling.state)))
+            turns.miss(ruling, ruling.now)
+        case actions.Hit():
+            _hit(ruling, figures)
+        case actions.Step(figure, direction):
+            _step(ruling, figure, direction)
+        case actions.Remove():
+            _remove(ruling, figures)
+        case actions.Restore():
+            _restore(ruling, figures, action.refund)
+        case actions.Place(figure, space):
+            _place(ruling, figure, space)
+        case actions.Answer():
+            answers.answer(ruling, action)
+        case actions.Bypass(node, name):
+            _bypass(ruling, f"{node}/{name}")
+    ruling.add(Tapped(ruling.now))
+
+
+def _start(ruling: Ruling) -> None:
+    refuse(rules.why_not_now(ruling.state, "setup"))
+    ruling.add(Phased("playing", ruling.now))
+    sensors = [trust.at_start(sensor, ruling.now) for sensor in ruling.state.sensors.values() if sensor.figures]
+    ruling.note(*sensors)
+    ruling.log("The game started.")
+    if unready := [f"{sensor.node}.{sensor.input}" for sensor in sensors if not trust.is_working(sensor)]:
+        which = "every figure" if len(unready) == len(sensors) else ", ".join(unready)
+        ruling.log(f"Scored by tap until a sensor reads set: {which}.")
+
+
+def _check_standing(state: State, figures: tuple[str, ...]) -> None:
+    if down := [figure for figure in figures if figure in state.score.fallen]:
+        raise Refusal("already-down", f"{are(down)} already down.")
+
+
+def _check_walker(state: State, figure: str) -> None:
+    if figure not in WALKERS:
+        raise Refusal("cannot-move", f"{NAMES[figure]} never moves. Only the walkers do.")
+    if figure in state.score.fallen:
+        raise Refusal("already-down", f"{NAMES[figure]} is down, and cannot move.")
+
+
+def _check_free(state: State, space: int | None) -> None:
+    if space is not None and (there := rules.occupied(state).get(space)):
+        raise Refusal("space-taken", f"{NAMES[there]} is in the way.")
+
+
+def _where(space: int | None) -> str:
+    return "his circle" if space is None else f"space {space}"
+
+
+def _hit(ruling: Ruling, figures: tuple[str, ...]) -> None:
+    state, turn = ruling.state, ruling.state.score.turn
+    refuse(rules.why_not_fire(state, shots.awaits_tap(state)))
+    assert turn
+    if any(ARMY_OF[figure] == turn.army for figure in figures):
+        raise Refusal("own-army", f"It is {turn.army.title()}'s turn, and an army cannot hit its own figures.")
+    _check_standing(state, figures)
+    ruling.undoable(f"the hit on {named(figures)}")
+    casualties.fell(ruling, figures, ruling.now, turn.number)
+    casualties.charge(ruling, turn, Mark("tap", ruling.now, figures))
+    casualties.overrule(ruling, figures)
+
+
+def _step(ruling: Ruling, figure: str, direction: str) -> None:
+    state, turn = ruling.state, ruling.state.score.turn
+    refuse(rules.why_not_spend(state))
+    assert turn
+    if ARMY_OF[figure] != turn.army:
+        raise Refusal("not-your-turn", f"It is {turn.army.title()}'s turn, so {NAMES[figure]} must wait.")
+    _check_walker(state, figure)
+    ways = rules.steps(state, figure)
+    if direction not in ways and direction == "forward":
+        raise Refusal("past-the-woods", "Nobody may go past the end of the Woods.")
+    if direction not in ways:
+        raise Refusal("on-circle", f"{NAMES[figure]} is on his circle, and cannot go further back.")
+    _check_free(state, ways[direction])
+    ruling.undoable(f"the step of {NAMES[figure]}")
+    ruling.add(Moved(figure, ways[direction], ruling.now))
+    ruling.call("step")
+    ruling.log(f"{NAMES[figure]} stepped {direction} to {_where(ways[direction])}.")
+
+
+def _remove(ruling: Ruling, figures: tuple[str, ...]) -> None:
+    refuse(rules.why_not_now(ruling.state, "playing", "paused"))
+    _check_standing(ruling.state, figures)
+    ruling.undoable(f"removing {named(figures)}")
+    ruling.log("A correction:")
+    casualties.fell(ruling, figures, ruling.now, ruling.state.turn_number)
+    casualties.overrule(ruling, figures)
+
+
+def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
+    if standing := ruling.state.standing(figures):
+        raise Refusal("already-standing", f"{are(standing)} already standing.")
+    ruling.undoable(f"standing {named(figures)} up")
+    ruling.log("Not a shot:" if refund else "A correction:")
+    casualties.restore(ruling, figures, shots.refunded if refund else shots.still_fired)
+    casualties.overrule(ruling, figures)
+    ruling.call("heal")
+
+
+def _place(ruling: Ruling, figure: str, space: int | None) -> None:
+    state, board = ruling.state, ruling.state.options.board
+    refuse(rules.why_not_now(state, "playing", "paused"))
+    _check_walker(state, figure)
+    if space == state.score.spaces.get(figure):
+        ruling.log(f"{NAMES[figure]} stays on {_where(space)}.")
+        return
+    if space is not None and not 1 <= space <= board.spaces:
+        raise Refusal("off-the-path", f"The path has only the spaces 1 to {board.spaces}.")
+    if space is not None and space not in rules.reach(board, ARMY_OF[figure]):
+        raise Refusal("past-the-woods", "Nobody may go past the end of the Woods.")
+    _check_free(state, space)
+    ruling.undoable(f"moving {NAMES[figure]}")
+    ruling.add(Moved(figure, space))
+    ruling.add(Overruled((figure,), ruling.now))
+    ruling.call("step")
+    ruling.log(f"A correction: {NAMES[figure]} is on {_where(space)}.")
+
+
+def _bypass(ruling: Ruling, key: str) -> None:
+    refuse(rules.why_not_now(ruling.state, "setup", "playing", "paused"))
+    sensor = ruling.state.sensors.get(key)
+    if not sensor or not sensor.figures:
+        raise Refusal("no-such-sensor", "That sensor watches no figure in this game.")
+    if sensor.level == "set":
+        raise Refusal("already-set", "That sensor is working: it reads set.")
+    spell = trust.distrusted(sensor)
+    ruling.note(replace(sensor, distrust=Distrust("bypassed", spell.since if spell else ruling.now)))
+    ruling.stop(key)
+    ruling.log(f"{are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")

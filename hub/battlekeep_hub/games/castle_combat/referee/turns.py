@@ -1,0 +1,41 @@
+"""Rolling and missing, which a tap and a button both do."""
+
+from battlekeep_hub.games.castle_combat.model.facts import Mark, Rolled
+from battlekeep_hub.games.castle_combat.referee import casualties, walkers
+from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
+from battlekeep_hub.games.castle_combat.rulebook import rules
+from battlekeep_hub.games.playset.pieces import Army
+
+
+def roll(ruling: Ruling, army: Army, dice: tuple[int, ...] | None = None, total: int | None = None) -> None:
+    """Begin a turn now. With neither dice nor a total, the tablet rolls."""
+    state = ruling.state
+    drawn: tuple[int, ...] = ()
+    if dice is None and total is None:
+        owed = state.owed_dice.get(army)
+        drawn = owed[-1] if owed else ruling.given.roll(state.options.dice.faces, rules.DICE)
+        dice = drawn[: rules.dice_count(state, army)]
+    begin(ruling, Rolled(ruling.id, army, ruling.now, sum(dice) if dice else total or 0, True, dice or (), drawn))
+    walkers.ask_all_still_down(ruling)
+
+
+def begin(ruling: Ruling, rolled: Rolled) -> None:
+    army, player = rolled.army.title(), ruling.state.players[rolled.army]
+    ruling.add(rolled)
+    if rolled.known:
+        ruling.undoable(f"{army}'s roll of {rolled.points}")
+        ruling.call("roll", f"{player} rolled {rolled.points}.")
+        ruling.log(f"{army} rolled {rolled.points}.")
+    else:
+        ruling.undoable(f"{army}'s turn")
+        ruling.call("roll", f"{player}'s turn.")
+        ruling.log(f"{army}'s turn began, with its roll unknown.")
+
+
+def miss(ruling: Ruling, at: int) -> None:
+    turn = ruling.state.score.turn
+    assert turn
+    ruling.undoable(f"{turn.army.title()}'s miss")
+    ruling.log(f"{turn.army.title()} missed.")
+    ruling.call("miss")
+    casualties.charge(ruling, turn, Mark("miss", at))

@@ -1,0 +1,1 @@
+"""The printed rules, and how each fact changes the state."""

@@ -1,0 +1,43 @@
+"""How figures are spoken of."""
+
+from collections.abc import Sequence
+
+from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES
+
+_POSTS = {
+    "general": "General",
+    "gate": "gate soldier",
+    "wall-left": "left wall soldier",
+    "wall-middle": "middle wall soldier",
+    "wall-right": "right wall soldier",
+    "barrier-left": "left barrier soldier",
+    "barrier-right": "right barrier soldier",
+}
+
+
+def _name(figure: str) -> str:
+    army, post = figure.split("-", 1)
+    place, _, number = post.partition("-")
+    role = _POSTS.get(post) or (f"walker {number}" if place == "walker" else f"{place} soldier {number}")
+    return f"{army.title()}'s {role}"
+
+
+NAMES = {figure: _name(figure) for figure in FIGURES}
+
+
+def named(figures: Sequence[str]) -> str:
+    """Such as "Blue's General", "Blue's General and gate soldier", "3 of Blue's figures" or "5 figures"."""
+    armies = {ARMY_OF[figure] for figure in figures}
+    if len(figures) > 2:
+        return f"{len(figures)} of {armies.pop().title()}'s figures" if len(armies) == 1 else f"{len(figures)} figures"
+    first, *others = (NAMES[figure] for figure in figures)
+    return " and ".join([first, *(other.split(" ", 1)[1] if len(armies) == 1 else other for other in others)])
+
+
+def are(figures: Sequence[str]) -> str:
+    return f"{named(figures)} {'is' if len(figures) == 1 else 'are'}"
+
+
+def either(numbers: Sequence[int]) -> str:
+    *most, last = map(str, numbers)
+    return f"{', '.join(most)} or {last}" if most else last

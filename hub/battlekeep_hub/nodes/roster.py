@@ -1,0 +1,130 @@
+"""The table's nodes, as the table file wires them and as they report."""
+
+import hashlib
+from contextlib import suppress
+
+import msgspec
+
+from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
+from battlekeep_hub.games.contract import Json, Reading
+from battlekeep_hub.nodes.lag import Baselines
+from battlekeep_hub.nodes.presence import Presence
+from battlekeep_hub.table.model import Inputs
+
+MOST_STRANGERS = 8
+WATCH_S = 5.0
+
+
+class Roster:
+    def __init__(self, wiring: dict[str, Inputs]) -> None:
+        self.nodes: dict[str, Presence] = {}
+        self._strangers: dict[str, float] = {}
+        self._watched_at: float | None = None
+        self.rewire(wiring)
+
+    def rewire(self, wiring: dict[str, Inputs]) -> None:
+        self.wiring = wiring
+        self.nodes = {node: self.nodes.get(node) or Presence() for node in wiring}
+        self._resolved = {node: {name: spec.resolved() for name, spec in wiring[node].items()} for node in wiring}
+        self._digests = {node: hashlib.sha256(encode(self._resolved[node])).hexdigest()[:12] for node in wiring}
+
+    def report(self, node: str, status: Status, arrived: float) -> None:
+        if node in self.nodes:
+            self.nodes[node].report(status, arrived)
+        elif status.online and (node in self._strangers or len(self._strangers) < MOST_STRANGERS):
+            self._strangers[node] = arrived
+
+    def baselines(self, boot_id: str) -> str:
+        """What a restarted hub needs to recognise a stalled link from its first message."""
+        return encode((boot_id, {node: seen.lags.baselines() for node, seen in self.nodes.items()})).decode()
+
+    def adopt_baselines(self, saved: str, boot_id: str) -> None:
+        with suppress(msgspec.MsgspecError):
+            saved_boot_id, nodes = msgspec.json.decode(saved, type=tuple[str, dict[str, Baselines]])
+            for node in nodes.keys() & self.nodes.keys() if saved_boot_id == boot_id else ():
+                self.nodes[node].lags.adopt(nodes[node])
+
+    def watch(self, now: float) -> bool:
+        """Somebody has the sensors page open. True if that is news."""
+        news, self._watched_at = self._watched_at is None, now
+        return news
+
+    def expire(self, now: float) -> bool:
+        """Whether silence has changed what a node reads."""
+        self._strangers = {node: at for node, at in self._strangers.items() if now - at < SILENT_AFTER_S}
+        if self._watched_at is not None and now - self._watched_at >= WATCH_S:
+            self._watched_at = None
+        return sum(presence.expire(now) for presence in self.nodes.values()) > 0
+
+    def config_due(self, node: str) -> bytes | None:
+        """The `config` message, if the node's last status asked for one."""
+        status = self.nodes[node].status if node in self.nodes else None
+        if status is None or not isinstance(status.config, str | None):
+            return None
+        watch = self._watched_at is not None
+        # With `watch` in the digest, a lost message is noticed and sent again like any other change.
+        digest = self._digests[node] + "w" * watch
+        if status.config == digest:
+            return None
+        return encode({"digest": digest, "inputs": self._resolved[node], "watch": watch})
+
+    def readings(self) -> tuple[Reading, ...]:
+        return tuple(
+            Reading(node, name, spec, seen.levels.get(name, "missing" if seen.status else "offline"), seen.settled)
+            for node, seen in self.nodes.items()
+            for name, spec in self.wiring[node].items()
+            if spec.enabled
+        )
+
+    def view(self) -> Json:
+        """The state's `nodes`."""
+        return {
+            node: {
+                "online": seen.heard is not None,
+                "inputs": {name: seen.levels[name] for name in self.wiring[node] if name in seen.levels},
+            }
+            for node, seen in self.nodes.items()
+        }
+
+    def problems(self) -> list[tuple[str, str]]:
+        found = []
+        for node, seen in self.nodes.items():
+            if seen.twin_heard is not None:
+                found.append(("same-name", f"Two nodes are both called {node}. Stop one, or give it another name."))
+            if seen.status and seen.status.problems:
+                found += [("node", f"Node {node}: {text[:300]}") for text in seen.status.problems[:3]]
+        return found + [
+            (
+                "unknown-node",
+                f"A node called {node} is running, but the table file has only {', '.join(self.nodes) or 'none'}.",
+            )
+            for node in sorted(self._strangers)
+        ]
+
+    def details(self) -> Json:
+        """What the sensors page shows."""
+        # Only this page needs the header's geometry.
+        from battlekeep_hub.table.header import wire_of
+
+        levels = {(reading.node, reading.input): reading.level for reading in self.readings()}
+        nodes = {}
+        for node, seen in self.nodes.items():
+            status = seen.status or Status(False, "")
+            inputs = {
+                name: resolved
+                | {
+                    "level": levels.get((node, name), "off"),
+                    "fault": (status.faults or {}).get(name),
+                    "wire": wire_of(self.wiring[node], name),
+                }
+                for name, resolved in self._resolved[node].items()
+            }
+            nodes[node] = {
+                "online": seen.heard is not None,
+                "pending": status.pending or 0,
+                "pins": status.pins or {},
+                "ranges": status.ranges or {},
+                "problems": status.problems or [],
+                "inputs": inputs,
+            }
+        return {"nodes": nodes, "strangers": sorted(self._strangers)}
