@@ -11,7 +11,18 @@ import msgspec
 from battlekeep_common.protocol.messages import Event
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games import KINDS, game_of
-from battlekeep_hub.games.contract import Decision, Input, Json, Malformed, Reading, Refusal, Sensed, Survey, Tap, Tick
+from battlekeep_hub.games.contract import (
+    Decision,
+    Input,
+    Json,
+    Malformed,
+    Reading,
+    Refusal,
+    SensorEvent,
+    SensorLevels,
+    Tap,
+    Tick,
+)
 from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, to_json
 from battlekeep_hub.journal.writer import Journal
@@ -54,11 +65,11 @@ class Scorer:
             raise Malformed(f"Choose a kind of game: {', '.join(KINDS)}.", "unknown-kind")
         rules = game_of(kind)
         setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
-        entry_id, at, luck = self._stamp()
+        entry_id, at, random_bits = self._stamp()
         started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         row = GameRow(self.playing.row.id + 1 if self.playing else 1, kind, started, at, setup, entry_id)
         playing = Playing.begin(row)
-        facts = rules.decide(playing.state, Survey(entry_id, at, luck, readings)).facts
+        facts = rules.decide(playing.state, SensorLevels(entry_id, at, random_bits, readings)).facts
         playing = playing.after(facts)
         entry = Entry(
             entry_id, key, at, "tap", to_json({"kind": kind}), to_json(facts), f"A new game of {rules.title}."
@@ -99,7 +110,9 @@ class Scorer:
         elif self.playing is None:
             decision = Decision(text="Not scored: there is no game yet.")
         else:
-            given = Sensed(given.id, given.at, given.luck, node, event.input, spec, event.kind, happened, heard.latest)
+            given = SensorEvent(
+                given.id, given.at, given.random_bits, node, event.input, spec, event.kind, happened, heard.latest
+            )
             try:
                 decision = self.playing.rules.decide(self.playing.state, given)
             except Exception:
@@ -119,7 +132,7 @@ class Scorer:
         return []
 
     def survey(self, readings: tuple[Reading, ...]) -> None:
-        self._prompt(Survey(*self._stamp(), readings), "survey")
+        self._prompt(SensorLevels(*self._stamp(), readings), "survey")
 
     def seconds_to_tick(self) -> float | None:
         deadline = self.playing.rules.deadline(self.playing.state) if self.playing else None

@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Roll, Step, next_move, standing
-from battlekeep_hub.games.playset.pieces import TRIGGERS
+from battlekeep_hub.games.playset.pieces import TARGETS
 from support.castle import Table, all_but
 from support.demo import WITH_EXTRAS, demos
 from support.waiting import until
 
 __all__ = ["demos"]
 
-INPUT_OF = {figure: name for name, thrown in TRIGGERS.items() for figure in thrown}
+INPUT_OF = {figure: name for name, thrown in TARGETS.items() for figure in thrown}
 RESULT = re.compile(r"Game \d: (Red|Blue) wins after \d+ turns?, with \d+ figures? left\.")
 
 

@@ -7,14 +7,14 @@ import msgspec
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
-from battlekeep_hub.games.contract import Reading, Refusal, Sensed, Survey, Tap, Tick
-from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.games.contract import Reading, Refusal, SensorEvent, SensorLevels, Tap, Tick
+from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES, TARGETS, WALKERS
 
 FACTS = msgspec.json.Decoder(list[GAME.fact_type])
 TABLE_FILE = {"board": {"spaces": 17, "woods": [7, 11]}, "dice": {"faces": [1, 1, 1, 2, 2, 3]}}
 NODES = {"blue": "castle", "red": "siege"}
 WIRING = {
-    **{name: (NODES[ARMY_OF[f[0]]], InputSpec(sensor="switch", figures=f)) for name, f in TRIGGERS.items()},
+    **{name: (NODES[ARMY_OF[f[0]]], InputSpec(sensor="switch", figures=f)) for name, f in TARGETS.items()},
     **{name: (NODES[ARMY_OF[name]], InputSpec(sensor="tilt", figures=(name,))) for name in WALKERS},
     "castle-guard": ("castle", InputSpec(sensor="range", guards="blue")),
     "siege-guard": ("siege", InputSpec(sensor="range", guards="red")),
@@ -136,7 +136,7 @@ class Table:
             self.levels[name] = kind
             self._heard[name] = self.now if happened is None else happened
         node, spec = self.wiring[name]
-        decision = self._decide(Sensed, node, name, spec, kind, happened, latest)
+        decision = self._decide(SensorEvent, node, name, spec, kind, happened, latest)
         assert decision.text, "every event needs a ruling"
 
     def trip(self, *names, ago=0):
@@ -155,7 +155,7 @@ class Table:
             else Reading(node, name, spec, self.levels.get(name, "set"), not pending)
             for name, (node, spec) in self.wiring.items()
         )
-        return self.give(Survey, readings)
+        return self.give(SensorLevels, readings)
 
     def falls_silent(self, *nodes):
         self.offline |= {*nodes}

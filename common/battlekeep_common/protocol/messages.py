@@ -63,7 +63,7 @@ class Config(msgspec.Struct, frozen=True):
     watch: bool = False
 
 
-class Malformed(ValueError):
+class UnreadableMessage(ValueError):
     """A payload that is too large, is not JSON, or has the wrong shape."""
 
 
@@ -74,11 +74,11 @@ encode = msgspec.json.encode
 
 def decode(payload: bytes, shape: type[Message]) -> Message:
     if len(payload) > MAX_PAYLOAD_BYTES:
-        raise Malformed(f"it has {len(payload)} bytes, and the limit is {MAX_PAYLOAD_BYTES}")
+        raise UnreadableMessage(f"it has {len(payload)} bytes, and the limit is {MAX_PAYLOAD_BYTES}")
     try:
         return msgspec.json.decode(payload, type=shape)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise Malformed(str(error)[:200]) from error
+        raise UnreadableMessage(str(error)[:200]) from error
 
 
 def topic(table: str, node: str, leaf: Leaf) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
-from battlekeep_common.protocol.messages import Ack, Config, Event, Malformed, Status, decode, encode, topic
+from battlekeep_common.protocol.messages import Ack, Config, Event, Status, UnreadableMessage, decode, encode, topic
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Link:
                 self.acks.append(decode(payload, Ack))
             else:
                 self.configs.append(_config(payload))
-        except Malformed as error:
+        except UnreadableMessage as error:
             self.dropped += 1
             # The 1st, 2nd, 4th, 8th…: a flood leaves a few lines.
             if self.dropped.bit_count() == 1:
@@ -60,5 +60,5 @@ class Link:
 def _config(payload: bytes) -> Config:
     config = decode(payload, Config)
     if sum(spec.enabled for spec in config.inputs.values()) > MAX_INPUTS:
-        raise Malformed(f"it has more than {MAX_INPUTS} enabled inputs")
+        raise UnreadableMessage(f"it has more than {MAX_INPUTS} enabled inputs")
     return config

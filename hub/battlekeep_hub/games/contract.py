@@ -37,11 +37,11 @@ class Malformed(Refusal):
 class Input(msgspec.Struct, frozen=True):
     id: int
     at: int
-    luck: int
+    random_bits: int
     """64 random bits, for a game that rolls dice."""
 
     def roll(self, faces: Sequence[int], count: int) -> tuple[int, ...]:
-        return tuple(faces[self.luck // len(faces) ** die % len(faces)] for die in range(count))
+        return tuple(faces[self.random_bits // len(faces) ** die % len(faces)] for die in range(count))
 
 
 class Tap(Input, frozen=True):
@@ -50,7 +50,7 @@ class Tap(Input, frozen=True):
     action: Json
 
 
-class Sensed(Input, frozen=True):
+class SensorEvent(Input, frozen=True):
     """An event from an enabled input of the table file. Each comes once, in any order."""
 
     node: str
@@ -73,7 +73,7 @@ class Reading(msgspec.Struct, frozen=True):
     """The node is online with nothing pending, so no event is on its way to explain this level."""
 
 
-class Survey(Input, frozen=True):
+class SensorLevels(Input, frozen=True):
     """Every enabled input of the table file as it reads now.
 
     One comes with each new game and each status, and when a node falls silent or the wiring changes. That is

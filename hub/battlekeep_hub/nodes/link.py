@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
-from battlekeep_common.protocol.messages import Ack, Event, Malformed, Status, decode, encode, topic
+from battlekeep_common.protocol.messages import Ack, Event, Status, UnreadableMessage, decode, encode, topic
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +31,9 @@ class Link:
         *_, node, leaf = where.split("/")
         try:
             if not 0 < len(node) <= MAX_NODE_NAME:
-                raise Malformed("its topic names no node")
+                raise UnreadableMessage("its topic names no node")
             message = decode(payload, Event) if leaf == "event" else decode(payload, Status)
-        except Malformed as error:
+        except UnreadableMessage as error:
             self.dropped += 1
             # At powers of two, so that a flood cannot fill the log.
             if self.dropped.bit_count() == 1:

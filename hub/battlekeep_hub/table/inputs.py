@@ -7,7 +7,7 @@ import msgspec
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TARGETS, WALKERS
 from battlekeep_hub.table.pins import gpio
 from battlekeep_hub.table.values import flag, fold_word, number, section, shown, whole, word
 
@@ -72,7 +72,7 @@ def _figures(value: object, where: str) -> list[str]:
     for typed in value if isinstance(value, list) else [value]:
         if isinstance(typed, str) and len(parts := tuple(re.findall(r"[^,\s]+", typed))) > 1 and "," in typed:
             raise BadInput(f"{where} has several figures in one pair of quotes. Write {_figures_line(parts[:3])}.")
-        if isinstance(typed, str) and (thrown := TRIGGERS.get(fold_word(typed))):
+        if isinstance(typed, str) and (thrown := TARGETS.get(fold_word(typed))):
             raise BadInput(f"{where}: {shown(typed)} is a target, not a figure. Write {_figures_line(thrown)}.")
         if (figure := word(typed, where, FIGURES)) in figures:
             raise BadInput(f'{where} has "{figure}" twice. Remove one, or name the other figure.')
@@ -87,7 +87,7 @@ def _check_role(spec: InputSpec, where: str, name: str) -> None:
     if len(roles) > 1:
         raise BadInput(f"{where} has {' and '.join(roles)}, but an input stands for one thing. Keep one of them.")
     if not roles:
-        usual = TRIGGERS.get(name) or ((name,) if name in WALKERS else ())
+        usual = TARGETS.get(name) or ((name,) if name in WALKERS else ())
         remedy = _figures_line(usual) if usual else "one of figures, guards, weapon or button"
         raise BadInput(f"{where} does not say what it stands for. Add {remedy}.")
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from battlekeep_hub.games.castle_combat.model import timing
-from battlekeep_hub.games.playset.pieces import FIGURES, TRIGGERS
+from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.games.playset.words import NAMES
 from support.battlefield import (
     centre,
@@ -71,7 +71,7 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
         time.sleep(timing.BUMP / 1000 + 0.1)
         for name in inputs:
             nodes[army].hit(name)
-            for fallen in TRIGGERS.get(name, [name]):
+            for fallen in TARGETS.get(name, [name]):
                 expect_down(tablet, fallen)
 
     for turn, volley in enumerate(volleys[:-1]):
@@ -293,8 +293,8 @@ def test_a_turn_by_keyboard(screens, hub):
 
 def test_the_page_and_the_hub_know_the_same_pieces_by_the_same_names(screens, hub):
     pieces = screens.open(hub).evaluate("""async () => {
-      const { FIGURES, TRIGGERS, label } = await import("/static/games/castle-combat/pieces.js");
-      return { triggers: TRIGGERS, names: Object.fromEntries(FIGURES.map((name) => [name, label(name)])) };
+      const { FIGURES, TARGETS, label } = await import("/static/games/castle-combat/pieces.js");
+      return { triggers: TARGETS, names: Object.fromEntries(FIGURES.map((name) => [name, label(name)])) };
     }""")
 
-    assert pieces == {"triggers": {name: list(thrown) for name, thrown in TRIGGERS.items()}, "names": NAMES}
+    assert pieces == {"triggers": {name: list(thrown) for name, thrown in TARGETS.items()}, "names": NAMES}

@@ -7,7 +7,7 @@ import pytest
 
 from battlekeep_common.protocol.messages import Config, decode, encode
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.games.playset.pieces import FIGURES, TRIGGERS
+from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.table.reader import read_table, ready_table
 
 FORMAT_1 = (Path(__file__).parents[2] / "fixtures" / "table-format-1.toml").read_text()
@@ -82,8 +82,8 @@ def test_one_pi_has_the_15_targets_on_the_pins_that_they_keep_with_two():
     two = read("").nodes
 
     assert not one.board_counted
-    assert {name: spec.figures for name, spec in one.nodes["castle"].items()} == TRIGGERS
-    assert one.nodes == {"castle": {name: (two["castle"] | two["siege"])[name] for name in TRIGGERS}}
+    assert {name: spec.figures for name, spec in one.nodes["castle"].items()} == TARGETS
+    assert one.nodes == {"castle": {name: (two["castle"] | two["siege"])[name] for name in TARGETS}}
 
 
 @pytest.mark.parametrize("name", ["one-pi", "two-pis"])

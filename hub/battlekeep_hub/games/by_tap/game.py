@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from battlekeep_hub.games.by_tap.play import Fact, Play, Thrown
 from battlekeep_hub.games.by_tap.requests import Action, read
 from battlekeep_hub.games.by_tap.telling import Told
-from battlekeep_hub.games.contract import Decision, Input, Json, Refusal, Result, Sensed, Summary, Tap
+from battlekeep_hub.games.contract import Decision, Input, Json, Refusal, Result, SensorEvent, Summary, Tap
 
 CALLS_KEPT = 6
 
@@ -143,7 +143,7 @@ class TapGame(Generic[Match]):
         return None
 
     def decide(self, state: State[Match], given: Input) -> Decision[Fact]:
-        if isinstance(given, Sensed):
+        if isinstance(given, SensorEvent):
             return Decision(text=f"Ignored {given.input}: {self.title} uses no sensors.")
         if not isinstance(given, Tap):
             return Decision()

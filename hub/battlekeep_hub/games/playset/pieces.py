@@ -1,6 +1,6 @@
-"""What is in the box."""
+"""The pieces in the box: the two armies, their figures, the targets, the path and the dice."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -8,26 +8,41 @@ Army = Literal["red", "blue"]
 ARMIES: tuple[Army, ...] = ("red", "blue")
 ENEMY: dict[Army, Army] = {"red": "blue", "blue": "red"}
 
-# Each target's usual input name, and the figures that it throws.
-TRIGGERS = {
-    "tower-1": ("blue-tower-1",),
-    "tower-2": ("blue-tower-2",),
-    "keep-doors": ("blue-general",),
-    "keep-ledge": ("blue-ledge-1", "blue-ledge-2"),
-    "wall-left": ("blue-wall-left",),
-    "wall-middle": ("blue-wall-middle",),
-    "wall-right": ("blue-wall-right",),
-    "gate": ("blue-gate",),
-    "barrier-left": ("red-barrier-left",),
-    "barrier-centre": ("red-general",),
-    "barrier-right": ("red-barrier-right",),
-    **{f"shield-{n}": (f"red-shield-{n}",) for n in range(1, 5)},
-}
-WALKERS = (*(f"blue-walker-{n}" for n in range(1, 5)), *(f"red-walker-{n}" for n in range(1, 7)))
-FIGURES = (*(figure for thrown in TRIGGERS.values() for figure in thrown), *WALKERS)
-ARMY_OF: dict[str, Army] = {figure: army for army in ARMIES for figure in FIGURES if figure.startswith(army)}
-GENERALS = {army: f"{army}-general" for army in ARMIES}
-WALL = frozenset({"blue-wall-left", "blue-wall-middle", "blue-wall-right"})
+
+class Figure(NamedTuple):
+    id: str
+    army: Army
+    title: str
+    target: str | None = None
+    """The target that throws him, by its usual input name. A walker stands on none."""
+
+
+PIECES = (
+    Figure("blue-tower-1", "blue", "tower soldier 1", "tower-1"),
+    Figure("blue-tower-2", "blue", "tower soldier 2", "tower-2"),
+    Figure("blue-general", "blue", "General", "keep-doors"),
+    Figure("blue-ledge-1", "blue", "ledge soldier 1", "keep-ledge"),
+    Figure("blue-ledge-2", "blue", "ledge soldier 2", "keep-ledge"),
+    Figure("blue-wall-left", "blue", "left wall soldier", "wall-left"),
+    Figure("blue-wall-middle", "blue", "middle wall soldier", "wall-middle"),
+    Figure("blue-wall-right", "blue", "right wall soldier", "wall-right"),
+    Figure("blue-gate", "blue", "gate soldier", "gate"),
+    Figure("red-barrier-left", "red", "left barrier soldier", "barrier-left"),
+    Figure("red-general", "red", "General", "barrier-centre"),
+    Figure("red-barrier-right", "red", "right barrier soldier", "barrier-right"),
+    *(Figure(f"red-shield-{n}", "red", f"shield soldier {n}", f"shield-{n}") for n in range(1, 5)),
+    *(Figure(f"blue-walker-{n}", "blue", f"walker {n}") for n in range(1, 5)),
+    *(Figure(f"red-walker-{n}", "red", f"walker {n}") for n in range(1, 7)),
+)
+
+# The rest of the code knows a figure by his id, and looks him up in these.
+FIGURES = tuple(figure.id for figure in PIECES)
+ARMY_OF: dict[str, Army] = {figure.id: figure.army for figure in PIECES}
+NAMES = {figure.id: f"{figure.army.title()}'s {figure.title}" for figure in PIECES}
+GENERALS = {figure.army: figure.id for figure in PIECES if figure.title == "General"}
+WALKERS = tuple(figure.id for figure in PIECES if not figure.target)
+TARGETS = {one.target: tuple(f.id for f in PIECES if f.target == one.target) for one in PIECES if one.target}
+WALL = frozenset(figure for target, thrown in TARGETS.items() if target.startswith("wall-") for figure in thrown)
 
 MAX_SPACES = 60
 MAX_FACE = 20

@@ -2,27 +2,7 @@
 
 from collections.abc import Sequence
 
-from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES
-
-_POSTS = {
-    "general": "General",
-    "gate": "gate soldier",
-    "wall-left": "left wall soldier",
-    "wall-middle": "middle wall soldier",
-    "wall-right": "right wall soldier",
-    "barrier-left": "left barrier soldier",
-    "barrier-right": "right barrier soldier",
-}
-
-
-def _name(figure: str) -> str:
-    army, post = figure.split("-", 1)
-    place, _, number = post.partition("-")
-    role = _POSTS.get(post) or (f"walker {number}" if place == "walker" else f"{place} soldier {number}")
-    return f"{army.title()}'s {role}"
-
-
-NAMES = {figure: _name(figure) for figure in FIGURES}
+from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES
 
 
 def named(figures: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from battlekeep_common.protocol.wiring import InputSpec
-from battlekeep_hub.games.contract import Malformed, Sensed, Survey, Tick
+from battlekeep_hub.games.contract import Malformed, SensorEvent, SensorLevels, Tick
 from support.tap_games import Table
 
 KIND = "wrestling-challenge"
@@ -81,10 +81,10 @@ def test_starting_a_game_that_is_being_played_changes_nothing(table, action):
 def test_sensors_are_ignored_with_a_ruling(table):
     spec = msgspec.convert({"sensor": "switch", "pin": 4, "set_level": "low", "hold_ms": 10}, InputSpec)
 
-    decision = table.game.decide(table.state, Sensed(1, 0, 0, "castle", "gate", spec, "hit", 0, True))
+    decision = table.game.decide(table.state, SensorEvent(1, 0, 0, "castle", "gate", spec, "hit", 0, True))
 
     assert (decision.facts, decision.text) == ((), "Ignored gate: Wrestling Challenge uses no sensors.")
-    assert not table.game.decide(table.state, Survey(1, 0, 0, ())).facts
+    assert not table.game.decide(table.state, SensorLevels(1, 0, 0, ())).facts
     assert not table.game.decide(table.state, Tick(1, 0, 0)).facts
     assert table.game.deadline(table.state) is None
 

@@ -1,6 +1,6 @@
 """Events are judged by when they happened."""
 
-from battlekeep_hub.games.contract import Sensed
+from battlekeep_hub.games.contract import SensorEvent
 from support.castle import all_but
 
 
@@ -52,7 +52,7 @@ def test_a_target_set_again_and_hit_before_its_node_rebooted_is_a_question(firin
     firing.falls_silent("castle")
     firing.wait(60)
     firing.returns("castle", pending=True)
-    firing.give(Sensed, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
+    firing.give(SensorEvent, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
     firing.trip("gate", ago=None)
 
     assert firing.asked == [("late", {"blue-gate"})]
@@ -60,7 +60,7 @@ def test_a_target_set_again_and_hit_before_its_node_rebooted_is_a_question(firin
 
 def test_a_setting_whose_time_is_unknown_does_not_end_a_fault(firing):
     firing.survey({"gate": "fault"})
-    firing.give(Sensed, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
+    firing.give(SensorEvent, "castle", "gate", firing.wiring["gate"][1], "set", None, False)
     firing.trip("gate")
 
     assert (firing.down, firing.asked) == (set(), [])

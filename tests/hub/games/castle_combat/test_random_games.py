@@ -10,7 +10,7 @@ from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
 from battlekeep_hub.games.castle_combat.model.actions import SHAPES
 from battlekeep_hub.games.contract import Malformed, Refusal, Tap
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, TRIGGERS, WALKERS
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, TARGETS, WALKERS
 from support.castle import TABLE_FILE, Table, all_but
 
 BOARD = {"spaces": 4, "woods": [2, 3]}
@@ -131,7 +131,7 @@ def test_a_random_game_keeps_every_promise(rng, general_is_dead):
 
 
 happenings = st.dictionaries(
-    st.sampled_from([*TRIGGERS, *WALKERS[:6], "cannon", "castle-guard"]), st.integers(1, 8000), min_size=2, max_size=7
+    st.sampled_from([*TARGETS, *WALKERS[:6], "cannon", "castle-guard"]), st.integers(1, 8000), min_size=2, max_size=7
 ).filter(lambda times: len(set(times.values())) == len(times))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from battlekeep_hub.games.playset.pieces import TRIGGERS
+from battlekeep_hub.games.playset.pieces import TARGETS
 from support.castle import all_but
 
 
@@ -12,7 +12,7 @@ def test_each_army_has_thirteen_figures_and_ten_of_them_all_walk(table):
 
     assert [sum(name.startswith(army) for name in figures) for army in ("red", "blue")] == [13, 13]
     assert sum("space" in figure for figure in figures.values()) == 10
-    assert len(TRIGGERS) == 15
+    assert len(TARGETS) == 15
 
 
 def test_red_goes_first_and_turns_alternate(table):

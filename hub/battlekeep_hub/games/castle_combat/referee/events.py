@@ -10,11 +10,11 @@ from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import casualties, hits, questions, surveys, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
-from battlekeep_hub.games.contract import Sensed
+from battlekeep_hub.games.contract import SensorEvent
 from battlekeep_hub.games.playset.words import are, named
 
 
-def sensed(ruling: Ruling, event: Sensed) -> None:
+def sensed(ruling: Ruling, event: SensorEvent) -> None:
     spec, won = event.spec, ruling.state.score.win
     sensor = trust.sensor_of(ruling.state, event.node, event.input, spec)
     if sensor and sensor.guards:
@@ -54,7 +54,7 @@ def _out_of_play(state: State, at: int) -> str | None:
     return None
 
 
-def _hit(ruling: Ruling, sensor: Sensor, event: Sensed) -> None:
+def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
     at = event.happened
     if event.latest and sensor.level != "fault":
         sensor = trust.read_hit(sensor, ruling.now if at is None else at)
@@ -106,7 +106,7 @@ def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
     ruling.note(sensor)
 
 
-def _set(ruling: Ruling, before: Sensor, event: Sensed) -> None:
+def _set(ruling: Ruling, before: Sensor, event: SensorEvent) -> None:
     down = [figure for figure in before.figures if figure in ruling.state.score.fallen]
     ruling.log(f"Set again. {are(down)} still down: only a player stands a figure up." if down else "Set.")
     if event.happened is None and not event.latest and before.level == "fault":
@@ -120,7 +120,7 @@ def _set(ruling: Ruling, before: Sensor, event: Sensed) -> None:
         _timed_hit(ruling, replace(sensor, doubted=None), sensor.doubted)
 
 
-def _guard(ruling: Ruling, guard: Sensor, event: Sensed) -> None:
+def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
     came, at = event.kind == "hit", event.happened
     ruling.log(f"A hand {'is near' if came else 'has left'} {str(guard.guards).title()}'s targets.")
     if event.latest:

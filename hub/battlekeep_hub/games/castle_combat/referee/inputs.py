@@ -4,7 +4,7 @@ from battlekeep_hub.games.castle_combat.model.facts import SHOT, WIN, Fact
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import events, surveys, taps, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
-from battlekeep_hub.games.contract import Decision, Input, Sensed, Survey, Tap, Tick
+from battlekeep_hub.games.contract import Decision, Input, SensorEvent, SensorLevels, Tap, Tick
 
 
 def decide(state: State, given: Input) -> Decision[Fact]:
@@ -12,9 +12,9 @@ def decide(state: State, given: Input) -> Decision[Fact]:
     match given:
         case Tap():
             taps.tap(ruling, given.action)
-        case Sensed():
+        case SensorEvent():
             events.sensed(ruling, given)
-        case Survey():
+        case SensorLevels():
             surveys.survey(ruling, given.readings)
         case Tick():
             for timer, due in _running(state).items():

@@ -10,8 +10,8 @@ from battlekeep_hub.games.castle_combat.referee import answers, casualties, surv
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal
-from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
-from battlekeep_hub.games.playset.words import NAMES, are, named
+from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES, WALKERS
+from battlekeep_hub.games.playset.words import are, named
 
 
 def tap(ruling: Ruling, body: Json) -> None:
