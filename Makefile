@@ -1,14 +1,20 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PARALLEL := --numprocesses logical --maxprocesses 4 --dist worksteal
+TEST_PATHS = $(filter tests tests/% ./tests/% $(CURDIR)/tests/%,$(ARGS))
 
-.PHONY: demo test lint faults bench pictures
+.PHONY: demo test test-all lint faults bench pictures
 
 demo: $(VENV)/.run
 	$(BIN)/battlekeep demo $(ARGS)
 
+# The quick tests. If ARGS names a path, every test in it runs, slow or not, one at a time.
 test: $(VENV)/.test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(if $(TEST_PATHS),,$(PARALLEL) -m "not slow") $(ARGS)
+
+test-all: $(VENV)/.test
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

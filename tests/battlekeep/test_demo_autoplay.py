@@ -46,6 +46,7 @@ def seconds_of_a_game(seed, **options):
 
 
 @pytest.mark.parametrize("options", [{}, {"dice": [1, 2, 3, 4, 5, 6], "general_is_dead": True}])
+@pytest.mark.slow
 def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask(options):
     for seed in range(60):
         both_hurt, won = seconds_of_a_game(seed, **options)
@@ -53,6 +54,7 @@ def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask
         assert won < 180, seed
 
 
+@pytest.mark.slow
 def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos):
     smooth, stalling = (demos("--games", 1, "--seed", 7) for _ in range(2))
     stalling.ready()
@@ -68,6 +70,7 @@ def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos
     assert [bool(RESULT.fullmatch(line)) for line in smooth.results] == [True]
 
 
+@pytest.mark.slow
 def test_they_play_on_whatever_a_person_does_and_then_have_a_rematch(demos):
     demo = demos("--games", 2, "--seed", 1).ready()
     until(demo.fallen)
@@ -88,6 +91,7 @@ def test_they_play_on_whatever_a_person_does_and_then_have_a_rematch(demos):
     assert demo.results == [f"Game {number}: Red wins after 1 turn, with 13 figures left." for number in (1, 2)]
 
 
+@pytest.mark.slow
 def test_they_resume_a_paused_game_and_tap_what_has_no_sensor(demos, tmp_path):
     (tmp_path / "shed.toml").write_text(WITH_EXTRAS)
     flags = ["--table", tmp_path / "shed.toml", "--data", tmp_path / "kept"]
