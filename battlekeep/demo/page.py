@@ -16,7 +16,7 @@ from battlekeep_hub.feed import Feed
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
 
-FILES = Path(__file__).parent.parent / "playset"
+FILES = Path(__file__).parent / "static"
 
 
 def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autoplay: bool) -> Blueprint:

@@ -7,7 +7,7 @@ import stylelint from "stylelint";
 
 const eslint = new ESLint();
 
-async function scriptFaults(code, filePath = "battlekeep/playset/sample.js") {
+async function scriptFaults(code, filePath = "battlekeep/demo/static/sample.js") {
   const [result] = await eslint.lintText(`export const sample = (a) => [a, ${code}];`, { filePath });
   return result.messages.map((found) => found.message);
 }
