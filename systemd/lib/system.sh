@@ -4,7 +4,7 @@
 check_pi() {
     grep -qs 'Raspberry Pi' /proc/device-tree/model ||
         refuse "This is not a Raspberry Pi. To install without pins, I²C or Wi-Fi settings, add --not-a-pi."
-    [[ $(dpkg --print-architecture) == arm64 ]] ||
+    [[ $(getconf LONG_BIT) == 64 ]] ||
         refuse "This system is 32-bit. Flash the card with Raspberry Pi OS Lite (64-bit)."
 }
 
@@ -18,6 +18,24 @@ keep_debians_broker_off() {
     ln -sfn /dev/null "$UNITS/mosquitto.service"
 }
 
+# A new Pi may be busy with its own updates. apt's own DPkg::Lock::Timeout would not make `update` wait.
+apt_when_free() {
+    local errors status waiting=false give_up_at=$((SECONDS + 20 * 60))
+    while true; do
+        status=0
+        { errors=$(LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get -qq --yes "$@" 2>&1 >&3 </dev/null) ||
+            status=$?; } 3>&1
+        [[ $status != 0 && $errors == *'Could not get lock'* ]] || break
+        ((SECONDS < give_up_at)) ||
+            fail "${errors%%$'\n'*}. The Pi has been busy for 20 minutes. Reboot it, and install again."
+        $waiting || echo "The Pi is busy with other updates. Waiting up to 20 minutes for them to finish."
+        waiting=true
+        sleep 2
+    done
+    [[ -z $errors ]] || echo "$errors" >&2
+    return "$status"
+}
+
 install_packages() {
     local package missing=()
     for package; do
@@ -26,9 +44,7 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
     step "Installing ${missing[*]}"
-    # A new Pi may still be busy with its own updates.
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=300)
-    { "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "${missing[@]}"; } </dev/null ||
+    { apt_when_free update && apt_when_free install --no-install-recommends "${missing[@]}"; } ||
         fail "apt could not install ${missing[*]}. Check the Pi's internet connection and its date, and install again."
 }
 
