@@ -1,12 +1,17 @@
 import subprocess
 import sys
 import tarfile
+import tomllib
 import zipfile
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support.packages import CHECKOUT, sdist_faults, wheel_faults
 from support.tools import program, unavailable
+
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))
 
 
 def build(target, source, folder):
@@ -49,7 +54,23 @@ def test_the_installer_finds_all_that_it_copies_in_an_unpacked_sdist(unpacked):
     listed = subprocess.run([program("bash"), "-c", script], cwd=unpacked, capture_output=True, text=True)
 
     assert (listed.returncode, listed.stderr) == (0, "")
-    assert "systemd" in listed.stdout.split()
+    packages = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    assert {"systemd", "constraints.txt", *(path.split("/")[0] for path in packages)} <= set(listed.stdout.split())
+
+
+def test_the_constraints_give_each_dependency_a_version_that_the_project_allows():
+    lines = (CHECKOUT / "constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
+    extras = PROJECT["project"]["optional-dependencies"]
+    wanted = map(Requirement, PROJECT["project"]["dependencies"] + extras["pi"] + extras["test"] + extras["dev"])
+
+    for requirement in wanted:
+        version = versions.get(canonicalize_name(requirement.name))
+        if requirement.name != "battlekeep":
+            assert version, f"{requirement}: run .ci/refresh-constraints"
+            assert version in requirement.specifier, f"{requirement}: run .ci/refresh-constraints"
+    assert not versions.keys() & {"lgpio", "rpi-gpio", "rpi-lgpio", "rpi-ws281x"}, "a Pi would compile these"
 
 
 def test_a_missing_file_and_litter_are_both_noticed(tmp_path):

@@ -12,7 +12,7 @@ readonly UNITS=/etc/systemd/system
 readonly SUDOERS=/etc/sudoers.d/battlekeep
 readonly WIFI_SETTING=/etc/NetworkManager/conf.d/battlekeep.conf
 # What pip and the installer need of a checkout. A release keeps a copy, and hands it on to the second Pi.
-readonly SOURCES=(pyproject.toml README.md battlekeep dashboard firmware hub systemd)
+readonly SOURCES=(pyproject.toml constraints.txt README.md battlekeep common dashboard firmware hub systemd)
 
 export PATH=$PATH:/usr/sbin:/sbin
 

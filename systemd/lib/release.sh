@@ -10,8 +10,9 @@ build_release() {
     chmod 755 "$2"/systemd/bin/* "$2/systemd/install.sh"
     # lgpio comes from apt. With --ignore-installed nothing else does, so an apt upgrade cannot change it under us.
     /usr/bin/python3 -m venv --system-site-packages "$2/venv"
-    "$2/venv/bin/pip" install --quiet --disable-pip-version-check --ignore-installed --no-warn-conflicts \
-        --prefer-binary "$2$3" </dev/null ||
+    # Unlike --constraint, the variable also sets the version of the tool that builds Battlekeep.
+    PIP_CONSTRAINT=$2/constraints.txt "$2/venv/bin/pip" install --quiet --disable-pip-version-check \
+        --ignore-installed --no-warn-conflicts --prefer-binary "$2$3" </dev/null ||
         fail "pip could not install Battlekeep. Check the Pi's internet connection and free space, and install again."
     "$2/venv/bin/battlekeep" --version
 }

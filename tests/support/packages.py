@@ -10,7 +10,8 @@ from pathlib import Path
 CHECKOUT = Path(__file__).parents[2]
 PACKAGE = re.compile(r"(?:common/|firmware/|hub/|dashboard/)?(battlekeep(?:_[a-z]+)?/.+)")
 IN_SDIST = re.compile(
-    r"(battlekeep|common|firmware|hub|dashboard|hardware|systemd|docs|tests)/.+|README\.md|pyproject\.toml"
+    r"(battlekeep|common|firmware|hub|dashboard|hardware|systemd|docs|tests)/.+"
+    r"|README\.md|pyproject\.toml|constraints\.txt"
 )
 LITTER = re.compile(r"(^|/)(node_modules|__pycache__|\.venv|\.git|\.hypothesis|\.\w+_cache|test-results)/|\.pyc$")
 
