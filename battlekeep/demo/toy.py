@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 
-from battlekeep.demo.harness import Harness, Signal
+from battlekeep.demo.wires import Harness, Signal
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
 from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES

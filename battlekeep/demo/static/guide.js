@@ -1,6 +1,6 @@
 // One line on what has just happened, and what to try next.
 
-import { armyOf, COLOUR, ENEMY, isWalker, label } from "/static/games/castle-combat/pieces.js";
+import { armyOf, COLOUR, ENEMY, isWalker, label } from "/static/playset/pieces.js";
 import { h, redrawn } from "/static/lib/dom.js";
 
 const WARNING_MS = 3000;

@@ -1,6 +1,6 @@
 // Where things stand on the toy's board. x is 0 down its middle; the castle is at the top.
 
-import { WALKERS } from "/static/games/castle-combat/pieces.js";
+import { WALKERS } from "/static/playset/pieces.js";
 
 /** The board with a sliver of table, and with the two Pis beside it. */
 export const VIEW = { top: -14, height: 690, narrow: 440, wide: 644 };

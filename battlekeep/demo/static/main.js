@@ -1,12 +1,12 @@
 // The demo's page. It only ever moves the toy: whatever the scoreboard learns, it learns from the sensors.
 
 import { get, request } from "/static/app/http.js";
-import { ARMIES, COLOUR } from "/static/games/castle-combat/pieces.js";
+import { ARMIES, COLOUR } from "/static/playset/pieces.js";
 import { redrawn } from "/static/lib/dom.js";
 import { createGuide, standing } from "./guide.js";
-import { createMoves } from "./moves.js";
-import { createScope } from "./scope.js";
-import { createTable } from "./table.js";
+import { createMoves } from "./buttons.js";
+import { createScope } from "./oscilloscope.js";
+import { createTable } from "./toy.js";
 
 const ROUTE = "/demo/playset";
 const LOOK_EVERY_MS = 200;

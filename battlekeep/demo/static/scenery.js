@@ -1,6 +1,6 @@
 // What lies still on the table: the cardboard board, and each node's Pi with its wires and lights.
 
-import { at, sketch, thing } from "/static/games/castle-combat/art.js";
+import { at, sketch, thing } from "/static/playset/art.js";
 import { s } from "/static/lib/dom.js";
 import { CIRCLES, spaces, WEAPONS } from "./layout.js";
 

@@ -22,8 +22,8 @@ every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
 # Every place where a figure can stand, for every length of path: each must be a whole target, clear of all others.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
-  const { planScene, TARGET } = await import("/static/games/castle-combat/plan.js");
-  const { raise, CHEST } = await import("/static/games/castle-combat/figures.js");
+  const { planScene, TARGET } = await import("/static/playset/plan.js");
+  const { raise, CHEST } = await import("/static/playset/figures.js");
   const faults = [];
   for (let spaces = 1; spaces <= 60; spaces += 1) for (const flipped of [false, true]) {
     const plan = planScene({ width, height, flipped, board: { spaces, woods: [1, spaces] } });
@@ -45,9 +45,11 @@ FAULTY_PLANS = """async ([width, height, mayScroll]) => {
 
 # Walks one walker down the whole path, and lists what is drawn over something that a player needs to see.
 HIDDEN_THINGS = """async ([width, height]) => {
-  const load = (name) => import(`/static/games/castle-combat/${name}.js`);
-  const [{ planScene }, { createScene }, { stepArrows }] = await Promise.all(["plan", "scene", "walking"].map(load));
-  const { BUILDINGS } = await load("buildings");
+  const load = (name) => import(`/static/${name}.js`);
+  const { planScene } = await load("playset/plan");
+  const { createScene } = await load("playset/scene");
+  const { BUILDINGS } = await load("playset/buildings");
+  const { stepArrows } = await load("games/castle-combat/walking");
   const over = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 5 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
   const faults = [];

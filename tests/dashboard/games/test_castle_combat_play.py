@@ -293,7 +293,7 @@ def test_a_turn_by_keyboard(screens, hub):
 
 def test_the_page_and_the_hub_know_the_same_pieces_by_the_same_names(screens, hub):
     pieces = screens.open(hub).evaluate("""async () => {
-      const { FIGURES, TARGETS, label } = await import("/static/games/castle-combat/pieces.js");
+      const { FIGURES, TARGETS, label } = await import("/static/playset/pieces.js");
       return { triggers: TARGETS, names: Object.fromEntries(FIGURES.map((name) => [name, label(name)])) };
     }""")
 

@@ -2,9 +2,9 @@
 
 import { fill, h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { label } from "../games/castle-combat/pieces.js";
+import { label } from "../playset/pieces.js";
 import { button, heading, plural } from "./parts.js";
-import { changeTable, watchSensors } from "./watch.js";
+import { changeTable, watchSensors } from "./sensor-requests.js";
 
 export const styles = ["/static/pages/sensors.css"];
 

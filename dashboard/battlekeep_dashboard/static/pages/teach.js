@@ -1,11 +1,11 @@
 // Teach wiring: pick a target, trip it, and the table file learns which pin it is on.
 
 import { fill, h, redrawn } from "../lib/dom.js";
-import { figurePicker } from "../games/castle-combat/picker.js";
-import { FIGURES, isWalker, label, thrownWith } from "../games/castle-combat/pieces.js";
+import { figurePicker } from "../playset/picker.js";
+import { FIGURES, isWalker, label, thrownWith } from "../playset/pieces.js";
 import { button, heading } from "./parts.js";
-import { changeTable, watchSensors } from "./watch.js";
-import { allInputs, pinLevels, tripWatcher, wiringChange } from "./wiring.js";
+import { changeTable, watchSensors } from "./sensor-requests.js";
+import { allInputs, pinLevels, tripWatcher, wiringChange } from "./teach-logic.js";
 
 export const styles = ["/static/games/castle-combat/view.css", "/static/pages/sensors.css"];
 

@@ -1,9 +1,9 @@
 // Setting the table up: what is still unset, and the way out when a sensor is wrong about that.
 
 import { fill, h, redrawn } from "../../lib/dom.js";
-import { icon, portrait } from "./art.js";
-import { button, choose } from "./controls.js";
-import { labels } from "./pieces.js";
+import { icon, portrait } from "../../playset/art.js";
+import { button, choose } from "./buttons.js";
+import { labels } from "../../playset/pieces.js";
 
 const STATUS = {
   set: "Set",

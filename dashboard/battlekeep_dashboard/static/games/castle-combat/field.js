@@ -2,9 +2,9 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "./checklist.js";
-import { armyOf, ENEMY } from "./pieces.js";
-import { planScene } from "./plan.js";
-import { createScene } from "./scene.js";
+import { armyOf, ENEMY } from "../../playset/pieces.js";
+import { planScene } from "../../playset/plan.js";
+import { createScene } from "../../playset/scene.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
 const CASTLE_WIDTH = 384;

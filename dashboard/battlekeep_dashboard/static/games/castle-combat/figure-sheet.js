@@ -1,11 +1,11 @@
 // What a tap on a figure offers. Every choice comes from the state's `can`.
 
 import { h } from "../../lib/dom.js";
-import { icon, portrait } from "./art.js";
+import { icon, portrait } from "../../playset/art.js";
 import { butItIsSet, unsetInputs } from "./checklist.js";
-import { button, choose } from "./controls.js";
-import { notAShot } from "./herald.js";
-import { armyOf, isWalker, label, thrownWith } from "./pieces.js";
+import { button, choose } from "./buttons.js";
+import { notAShot } from "./message-panel.js";
+import { armyOf, isWalker, label, thrownWith } from "../../playset/pieces.js";
 
 function verdicts(game, figure, act) {
   const { can, last_casualty: casualty } = game;

@@ -1,10 +1,10 @@
 // The ground that an army holds, up to a line across the road with its weapon beside it.
 
 import { s } from "../../lib/dom.js";
-import { at, thing } from "./art.js";
-import { BUILDINGS } from "./buildings.js";
-import { line, stroke } from "./landscape.js";
-import { clearance } from "./road.js";
+import { at, thing } from "../../playset/art.js";
+import { BUILDINGS } from "../../playset/buildings.js";
+import { line, stroke } from "../../playset/landscape.js";
+import { clearance } from "../../playset/road.js";
 
 // Half the width and height of what is drawn about a point.
 const WEAPON = { x: 22, y: 19 };

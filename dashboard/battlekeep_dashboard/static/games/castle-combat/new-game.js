@@ -2,9 +2,9 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
-import { portrait } from "./art.js";
-import { figurePicker } from "./picker.js";
-import { ARMIES, COLOUR, labels } from "./pieces.js";
+import { portrait } from "../../playset/art.js";
+import { figurePicker } from "../../playset/picker.js";
+import { ARMIES, COLOUR, labels } from "../../playset/pieces.js";
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];

@@ -2,9 +2,9 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
-import { at, INK, picture, sketch, soldier, thing } from "./art.js";
-import { BUILDINGS } from "./buildings.js";
-import { stroke } from "./landscape.js";
+import { at, INK, picture, sketch, soldier, thing } from "../../playset/art.js";
+import { BUILDINGS } from "../../playset/buildings.js";
+import { stroke } from "../../playset/landscape.js";
 
 const put = (x, y, drawing, size) => at({ x, y, size }, drawing);
 const tinted = (army, drawing) => s("g", { class: `cc-${army}` }, drawing);

@@ -1,8 +1,8 @@
 // The end of a game: the fanfare, and the rematch.
 
 import { winnerBanner } from "../../lib/winner.js";
-import { at, picture, soldier, thing } from "./art.js";
-import { armyOf, COLOUR } from "./pieces.js";
+import { at, picture, soldier, thing } from "../../playset/art.js";
+import { armyOf, COLOUR } from "../../playset/pieces.js";
 
 /** The same game with the players on each other's sides. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {

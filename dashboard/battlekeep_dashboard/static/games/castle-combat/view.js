@@ -2,11 +2,11 @@
 
 import { h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { createDock } from "./dock.js";
+import { createDock } from "./turn-controls.js";
 import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";
-import { createHerald } from "./herald.js";
-import { createHud } from "./hud.js";
+import { createHerald } from "./message-panel.js";
+import { createHud } from "./score-bar.js";
 import { rematch, victory } from "./victory.js";
 
 const FLIPPED = "castle-combat-flipped";

@@ -1,12 +1,12 @@
 // Moving walkers on the picture: each one's own step arrows, and dragging.
 
 import { redrawn, s } from "../../lib/dom.js";
-import { at, thing } from "./art.js";
-import { CHEST, touchTarget } from "./figures.js";
-import { line } from "./landscape.js";
-import { armyOf, label, WALKERS } from "./pieces.js";
-import { TARGET } from "./plan.js";
-import { clearance, distance } from "./road.js";
+import { at, thing } from "../../playset/art.js";
+import { CHEST, touchTarget } from "../../playset/figures.js";
+import { line } from "../../playset/landscape.js";
+import { armyOf, label, WALKERS } from "../../playset/pieces.js";
+import { TARGET } from "../../playset/plan.js";
+import { clearance, distance } from "../../playset/road.js";
 
 const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
 const TALL = 62;

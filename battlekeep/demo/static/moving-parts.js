@@ -1,7 +1,7 @@
 // What moves on the table: the plastic figures, the ball and the hand.
 
-import { at, sketch, soldier, thing } from "/static/games/castle-combat/art.js";
-import { isWalker, label } from "/static/games/castle-combat/pieces.js";
+import { at, sketch, soldier, thing } from "/static/playset/art.js";
+import { isWalker, label } from "/static/playset/pieces.js";
 import { s } from "/static/lib/dom.js";
 import { HANDS, landing } from "./layout.js";
 

@@ -2,8 +2,8 @@
 
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
-import { icon, portrait } from "./art.js";
-import { ARMIES, armyOf, COLOUR } from "./pieces.js";
+import { icon, portrait } from "../../playset/art.js";
+import { ARMIES, armyOf, COLOUR } from "../../playset/pieces.js";
 
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));

@@ -1,7 +1,7 @@
 // The buttons under the table: what can be done to the toy besides shooting at it.
 
-import { icon } from "/static/games/castle-combat/art.js";
-import { ENEMY } from "/static/games/castle-combat/pieces.js";
+import { icon } from "/static/playset/art.js";
+import { ENEMY } from "/static/playset/pieces.js";
 import { h, redrawn } from "/static/lib/dom.js";
 
 export function createMoves(root, play) {

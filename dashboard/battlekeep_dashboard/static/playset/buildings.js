@@ -1,7 +1,7 @@
 // The castle, the barrier and the shields. Each is drawn about its centre, and says how much room it takes and
 // where its figures' feet go.
 
-import { s } from "../../lib/dom.js";
+import { s } from "../lib/dom.js";
 import { at, sketch, thing } from "./art.js";
 
 const STONE = "#d9d2c3";

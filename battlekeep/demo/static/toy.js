@@ -1,10 +1,10 @@
 // The table as one SVG, kept in step with the toy.
 
-import { raise } from "/static/games/castle-combat/figures.js";
-import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/games/castle-combat/pieces.js";
+import { raise } from "/static/playset/figures.js";
+import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { redrawn, s } from "/static/lib/dom.js";
 import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
-import { bang, createPiece, hand, throwBall } from "./pieces.js";
+import { bang, createPiece, hand, throwBall } from "./moving-parts.js";
 import { board, pis } from "./scenery.js";
 
 const FLIGHT_MS = 320;

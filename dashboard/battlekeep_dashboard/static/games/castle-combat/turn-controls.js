@@ -2,9 +2,9 @@
 
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
-import { icon } from "./art.js";
-import { button, choose } from "./controls.js";
-import { COLOUR } from "./pieces.js";
+import { icon } from "../../playset/art.js";
+import { button, choose } from "./buttons.js";
+import { COLOUR } from "../../playset/pieces.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
 function rollPad({ army, totals }, name, verb, act, more) {

@@ -3,10 +3,10 @@
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn, s } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { at, icon, picture, portrait, soldier, thing } from "./art.js";
+import { at, icon, picture, portrait, soldier, thing } from "../../playset/art.js";
 import { openChecklist, progress } from "./checklist.js";
-import { button, choose } from "./controls.js";
-import { labels } from "./pieces.js";
+import { button, choose } from "./buttons.js";
+import { labels } from "../../playset/pieces.js";
 
 const LID_MS = 400;
 const CAUSES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own: "burst", slip: "hand" };

@@ -1,7 +1,7 @@
 // The soldiers and the small things around them. A figure's origin is between his feet, and his army's colour is
 // currentColor, so that one CSS rule greys him when he falls.
 
-import { s } from "../../lib/dom.js";
+import { s } from "../lib/dom.js";
 import { armyOf, isGeneral, isWalker } from "./pieces.js";
 
 export const INK = "#2b1d12";

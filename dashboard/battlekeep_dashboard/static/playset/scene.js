@@ -1,9 +1,9 @@
 // The battlefield as one SVG, built once for a plan and then patched. It knows no rule and sends nothing.
 
-import { h, s } from "../../lib/dom.js";
+import { h, s } from "../lib/dom.js";
 import { icon } from "./art.js";
 import { CHEST, createFigure, raise } from "./figures.js";
-import { firingLine } from "./firing-line.js";
+import { firingLine } from "../games/castle-combat/firing-line.js";
 import { landscape } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
 

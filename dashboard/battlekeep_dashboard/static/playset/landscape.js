@@ -1,6 +1,6 @@
 // Everything that never changes during a game: sky, meadow, road, spaces and the Woods.
 
-import { s } from "../../lib/dom.js";
+import { s } from "../lib/dom.js";
 import { at, INK, sketch, thing } from "./art.js";
 import { ARMIES } from "./pieces.js";
 import { distance } from "./road.js";

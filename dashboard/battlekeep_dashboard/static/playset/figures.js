@@ -1,6 +1,6 @@
 // A figure as it appears in a scene: his drawing, his wrecked target, his badge and his touch target.
 
-import { s } from "../../lib/dom.js";
+import { s } from "../lib/dom.js";
 import { at, soldier, thing } from "./art.js";
 import { BUILDINGS } from "./buildings.js";
 import { isWalker, label } from "./pieces.js";

@@ -1,6 +1,6 @@
 // Teach wiring's reasoning: which pin a tripped switch is on, and the change to the table file that says so.
 
-import { thrownWith, TRIGGERS } from "../games/castle-combat/pieces.js";
+import { thrownWith, TRIGGERS } from "../playset/pieces.js";
 
 /** Each pin that can be read now, as "node pin" → {node, pin, high}. An input's pin is read from its level. */
 export function pinLevels(reading) {

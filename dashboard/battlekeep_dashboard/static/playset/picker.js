@@ -1,6 +1,6 @@
 // Both armies at their posts, as a picture on which to pick a figure. It needs view.css.
 
-import { h, s } from "../../lib/dom.js";
+import { h, s } from "../lib/dom.js";
 import { createFigure, raise } from "./figures.js";
 import { circle } from "./landscape.js";
 import { ARMIES, COLOUR, WALKERS } from "./pieces.js";
