@@ -1,10 +1,9 @@
 """The page at /demo, and the route by which it plays with the toy."""
 
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
-from flask import Blueprint, redirect, request
+from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from battlekeep.demo.toy import Toy
@@ -16,20 +15,18 @@ from battlekeep_hub.feed import Feed
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
 
-FILES = Path(__file__).parent / "static"
-
 
 def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autoplay: bool) -> Blueprint:
-    page = Blueprint("demo", __name__, static_folder=FILES, static_url_path="/demo/files")
+    page = Blueprint(
+        "demo", __name__, static_folder="static", static_url_path="/demo/files", template_folder="templates"
+    )
 
     @page.get("/demo/", strict_slashes=False)
     def index() -> Response:
         if (token := request.args.get("token")) is not None:
             without_token = redirect("/demo", 303)
             return pairing.grant(without_token) if matches(token, secrets.token) else without_token
-        html = Response(
-            (FILES / "index.html").read_bytes(), headers={"Cache-Control": "no-store"}, mimetype="text/html"
-        )
+        html = Response(render_template("demo.html"), headers={"Cache-Control": "no-store"}, mimetype="text/html")
         return pairing.grant(html) if _from_this_machine() else html
 
     @page.after_app_request

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.playset.pieces import ARMY_OF, ENEMY
 
 AIM = 0.62
 # Whoever is behind aims better by this much a figure, which makes for a close game.
@@ -47,8 +48,10 @@ class Hit:
 Move = Roll | Step | Miss | Hit
 
 
-def standing(game: Json, army: str = "") -> list[str]:
-    return sorted(name for name, figure in game["figures"].items() if name.startswith(army) and figure["standing"])
+def standing(game: Json, army: str | None = None) -> list[str]:
+    """The figures that are standing: those of one army, or of both."""
+    figures = game["figures"]
+    return sorted(name for name in figures if army in (None, ARMY_OF[name]) and figures[name]["standing"])
 
 
 def next_move(game: Json, luck: Random) -> Move:
@@ -59,10 +62,10 @@ def next_move(game: Json, luck: Random) -> Move:
         army = game["can"]["roll"]["army"]
         return Roll(army, luck.choices(game["options"]["dice"]["faces"], k=game["armies"][army]["dice"]))
 
-    enemy = "blue" if game["turn"] == "red" else "red"
+    enemy = ENEMY[game["turn"]]
     targets = standing(game, enemy)
     # The first ball always hits, so that a visitor sees at once what the demo is about.
-    unhurt = len(targets) == sum(name.startswith(enemy) for name in game["figures"])
+    unhurt = len(targets) == sum(ARMY_OF[name] == enemy for name in game["figures"])
     long_opening = game["turn_number"] == 1 and (game["roll"]["total"] or 0) - points >= OPENING_SHOTS
     if reach and (game["moving"] or long_opening or (not unhurt and luck.random() < WALKS.get(points, 0))):
         foremost = max if game["turn"] == "red" else min

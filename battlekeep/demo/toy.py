@@ -9,7 +9,7 @@ from dataclasses import asdict
 from battlekeep.demo.wires import Harness, Signal
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
-from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES
 from battlekeep_hub.table.model import Table
 
 SPRUNG_BY_A_BUMP = 2
@@ -64,7 +64,7 @@ class Toy:
             self.jiggle(set(FIGURES) - self._down)
             targets = [spec.figures[0] for _, _, spec in self._inputs() if spec.figures and spec.sensor != "tilt"]
             for army in ARMIES:
-                still_set = [figure for figure in targets if figure.startswith(army) and figure not in self._down]
+                still_set = [figure for figure in targets if ARMY_OF[figure] == army and figure not in self._down]
                 self.knock(random.sample(still_set, min(SPRUNG_BY_A_BUMP, len(still_set))))
 
     def jiggle(self, figures: Collection[str]) -> None:

@@ -7,14 +7,28 @@ from flask import Flask, Response, render_template, request
 from battlekeep_dashboard.api import create_api
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import explain_errors, reply
+from battlekeep_hub.games.playset.pieces import GENERALS, NAMES, PIECES
 from battlekeep_hub.hub import Hub
 
 # The system's own list is not trusted: Windows often calls these text/plain, and a browser then refuses them.
 TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
+# Every page's template carries this as JSON, and static/playset/pieces.js reads it there.
+PIECES_FOR_PAGES = [
+    {
+        "id": one.id,
+        "army": one.army,
+        "name": NAMES[one.id],
+        "target": one.target,
+        "general": one.id in GENERALS.values(),
+    }
+    for one in PIECES
+]
+
 
 def create_app(hub: Hub, pairing: Pairing) -> Flask:
     app = Flask("battlekeep_dashboard")
+    app.jinja_env.globals["pieces"] = PIECES_FOR_PAGES
     explain_errors(app)
     pairing.guard(app)
     app.register_blueprint(create_api(hub))

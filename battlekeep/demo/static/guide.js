@@ -13,7 +13,7 @@ const DOUBTS = {
   walker: "That walker has been down too long to be moving, so the hub asks.",
 };
 
-export const standing = (game, army = "") => Object.keys(game.figures).filter((name) => name.startsWith(army) && game.figures[name].standing);
+export const standing = (game, army) => Object.keys(game.figures).filter((name) => (!army || armyOf(name) === army) && game.figures[name].standing);
 
 function inPlay({ toy, game }, tried, justSet) {
   const [firing, enemy] = [COLOUR[game.turn], ENEMY[game.turn]];

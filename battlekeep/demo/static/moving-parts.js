@@ -1,7 +1,7 @@
 // What moves on the table: the plastic figures, the ball and the hand.
 
 import { at, sketch, soldier, thing } from "/static/playset/art.js";
-import { isWalker, label } from "/static/playset/pieces.js";
+import { armyOf, isWalker, label } from "/static/playset/pieces.js";
 import { s } from "/static/lib/dom.js";
 import { HANDS, landing } from "./layout.js";
 
@@ -17,7 +17,7 @@ const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;
 /** A figure, with the button that fells him and stands him up. The nth of those on posts is thrown to the nth spot. */
 export function createPiece(name, home, n, onPress) {
   const walks = isWalker(name);
-  const body = s("g", { class: "body" }, s("g", { class: `hop cc-${name.split("-")[0]}` }, sketch(BASE), soldier(name)));
+  const body = s("g", { class: "body" }, s("g", { class: `hop cc-${armyOf(name)}` }, sketch(BASE), soldier(name)));
   const button = s("rect", {
     class: "spot",
     role: "button",

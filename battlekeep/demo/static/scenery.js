@@ -1,6 +1,7 @@
 // What lies still on the table: the cardboard board, and each node's Pi with its wires and lights.
 
 import { at, sketch, thing } from "/static/playset/art.js";
+import { armyOf } from "/static/playset/pieces.js";
 import { s } from "/static/lib/dom.js";
 import { CIRCLES, spaces, WEAPONS } from "./layout.js";
 
@@ -25,7 +26,7 @@ export function board({ spaces: count, woods: [first, last] }) {
     s("path", { class: "road", d: road }),
     wooded.map(({ x, y, size }, n) => at({ x: x - 22 * size, y: y - 10, size: 0.55 * size }, thing(n % 2 ? "oak" : "pine"))),
     path.map(tile),
-    Object.entries(CIRCLES).map(([name, { x, y }]) => s("ellipse", { class: `circle cc-${name.split("-")[0]}`, cx: x, cy: y, rx: 23, ry: 11 })),
+    Object.entries(CIRCLES).map(([name, { x, y }]) => s("ellipse", { class: `circle cc-${armyOf(name)}`, cx: x, cy: y, rx: 23, ry: 11 })),
     at(WEAPONS.red, s("g", { class: "cc-red" }, thing("cannon"))),
     at(WEAPONS.blue, s("g", { class: "cc-blue", transform: "scale(-1 1)" }, thing("catapult"))),
   );

@@ -1,6 +1,6 @@
 // Teach wiring's reasoning: which pin a tripped switch is on, and the change to the table file that says so.
 
-import { thrownWith, TRIGGERS } from "../playset/pieces.js";
+import { targetOf, thrownWith } from "../playset/pieces.js";
 
 /** Each pin that can be read now, as "node pin" → {node, pin, high}. An input's pin is read from its level. */
 export function pinLevels(reading) {
@@ -40,14 +40,14 @@ export function allInputs(reading) {
 
 /** The body of POST /api/table that puts `figure`'s switch on a pin, set at the level that it had at rest. */
 export function wiringChange(reading, figure, { node, pin, high }) {
-  const trigger = Object.keys(TRIGGERS).find((name) => TRIGGERS[name].includes(figure));
-  const usual = trigger || figure;
+  const target = targetOf(figure);
+  const usual = target || figure;
   const fit = (input) => 2 * (input.name === usual) + (input.node === node);
   const [old] = allInputs(reading)
     .filter(({ spec }) => spec.figures.includes(figure))
     .sort((a, b) => fit(b) - fit(a));
   const set = { pin, set_level: high ? "high" : null, enabled: null };
-  const fresh = { sensor: trigger ? "switch" : "tilt", hold_ms: null, near_mm: null, xshut_pin: null };
+  const fresh = { sensor: target ? "switch" : "tilt", hold_ms: null, near_mm: null, xshut_pin: null };
   if (old) {
     return { node, input: old.name, set: old.spec.sensor === "range" ? { ...set, ...fresh } : set, ...(old.node === node ? {} : { from: old.node }) };
   }

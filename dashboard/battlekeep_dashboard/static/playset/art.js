@@ -2,7 +2,7 @@
 // currentColor, so that one CSS rule greys him when he falls.
 
 import { s } from "../lib/dom.js";
-import { armyOf, isGeneral, isWalker } from "./pieces.js";
+import { armyOf, isGeneral, isWalker, WALKERS } from "./pieces.js";
 
 export const INK = "#2b1d12";
 const STEEL = "#d5dde6";
@@ -74,7 +74,7 @@ export function soldier(figure) {
   const army = armyOf(figure);
   const looks = LOOKS[army];
   const number = `<text x="12" y="-11.5" font-size="15" font-weight="900" text-anchor="middle" fill="${INK}"
-    stroke="none">${Number(figure.slice(-1))}</text>`;
+    stroke="none">${WALKERS[army].indexOf(figure) + 1}</text>`;
   const markup = isGeneral(figure)
     ? `<g transform="scale(1.1)">${looks.general}</g>`
     : looks.soldier + (isWalker(figure) ? number : looks.emblem);

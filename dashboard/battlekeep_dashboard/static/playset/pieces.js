@@ -1,51 +1,30 @@
-// What is in the box, and what players call each piece.
+// What is in the box, and what players call each piece. The figures are described in the hub's
+// games/playset/pieces.py, and each page's template carries them as JSON.
+
+const PIECES = JSON.parse(document.getElementById("pieces").textContent);
+const BY_ID = new Map(PIECES.map((piece) => [piece.id, piece]));
+const idsWhere = (test) => PIECES.filter(test).map((piece) => piece.id);
+const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
 
 export const ARMIES = ["red", "blue"];
 export const COLOUR = { red: "Red", blue: "Blue" };
 export const ENEMY = { red: "blue", blue: "red" };
 
-/** Each target's usual input name, and the figures that it throws. */
-export const TRIGGERS = {
-  "tower-1": ["blue-tower-1"],
-  "tower-2": ["blue-tower-2"],
-  "keep-doors": ["blue-general"],
-  "keep-ledge": ["blue-ledge-1", "blue-ledge-2"],
-  "wall-left": ["blue-wall-left"],
-  "wall-middle": ["blue-wall-middle"],
-  "wall-right": ["blue-wall-right"],
-  gate: ["blue-gate"],
-  "barrier-left": ["red-barrier-left"],
-  "barrier-centre": ["red-general"],
-  "barrier-right": ["red-barrier-right"],
-  "shield-1": ["red-shield-1"],
-  "shield-2": ["red-shield-2"],
-  "shield-3": ["red-shield-3"],
-  "shield-4": ["red-shield-4"],
-};
+// The rest of the page knows a figure by his id, such as "blue-gate".
+export const FIGURES = PIECES.map((piece) => piece.id);
+export const GENERALS = perArmy((army) => idsWhere((piece) => piece.army === army && piece.general)[0]);
+export const WALKERS = perArmy((army) => idsWhere((piece) => piece.army === army && !piece.target));
 
-export const WALKERS = {
-  red: [1, 2, 3, 4, 5, 6].map((n) => `red-walker-${n}`),
-  blue: [1, 2, 3, 4].map((n) => `blue-walker-${n}`),
-};
-
-export const FIGURES = [].concat(...Object.values(TRIGGERS), WALKERS.blue, WALKERS.red);
-
-export const armyOf = (figure) => figure.split("-")[0];
-export const isWalker = (figure) => figure.includes("-walker-");
-export const isGeneral = (figure) => figure.endsWith("-general");
+export const armyOf = (figure) => BY_ID.get(figure).army;
+/** The target that throws him, by its usual input name. Null for a walker. */
+export const targetOf = (figure) => BY_ID.get(figure).target;
+export const isWalker = (figure) => !targetOf(figure);
+export const isGeneral = (figure) => BY_ID.get(figure).general;
+/** Such as "Blue's General" or "Red's walker 3". */
+export const label = (figure) => BY_ID.get(figure).name;
 
 /** The figures that the same target throws, this one included. */
-export const thrownWith = (figure) => Object.values(TRIGGERS).find((thrown) => thrown.includes(figure)) || [figure];
-
-/** "Blue's General", "Red's walker 3", "Blue's tower soldier 1", "Blue's left wall soldier". */
-export function label(figure) {
-  const [army, post, which] = figure.split("-");
-  const owner = `${COLOUR[army]}'s`;
-  if (isGeneral(figure)) return `${owner} General`;
-  if (isWalker(figure)) return `${owner} walker ${which}`;
-  if (!which) return `${owner} ${post} soldier`;
-  return Number(which) ? `${owner} ${post} soldier ${which}` : `${owner} ${which} ${post} soldier`;
-}
+export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));
 
 /** A few figures by name and the rest as a count, to fit on a line or two. */
 export function labels(figures) {

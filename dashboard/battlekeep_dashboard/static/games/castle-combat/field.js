@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "./checklist.js";
-import { armyOf, ENEMY } from "../../playset/pieces.js";
+import { armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
 import { dragWalkers, stepArrows } from "./walking.js";
@@ -77,7 +77,7 @@ export function createField(shell, herald, onPress) {
       const [fallen] = scene.update(game, badges(game, nodes));
       if (showArrows) showArrows(game);
       if (scrolls || !more.hidden) hintAtMore();
-      const underFire = game.turn && (!before || before.turn !== game.turn) && `${ENEMY[game.turn]}-general`;
+      const underFire = game.turn && (!before || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
       if (scrolls && (fallen || underFire)) reveal(fallen || underFire);
     },
   };

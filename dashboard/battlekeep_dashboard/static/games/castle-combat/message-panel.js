@@ -6,7 +6,7 @@ import { shieldTap } from "../../lib/double-tap.js";
 import { at, icon, picture, portrait, soldier, thing } from "../../playset/art.js";
 import { openChecklist, progress } from "./checklist.js";
 import { button, choose } from "./buttons.js";
-import { labels } from "../../playset/pieces.js";
+import { GENERALS, labels } from "../../playset/pieces.js";
 
 const LID_MS = 400;
 const CAUSES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own: "burst", slip: "hand" };
@@ -57,7 +57,7 @@ export function createHerald(shell) {
     return button({
       key: `${question.id}-${name}`,
       "data-answer": name,
-      art: needsDice ? portrait(`${question.roll.army}-general`) : icon(name === "count" ? "yes" : "no"),
+      art: needsDice ? portrait(GENERALS[question.roll.army]) : icon(name === "count" ? "yes" : "no"),
       text: question.labels[name],
       kind: name === "count" ? "primary" : "",
       onclick: () => (needsDice ? askForDice(question, answer) : shell.act(answer)),

@@ -4,7 +4,7 @@ import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
 import { portrait } from "../../playset/art.js";
 import { figurePicker } from "../../playset/picker.js";
-import { ARMIES, COLOUR, labels } from "../../playset/pieces.js";
+import { ARMIES, COLOUR, GENERALS, labels } from "../../playset/pieces.js";
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
@@ -19,7 +19,7 @@ function playersPart(names) {
     const value = names[army] !== COLOUR[army] && names[army];
     inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: COLOUR[army], autocomplete: "off", autocapitalize: "words", value });
     const field = h("label", { class: "field" }, `${COLOUR[army]} ${ROLE[army]}`, inputs[army]);
-    return h("div", { class: `cc-player cc-${army}` }, portrait(`${army}-general`), field);
+    return h("div", { class: `cc-player cc-${army}` }, portrait(GENERALS[army]), field);
   });
   const name = (army) => inputs[army].value.trim() || COLOUR[army];
   return { element: h("div", { class: "cc-pair" }, cards), read: () => ({ red: name("red"), blue: name("blue") }) };

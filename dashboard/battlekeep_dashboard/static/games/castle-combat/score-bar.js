@@ -3,7 +3,7 @@
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { ARMIES, armyOf, COLOUR } from "../../playset/pieces.js";
+import { ARMIES, armyOf, COLOUR, GENERALS } from "../../playset/pieces.js";
 
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
@@ -25,7 +25,7 @@ function armyCard(army) {
     element: h(
       "div",
       { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` },
-      portrait(`${army}-general`),
+      portrait(GENERALS[army]),
       h("div", { class: "cc-army-words" }, name, pips, dice),
       strength,
     ),

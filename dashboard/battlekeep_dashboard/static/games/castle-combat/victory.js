@@ -2,7 +2,7 @@
 
 import { winnerBanner } from "../../lib/winner.js";
 import { at, picture, soldier, thing } from "../../playset/art.js";
-import { armyOf, COLOUR } from "../../playset/pieces.js";
+import { armyOf, COLOUR, GENERALS } from "../../playset/pieces.js";
 
 /** The same game with the players on each other's sides. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {
@@ -16,7 +16,7 @@ function parade(army) {
     "-125 -112 250 118",
     [-116, 98].map((x) => at({ x, y: 0, size: 1.1 }, thing("flag"))),
     [-68, 68].map((x) => at({ x, y: 0, size: 1.15 }, soldier(guard))),
-    at({ x: 0, y: 2, size: 1.6 }, soldier(`${army}-general`)),
+    at({ x: 0, y: 2, size: 1.6 }, soldier(GENERALS[army])),
   );
   art.setAttribute("class", `cc-parade cc-${army}`);
   return art;
