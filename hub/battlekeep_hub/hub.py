@@ -9,6 +9,7 @@ from pathlib import Path
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub.decider import Heard, Scorer, Timeline
 from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.journal.archive import Archive, open_archive
@@ -19,9 +20,7 @@ from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
-from battlekeep_hub.scorer import Heard, Scorer
 from battlekeep_hub.table.file import TableFile
-from battlekeep_hub.timeline import Timeline
 
 log = logging.getLogger(__name__)
 

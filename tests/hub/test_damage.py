@@ -9,10 +9,10 @@ from datetime import date
 import pytest
 
 from battlekeep_common.system.errors import CannotRun
+from battlekeep_hub.decider import Timeline
 from battlekeep_hub.journal import writer
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal
-from battlekeep_hub.timeline import Timeline
 from support.waiting import until
 
 

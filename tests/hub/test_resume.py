@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from battlekeep_hub import scorer
+from battlekeep_hub import decider
 from battlekeep_hub.journal.replay import replay_newest
 from battlekeep_hub.journal.schema import open_to_read
 from support.mqtt import SimpleNode
@@ -76,7 +76,7 @@ def test_a_wall_clock_that_jumps_changes_no_ruling_and_no_order(hub, monkeypatch
             return datetime.fromtimestamp(real() + jump, tz)
 
     monkeypatch.setattr(time, "time", lambda: real() + jump)
-    monkeypatch.setattr(scorer, "datetime", Jumped)
+    monkeypatch.setattr(decider, "datetime", Jumped)
     hub.restart()
     castle.hit("gate")
 

@@ -1,6 +1,7 @@
 """Opening the journal whatever state it is in."""
 
 import logging
+import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import Damaged, NotSaved
-from battlekeep_hub.journal.wal import lost_commits
 from battlekeep_hub.journal.writer import Journal
 
 log = logging.getLogger(__name__)
@@ -75,3 +75,22 @@ def _replace(path: Path, backups: Backups) -> str:
     news += f" The backup of {day} is restored: check the score." if day else " There is no backup, so it starts anew."
     log.warning("%s", news)
     return news
+
+
+HEADER = struct.Struct(">I4xI4x8s8x")
+FRAME = struct.Struct(">4xI8s8x")
+MAGIC = (0x377F0682, 0x377F0683)
+
+
+def lost_commits(wal: bytes, sound_frames: int) -> bool:
+    """Whether the WAL holds commits beyond the frames that SQLite accepted."""
+    if len(wal) <= HEADER.size:
+        return False
+    magic, page_size, salt = HEADER.unpack_from(wal)
+    if magic not in MAGIC:
+        return True
+    step = FRAME.size + page_size
+    beyond = (FRAME.unpack_from(wal, at) for at in range(HEADER.size + sound_frames * step, len(wal) - step + 1, step))
+    # Frames with another salt are left over from before the WAL was reused. One commit may have been torn by
+    # a power cut, and was then never acknowledged.
+    return sum(pages > 0 and its_salt == salt for pages, its_salt in beyond) > 1

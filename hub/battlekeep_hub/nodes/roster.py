@@ -7,8 +7,7 @@ import msgspec
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
 from battlekeep_hub.games.contract import Json, Reading
-from battlekeep_hub.nodes.lag import Baselines
-from battlekeep_hub.nodes.presence import Presence
+from battlekeep_hub.nodes.presence import Baselines, Presence
 from battlekeep_hub.table.model import Inputs
 
 MOST_STRANGERS = 8

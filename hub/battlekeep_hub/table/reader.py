@@ -6,8 +6,8 @@ from typing import Any
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice
+from battlekeep_hub.table.inputs import read_node
 from battlekeep_hub.table.model import Inputs, Table
-from battlekeep_hub.table.nodes import read_node
 from battlekeep_hub.table.syntax import parse
 from battlekeep_hub.table.values import named, section, shown, whole
 

@@ -1,11 +1,13 @@
 """Which wires an input needs, and where on the header they go."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
-from battlekeep_common.protocol.wiring import HEADER_PINS
-from battlekeep_hub.table.model import Inputs
-from battlekeep_hub.table.pins import GROUNDS
+from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec
+from battlekeep_hub.games.playset.pieces import FIGURES
+from battlekeep_hub.table.model import Inputs, Table
+from battlekeep_hub.table.pins import GROUNDS, SHARED, claims
 
 # A ribbon of jumper wires has ten colours. Red is kept for power, and black for ground.
 COLOURS = {
@@ -47,3 +49,34 @@ def wire_of(inputs: Inputs, name: str) -> dict[str, Any]:
 
 def _signal(gpio: int) -> str:
     return f"GPIO{gpio}, header pin {HEADER_PINS[gpio]}, {colour_of(gpio)} wire"
+
+
+def describe(table: Table) -> Iterator[str]:
+    first, last = table.board.woods
+    guess = "" if table.board_counted else " (a placeholder: the tablet will ask you to count yours)"
+    yield f"Name: {table.name}"
+    yield f"Path: {table.board.spaces} spaces, Woods {first} to {last}{guess}"
+    yield f"Dice: {', '.join(map(str, table.dice.faces))}"
+    for node, inputs in table.nodes.items():
+        yield f"\nNode {node}"
+        rows = [
+            (name, spec.sensor, _role(spec), wire_of(inputs, name)["text"] if spec.enabled else "Switched off")
+            for name, spec in inputs.items()
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+        for pin, name in claims(inputs):
+            if pin in SHARED:
+                yield f"  Note: {name} is on GPIO{pin}, which works only while {SHARED[pin]}."
+    specs = [spec for inputs in table.nodes.values() for spec in inputs.values() if spec.enabled]
+    if by_tap := [figure for figure in FIGURES if not any(figure in spec.figures for spec in specs)]:
+        yield f"\nScored by tap, for want of a sensor: {', '.join(by_tap)}"
+
+
+def _role(spec: InputSpec) -> str:
+    if spec.guards:
+        return f"guards {spec.guards}"
+    if spec.weapon:
+        return f"{spec.weapon}'s weapon"
+    return f"{spec.button} button" if spec.button else ", ".join(spec.figures)
