@@ -34,6 +34,31 @@ MAX_ID_LENGTH = 128
 Source = Literal["tap", "sensor", "hub"]
 
 
+META_KEY = "timeline"
+
+
+class Timeline:
+    """The monotonic clock, with each boot of the machine laid after the last entry of the boot before."""
+
+    def __init__(self, clock: Clock, journal: Journal) -> None:
+        self._clock = clock
+        # If the note is unreadable, this start counts as a new boot.
+        boot_id, self._booted = "", 0
+        with suppress(msgspec.MsgspecError):
+            boot_id, self._booted = msgspec.json.decode(journal.meta(META_KEY), type=tuple[str, int])
+        _, last = journal.last_entry()
+        if boot_id != clock.boot_id or self.now() < last:
+            self._booted = last
+            journal.set_meta_with_next_write(META_KEY, to_json((clock.boot_id, last)))
+
+    def now(self) -> int:
+        return self._booted + int(self._clock.now() * 1000)
+
+    def place(self, seconds: float | None) -> int | None:
+        """A clock reading on the timeline. None if before this boot: we cannot know how long we were off."""
+        return None if seconds is None or seconds < 0 else self._booted + int(seconds * 1000)
+
+
 class Heard(msgspec.Struct, frozen=True):
     """A node's event, with what the hub knows about it."""
 
@@ -168,28 +193,3 @@ def _key_of(request: Json) -> str | None:
     if type(request_id) not in (str, int) or not 0 < len(str(request_id)) <= MAX_ID_LENGTH:
         raise Malformed(f"`id` must be a whole number, or text of 1 to {MAX_ID_LENGTH} characters.")
     return f"tap:{request_id}"
-
-
-META_KEY = "timeline"
-
-
-class Timeline:
-    """The monotonic clock, with each boot of the machine laid after the last entry of the boot before."""
-
-    def __init__(self, clock: Clock, journal: Journal) -> None:
-        self._clock = clock
-        # If the note is unreadable, this start counts as a new boot.
-        boot_id, self._booted = "", 0
-        with suppress(msgspec.MsgspecError):
-            boot_id, self._booted = msgspec.json.decode(journal.meta(META_KEY), type=tuple[str, int])
-        _, last = journal.last_entry()
-        if boot_id != clock.boot_id or self.now() < last:
-            self._booted = last
-            journal.set_meta_with_next_write(META_KEY, to_json((clock.boot_id, last)))
-
-    def now(self) -> int:
-        return self._booted + int(self._clock.now() * 1000)
-
-    def place(self, seconds: float | None) -> int | None:
-        """A clock reading on the timeline. None if before this boot: we cannot know how long we were off."""
-        return None if seconds is None or seconds < 0 else self._booted + int(seconds * 1000)
