@@ -1,11 +1,13 @@
 """Adafruit's real driver over fake register files, with the real range thread."""
 
+import math
 import sys
 
 import pytest
 from Adafruit_PureIO import smbus
 
 from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_firmware.hardware import vl53l0x
 from battlekeep_firmware.hardware.pi import PiHardware
 from battlekeep_firmware.sensing import range_thread, ranger
 from battlekeep_firmware.sensing.inputs import Inputs
@@ -66,6 +68,43 @@ def test_a_contactless_target_is_hit_when_its_part_falls_away(start):
     chip.mm = NO_TARGET
     bench.reads(gate="hit")
     assert bench.happened == [("gate", "hit")]
+
+
+@pytest.mark.parametrize(
+    ("statuses", "mm", "read"),
+    [
+        ([11], 4, 4),
+        ([11], NO_TARGET, math.inf),
+        ([8, 10], NO_TARGET, 0),
+        ([0, 4, 5, 6, 7, 9, *range(12, 16)], 4, math.inf),
+    ],
+)
+def test_the_range_status_says_what_a_reading_means(monkeypatch, statuses, mm, read):
+    Bus(monkeypatch, chip := Chip(mm=mm))
+    sensor = vl53l0x.Vl53l0x(vl53l0x.open_bus(), xshut_pin=23, alone=False)
+    for chip.status in statuses:
+        assert sensor.read() == read
+
+
+def test_empty_air_that_reads_as_4_mm_is_no_hand_and_a_very_near_one_is(start):
+    bench = start(chip := Chip(mm=4, status=4), guard=GUARD)
+    bench.reads(guard="set")
+    assert bench.inputs.ranges() == {"guard": None}
+    chip.status = 8
+    bench.reads(guard="hit")
+    assert bench.happened == [("guard", "hit")]
+
+
+@pytest.mark.parametrize("status", [1, 2, 3])
+def test_a_hardware_status_is_a_fault_and_never_a_hit(start, status):
+    bench = start(chip := Chip(mm=40), gate=InputSpec(sensor="range", set_level="near"))
+    bench.reads(gate="set")
+    chip.status = status
+    bench.reads(gate="fault")
+    assert f"hardware fault (status {status})" in bench.inputs.faults()["gate"]
+    chip.status = None
+    bench.reads(gate="set")
+    assert bench.happened == []
 
 
 def test_several_share_a_bus_and_are_found_again_after_a_restart(start):

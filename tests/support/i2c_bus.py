@@ -7,11 +7,14 @@ from Adafruit_PureIO import smbus
 from gpiozero.pins.mock import MockFactory, MockPin
 
 NO_TARGET = 8190
+GOOD, SIGNAL_TOO_WEAK = 11, 4
 
 
 class Chip:
-    def __init__(self, xshut_pin=None, mm=NO_TARGET):
-        self.xshut_pin, self.mm = xshut_pin, mm
+    """One sensor. It reports `mm`, with the range status `status`, or if that is None, the status that fits `mm`."""
+
+    def __init__(self, xshut_pin=None, mm=NO_TARGET, status=None):
+        self.xshut_pin, self.mm, self.status = xshut_pin, mm, status
         self.plugged = self.awake = True
         self.stuck = False
         self.reset()
@@ -32,6 +35,9 @@ class Chip:
         registers = self._registers
         registers[0x00] &= ~1
         registers[0x13] = 0 if self.stuck else 4
+        usual = SIGNAL_TOO_WEAK if self.mm == NO_TARGET else GOOD
+        # The status is bits 3 to 6. The others are set, so that a reader must mask them.
+        registers[0x14] = (usual if self.status is None else self.status) << 3 | 0x87
         registers[0x83] |= 0x10
         registers[0x1E:0x20] = self.mm.to_bytes(2)
         return bytes(registers[self._pointer : self._pointer + count])

@@ -11,6 +11,12 @@ FACTORY_ADDRESS = 0x29
 ASIDE_ADDRESS = 0x2A
 FIRST_XSHUT_ADDRESS = 0x30
 NO_TARGET_MM = 8190
+# Adafruit's driver never reads the status that comes with each reading, though empty air can read as a few
+# millimetres. The meanings are those of ST's own API. Any other status means that there is no target.
+RANGE_STATUS_REGISTER = 0x14
+GOOD_STATUS = 11
+VERY_NEAR_STATUSES = (8, 10)
+HARDWARE_FAULT_STATUSES = (1, 2, 3)
 IO_TIMEOUT_S = 0.25
 DRIVER_ERRORS = (OSError, RuntimeError, ValueError)
 NO_DRIVER = "The range sensor's driver is not installed. Run `pip install adafruit-circuitpython-vl53l0x`."
@@ -57,15 +63,30 @@ class Vl53l0x:
         moved = xshut_pin is None and _answers(bus, ASIDE_ADDRESS)
         found = ASIDE_ADDRESS if moved else FACTORY_ADDRESS
         self._driver = VL53L0X(bus, found, io_timeout_s=IO_TIMEOUT_S)
-        if (wanted := address_of(xshut_pin, alone)) != found:
-            self._driver.set_address(wanted)
+        self._bus, self._address = bus, address_of(xshut_pin, alone)
+        if self._address != found:
+            self._driver.set_address(self._address)
         self._driver.start_continuous()
 
     def read(self) -> float | None:
         if not self._driver.data_ready:
             return None
+        # The status comes first, because `read_range` lets the sensor go on to its next reading.
+        status = self._range_status()
         mm: int = self._driver.read_range()
-        return math.inf if mm >= NO_TARGET_MM else mm
+        if status in HARDWARE_FAULT_STATUSES:
+            raise CannotRun(
+                f"The range sensor reports a hardware fault (status {status}). Check its 3.3 V wire, or replace it."
+            )
+        if status in VERY_NEAR_STATUSES:
+            return 0
+        return mm if status == GOOD_STATUS and mm < NO_TARGET_MM else math.inf
+
+    def _range_status(self) -> int:
+        register = bytearray(1)
+        self._bus.writeto(self._address, bytes([RANGE_STATUS_REGISTER]))
+        self._bus.readfrom_into(self._address, register)
+        return (register[0] & 0x78) >> 3
 
     def close(self) -> None:
         with contextlib.suppress(*DRIVER_ERRORS):
