@@ -5,6 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from gpiozero import InputDevice
 
 from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_common.system.errors import CannotRun
@@ -237,6 +238,38 @@ def test_a_pin_that_something_else_holds_is_a_fault_and_is_tried_again(bench):
     bench.wait(3000)
     bench.pulses(FREE, 0, 20)
     assert bench.happened == [("bow", "hit")]
+
+
+@real_pins
+def test_a_pin_is_freed_when_it_leaves_the_wiring_or_is_no_longer_watched(bench):
+    bench.inputs.rewire(WIRING, watch=True)
+    assert bench.wires.claimed == set(FREE_PINS)
+    bench.inputs.rewire({"tower": WIRING["tower"]}, watch=False)
+    assert bench.wires.claimed == {TOWER}
+    bench.inputs.rewire(WIRING, watch=False)
+    bench.pulses(GATE, 0, 2, 10)
+    assert (bench.happened, bench.inputs.faults()) == ([("gate", "hit")], {})
+
+
+@lgpio_only
+def test_a_freed_pin_is_left_to_the_program_that_takes_it(bench):
+    bench.hardware.open_output(FREE).close()
+    bench.inputs.rewire({}, watch=False)
+    assert bench.wires.claimed == set()
+    bench.wires.busy |= {FREE, GATE}
+    bench.inputs.rewire(WIRING, watch=False)
+    assert bench.inputs.levels() == {"tower": "set", "gate": "fault", "walker": "set"}
+    bench.hardware.close()
+    assert bench.wires.claimed == bench.wires.handles == set()
+
+
+@lgpio_only
+def test_gpiozero_alone_still_keeps_a_closed_pin_claimed(bench):
+    """When this fails, hardware/lgpio_factory.py is no longer needed."""
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    InputDevice(FREE, pin_factory=LGPIOFactory(chip=4)).close()
+    assert FREE in bench.wires.claimed
 
 
 @lgpio_only

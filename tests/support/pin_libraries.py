@@ -48,6 +48,11 @@ class Lgpio(ModuleType):
         if not self.holding:
             self.deliver()
 
+    @property
+    def claimed(self):
+        """The pins that another program would find busy."""
+        return set(self._modes)
+
     def deliver(self):
         """Let the edges through, and wait until the callbacks have had them."""
         done = threading.Event()
@@ -107,7 +112,8 @@ class Lgpio(ModuleType):
         self._claim(handle, pin, self._ALERT, flags)
 
     def gpio_free(self, handle, pin):
-        self._modes.pop(pin, None)
+        if self._modes.pop(pin, None) is None:
+            raise self.error("GPIO not allocated")
 
     def gpio_read(self, handle, pin):
         return self._level(pin)
@@ -134,6 +140,10 @@ class RpiGpio(type(fake_rpi.RPi.GPIO)):
         before, self._wires[pin] = self.input(pin), level
         if level != before and pin in self._callbacks and not self.losing:
             self._callbacks[pin](pin)
+
+    @property
+    def claimed(self):
+        return set(self._setups)
 
     def setup(self, channel, direction, pull_up_down=None, initial=0):
         self._setups[channel] = direction, pull_up_down

@@ -10,7 +10,7 @@ from typing import Any
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.hardware import vl53l0x
+from battlekeep_firmware.hardware import lgpio_factory, vl53l0x
 from battlekeep_firmware.hardware.base import Hardware, RangeSensor
 
 HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
@@ -41,11 +41,8 @@ class PiHardware(Hardware):
 
 
 def open_lgpio(root: Path = Path("/")) -> PiHardware:
-    lgpio = import_lgpio()
-    from gpiozero.pins.lgpio import LGPIOFactory
-
-    chip, label = header_chip(lgpio, root)
-    factory = _checked(lambda: LGPIOFactory(chip=chip), "lgpio")
+    chip, label = header_chip(import_lgpio(), root)
+    factory = _checked(lambda: lgpio_factory.open_factory(chip), "lgpio")
     if factory.chip != chip:
         factory.close()
         raise CannotRun(
