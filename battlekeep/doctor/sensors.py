@@ -17,6 +17,10 @@ PIN_HOLDERS = (
     ("1-Wire", "sys/bus/w1/devices/w1_bus_master*", {4}, "do_onewire"),
 )
 RPIGPIO_EDGES_BREAK_AT = (6, 6)
+REPLACE_RPIGPIO = (
+    "Use `--pins lgpio`, or replace it with rpi-lgpio: `pip uninstall RPi.GPIO` if pip installed it, then "
+    "`sudo apt install python3-rpi-lgpio`."
+)
 
 
 def check_pins(machine: Machine, library: str, plan: Plan | None) -> Iterator[Finding]:
@@ -35,16 +39,17 @@ def check_pins(machine: Machine, library: str, plan: Plan | None) -> Iterator[Fi
 
 
 def _library(machine: Machine, library: str) -> str:
-    if library == "lgpio":
+    if library == "rpigpio":
+        _, library = pi.import_rpigpio()
+    if library != "RPi.GPIO":
         chip, label = pi.header_chip(pi.import_lgpio(), machine.root)
-        return f"lgpio on gpiochip{chip} ({label})"
+        return f"{library} on gpiochip{chip} ({label})"
     kernel = tuple(map(int, re.findall(r"\d+", machine.read("proc/sys/kernel/osrelease"))[:2]))
     if re.match(r"Raspberry Pi (Compute Module )?5", machine.model):
-        raise CannotRun("RPi.GPIO does not run on a Pi 5. Use `--pins lgpio`.")
+        raise CannotRun(f"The original RPi.GPIO does not run on a Pi 5. {REPLACE_RPIGPIO}")
     if kernel >= RPIGPIO_EDGES_BREAK_AT:
-        raise CannotRun("RPi.GPIO sees no edges on kernel 6.6 and later. Use `--pins lgpio`.")
-    pi.import_rpigpio()
-    return "RPi.GPIO"
+        raise CannotRun(f"The original RPi.GPIO sees no edges on kernel 6.6 and later. {REPLACE_RPIGPIO}")
+    return library
 
 
 def check_i2c(machine: Machine, plan: Plan | None) -> Iterator[Finding]:

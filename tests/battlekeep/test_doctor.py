@@ -102,10 +102,18 @@ def test_a_missing_pin_library_is_named(pi, monkeypatch):
 def test_rpi_gpio_passes_only_where_it_works(pi, monkeypatch):
     install_rpigpio(monkeypatch)
     assert "kernel 6.6" in pi.failure(pins="rpigpio")
+    assert "apt install python3-rpi-lgpio" in pi.failure(pins="rpigpio")
     pi.write({"proc/sys/kernel/osrelease": "6.1.21-v8+"})
     assert pi.findings("FAIL", pins="rpigpio") == []
     pi.write({"proc/device-tree/model": "Raspberry Pi 5 Model B"})
     assert "Pi 5" in pi.failure(pins="rpigpio")
+
+
+def test_rpi_lgpio_passes_on_a_new_kernel_and_a_pi_5(pi, monkeypatch):
+    install_rpigpio(monkeypatch, lgpio=sys.modules["lgpio"])
+    pi.write({"proc/device-tree/model": "Raspberry Pi 5 Model B"})
+    assert pi.findings("FAIL", pins="rpigpio") == []
+    assert "Pins: rpi-lgpio on gpiochip0" in "".join(pi.findings("ok", pins="rpigpio"))
 
 
 def test_a_range_sensor_is_missed_only_where_the_wiring_has_one(pi):

@@ -308,9 +308,19 @@ def test_another_computers_chips_are_not_taken_for_a_header(monkeypatch, tmp_pat
 
 @pytest.mark.parametrize(
     ("module", "opener", "remedy"),
-    [("lgpio", pi.open_lgpio, "apt install python3-lgpio"), ("RPi", pi.open_rpigpio, "pip install RPi.GPIO")],
+    [("lgpio", pi.open_lgpio, "apt install python3-lgpio"), ("RPi", pi.open_rpigpio, "apt install python3-rpi-lgpio")],
 )
 def test_a_missing_library_is_named_and_no_other_is_used(monkeypatch, module, opener, remedy):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(CannotRun, match=f"{remedy}.*`--pins mock`"):
         opener()
+
+
+def test_rpi_lgpio_is_named_and_makes_its_pipe_outside_the_working_folder(monkeypatch, tmp_path):
+    install_rpigpio(monkeypatch, lgpio=object())
+    package = sys.modules["RPi"]
+    gpio, imported_in = vars(package).pop("GPIO"), []
+    package.__getattr__ = lambda name: imported_in.append(os.getcwd()) or gpio if name == "GPIO" else getattr(0, name)
+    monkeypatch.chdir(tmp_path)
+    assert pi.open_rpigpio().description == "rpi-lgpio"
+    assert imported_in[0] != os.getcwd() == str(tmp_path)

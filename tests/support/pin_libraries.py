@@ -178,10 +178,13 @@ def install_lgpio(monkeypatch, root, labels, now=time.monotonic):
     return lgpio
 
 
-def install_rpigpio(monkeypatch):
+def install_rpigpio(monkeypatch, lgpio=None):
+    """With `lgpio` it stands for rpi-lgpio, whose `RPi.GPIO` has imported that module."""
     fake_rpi.toggle_print(False)
     package = ModuleType("RPi")
     package.GPIO = RpiGpio()
+    if lgpio:
+        package.GPIO.lgpio = lgpio
     _install(monkeypatch, "RPi", package, "gpiozero.pins.rpigpio")
     return package.GPIO
 

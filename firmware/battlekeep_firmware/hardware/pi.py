@@ -1,12 +1,13 @@
 """A Raspberry Pi's own pins, through the library that was asked for and no other."""
 
 import contextlib
+import importlib
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import CannotRun
@@ -53,47 +54,51 @@ def open_lgpio(root: Path = Path("/")) -> PiHardware:
 
 
 def open_rpigpio() -> PiHardware:
-    return PiHardware(_checked(import_rpigpio(), "RPi.GPIO"), "RPi.GPIO")
+    factory_class, library = import_rpigpio()
+    return PiHardware(_checked(factory_class, library), library)
 
 
-def import_rpigpio() -> Any:
-    """gpiozero's factory class for it."""
+def import_rpigpio() -> tuple[Any, Literal["RPi.GPIO", "rpi-lgpio"]]:
+    """gpiozero's factory class for the module `RPi.GPIO`, and which of two libraries has provided that module."""
     try:
-        from gpiozero.pins.rpigpio import RPiGPIOFactory
+        with _folder_for_lgpio_pipe():
+            rpigpio = importlib.import_module("gpiozero.pins.rpigpio")
     except ImportError:
-        raise CannotRun(f"RPi.GPIO is not installed. On a Pi, run `pip install RPi.GPIO`. {OR_MOCK}") from None
+        raise CannotRun(f"RPi.GPIO is not installed. On a Pi, run {_apt('python3-rpi-lgpio')}. {OR_MOCK}") from None
     except RuntimeError as error:
         raise CannotRun(f"RPi.GPIO does not run here ({error}). On a Pi, use `--pins lgpio`. {OR_MOCK}") from None
-    return RPiGPIOFactory
+    # rpi-lgpio copies the original's name and version number, but only it imports lgpio.
+    return rpigpio.RPiGPIOFactory, "rpi-lgpio" if hasattr(rpigpio.GPIO, "lgpio") else "RPi.GPIO"
 
 
 def import_lgpio() -> Any:
     try:
-        # The import makes a pipe in the working folder and opens both its ends. That folder may be read-only, or
-        # hold the pipe of a node that is running, so it gets one of its own.
-        with _scratch_folder():
+        with _folder_for_lgpio_pipe():
             import lgpio
     except ImportError:
-        raise CannotRun(
-            "lgpio is not installed. On a Pi, run `sudo apt install python3-lgpio` and make the venv with "
-            f"`--system-site-packages`. {OR_MOCK}"
-        ) from None
-    except OSError as error:
-        raise CannotRun(f"lgpio cannot make its pipe ({error.strerror}). Set TMPDIR to a writable folder.") from None
+        raise CannotRun(f"lgpio is not installed. On a Pi, run {_apt('python3-lgpio')}. {OR_MOCK}") from None
     return lgpio
 
 
+def _apt(package: str) -> str:
+    return f"`sudo apt install {package}` and make the venv with `--system-site-packages`"
+
+
 @contextlib.contextmanager
-def _scratch_folder() -> Iterator[None]:
+def _folder_for_lgpio_pipe() -> Iterator[None]:
+    """Importing lgpio makes a pipe in the working folder, which may be read-only or hold a running node's pipe."""
     before = os.getcwd()
-    # /dev/shm stays writable when the SD card does not.
-    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
-        os.chdir(scratch)
-        try:
-            yield
-        finally:
-            # Under `sudo -u`, the folder that we started in may be closed to us.
-            os.chdir(before if os.access(before, os.X_OK) else os.sep)
+    try:
+        # /dev/shm stays writable when the SD card does not.
+        with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
+            os.chdir(scratch)
+            try:
+                yield
+            finally:
+                # Under `sudo -u`, the folder that we started in may be closed to us.
+                os.chdir(before if os.access(before, os.X_OK) else os.sep)
+    except OSError as error:
+        raise CannotRun(f"lgpio cannot make its pipe ({error.strerror}). Set TMPDIR to a writable folder.") from None
 
 
 def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
