@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from battlekeep.doctor.finding import Finding
 from battlekeep.doctor.machine import Machine
 
+SERVICE_USER = "battlekeep"
 UNDER_VOLTAGE_NOW = 1 << 0
 UNDER_VOLTAGE_SINCE_BOOT = 1 << 16
 BETTER_SUPPLY = "Use the official power supply and a short cable: a sagging one corrupts SD cards."
@@ -22,22 +23,25 @@ def check_model(machine: Machine) -> Iterator[Finding]:
 
 
 def check_groups(machine: Machine) -> Iterator[Finding]:
+    """For the user who runs this command, and for the installed services' user if there is one."""
+    users = {row[0]: row[2] for row in _rows(machine, "etc/passwd")}
+    me = next((user for user, uid in users.items() if uid == str(machine.uid)), str(machine.uid))
+    groups = {row[0]: row for row in _rows(machine, "etc/group")}
     if machine.uid == 0:
         yield Finding("ok", "Groups", "root needs none.")
-        return
-    user = next((row[0] for row in _rows(machine, "etc/passwd") if row[2] == str(machine.uid)), "$USER")
-    groups = {row[0]: row for row in _rows(machine, "etc/group")}
-    for name in ("gpio", "i2c"):
-        if name not in groups:
-            yield Finding("FAIL", "Groups", f"There is no group {name}. Use Raspberry Pi OS, which makes it.")
-        elif groups[name][2] in map(str, machine.gids):
-            yield Finding("ok", "Groups", f"{user} is in {name}.")
-        elif user in groups[name][3].split(","):
-            yield Finding("FAIL", "Groups", f"{user} joined {name} after this login began. Log in again.")
-        else:
-            yield Finding(
-                "FAIL", "Groups", f"{user} is not in {name}. Run `sudo adduser {user} {name}` and log in again."
-            )
+    for user in sorted({me} - {"root", "0"} | {SERVICE_USER} & users.keys()):
+        for name in ("gpio", "i2c"):
+            if name not in groups:
+                yield Finding("FAIL", "Groups", f"There is no group {name}. Use Raspberry Pi OS, which makes it.")
+                continue
+            listed = user in groups[name][3].split(",")
+            if groups[name][2] in map(str, machine.gids) if user == me else listed:
+                yield Finding("ok", "Groups", f"{user} is in {name}.")
+            elif listed:
+                yield Finding("FAIL", "Groups", f"{user} joined {name} after this login began. Log in again.")
+            else:
+                remedy = f"Run `sudo adduser {user} {name}`, and restart the Pi."
+                yield Finding("FAIL", "Groups", f"{user} is not in {name}. {remedy}")
 
 
 def check_power(machine: Machine) -> Iterator[Finding]:

@@ -94,6 +94,14 @@ def test_under_voltage_is_also_read_from_vcgencmd(pi):
     assert "since the Pi started" in pi.failure()
 
 
+@pytest.mark.parametrize("uid", [0, 1000, 999])
+def test_the_services_user_is_named_whoever_runs_doctor(pi, uid):
+    pi.machine = replace(pi.machine, uid=uid, gids=(994,) if uid == 999 else (993, 994))
+    pi.write({"etc/passwd": SOUND_PI["etc/passwd"] + "battlekeep:x:999:999::/:\n"})
+    pi.write({"etc/group": "gpio:x:993:sam\ni2c:x:994:sam,battlekeep\n"})
+    assert "sudo adduser battlekeep gpio" in pi.failure()
+
+
 def test_a_missing_pin_library_is_named(pi, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
     assert "apt install python3-lgpio" in pi.failure()

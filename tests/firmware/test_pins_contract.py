@@ -14,7 +14,7 @@ from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.sensing.line import MAX_EDGES
 from battlekeep_firmware.traces.survey import survey
-from support.pin_libraries import install_lgpio, install_rpigpio
+from support.pin_libraries import install_lgpio, install_rpigpio, run_as_service
 
 TOWER, GATE, WALKER, FREE = 4, 11, 12, 22
 WIRING = {
@@ -296,6 +296,16 @@ def test_timestamps_from_another_clock_still_measure_a_pulse(bench):
 def test_the_header_is_found_by_its_label(bench):
     assert bench.hardware.description == "lgpio on gpiochip4 (pinctrl-rp1)"
     assert [handle >> 16 for handle in bench.wires.handles] == [4]
+
+
+def test_the_user_who_may_not_open_the_chip_is_named(monkeypatch, tmp_path):
+    run_as_service(monkeypatch)
+    lgpio = install_lgpio(monkeypatch, tmp_path, PI_5_CHIPS)
+    lgpio.end()
+    lgpio.labels = {}
+    monkeypatch.setattr(os, "access", lambda path, _: "gpiochip" not in str(path))
+    with pytest.raises(CannotRun, match="`sudo adduser battlekeep gpio`"):
+        pi.header_chip(lgpio, tmp_path)
 
 
 def test_another_computers_chips_are_not_taken_for_a_header(monkeypatch, tmp_path):

@@ -12,6 +12,7 @@ from battlekeep_firmware.hardware.pi import PiHardware
 from battlekeep_firmware.sensing import range_thread, ranger
 from battlekeep_firmware.sensing.inputs import Inputs
 from support.i2c_bus import NO_TARGET, Bus, Chip
+from support.pin_libraries import run_as_service
 from support.waiting import until
 
 GUARD = InputSpec(sensor="range")
@@ -190,11 +191,14 @@ def test_any_exception_in_the_range_thread_is_a_fault_and_then_heals(start):
     bench.reads(guard="set")
 
 
-@pytest.mark.parametrize(("error", "remedy"), [(FileNotFoundError, "do_i2c 0"), (PermissionError, "adduser $USER i2c")])
+@pytest.mark.parametrize(
+    ("error", "remedy"), [(FileNotFoundError, "do_i2c 0"), (PermissionError, "adduser battlekeep i2c")]
+)
 def test_a_bus_that_cannot_be_opened_gives_the_remedy(start, monkeypatch, error, remedy):
     def refuse(number):
         raise error
 
+    run_as_service(monkeypatch)
     bench = start()
     monkeypatch.setattr(smbus, "SMBus", refuse)
     bench.inputs.rewire({"guard": GUARD}, watch=False)

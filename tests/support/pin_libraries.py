@@ -7,6 +7,7 @@ import time
 from types import ModuleType, SimpleNamespace
 
 import fake_rpi
+import pytest
 from gpiozero.pins.local import LocalPiFactory
 
 PI_4B = 0xC03111
@@ -195,3 +196,10 @@ def _install(monkeypatch, name, module, importer):
     monkeypatch.setitem(sys.modules, importer, None)
     del sys.modules[importer]
     monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda _: PI_4B)
+
+
+def run_as_service(monkeypatch):
+    """This process becomes the user `battlekeep`, started from the shell of somebody else."""
+    pwd = pytest.importorskip("pwd", reason="needs Unix users, which Windows lacks")
+    monkeypatch.setattr(pwd, "getpwuid", lambda _: SimpleNamespace(pw_name="battlekeep"))
+    monkeypatch.setenv("USER", "sam")

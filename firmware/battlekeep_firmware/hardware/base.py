@@ -1,6 +1,7 @@
 """What a node needs of the machine that it runs on."""
 
 import math
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -8,6 +9,18 @@ from typing import Any, Protocol
 from gpiozero import InputDevice, OutputDevice
 
 from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.system.errors import CannotRun
+
+
+def no_permission(device: str, group: str) -> CannotRun:
+    """The error names this process's user. That is often the service's, and not the person who reads the error."""
+    import pwd  # Windows has none, and no such devices either.
+
+    try:
+        user = pwd.getpwuid(os.geteuid()).pw_name
+    except KeyError:
+        return CannotRun(f"User number {os.geteuid()} may not open {device}. Give it the group {group}.")
+    return CannotRun(f"The user {user} may not open {device}. Run `sudo adduser {user} {group}`, and restart the Pi.")
 
 
 class RangeSensor(Protocol):

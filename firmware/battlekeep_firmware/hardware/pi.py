@@ -12,7 +12,7 @@ from typing import Any, Literal
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import lgpio_factory, vl53l0x
-from battlekeep_firmware.hardware.base import Hardware, RangeSensor
+from battlekeep_firmware.hardware.base import Hardware, RangeSensor, no_permission
 
 HEADER_LABELS = ("pinctrl-bcm2835", "pinctrl-bcm2711", "pinctrl-rp1")
 OR_MOCK = "With no Pi, use `--pins mock`."
@@ -116,7 +116,7 @@ def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
             if label in HEADER_LABELS:
                 return number, label
     if locked:
-        raise CannotRun("This user may not open /dev/gpiochip*. Run `sudo adduser $USER gpio` and log in again.")
+        raise no_permission("/dev/gpiochip*", "gpio")
     raise CannotRun(f"No GPIO chip here is a Raspberry Pi's header. {OR_MOCK}")
 
 

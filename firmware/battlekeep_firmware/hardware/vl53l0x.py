@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 from battlekeep_common.system.errors import CannotRun
+from battlekeep_firmware.hardware.base import no_permission
 
 FACTORY_ADDRESS = 0x29
 # A sensor with no XSHUT pin cannot be switched off, so it moves here when others need the factory address to start.
@@ -47,7 +48,7 @@ def open_bus() -> Any:
     try:
         return Bus(1)
     except PermissionError:
-        raise CannotRun("This user may not open /dev/i2c-1. Run `sudo adduser $USER i2c` and log in again.") from None
+        raise no_permission("/dev/i2c-1", "i2c") from None
     except RuntimeError:
         raise CannotRun(I2C_IS_OFF) from None
 
