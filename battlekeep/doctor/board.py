@@ -1,4 +1,4 @@
-"""The Pi itself: its model, its power and this user's groups."""
+"""The Pi itself: its model, its name, its power and this user's groups."""
 
 import contextlib
 import re
@@ -42,6 +42,23 @@ def check_groups(machine: Machine) -> Iterator[Finding]:
             else:
                 remedy = f"Run `sudo adduser {user} {name}`, and restart the Pi."
                 yield Finding("FAIL", "Groups", f"{user} is not in {name}. {remedy}")
+
+
+def check_name(machine: Machine) -> Iterator[Finding]:
+    """Avahi shows the name that it announces in its process title, so this asks nothing of the network."""
+    host = machine.read("proc/sys/kernel/hostname").partition(".")[0].lower()
+    titles = "\n".join(machine.read(path) for path in machine.find("proc/[0-9]*/cmdline"))
+    if not (match := re.search(r"^avahi-daemon: running \[(.+?)\]", titles, re.MULTILINE)):
+        return
+    if re.fullmatch(rf"{re.escape(host)}-\d+\.local", match[1].lower()):
+        yield Finding(
+            "FAIL",
+            "Name",
+            f"Avahi has renamed this machine to {match[1]}, so {host}.local no longer finds it. Run `sudo systemctl "
+            f"restart avahi-daemon`. If the new name comes back, another machine is called {host}: rename that one.",
+        )
+    else:
+        yield Finding("ok", "Name", f"Avahi announces this machine as {match[1]}.")
 
 
 def check_power(machine: Machine) -> Iterator[Finding]:

@@ -12,6 +12,8 @@ from battlekeep_common.protocol import connection
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import topic
 from battlekeep_common.system.errors import BadInput
+from battlekeep_firmware.delivery.broker_address import read_address
+from battlekeep_firmware.folder import BROKER_ADDRESS
 from battlekeep_hub.access.secrets import Secrets
 
 PATIENCE_S = 8.0
@@ -25,9 +27,16 @@ def check_broker(given: BrokerUrl | None, data: Path, table: str, node: str | No
         yield Finding("skip", "Broker", "No hub on this machine names one. Give --broker URL to try its password.")
         return
     user_table, _, user_node = (url.user or "").partition("/")
+    subscription = topic(user_table, user_node, "ack") if user_node else topic(table, "+", "status")
     if node and user_node and user_node != node:
         yield Finding("FAIL", "Broker", f"The URL is {user_node}'s. Use the one from `battlekeep pair {node}`.")
-    elif trouble := _try(url, topic(user_table, user_node, "ack") if user_node else topic(table, "+", "status")):
+    elif trouble := _try(url, url.host, subscription):
+        saved = (read_address(path, url) for path in data.glob(f"nodes/{node or '*'}/{BROKER_ADDRESS}"))
+        if (address := next(filter(None, saved), None)) and not _try(url, address, subscription):
+            trouble = (
+                f"The name {url.host} does not lead to the broker, which still answers at {address}. The node uses "
+                "that address meanwhile. Avahi may have renamed the hub: run `battlekeep doctor` there."
+            )
         yield Finding("FAIL", "Broker", trouble)
     elif url.user:
         yield Finding("ok", "Broker", f"{url} accepts the password of {url.user}.")
@@ -48,11 +57,12 @@ def _own_broker(data: Path) -> BrokerUrl | None:
     return None
 
 
-def _try(url: BrokerUrl, subscription: str) -> str | None:
+def _try(url: BrokerUrl, host: str, subscription: str) -> str | None:
     """What went wrong, if anything."""
     # The finding says it once.
     connection.log.setLevel(logging.ERROR)
     attempt = connection.Connection(url, [subscription], lambda _topic, _payload: None, lambda _connected: None)
+    attempt.hosts = [host]
     attempt.start()
     try:
         deadline = time.monotonic() + PATIENCE_S

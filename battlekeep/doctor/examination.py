@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from battlekeep.doctor.board import check_groups, check_model, check_power
+from battlekeep.doctor.board import check_groups, check_model, check_name, check_power
 from battlekeep.doctor.broker import check_broker
 from battlekeep.doctor.finding import Finding
 from battlekeep.doctor.machine import Machine
@@ -51,5 +51,6 @@ def examine(
             "Not a Raspberry Pi, so pins, groups, I²C and power do not apply. `battlekeep demo`, `battlekeep hub` and "
             "`battlekeep node --pins mock` need none of them.",
         )
+    yield from check_name(machine)
     yield from check_data(data)
     yield from check_broker(broker, data, table_name, node)

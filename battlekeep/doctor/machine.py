@@ -1,6 +1,7 @@
 """The machine under examination. Everything is read below `root`."""
 
 import contextlib
+import glob
 import os
 import struct
 from dataclasses import dataclass, field
@@ -29,4 +30,5 @@ class Machine:
         return ""
 
     def find(self, pattern: str) -> list[Path]:
-        return sorted(path.relative_to(self.root) for path in self.root.glob(pattern))
+        # Unlike Path.glob, this passes over a folder that cannot be read, or a process that has just ended.
+        return sorted(map(Path, glob.glob(pattern, root_dir=self.root)))

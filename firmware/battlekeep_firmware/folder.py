@@ -9,6 +9,7 @@ from battlekeep_common.system.files import lock
 
 OUTBOX = "outbox"
 WIRING = "wiring.json"
+BROKER_ADDRESS = "broker-address"
 DISK_REMEDY = "Make room, or check the SD card and the data folder's permissions."
 
 

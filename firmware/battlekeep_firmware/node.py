@@ -19,7 +19,7 @@ from battlekeep_firmware.delivery.courier import Courier
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.delivery.outbox import Outbox
 from battlekeep_firmware.delivery.outbox_file import Kept
-from battlekeep_firmware.folder import OUTBOX, WIRING, claim
+from battlekeep_firmware.folder import BROKER_ADDRESS, OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.reporter import Health, Reporter, Watched
 from battlekeep_firmware.saved_wiring import SavedWiring
@@ -89,7 +89,7 @@ class Node:
             if saved := self._saved.wiring:
                 self._digest = saved.digest
                 self._rewire(saved.inputs)
-            self._link.start()
+            self._link.start(self._folder / BROKER_ADDRESS)
             opened.callback(self._link.stop)
             self._opened = opened.pop_all()
         self._thread.start()

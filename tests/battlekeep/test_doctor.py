@@ -14,6 +14,7 @@ from battlekeep.doctor.examination import examine
 from battlekeep.doctor.machine import Machine
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.i2c_bus import Bus, Chip
+from support.names import resolve_only
 from support.pin_libraries import install_lgpio, install_rpigpio
 from support.tools import free_port
 
@@ -156,6 +157,26 @@ def test_the_brokers_password_is_tried(pi, hub):
     assert "refused the login" in pi.failure(url=replace(url, password="wrong"))
     assert "battlekeep pair siege" in pi.failure(url=url, node="siege")
     assert "Is the hub running?" in pi.failure(url=replace(url, port=free_port()))
+
+
+def test_a_rename_by_avahi_is_named(pi):
+    pi.write({"proc/sys/kernel/hostname": "Castle\n", "proc/7/cmdline": "avahi-daemon: chroot helper\0"})
+    pi.write({"proc/6/cmdline": "avahi-daemon: running [Castle.local]\0\0"})
+    assert "Name: Avahi announces this machine as Castle.local." in pi.findings("ok")
+    pi.write({"proc/6/cmdline": "avahi-daemon: running [Castle-2.local]\0\0"})
+    assert "renamed this machine to Castle-2.local, so castle.local no longer" in pi.failure()
+    assert "restart avahi-daemon" in pi.failure()
+
+
+def test_on_a_second_pi_a_name_that_fails_is_told_from_a_hub_that_is_down(pi, mosquitto, monkeypatch):
+    resolve_only(monkeypatch, {})
+    url = replace(mosquitto.url, host="castle.local")
+    assert "Cannot look up the name castle.local" in pi.failure(url=url)
+    (folder := pi.data / "nodes" / "castle").mkdir(parents=True)
+    (folder / "broker-address").write_text(f"{url} 127.0.0.1\n")
+    assert "still answers at 127.0.0.1" in pi.failure(url=url)
+    mosquitto.stop()
+    assert "Is the hub running" in pi.failure(url=url)
 
 
 def test_the_hubs_own_password_goes_to_no_other_broker(pi, hub, mosquitto):

@@ -3,6 +3,7 @@
 import logging
 import secrets
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -36,6 +37,10 @@ class Connection:
         will: tuple[str, bytes] | None = None,
     ) -> None:
         self.url = url
+        self.hosts = [url.host]
+        """Where to look for the broker, in turn. An owner may add an address, for when the name fails."""
+        self.address: str | None = None
+        """The IP address of the latest connection that worked."""
         self.trouble: str | None = None
         """Why there is no connection, as a sentence with its remedy."""
         self._subscriptions = subscriptions
@@ -47,6 +52,7 @@ class Connection:
         self._client_id = f"battlekeep{secrets.token_hex(6)}"
         self._live: Client | None = None
         self._answered = False
+        self._logged_troubles: set[str] = set()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
 
@@ -70,21 +76,27 @@ class Connection:
         return client is not None and client.publish(topic, payload, qos=1).rc == MQTTErrorCode.MQTT_ERR_SUCCESS
 
     def _run(self) -> None:
-        failures = 0
+        failures = tried = 0
         while not self._stopping.is_set():
             try:
-                self._converse()
+                self._converse(self.hosts[tried % len(self.hosts)])
+            except socket.gaierror:
+                self._report(
+                    f"Cannot look up the name {self.url.host}. Is the hub running, and on this network? "
+                    "If so, run `battlekeep doctor` on it: Avahi may have renamed it."
+                )
             except OSError as error:
                 self._report(f"Cannot reach the broker at {self.url}: {error.strerror or error}. Is the hub running?")
             except Exception:
                 log.exception("The MQTT client failed, and is started again")
+            tried += 1
             if self._live is not None:
-                self._live, failures = None, 0
+                self._live, failures, tried = None, 0, 0
                 self._guarded(self._on_change, False)
             self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
 
-    def _converse(self) -> None:
+    def _converse(self, host: str) -> None:
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, clean_session=True, reconnect_on_failure=False)
         client.connect_timeout = CONNECT_TIMEOUT_S
         client.max_queued_messages_set(MAX_UNSENT)
@@ -92,7 +104,7 @@ class Connection:
         if self.url.user:
             client.username_pw_set(self.url.user, self.url.password)
         if self.url.tls:
-            client.tls_set()
+            client.tls_set_context(_TlsForName.create(self.url.host))
         if self._will:
             client.will_set(*self._will, qos=1)
         client.on_socket_open = _no_delay
@@ -102,7 +114,7 @@ class Connection:
         # With this callback set, paho leaves all writing to the thread in `loop`, so packets never interleave.
         client.on_socket_register_write = lambda *_: None
         self._answered = False
-        client.connect(self.url.host, self.url.port, KEEPALIVE_S)
+        client.connect(host, self.url.port, KEEPALIVE_S)
         while client.loop(1.0) == MQTTErrorCode.MQTT_ERR_SUCCESS:
             if self._stopping.is_set():
                 client.disconnect()
@@ -127,6 +139,12 @@ class Connection:
             client.disconnect()
             return
         log.info("Connected to the broker at %s", self.url)
+        sock: Any = client.socket()
+        # Unlike the bare peer name, this keeps the "%wlan0" that a link-local IPv6 address needs.
+        self.address = socket.getnameinfo(sock.getpeername(), socket.NI_NUMERICHOST | socket.NI_NUMERICSERV)[0]
+        if client.host != self.url.host:
+            log.warning("%s did not lead to the broker, so its last address is used: %s", self.url.host, client.host)
+        self._logged_troubles.clear()
         self._live, self.trouble = client, None
         # Not guarded: an owner that missed the news would never speak, so an error here starts a new connection.
         self._on_change(True)
@@ -143,9 +161,27 @@ class Connection:
             log.exception("An MQTT callback failed")
 
     def _report(self, trouble: str) -> None:
-        if trouble != self.trouble:
+        if trouble not in self._logged_troubles:
+            self._logged_troubles.add(trouble)
             log.warning("%s", trouble)
         self.trouble = trouble
+
+
+class _TlsForName(ssl.SSLContext):
+    """Checks the broker's certificate against its name, even when the connection is made to a bare address."""
+
+    name: str
+
+    @classmethod
+    def create(cls, name: str) -> "_TlsForName":
+        context = cls(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_default_certs()
+        context.name = name
+        return context
+
+    def wrap_socket(self, *arguments: Any, **named: Any) -> ssl.SSLSocket:
+        named["server_hostname"] = self.name
+        return super().wrap_socket(*arguments, **named)
 
 
 def _no_delay(_client: Client, _data: Any, sock: Any) -> None:

@@ -3,10 +3,12 @@
 import logging
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
 from battlekeep_common.protocol.messages import Ack, Config, Event, Status, UnreadableMessage, decode, encode, topic
+from battlekeep_firmware.delivery.broker_address import read_address, save_address
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,10 @@ class Link:
         self._will = (self._status, encode(Status(online=False, boot=boot)))
         self._connection = Connection(broker, (self._ack, config), self._received, self._changed, self._will)
 
-    def start(self) -> None:
+    def start(self, address_file: Path) -> None:
+        self._address_file = address_file
+        if address := read_address(address_file, self._connection.url):
+            self._connection.hosts.append(address)
         self._connection.start()
 
     def stop(self) -> None:
@@ -41,6 +46,10 @@ class Link:
     def _changed(self, connected: bool) -> None:
         self.session = object() if connected else None
         self._wake()
+        broker, address = self._connection.url, self._connection.address
+        if connected and address and address != broker.host:
+            self._connection.hosts = [broker.host, address]
+            save_address(self._address_file, broker, address)
 
     def _received(self, where: str, payload: bytes) -> None:
         try:
