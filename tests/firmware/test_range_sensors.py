@@ -4,7 +4,6 @@ import math
 import sys
 
 import pytest
-from Adafruit_PureIO import smbus
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.hardware import vl53l0x
@@ -200,7 +199,7 @@ def test_a_bus_that_cannot_be_opened_gives_the_remedy(start, monkeypatch, error,
 
     run_as_service(monkeypatch)
     bench = start()
-    monkeypatch.setattr(smbus, "SMBus", refuse)
+    monkeypatch.setattr("Adafruit_PureIO.smbus.SMBus", refuse)
     bench.inputs.rewire({"guard": GUARD}, watch=False)
     bench.reads(guard="fault")
     assert remedy in bench.inputs.faults()["guard"]

@@ -3,7 +3,7 @@
 import errno
 import threading
 
-from Adafruit_PureIO import smbus
+import pytest
 from gpiozero.pins.mock import MockFactory, MockPin
 
 NO_TARGET = 8190
@@ -50,7 +50,8 @@ class Bus:
         self.free = threading.Event()
         self.free.set()
         self.waited = threading.Event()
-        monkeypatch.setattr(smbus, "SMBus", lambda number: {1: self}[number])
+        pytest.importorskip("fcntl", reason="Adafruit's I²C library needs fcntl, which Windows lacks")
+        monkeypatch.setattr("Adafruit_PureIO.smbus.SMBus", lambda number: {1: self}[number])
 
     def pin_factory(self):
         """Mock pins that reach the chips' XSHUT, which their boards pull up."""
