@@ -272,16 +272,16 @@ def test_an_exception_in_the_loop_takes_the_node_offline(rig, callback):
 @pytest.mark.parametrize(
     "callback",
     [
-        "delivery.link.decode",
-        "delivery.link.Link._changed",
-        "protocol.connection.Connection._accepted",
-        "protocol.connection.Connection._subscribed",
-        "protocol.connection.Connection._received",
-        "protocol.connection._no_delay",
+        "battlekeep_firmware.delivery.link.decode",
+        "battlekeep_firmware.delivery.link.Link._changed",
+        "battlekeep_common.protocol.connection.Connection._accepted",
+        "battlekeep_common.protocol.connection.Connection._subscribed",
+        "battlekeep_common.protocol.connection.Connection._received",
+        "battlekeep_common.protocol.connection._no_delay",
     ],
 )
 def test_an_exception_in_an_mqtt_callback_does_not_leave_the_node_deaf(rig, monkeypatch, callback):
-    real, raised = pkgutil.resolve_name(f"battlekeep_firmware.{callback}"), []
+    real, raised = pkgutil.resolve_name(callback), []
 
     def once(*arguments):
         if not raised:
@@ -289,7 +289,7 @@ def test_an_exception_in_an_mqtt_callback_does_not_leave_the_node_deaf(rig, monk
             raise ZeroDivisionError
         return real(*arguments)
 
-    monkeypatch.setattr(f"battlekeep_firmware.{callback}", once)
+    monkeypatch.setattr(callback, once)
     rig.start()
     # As the hub does, until a status names it.
     until(lambda: rig.hub.send("config", {"digest": "a", "inputs": WIRING}) or rig.hub.statuses[-1].get("config"))
