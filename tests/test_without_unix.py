@@ -10,7 +10,7 @@ import pytest
 PYTEST_WITHOUT_UNIX = """
 import os, signal, socket, sys
 # These choose their own code by the platform, so they are imported while it is whole.
-import asyncio, platformdirs, psutil, pytest
+import asyncio, hypothesis, platformdirs, psutil, pytest
 
 for name in "fcntl grp pty pwd resource syslog termios tty".split():
     sys.modules[name] = None

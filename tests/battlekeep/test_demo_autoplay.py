@@ -55,6 +55,7 @@ def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP, which Windows lacks")
 def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos):
     smooth, stalling = (demos("--games", 1, "--seed", 7) for _ in range(2))
     stalling.ready()

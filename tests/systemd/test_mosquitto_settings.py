@@ -17,6 +17,8 @@ from support.mqtt import Mosquitto, PlainClient
 from support.processes import run
 from support.waiting import until
 
+pytestmark = pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="needs SIGHUP, which Windows lacks")
+
 SHIPPED = Path(__file__).parents[2] / "systemd"
 CASTLE, SIEGE = "battlekeep/v1/table/castle", "battlekeep/v1/table/siege"
 
