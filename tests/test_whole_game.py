@@ -7,7 +7,7 @@ import pytest
 
 from battlekeep.demo.table import DemoTable
 from battlekeep.serve import Settings
-from battlekeep_hub.games.castle_combat.model import timing
+from battlekeep_hub.games.sensors import times as timing
 from support import battlefield
 from support.hub import Api
 from support.screens import expect, screens

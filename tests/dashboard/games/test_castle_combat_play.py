@@ -5,9 +5,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.games.playset.words import NAMES
+from battlekeep_hub.games.sensors import times as timing
 from support.battlefield import (
     centre,
     choice,

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
 from battlekeep_hub.games.by_tap.play import Fact, Play, Thrown
-from battlekeep_hub.games.by_tap.requests import Action, read
 from battlekeep_hub.games.by_tap.telling import Told
 from battlekeep_hub.games.contract import Decision, Input, Json, Refusal, Result, SensorEvent, Summary, Tap
+from battlekeep_hub.games.requests import Action, read
 
 CALLS_KEPT = 6
 

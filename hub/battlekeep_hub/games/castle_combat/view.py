@@ -1,12 +1,13 @@
 """The game as the tablet sees it. The tablet holds no rule, so `can` says which actions are possible."""
 
-from battlekeep_hub.games.castle_combat.evidence import shots, trust
+from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model.facts import WIN, Question
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import questions
+from battlekeep_hub.games.castle_combat.referee import asking as questions
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Army
+from battlekeep_hub.games.sensors import sensor as trust
 
 _WALKERS = frozenset(WALKERS)
 

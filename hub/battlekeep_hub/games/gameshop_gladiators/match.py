@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from battlekeep_hub.games.by_tap.requests import seated
 from battlekeep_hub.games.contract import Json, Result
+from battlekeep_hub.games.requests import seated
 
 Dice = tuple[int, ...]
 

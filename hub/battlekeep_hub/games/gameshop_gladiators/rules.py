@@ -5,7 +5,6 @@ from typing import Annotated, assert_never
 from msgspec import Meta
 
 from battlekeep_hub.games.by_tap.play import Play
-from battlekeep_hub.games.by_tap.requests import Action, find
 from battlekeep_hub.games.contract import Malformed, Refusal
 from battlekeep_hub.games.gameshop_gladiators import facts
 from battlekeep_hub.games.gameshop_gladiators.match import (
@@ -17,6 +16,7 @@ from battlekeep_hub.games.gameshop_gladiators.match import (
     Match,
 )
 from battlekeep_hub.games.gameshop_gladiators.setup import Die
+from battlekeep_hub.games.requests import Action, find
 
 
 class Fight(Action, frozen=True, tag="fight"):

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from battlekeep_hub.games.by_tap.requests import Named, Request, find, read_options, read_players, seated
 from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.requests import Named, Request, find, read_options, read_players, seated
 
 Kind = Literal["ccger", "rpger", "eurogamer", "wargamer", "18xxer"]
 Die = Annotated[int, Meta(ge=1, le=6)]

@@ -6,7 +6,6 @@ from typing import Annotated, assert_never
 from msgspec import Meta
 
 from battlekeep_hub.games.by_tap.play import Play
-from battlekeep_hub.games.by_tap.requests import Action, find
 from battlekeep_hub.games.by_tap.telling import counted
 from battlekeep_hub.games.contract import Malformed, Refusal
 from battlekeep_hub.games.lucha_wars import facts
@@ -22,6 +21,7 @@ from battlekeep_hub.games.lucha_wars.match import (
     Pin,
     Wrestler,
 )
+from battlekeep_hub.games.requests import Action, find
 
 Damage = Annotated[int, Meta(ge=0, le=99)]
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from battlekeep_hub.games.by_tap.requests import Named, Request, read_options, read_players
 from battlekeep_hub.games.contract import Json, Malformed, player_name
+from battlekeep_hub.games.requests import Named, Request, read_options, read_players
 
 Number = Annotated[int, Meta(ge=1, le=99)]
 

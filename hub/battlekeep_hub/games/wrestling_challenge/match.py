@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from battlekeep_hub.games.by_tap.requests import seated
 from battlekeep_hub.games.contract import Json, Result
+from battlekeep_hub.games.requests import seated
 
 Card = Literal[1, 2, 3, 4, 5, "hold"]
 

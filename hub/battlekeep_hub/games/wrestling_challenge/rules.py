@@ -5,8 +5,8 @@ from typing import Annotated, assert_never
 from msgspec import Meta
 
 from battlekeep_hub.games.by_tap.play import Play
-from battlekeep_hub.games.by_tap.requests import Action, find
 from battlekeep_hub.games.contract import Malformed, Refusal
+from battlekeep_hub.games.requests import Action, find
 from battlekeep_hub.games.wrestling_challenge import facts
 from battlekeep_hub.games.wrestling_challenge.match import CHIPS_TO_WIN, DECK, Card, Corner, Match, Wrestler
 

@@ -1,7 +1,7 @@
 """Who plays, and with which wrestlers."""
 
-from battlekeep_hub.games.by_tap.requests import Named, Request, all_different, read_options, read_players
 from battlekeep_hub.games.contract import Json, Malformed, player_name
+from battlekeep_hub.games.requests import Named, Request, all_different, read_options, read_players
 
 WRESTLERS_EACH = {2: 4, 3: 3, 4: 2}
 

@@ -1,10 +1,11 @@
 """Whether there is reason to doubt a hit. Only what happened before it counts, whenever the news of that came."""
 
-from battlekeep_hub.games.castle_combat.evidence import shots, trust
-from battlekeep_hub.games.castle_combat.model import timing
+from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model.facts import Knock, Mark, QuestionKind, Sensor
 from battlekeep_hub.games.castle_combat.model.state import State, Turn
-from battlekeep_hub.games.castle_combat.referee import questions
+from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.sensors import sensor as trust
+from battlekeep_hub.games.sensors import times as timing
 
 # The kind of question to ask, and the reason for the log.
 Doubt = tuple[QuestionKind, str]

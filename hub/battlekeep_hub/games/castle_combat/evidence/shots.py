@@ -1,8 +1,8 @@
 """Which signs of firing belong to one shot. The answer depends on when they happened, not on when they came."""
 
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import SHOT, Charged, Mark
 from battlekeep_hub.games.castle_combat.model.state import State
+from battlekeep_hub.games.sensors import times as timing
 
 Shot = list[Mark]
 Marks = tuple[Mark, ...]

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model import actions
 from battlekeep_hub.games.castle_combat.model.facts import Closed, Knock, Question, Rolled, Undone
-from battlekeep_hub.games.castle_combat.referee import casualties, questions, turns, walkers
-from battlekeep_hub.games.castle_combat.referee.questions import army_of, only
+from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.castle_combat.referee import casualties, turns, walkers
+from battlekeep_hub.games.castle_combat.referee.asking import army_of, only
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Refusal

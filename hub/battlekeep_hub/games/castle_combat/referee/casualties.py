@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from battlekeep_hub.games.castle_combat.evidence import shots, trust
+from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.evidence.shots import Marks
 from battlekeep_hub.games.castle_combat.model.facts import Called, Fell, Knock, Mark, Moved, Overruled, Restored
 from battlekeep_hub.games.castle_combat.model.state import Turn
-from battlekeep_hub.games.castle_combat.referee import questions
+from battlekeep_hub.games.castle_combat.referee import asking as questions
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.playset.pieces import GENERALS
 from battlekeep_hub.games.playset.words import are
+from battlekeep_hub.games.sensors import sensor as trust
 
 
 def charge(ruling: Ruling, turn: Turn, mark: Mark) -> None:

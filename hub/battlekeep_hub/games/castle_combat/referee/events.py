@@ -2,16 +2,20 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.evidence import shots, trust
+from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.evidence.doubts import sure_marks
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import SHOT, WIN, Mark, Sensor, Timed
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import casualties, hits, questions, surveys, turns
+from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.castle_combat.referee import casualties, turns
+from battlekeep_hub.games.castle_combat.referee import judge as hits
+from battlekeep_hub.games.castle_combat.referee import levels as surveys
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import SensorEvent
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors import sensor as trust
+from battlekeep_hub.games.sensors import times as timing
 
 
 def sensed(ruling: Ruling, event: SensorEvent) -> None:

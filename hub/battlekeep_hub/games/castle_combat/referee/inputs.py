@@ -2,7 +2,8 @@
 
 from battlekeep_hub.games.castle_combat.model.facts import SHOT, WIN, Fact
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import events, surveys, taps, walkers
+from battlekeep_hub.games.castle_combat.referee import events, taps, walkers
+from battlekeep_hub.games.castle_combat.referee import levels as surveys
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Decision, Input, SensorEvent, SensorLevels, Tap, Tick
 

@@ -1,11 +1,11 @@
 """A decision in the making. Each fact is applied as it is added, so that the next is decided on the result."""
 
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import Called, Changed, Fact, Noted, Sensor, Timed
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook.fold import apply
 from battlekeep_hub.games.castle_combat.rulebook.rules import Objection
 from battlekeep_hub.games.contract import Decision, Input, Refusal, Tap
+from battlekeep_hub.games.sensors import times as timing
 
 
 def refuse(objection: Objection | None) -> None:

@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.evidence import shots, trust
+from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model import actions
 from battlekeep_hub.games.castle_combat.model.facts import Distrust, Mark, Moved, Overruled, Phased, Tapped
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import answers, casualties, surveys, turns
+from battlekeep_hub.games.castle_combat.referee import answers, casualties, turns
+from battlekeep_hub.games.castle_combat.referee import levels as surveys
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal
 from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES, WALKERS
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors import sensor as trust
 
 
 def tap(ruling: Ruling, body: Json) -> None:

@@ -1,13 +1,13 @@
 """A walker who tilts in his own army's turn is being moved, unless he stays down."""
 
-from battlekeep_hub.games.castle_combat.evidence.knocks import is_own, knocks_of
-from battlekeep_hub.games.castle_combat.model import timing
+from battlekeep_hub.games.castle_combat.evidence.hits import is_own, knocks_of
 from battlekeep_hub.games.castle_combat.model.facts import Knock, Sensor, Timed
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import questions
+from battlekeep_hub.games.castle_combat.referee import asking as questions
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.playset.words import are
+from battlekeep_hub.games.sensors import times as timing
 
 
 def tilted(ruling: Ruling, sensor: Sensor, at: int) -> None:

@@ -1,14 +1,15 @@
 """Judging a hit that a trusted sensor reports: what is plain is scored, and what is doubtful is asked."""
 
 from battlekeep_hub.games.castle_combat.evidence.doubts import Doubt, doubt_about
-from battlekeep_hub.games.castle_combat.evidence.knocks import bump_around, is_own, knocks_of
-from battlekeep_hub.games.castle_combat.model import timing
+from battlekeep_hub.games.castle_combat.evidence.hits import bump_around, is_own, knocks_of
 from battlekeep_hub.games.castle_combat.model.facts import Knock, Sensor
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import casualties, questions, walkers
-from battlekeep_hub.games.castle_combat.referee.questions import only
+from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.castle_combat.referee import casualties, walkers
+from battlekeep_hub.games.castle_combat.referee.asking import only
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors import times as timing
 
 
 def judge(ruling: Ruling, sensor: Sensor, at: int) -> None:

@@ -1,10 +1,10 @@
 """Placing a sensor's hit in the game: which turn it belongs to, and whether it was part of a bump."""
 
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import Knock, Sensor
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import questions
+from battlekeep_hub.games.castle_combat.referee import asking as questions
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, WALKERS, WALL
+from battlekeep_hub.games.sensors import times as timing
 
 
 def knocks_of(state: State, sensor: Sensor, at: int) -> list[Knock]:

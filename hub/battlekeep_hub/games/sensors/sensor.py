@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from battlekeep_common.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import Distrust, Sensor
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.playset.pieces import ARMY_OF, Army
+from battlekeep_hub.games.sensors import times as timing
 
 HANDS_KEPT = 16
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.model import timing
 from battlekeep_hub.games.castle_combat.model.facts import Asked, Called, Closed, Knock, Question, QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.playset.pieces import ARMY_OF, ENEMY, WALKERS, Army
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors import times as timing
 
 # These say only that something happened at some time, so they give way to an event that says when.
 UNTIMED = ("unexplained", "late")

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.evidence import trust
 from battlekeep_hub.games.castle_combat.model.facts import Knock, Noted, Sensor
-from battlekeep_hub.games.castle_combat.referee import questions, walkers
+from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.castle_combat.referee import walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Reading
 from battlekeep_hub.games.playset.pieces import ARMY_OF
 from battlekeep_hub.games.playset.words import are
+from battlekeep_hub.games.sensors import sensor as trust
 
 
 def survey(ruling: Ruling, readings: tuple[Reading, ...]) -> None:
