@@ -7,7 +7,7 @@ import pytest
 
 from battlekeep.demo.table import DemoTable
 from battlekeep.serve import Settings
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.sensors.times import Times
 from support import battlefield
 from support.hub import Api
 from support.screens import expect, screens
@@ -29,7 +29,7 @@ class Players(Api):
         self.toy.knock(figures)
         for figure in figures:
             battlefield.expect_down(self.tablet, figure)
-        self._clear_at = time.monotonic() + timing.SAME_BALL / 1000 + 0.2
+        self._clear_at = time.monotonic() + Times().same_ball_ms / 1000 + 0.2
         assert (self.game()["points"], self.game()["questions"]) == (points_left, [])
 
 

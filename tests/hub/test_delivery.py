@@ -174,7 +174,7 @@ def test_an_event_that_does_not_fit_the_queue_is_left_unacknowledged(hub, monkey
 
 def test_an_event_that_breaks_the_referee_is_shown_and_holds_nothing_up(hub, castle, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("battlekeep_hub.games.castle_combat.referee.events.sensed", lambda *_: 1 / 0)
+        broken.setattr("battlekeep_hub.games.castle_combat.referee.events.sensor_event", lambda *_: 1 / 0)
         castle.hit("gate")
     castle.hit("tower-1")
 

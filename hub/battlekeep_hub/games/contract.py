@@ -1,4 +1,4 @@
-"""What the hub asks of a game. A game is pure: time and dice come in with the input."""
+"""What the hub asks of every game. A game is pure: the time and the dice come in with each input."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar
@@ -11,7 +11,10 @@ Json = dict[str, Any]
 State = TypeVar("State")
 Fact = TypeVar("Fact")
 
-MAX_NAME_LENGTH = 40
+# `missing`: the node is online, but does not report this input.
+Level = Literal["set", "hit", "fault", "missing", "offline"]
+
+CALLS_KEPT = 6
 
 
 class Refusal(Exception):
@@ -30,54 +33,55 @@ class Malformed(Refusal):
         super().__init__(code, message)
 
 
-# In every input, `id` is the journal entry that it will become, and so names its undo, question and calls.
-# `at` is now on the hub's timeline, in milliseconds: it never goes back, across restarts and reboots.
-
-
 class Input(msgspec.Struct, frozen=True):
+    """Anything that a game is asked to decide on."""
+
     id: int
+    """The number of the journal entry that it will become. Its undo, question and calls take the same id."""
     at: int
+    """Now, in milliseconds on the hub's timeline, which never goes back, even across a reboot."""
     random_bits: int
-    """64 random bits, for a game that rolls dice."""
+    """64 of them, for a game that rolls dice."""
 
     def roll(self, faces: Sequence[int], count: int) -> tuple[int, ...]:
         return tuple(faces[self.random_bits // len(faces) ** die % len(faces)] for die in range(count))
 
 
 class Tap(Input, frozen=True):
-    """A player's action: the body of `POST /api/actions`, less its `id` and `game`."""
+    """A player's action: the body of `POST /api/actions`, without its `id` and `game`."""
 
     action: Json
 
 
 class SensorEvent(Input, frozen=True):
-    """An event from an enabled input of the table file. Each comes once, in any order."""
+    """An enabled input of the table file has changed to hit or to set. Each event comes once, in any order."""
 
     node: str
     input: str
     spec: InputSpec
     kind: Literal["hit", "set"]
-    happened: int | None
-    """On the timeline, at most `at`. None if nobody can know."""
+    happened_at: int | None
+    """On the timeline, and never after `at`. None if nobody can know, as after a node's reboot."""
     latest: bool
-    """Whether this is the input's level now. False if the hub already has newer word of it."""
+    """True if this is the input's level now, and False if the hub already has newer news of it."""
 
 
 class Reading(msgspec.Struct, frozen=True):
+    """One input's level, from its node's last status."""
+
     node: str
     input: str
     spec: InputSpec
-    level: Literal["set", "hit", "fault", "missing", "offline"]
-    """`missing`: the node is online, and does not report this input."""
+    level: Level
     settled: bool
-    """The node is online with nothing pending, so no event is on its way to explain this level."""
+    """True if the node is online and has no event waiting, so that none is on its way to explain this level."""
 
 
 class SensorLevels(Input, frozen=True):
     """Every enabled input of the table file as it reads now.
 
-    One comes with each new game and each status, and when a node falls silent or the wiring changes. That is
-    about once a second on an idle table, so a survey that tells nothing new must decide no facts.
+    This comes with each new game and each status, and when a node falls silent or the wiring changes. That is
+    about once a second on an idle table, so levels that have not changed must lead to no facts.
     """
 
     readings: tuple[Reading, ...]
@@ -90,7 +94,7 @@ class Tick(Input, frozen=True):
 class Decision(msgspec.Struct, Generic[Fact], frozen=True):
     facts: Sequence[Fact] = ()
     text: str = ""
-    """What happened and why, for the game's log. Every sensor event needs one: it is the event's ruling."""
+    """What happened and why, for the game's log. Every sensor event needs one, for the Sensors page."""
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -109,13 +113,12 @@ class Summary(msgspec.Struct, frozen=True):
 
     phase: str
     winner: str | None
-    """As in the view."""
     players: Sequence[Result]
     turns: int
     strength: Mapping[str, Sequence[int]]
-    """For each side: at the start, and after each turn."""
+    """For each side, its figures or health at the start and after each turn."""
     remember: Json = {}
-    """What players entered from their cards. Its keys are merged with earlier games' and offered next time."""
+    """What players entered from their cards. It is merged with earlier games', and offered at the next New game."""
 
 
 class Game(Protocol[State, Fact]):
@@ -127,7 +130,7 @@ class Game(Protocol[State, Fact]):
         """A union of tagged msgspec structs. They are stored, so their tags and fields are a file format."""
 
     def setup(self, players: object, options: object, table: Json) -> Json:
-        """Check a new game's request, where either part may be None, or raise Malformed.
+        """Check a new game's request, in which either part may be None, or raise Malformed.
 
         Returns `{"players": …, "options": …}` with every default filled in, in the form that a request takes.
         It is stored with the game. `table` holds the table file's `board` and `dice`.
@@ -136,27 +139,20 @@ class Game(Protocol[State, Fact]):
     def new(self, setup: Json, at: int) -> State: ...
 
     def decide(self, state: State, given: Input) -> Decision[Fact]:
-        """Raises Refusal, and only for a Tap."""
+        """What this input leads to. It may raise Refusal, but only for a Tap."""
 
     def apply(self, state: State, fact: Fact) -> State:
-        """Returns a new state, and leaves the old one as it was: the hub keeps it if the disk is full."""
+        """Returns a new state. The old one must stay as it was, since the hub keeps it if the disk is full."""
 
     def deadline(self, state: State) -> int | None:
-        """When to send a Tick. That tick's facts must move the deadline on."""
+        """When the hub should send a Tick. That tick's facts must move the deadline on."""
 
     def view(self, state: State) -> Json:
-        """The API's `game`, less `id` and `kind`: at least `phase`, `winner`, `undo`, `questions` and `calls`."""
+        """The API's `game`, without `id` and `kind`: at least `phase`, `winner`, `undo`, `questions` and `calls`."""
 
     def summary(self, state: State) -> Summary: ...
 
 
-def player_name(typed: object, default: str) -> str:
-    """A name as it is shown and stored: one line, trimmed, and `default` if nothing was typed."""
-    if typed is None:
-        return default
-    if not isinstance(typed, str):
-        raise Malformed("A name must be text.")
-    name = " ".join("".join(c if c >= " " and not "\x7f" <= c <= "\x9f" else " " for c in typed).split())
-    if len(name) > MAX_NAME_LENGTH:
-        raise Malformed(f"A name can have {MAX_NAME_LENGTH} letters at most.", "name-too-long")
-    return name or default
+def call_json(entry: int, sound: str, text: str, *, hold: bool = False, late: bool = False) -> Json:
+    """One of a view's `calls`. The page keeps it back while `hold` is true, and does not speak one that is `late`."""
+    return {"id": entry, "text": text, "sound": sound, "hold": hold, "late": late}

@@ -1,11 +1,13 @@
-"""Reading what was sent: the players of a new game, and actions."""
+"""Reading what was sent to any game: its players, its options and its actions."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
-from battlekeep_hub.games.contract import Malformed, player_name
+from battlekeep_hub.games.contract import Json, Malformed, Refusal
+
+MAX_NAME_LENGTH = 40
 
 Shape = TypeVar("Shape")
 Entrant = TypeVar("Entrant", bound="Named")
@@ -15,24 +17,71 @@ class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Unknown fields are refused, since a misspelt `dice` would otherwise make the hub roll."""
 
 
-class Action(Request, frozen=True, tag_field="type"):
-    pass
-
-
 class Named(Request, frozen=True):
     name: str | None = None
 
 
-def read(sent: object, shape: Any, what: str) -> Any:
+class Action(Request, frozen=True, tag_field="type", tag=str.lower):
+    """A tap. Its `type` is the name of its class in lower case, unless the class gives a `tag`."""
+
+
+class Start(Action, frozen=True):
+    pass
+
+
+class Pause(Action, frozen=True):
+    pass
+
+
+class Resume(Action, frozen=True):
+    pass
+
+
+class Undo(Action, frozen=True):
+    target: int | None = None
+
+    def check(self, last_change: int | None, code_if_changed: str) -> None:
+        """Refuse, unless there is a change to undo and it is the one that the player saw."""
+        if last_change is None:
+            raise Refusal("nothing-to-undo", "There is nothing to undo.")
+        if self.target not in (None, last_change):
+            raise Refusal(code_if_changed, "Something else has happened since. Look at Undo again.")
+
+
+def read(sent: object, shape: type[Shape], what: str) -> Shape:
     try:
         return msgspec.convert(sent, shape)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Malformed(f"The hub cannot read {what}: {str(error)[:200]}.") from None
 
 
+def action_shapes(own_actions: Any) -> dict[str, type[Action]]:
+    """A game's own union of actions, and the four that every game has, by their `type`."""
+    return {shape.__struct_config__.tag: shape for shape in get_args(Start | Pause | Resume | Undo | own_actions)}
+
+
+def read_action(sent: Json, shapes: Mapping[str, type[Action]], code_if_unknown: str = "malformed") -> Action:
+    kind = sent.get("type")
+    if not isinstance(kind, str) or kind not in shapes:
+        known = ", ".join(shapes)
+        raise Malformed(f"The hub cannot read the type {kind!r:.40}. Use one of: {known}.", code_if_unknown)
+    return read(sent, shapes[kind], f"that {kind}")
+
+
+def player_name(typed: object, default: str) -> str:
+    """A name as it is shown and stored: one line, trimmed, and `default` if nothing was typed."""
+    if typed is None:
+        return default
+    if not isinstance(typed, str):
+        raise Malformed("A name must be text.")
+    name = " ".join("".join(c if c >= " " and not "\x7f" <= c <= "\x9f" else " " for c in typed).split())
+    if len(name) > MAX_NAME_LENGTH:
+        raise Malformed(f"A name can have {MAX_NAME_LENGTH} letters at most.", "name-too-long")
+    return name or default
+
+
 def read_options(sent: object, shape: type[Shape]) -> Shape:
-    options: Shape = read({} if sent is None else sent, shape, "the options")
-    return options
+    return read({} if sent is None else sent, shape, "the options")
 
 
 def read_players(sent: object, shape: type[Entrant], fewest: int, most: int) -> list[Entrant]:
@@ -43,7 +92,7 @@ def read_players(sent: object, shape: type[Entrant], fewest: int, most: int) -> 
         raise Malformed(f"This game needs a list of {fewest} to {most} players.", "wrong-players")
     players = []
     for number, one in enumerate(sent, 1):
-        player: Entrant = read({"name": one} if isinstance(one, str | None) else one, shape, f"player {number}")
+        player = read({"name": one} if isinstance(one, str | None) else one, shape, f"player {number}")
         players.append(msgspec.structs.replace(player, name=player_name(player.name, f"Player {number}")))
     all_different((str(player.name) for player in players), "players")
     return players

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.games.playset.words import NAMES
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.sensors.times import Times
 from support.battlefield import (
     centre,
     choice,
@@ -68,7 +68,7 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
 
     def fire_at(army, inputs):
         # Shots closer together than this are a bumped table, so the game itself needs the time to pass.
-        time.sleep(timing.BUMP / 1000 + 0.1)
+        time.sleep(Times().bump_ms / 1000 + 0.1)
         for name in inputs:
             nodes[army].hit(name)
             for fallen in TARGETS.get(name, [name]):

@@ -1,1 +1,1 @@
-"""What every game without sensors needs beside its own rules: undo, pause, calls, and reading requests."""
+"""What the games without sensors share."""

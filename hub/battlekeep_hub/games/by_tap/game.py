@@ -1,19 +1,27 @@
-"""A whole `Game`, made from a game's own rules."""
+"""`TapGame` makes a whole `Game` from the rules of a game without sensors, by adding undo, pause and calls."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
-from battlekeep_hub.games.by_tap.play import Fact, Play, Thrown
-from battlekeep_hub.games.by_tap.telling import Told
-from battlekeep_hub.games.contract import Decision, Input, Json, Refusal, Result, SensorEvent, Summary, Tap
-from battlekeep_hub.games.requests import Action, read
+from battlekeep_hub.games.by_tap.play import Description, Fact, Play, Thrown
+from battlekeep_hub.games.contract import (
+    CALLS_KEPT,
+    Decision,
+    Input,
+    Json,
+    Refusal,
+    Result,
+    SensorEvent,
+    Summary,
+    Tap,
+    call_json,
+)
+from battlekeep_hub.games.requests import Pause, Resume, Start, Undo, action_shapes, read_action
 
-CALLS_KEPT = 6
 
-
-class Standing(Protocol):
-    """What any match says of itself."""
+class AnyMatch(Protocol):
+    """A match is one game's own state. This is what the history needs from it."""
 
     @property
     def over(self) -> bool: ...
@@ -23,7 +31,7 @@ class Standing(Protocol):
 
     @property
     def turns(self) -> int:
-        """How many are finished."""
+        """How many turns are finished."""
 
     def results(self) -> Sequence[Result]: ...
 
@@ -32,27 +40,11 @@ class Standing(Protocol):
     def remember(self) -> Json: ...
 
 
-Match = TypeVar("Match", bound=Standing)
-
-
-class Start(Action, frozen=True, tag="start"):
-    pass
-
-
-class Pause(Action, frozen=True, tag="pause"):
-    pass
-
-
-class Resume(Action, frozen=True, tag="resume"):
-    pass
-
-
-class Undo(Action, frozen=True, tag="undo"):
-    target: int | None = None
+Match = TypeVar("Match", bound=AnyMatch)
 
 
 class Tapped(Fact, frozen=True, tag="tapped"):
-    """The game's facts that follow, up to the next of these, are undone as one."""
+    """A tap began here. Undo takes back all the facts from here to the next `Tapped`."""
 
     id: int
 
@@ -67,41 +59,32 @@ class Paused(Fact, frozen=True, tag="paused"):
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
-    id: int
-    text: str
-    sound: str
-    hold: bool = False
-    late: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Step(Generic[Match]):
     """A tap that can be undone."""
 
     id: int
     before: Match
-    told: tuple[Told, ...] = ()
+    described: tuple[Description, ...] = ()
 
     @property
     def name(self) -> str:
-        return self.told[0].undo
+        return self.described[0].undo
 
     @property
     def text(self) -> str:
-        return " ".join(told.text for told in self.told)
+        return " ".join(fact.text for fact in self.described)
 
     @property
     def news(self) -> str:
-        """The outcome alone, if there is one."""
-        return " ".join(told.text for told in self.told if told.spoken) or self.text
+        """What is said aloud or, if nothing is, the whole text."""
+        return " ".join(fact.text for fact in self.described if fact.spoken) or self.text
 
 
 @dataclass(frozen=True, slots=True)
 class State(Generic[Match]):
     match: Match
     steps: tuple[Step[Match], ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[Json, ...] = ()
     thrown: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     paused: bool = False
 
@@ -111,33 +94,39 @@ class State(Generic[Match]):
 
 
 @dataclass(frozen=True, slots=True)
+class Rules(Generic[Match]):
+    """One game's own part of the `Game` contract, under the same names. It sees only its match."""
+
+    setup: Callable[[object, object], Json]
+    new: Callable[[Json], Match]
+    decide: Callable[[Play[Match], Any], None]
+    """Records an action's facts, or raises Refusal."""
+    apply: Callable[[Match, Any], Match]
+    describe: Callable[[Match, Any], Description]
+    """A fact in words, given the match before it."""
+    view: Callable[[Match], Json]
+    can: Callable[[Match], Json]
+    """The view's `can`: an entry for each action that is possible now."""
+
+
+@dataclass(frozen=True, slots=True)
 class TapGame(Generic[Match]):
     title: str
     actions: Any
     """A union of `Action` structs."""
     facts: Any
     """A union of `Fact` structs."""
-    check: Callable[[object, object], Json]
-    """The players and options of a request, as `Game.setup` returns them."""
-    begin: Callable[[Json], Match]
-    rule: Callable[[Play[Match], Any], None]
-    """Records an action's facts, or raises Refusal."""
-    change: Callable[[Match, Any], Match]
-    tell: Callable[[Match, Any], Told]
-    """A fact in words, given the match before it."""
-    show: Callable[[Match], Json]
-    offer: Callable[[Match], Json]
-    """The view's `can`: an entry for each action that is possible now."""
+    rules: Rules[Match]
 
     @property
     def fact_type(self) -> Any:
         return self.facts | Tapped | Undone | Paused | Thrown
 
     def setup(self, players: object, options: object, table: Json) -> Json:
-        return self.check(players, options)
+        return self.rules.setup(players, options)
 
     def new(self, setup: Json, at: int) -> State[Match]:
-        return State(self.begin(setup))
+        return State(self.rules.new(setup))
 
     def deadline(self, state: State[Match]) -> None:
         return None
@@ -147,9 +136,10 @@ class TapGame(Generic[Match]):
             return Decision(text=f"Ignored {given.input}: {self.title} uses no sensors.")
         if not isinstance(given, Tap):
             return Decision()
-        action = read(given.action, self.actions | Start | Pause | Resume | Undo, f"that as an action of {self.title}")
+        action = read_action(given.action, action_shapes(self.actions))
         if isinstance(action, Undo):
-            return _undo(state, given.id, action.target)
+            action.check(state.steps[-1].id if state.steps else None, "stale-undo")
+            return Decision([Undone(given.id, state.steps[-1].id)], f"Undid {state.steps[-1].name}.")
         if state.match.over:
             raise Refusal("game-over", "This game is over. Start a new one, or undo the last move.")
         match action:
@@ -161,8 +151,8 @@ class TapGame(Generic[Match]):
                 return Decision()
         if state.paused:
             raise Refusal("paused", "The game is paused. Tap Resume to play on.")
-        play = Play(state.match, self.change, given, state.thrown)
-        self.rule(play, action)
+        play = Play(state.match, self.rules.apply, given, state.thrown)
+        self.rules.decide(play, action)
         facts = [Tapped(given.id), *play.facts]
         for fact in facts:
             state = self.apply(state, fact)
@@ -174,18 +164,18 @@ class TapGame(Generic[Match]):
                 return replace(state, steps=(*state.steps, Step(fact.id, state.match)))
             case Undone():
                 # Older calls do not come back into the list: a page that never saw them would speak them.
-                calls = (*(call for call in state.calls if call.id != fact.target), Call(fact.id, "", "undo"))
+                calls = (*(call for call in state.calls if call["id"] != fact.target), call_json(fact.id, "undo", ""))
                 return replace(state, match=state.steps[-1].before, steps=state.steps[:-1], calls=calls[-CALLS_KEPT:])
             case Paused():
                 return replace(state, paused=fact.paused)
             case Thrown():
                 return replace(state, thrown={**state.thrown, fact.occasion: fact.dice})
-        step, told, calls = state.steps[-1], self.tell(state.match, fact), state.calls
-        if told.sound:
-            call = Call(step.id, told.text if told.spoken else "", told.sound)
+        step, words, calls = state.steps[-1], self.rules.describe(state.match, fact), state.calls
+        if words.sound:
+            call = call_json(step.id, words.sound, words.text if words.spoken else "")
             calls = calls if call in calls else (*calls, call)[-CALLS_KEPT:]
-        steps = (*state.steps[:-1], replace(step, told=(*step.told, told)))
-        return replace(state, match=self.change(state.match, fact), steps=steps, calls=calls)
+        steps = (*state.steps[:-1], replace(step, described=(*step.described, words)))
+        return replace(state, match=self.rules.apply(state.match, fact), steps=steps, calls=calls)
 
     def view(self, state: State[Match]) -> Json:
         playing = state.phase == "playing"
@@ -195,14 +185,14 @@ class TapGame(Generic[Match]):
             "winner": state.match.winner,
             "undo": {"id": last.id, "text": last.name} if last else None,
             "questions": [],
-            "calls": [asdict(call) for call in state.calls],
+            "calls": list(state.calls),
             "news": last.news if last else "",
             "can": {
                 "pause": playing,
                 "resume": state.phase == "paused",
-                **(self.offer(state.match) if playing else {}),
+                **(self.rules.can(state.match) if playing else {}),
             },
-            **self.show(state.match),
+            **self.rules.view(state.match),
         }
 
     def summary(self, state: State[Match]) -> Summary:
@@ -212,12 +202,3 @@ class TapGame(Generic[Match]):
         strengths = [match.strength() for match in after_turn.values()]
         strength = {side: [each[side] for each in strengths] for side in strengths[0]}
         return Summary(state.phase, now.winner, now.results(), now.turns, strength, now.remember())
-
-
-def _undo(state: State[Match], entry: int, target: int | None) -> Decision[Fact]:
-    if not state.steps:
-        raise Refusal("nothing-to-undo", "There is nothing to undo yet.")
-    last = state.steps[-1]
-    if target is not None and target != last.id:
-        raise Refusal("stale-undo", "Something else has happened since. Look at Undo again before you tap it.")
-    return Decision([Undone(entry, last.id)], f"Undid {last.name}.")

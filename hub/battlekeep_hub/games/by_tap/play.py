@@ -1,7 +1,7 @@
-"""One tap being decided."""
+"""What a game's own rules work with: its facts, their words, and the tap that is being decided."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,10 +15,22 @@ class Fact(msgspec.Struct, frozen=True, tag_field="type"):
 
 
 class Thrown(Fact, frozen=True, tag="thrown"):
-    """The hub's dice for one occasion. Undo leaves this standing, and so never buys new dice."""
+    """Dice that the hub rolled. Undo keeps this fact, so that nobody can undo a bad roll to get a better one."""
 
     occasion: str
     dice: tuple[int, ...]
+
+
+class Description(NamedTuple):
+    """One fact in words and sound."""
+
+    text: str
+    """A sentence for the log and the screen."""
+    sound: str | None = None
+    """With a sound, the fact is also a call."""
+    spoken: bool = True
+    undo: str = ""
+    """What the Undo button will say, if this is a tap's first fact."""
 
 
 class Play(Generic[Match]):
@@ -38,7 +50,7 @@ class Play(Generic[Match]):
         self.match = self._apply(self.match, fact)
 
     def roll(self, occasion: str, count: int, sides: int = 6) -> tuple[int, ...]:
-        """The same dice whenever this occasion comes round. Call it once a tap, for all that the occasion can need."""
+        """Dice for an occasion, such as `round-7`: the same ones after an undo. Ask once, for all that it may need."""
         if occasion in self._thrown:
             return self._thrown[occasion]
         dice = self._tap.roll(range(1, sides + 1), count)

@@ -1,7 +1,9 @@
-"""Castle Combat: the pieces, the rules and the referee.
+"""Castle Combat. Its four layers, each of which imports only those after it:
 
-`rules` knows the rulebook. `referee` turns taps, sensor events, surveys and ticks into `facts`, and `fold` turns
-facts into the `state` that `view` and `summary` show.
+referee/   turns each input into facts. Start reading at `referee/inputs.py`
+evidence/  what the state shows about a hit
+rulebook/  the printed rules, and the fold that applies facts to the state
+model/     the options, actions, facts and state
 """
 
 from battlekeep_hub.games.castle_combat import summary, view

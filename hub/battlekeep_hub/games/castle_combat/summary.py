@@ -18,7 +18,7 @@ def summary(state: State) -> Summary:
             state.players[army],
             army == winner,
             sum(turn.shots for turn in turns if turn.army == army) if counted else None,
-            sum(turn.hits for turn in turns if turn.army == army) if counted else None,
+            sum(turn.shots_that_hit for turn in turns if turn.army == army) if counted else None,
         )
         for army in ARMIES
     ]
@@ -30,10 +30,10 @@ def _counted_throughout(newest_first: list[Turn]) -> bool:
     doubtful = {
         turn.army
         for turn in newest_first[1:]
-        if turn.points and not any(mark.by in ("miss", "weapon") for mark in turn.marks)
+        if turn.points and not any(sign.by in ("miss", "weapon") for sign in turn.signs)
     }
     return all(
-        any(mark.by == "weapon" for turn in newest_first if turn.army == army for mark in turn.marks)
+        any(sign.by == "weapon" for turn in newest_first if turn.army == army for sign in turn.signs)
         for army in doubtful
     )
 

@@ -1,13 +1,11 @@
 """The game as the tablet sees it. The tablet holds no rule, so `can` says which actions are possible."""
 
-from battlekeep_hub.games.castle_combat.evidence import shots
-from battlekeep_hub.games.castle_combat.model.facts import WIN, Question
+from battlekeep_hub.games.castle_combat.evidence import questions, shots
+from battlekeep_hub.games.castle_combat.model.facts import WIN_TIMER, Question
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import asking as questions
 from battlekeep_hub.games.castle_combat.rulebook import rules
-from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Army
-from battlekeep_hub.games.sensors import sensor as trust
 
 _WALKERS = frozenset(WALKERS)
 
@@ -47,7 +45,7 @@ def _is_settled(state: State) -> bool:
     win = state.score.win
     if not win:
         return True
-    return WIN not in state.timers and all(ARMY_OF[figure] == win.army for figure in questions.asked_about(state))
+    return WIN_TIMER not in state.timers and all(ARMY_OF[figure] == win.army for figure in state.asked_about)
 
 
 def _figures(state: State) -> Json:
@@ -68,14 +66,14 @@ def _last_casualty(state: State) -> Json | None:
     figure = next(reversed(fallen), None)
     if figure is None or (now and fallen[figure].id < now.roll.id):
         return None
-    fell = fallen[figure]
-    figures, refund = [other for other in fell.figures if fallen.get(other) is fell], False
-    if turn := state.turn(fell.turn):
-        for shot in shots.shots_of(turn.marks):
-            felled = [other for mark in shot for other in mark.figures]
+    casualty = fallen[figure]
+    figures, refund = [other for other in casualty.figures if fallen.get(other) is casualty], False
+    if turn := state.turn(casualty.turn):
+        for shot in shots.shots_of(turn.signs, state.times):
+            felled = [other for sign in shot for other in sign.figures]
             if figure in felled:
                 figures, refund = felled, shot[0].by != "weapon"
-    return {"id": fell.id, "figures": figures, "refund": refund}
+    return {"id": casualty.id, "figures": figures, "refund": refund}
 
 
 def _roll(state: State, army: Army) -> Json:
@@ -94,13 +92,9 @@ def _question(state: State, question: Question) -> Json:
 
 
 def _calls(state: State, settled: bool) -> list[Json]:
-    calls = [
-        {"id": call.id, "text": call.text, "sound": call.sound, "hold": False, "late": call.late}
-        for call in state.calls
-    ]
+    calls = [call_json(call.id, call.sound, call.text, late=call.late) for call in state.calls]
     if win := state.score.win:
-        text = f"{state.players[win.army]} wins!"
-        calls.append({"id": win.id, "text": text, "sound": "win", "hold": not settled, "late": False})
+        calls.append(call_json(win.id, "win", f"{state.players[win.army]} wins!", hold=not settled))
     return calls
 
 
@@ -111,7 +105,7 @@ def _checklist(state: State) -> list[Json]:
             "input": sensor.input,
             "figures": list(sensor.figures),
             "level": sensor.level,
-            "bypassed": bool((spell := trust.distrusted(sensor)) and spell.why == "bypassed"),
+            "bypassed": sensor.why_ignored == "bypassed",
         }
         for sensor in state.sensors.values()
         if sensor.figures
@@ -119,21 +113,19 @@ def _checklist(state: State) -> list[Json]:
 
 
 def _sensor_notes(state: State) -> Json:
-    sprung: list[str] = []
+    reading_hit: list[str] = []
     failing: list[str] = []
     working: set[str] = set()
     for key, sensor in state.sensors.items():
-        if trust.is_working(sensor):
+        if sensor.is_working:
             working.update(sensor.figures)
         else:
             failing += sensor.figures
-        if sensor.level == "hit" and key not in state.timers:
-            spell = trust.distrusted(sensor)
-            if not spell or spell.why != "bypassed":
-                sprung += state.standing(sensor.figures)
-    asked = questions.asked_about(state)
+        if sensor.level == "hit" and key not in state.timers and sensor.why_ignored != "bypassed":
+            reading_hit += state.standing(sensor.figures)
+    asked = state.asked_about
     return {
-        "set_again": [figure for figure in dict.fromkeys(sprung) if figure not in asked],
+        "set_again": [figure for figure in dict.fromkeys(reading_hit) if figure not in asked],
         "by_tap": [figure for figure in dict.fromkeys(failing) if figure not in working],
     }
 

@@ -53,7 +53,7 @@ class Ended(Fact, frozen=True, tag="ended"):
 AnyFact = Paired | Attacked | Flipped | HealthSet | SignatureEntered | RoundEnded | Fell | PickerNamed | Ended
 
 
-def change(match: Match, fact: AnyFact) -> Match:
+def apply(match: Match, fact: AnyFact) -> Match:
     match fact:
         case Paired():
             return replace(_between_rounds(match), fighters=fact.players, last_round=None)

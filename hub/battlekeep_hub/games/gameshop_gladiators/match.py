@@ -65,7 +65,7 @@ class Match:
         return {one.kind: {"signature": list(one.signature)} for one in self.gladiators.values() if one.signature}
 
 
-def begin(setup: Json) -> Match:
+def new(setup: Json) -> Match:
     gladiators = seated(
         Gladiator(one["name"], one["gladiator"], one["signature"] and tuple(one["signature"]))
         for one in setup["players"]

@@ -19,25 +19,25 @@ from battlekeep_hub.games.gameshop_gladiators.setup import Die
 from battlekeep_hub.games.requests import Action, find
 
 
-class Fight(Action, frozen=True, tag="fight"):
+class Fight(Action, frozen=True):
     players: tuple[str, str]
 
 
-class Attack(Action, frozen=True, tag="attack"):
+class Attack(Action, frozen=True):
     player: str
     dice: tuple[Die, Die]
 
 
-class Flip(Action, frozen=True, tag="flip"):
+class Flip(Action, frozen=True):
     pass
 
 
-class Health(Action, frozen=True, tag="health"):
+class Health(Action, frozen=True):
     player: str
     change: Annotated[int, Meta(ge=-FULL_HEALTH, le=FULL_HEALTH)]
 
 
-class Signature(Action, frozen=True, tag="signature"):
+class Signature(Action, frozen=True):
     player: str
     dice: tuple[Die, Die]
 
@@ -45,7 +45,7 @@ class Signature(Action, frozen=True, tag="signature"):
 AnyAction = Fight | Attack | Flip | Health | Signature
 
 
-def rule(play: Play[Match], action: AnyAction) -> None:
+def decide(play: Play[Match], action: AnyAction) -> None:
     match action:
         case Fight():
             _pair(play, action.players)

@@ -22,7 +22,7 @@ class Options(Request, frozen=True):
     youngest: str = "p1"
 
 
-def check(players: object, options: object) -> Json:
+def setup(players: object, options: object) -> Json:
     entrants = read_players(players, Entrant, 2, len(KINDS))
     youngest = read_options(options, Options).youngest
     find(seated(entrants), youngest, "player")

@@ -4,7 +4,7 @@ from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.gameshop_gladiators.match import Dice, Match
 
 
-def show(match: Match) -> Json:
+def view(match: Match) -> Json:
     cards: Json = {
         player: {"name": one.name, "gladiator": one.kind, "signature": _listed(one.signature)}
         for player, one in match.gladiators.items()
@@ -35,8 +35,8 @@ def _listed(dice: Dice | None) -> list[int] | None:
     return list(dice) if dice else None
 
 
-def offer(match: Match) -> Json:
-    can: Json = {"health": match.standing, "signature": match.standing}
+def can(match: Match) -> Json:
+    offers: Json = {"health": match.standing, "signature": match.standing}
     if not match.fighters:
-        return can | {"fight": {"among": match.standing, "youngest": match.must_fight}}
-    return can | {"attack": list(match.fighters)} | ({} if match.coin else {"flip": True})
+        return offers | {"fight": {"among": match.standing, "youngest": match.must_fight}}
+    return offers | {"attack": list(match.fighters)} | ({} if match.coin else {"flip": True})

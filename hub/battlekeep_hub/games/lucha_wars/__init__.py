@@ -1,17 +1,11 @@
 """Lucha Wars: everyone throws at once, and the most hits hurt the fewest."""
 
-from battlekeep_hub.games.by_tap.game import TapGame
-from battlekeep_hub.games.lucha_wars import facts, match, rules, setup, telling, view
+from battlekeep_hub.games.by_tap.game import Rules, TapGame
+from battlekeep_hub.games.lucha_wars import facts, match, rules, setup, view, words
 
 GAME = TapGame(
     title="Lucha Wars",
     actions=rules.AnyAction,
     facts=facts.AnyFact,
-    check=setup.check,
-    begin=match.begin,
-    rule=rules.rule,
-    change=facts.change,
-    tell=telling.tell,
-    show=view.show,
-    offer=view.offer,
+    rules=Rules(setup.setup, match.new, rules.decide, facts.apply, words.describe, view.view, view.can),
 )

@@ -67,7 +67,7 @@ class Won(Fact, frozen=True, tag="won"):
 AnyFact = HitsEntered | RoundEnded | MoveBegun | ComboRolled | Struck | PinRolled | PinEnded | HealthSet | Fell | Won
 
 
-def change(match: Match, fact: AnyFact) -> Match:
+def apply(match: Match, fact: AnyFact) -> Match:
     match fact:
         case HitsEntered():
             return replace(match, hits={**match.hits, fact.player: fact.hits})

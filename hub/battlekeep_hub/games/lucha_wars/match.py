@@ -107,7 +107,7 @@ class Match:
         }
 
 
-def begin(setup: Json) -> Match:
+def new(setup: Json) -> Match:
     players: dict[str, Json] = seated(setup["players"])
     return Match(
         setup,

@@ -6,7 +6,6 @@ from typing import Annotated, assert_never
 from msgspec import Meta
 
 from battlekeep_hub.games.by_tap.play import Play
-from battlekeep_hub.games.by_tap.telling import counted
 from battlekeep_hub.games.contract import Malformed, Refusal
 from battlekeep_hub.games.lucha_wars import facts
 from battlekeep_hub.games.lucha_wars.match import (
@@ -22,16 +21,17 @@ from battlekeep_hub.games.lucha_wars.match import (
     Wrestler,
 )
 from battlekeep_hub.games.requests import Action, find
+from battlekeep_hub.games.words import counted
 
 Damage = Annotated[int, Meta(ge=0, le=99)]
 
 
-class Hits(Action, frozen=True, tag="hits"):
+class Hits(Action, frozen=True):
     player: str
     hits: Annotated[int, Meta(ge=0, le=MOST_HITS)]
 
 
-class Special(Action, frozen=True, tag="special"):
+class Special(Action, frozen=True):
     player: str
     target: str
     damage: Damage
@@ -55,12 +55,12 @@ class BeginPin(Action, frozen=True, tag="pin"):
     target: str
 
 
-class Escape(Action, frozen=True, tag="escape"):
+class Escape(Action, frozen=True):
     player: str
     dice: tuple[Face, ...]
 
 
-class Health(Action, frozen=True, tag="health"):
+class Health(Action, frozen=True):
     player: str
     change: Annotated[int, Meta(ge=-99, le=99)]
 
@@ -68,7 +68,7 @@ class Health(Action, frozen=True, tag="health"):
 AnyAction = Hits | Special | BeginCombo | ComboRoll | ComboStop | BeginPin | Escape | Health
 
 
-def rule(play: Play[Match], action: AnyAction) -> None:
+def decide(play: Play[Match], action: AnyAction) -> None:
     match action:
         case Hits():
             _standing(play.match, action.player)

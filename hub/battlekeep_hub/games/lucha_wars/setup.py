@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from battlekeep_hub.games.contract import Json, Malformed, player_name
-from battlekeep_hub.games.requests import Named, Request, read_options, read_players
+from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.requests import Named, Request, player_name, read_options, read_players
 
 Number = Annotated[int, Meta(ge=1, le=99)]
 
@@ -25,7 +25,7 @@ class Entrant(Named, frozen=True):
     board: Board = Board()
 
 
-def check(players: object, options: object) -> Json:
+def setup(players: object, options: object) -> Json:
     read_options(options, Request)
     entrants = read_players(players, Entrant, 2, 8)
     teams = {entrant.team for entrant in entrants}

@@ -4,7 +4,7 @@ from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.lucha_wars.match import MOVES, PIN_ROLLS, Combo, Match, Pin
 
 
-def show(match: Match) -> Json:
+def view(match: Match) -> Json:
     last = match.last
     return {
         "setup": match.setup,
@@ -33,15 +33,15 @@ def _move(move: Combo | Pin) -> Json:
     return {"type": "pin", **who, "rolls_left": PIN_ROLLS - move.rolls, "kept": list(move.kept), "dice": move.dice}
 
 
-def offer(match: Match) -> Json:
+def can(match: Match) -> Json:
     if isinstance(match.move, Combo):
         return {"combo-roll": True} | ({"combo-stop": True} if match.move.rolls else {})
     if isinstance(match.move, Pin):
         return {"escape": match.move.target}
-    can: Json = {"hits": match.standing, "health": match.standing}
+    offers: Json = {"hits": match.standing, "health": match.standing}
     for move in () if match.hits else MOVES:
         for player in match.standing:
             targets = [other for other in match.opponents(player) if move != "pin" or match.wrestlers[other].weak]
             if targets and match.wrestlers[player].has_reached(move):
-                can.setdefault(move, {})[player] = targets
-    return can
+                offers.setdefault(move, {})[player] = targets
+    return offers

@@ -16,8 +16,3 @@ def named(figures: Sequence[str]) -> str:
 
 def are(figures: Sequence[str]) -> str:
     return f"{named(figures)} {'is' if len(figures) == 1 else 'are'}"
-
-
-def either(numbers: Sequence[int]) -> str:
-    *most, last = map(str, numbers)
-    return f"{', '.join(most)} or {last}" if most else last

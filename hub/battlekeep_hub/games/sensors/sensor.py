@@ -1,16 +1,23 @@
-"""What the referee believes of each sensor, and how a reading changes that."""
+"""What a game knows of one sensor, and how each event and reading changes that.
 
+docs/architecture.md has a picture of the states. `Sensor` and `Distrust` are stored in the journal, so a field that
+has another `name=` keeps that name on disk.
+"""
+
+from collections.abc import Collection, Mapping
+from enum import Enum, auto
+from typing import Literal, Self
+
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from battlekeep_common.protocol.wiring import InputSpec
-from battlekeep_hub.games.castle_combat.model.facts import Distrust, Sensor
-from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.playset.pieces import ARMY_OF, Army
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.contract import Level, Reading
+from battlekeep_hub.games.playset.pieces import ARMY_OF
 
-HANDS_KEPT = 16
+CHANGES_KEPT = 16
 
-WHY_NOT = {
+WHY_IGNORED = {
     "unset": "it was not set at Start, so its figures are scored by tap until it reads set",
     "bypassed": "it was moved to tap scoring until it reads set",
     "fault": "it has a fault, so its figures are scored by tap until it reads set",
@@ -18,106 +25,173 @@ WHY_NOT = {
 }
 
 
-def sensor_of(state: State, node: str, name: str, spec: InputSpec) -> Sensor | None:
-    """The referee's memory of an input, or None if it watches no hand and no figure of this game."""
-    left_out = state.options.left_out
+class SensorState(Enum):
+    NEVER_SET = auto()
+    """It has not been seen set in this game, so reading hit means nothing yet."""
+    SET = auto()
+    """It is ready, and its next hit counts."""
+    HIT_UNEXPLAINED = auto()
+    """It reads hit, and the game has not ruled on that: no event came, or it came during a pause."""
+    HIT_JUDGED = auto()
+    """It reads hit, and the game has scored that or asked about it."""
+    TAKEN_BACK = auto()
+    """Its last hit was taken back. Further hits are ignored until it is set again."""
+    BY_TAP = auto()
+    """It was not set at Start, has a fault or was bypassed. Its figures are scored by tap until it is set."""
+
+
+class Distrust(Struct, frozen=True, omit_defaults=True):
+    """A period in which a sensor's hits are ignored. It ends when the sensor reads set."""
+
+    why: Literal["unset", "bypassed", "fault", "corrected"]
+    began_at: int = field(name="since")
+    ended_at: int | None = field(default=None, name="until")
+
+
+class Sensor(Struct, frozen=True, omit_defaults=True):
+    """An input that watches figures, or that guards an army's targets against hands."""
+
+    node: str
+    input: str
+    figures: tuple[str, ...] = ()
+    tilt: bool = False
+    guards: str | None = None
+    level: Level = "offline"
+    last_said_hit: bool = field(default=False, name="sprung")
+    """Unlike `level`, this is kept while its node is silent."""
+    hit_at: int | None = None
+    set_at: int | None = None
+    was_set: bool = field(default=False, name="proven")
+    """True once it has been set in this game."""
+    hit_was_judged: bool = field(default=False, name="explained")
+    """True once the game has ruled on its present hit level, so that it is not asked about twice."""
+    distrust: Distrust | None = None
+    trusted_hit_at: int | None = field(default=None, name="believed")
+    """When the last hit that was passed on to be judged happened."""
+    ignored_hit_at: int | None = field(default=None, name="doubted")
+    """When the last ignored hit happened. A late "set" event may yet show that it should count."""
+    changes: tuple[tuple[int, bool], ...] = field(default=(), name="hands")
+    """A guard's latest changes, oldest first: when each happened, and True if a hand came."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.node}/{self.input}"
+
+    @property
+    def state(self) -> SensorState:
+        if self.why_ignored not in (None, "corrected"):
+            return SensorState.BY_TAP
+        if not self.was_set:
+            return SensorState.NEVER_SET
+        if self.why_ignored:
+            return SensorState.TAKEN_BACK
+        if not self.last_said_hit:
+            return SensorState.SET
+        return SensorState.HIT_JUDGED if self.hit_was_judged else SensorState.HIT_UNEXPLAINED
+
+    @property
+    def is_working(self) -> bool:
+        return self.level in ("set", "hit") and self.state not in (SensorState.NEVER_SET, SensorState.BY_TAP)
+
+    @property
+    def why_ignored(self) -> str | None:
+        """Why its hits are ignored now, as a key of WHY_IGNORED."""
+        return self.distrust.why if self.distrust and self.distrust.ended_at is None else None
+
+    def why_ignored_at(self, at: int) -> str | None:
+        period = self.distrust
+        if period and period.began_at <= at and (period.ended_at is None or at < period.ended_at):
+            return period.why
+        return None
+
+    def may_be_slipping(self, at: int, slipping_ms: int) -> bool:
+        """Whether its last hit was taken back, and it had only just been set again at that time."""
+        period = self.distrust
+        if not period or period.why != "corrected" or period.ended_at is None:
+            return False
+        return 0 <= at - period.ended_at <= slipping_ms
+
+    # What the node says of it
+
+    def reads_hit(self, at: int) -> Self:
+        if self.last_said_hit and self.trusted_hit_at is not None and at < self.trusted_hit_at:
+            return replace(self, level="hit")
+        return replace(self, level="hit", last_said_hit=True, hit_at=at, hit_was_judged=False)
+
+    def reads_set(self, at: int, latest: bool = True) -> Self:
+        """With `latest` false there is newer news of it, so this can only end a period of distrust."""
+        sensor, period = self, self.distrust
+        if period and (at >= period.began_at or (latest and period.ended_at is None)):
+            ended_at = max(at, period.began_at) if period.ended_at is None else min(at, period.ended_at)
+            sensor = replace(self, distrust=replace(period, ended_at=ended_at))
+        if not latest:
+            return sensor
+        # An old event that agrees with the level must not make the setting seem older than it is.
+        if not self.last_said_hit and self.set_at is not None:
+            at = max(at, self.set_at)
+        return replace(sensor, level="set", last_said_hit=False, was_set=True, hit_was_judged=False, set_at=at)
+
+    def with_change(self, at: int, is_hit: bool) -> Self:
+        changes = sorted([*self.changes, (at, is_hit)], key=lambda change: change[0])
+        return replace(self, changes=tuple(changes[-CHANGES_KEPT:]))
+
+    def after_reading(self, reading: Reading, now: int) -> Self:
+        """The sensor after a status. It is this same object if the status says nothing new."""
+        sensor, level = self, reading.level
+        # While a guard's events are on their way, wait for them: they tell when the hand came or went.
+        if self.guards and reading.settled and level == ("set" if self.changes and self.changes[-1][1] else "hit"):
+            sensor = self.with_change(now, level == "hit")
+        if level == self.level:
+            return sensor
+        if self.guards:
+            return replace(sensor, level=level)
+        if level == "set" and (self.state is not SensorState.SET or self.set_at is None):
+            return self.reads_set(now)
+        if level == "hit" and not self.last_said_hit:
+            return self.reads_hit(now)
+        if level == "fault" and self.state is not SensorState.BY_TAP:
+            sensor = self.scored_by_tap("fault", now)
+        return replace(sensor, level=level)
+
+    # What the game decides of it
+
+    def at_start(self, at: int) -> Self:
+        """One that is offline now may be set for all we know. A hit from it will show that it was."""
+        if self.level == "hit" and not self.why_ignored:
+            return replace(self, distrust=Distrust("unset", at if self.hit_at is None else self.hit_at))
+        return replace(self, was_set=self.level == "set")
+
+    def with_trusted_hit(self, at: int) -> Self:
+        # A hit from before it was last set does not explain why it reads hit now.
+        explains_level = self.last_said_hit and (self.set_at is None or at >= self.set_at or self.hit_at == at)
+        sensor = replace(self, was_set=True, hit_was_judged=self.hit_was_judged or explains_level)
+        if self.trusted_hit_at is not None and at < self.trusted_hit_at:
+            return sensor
+        return replace(sensor, trusted_hit_at=at, hit_at=at if explains_level or self.hit_at is None else self.hit_at)
+
+    def taken_back(self) -> Self:
+        if self.hit_at is None or self.why_ignored:
+            return self
+        return replace(self, distrust=Distrust("corrected", self.hit_at, None if self.last_said_hit else self.set_at))
+
+    def scored_by_tap(self, why: Literal["bypassed", "fault"], now: int) -> Self:
+        return replace(
+            self, distrust=Distrust(why, self.distrust.began_at if self.distrust and self.why_ignored else now)
+        )
+
+
+Sensors = Mapping[str, Sensor]
+
+
+def sensor_for(known: Sensors, node: str, name: str, spec: InputSpec, left_out: Collection[str]) -> Sensor | None:
+    """What is known of an input, or None if it guards nothing and watches no figure of this game.
+
+    An input whose wiring has changed starts afresh.
+    """
     figures = tuple(dict.fromkeys(figure for figure in spec.figures if figure in ARMY_OF and figure not in left_out))
     if not figures and not spec.guards:
         return None
-    known, tilt = state.sensors.get(f"{node}/{name}"), spec.sensor == "tilt"
-    if known and (known.figures, known.tilt, known.guards) == (figures, tilt, spec.guards):
-        return known
+    sensor, tilt = known.get(f"{node}/{name}"), spec.sensor == "tilt"
+    if sensor and (sensor.figures, sensor.tilt, sensor.guards) == (figures, tilt, spec.guards):
+        return sensor
     return Sensor(node, name, figures, tilt, spec.guards)
-
-
-def distrusted(sensor: Sensor) -> Distrust | None:
-    """Why its hits do not count now."""
-    return sensor.distrust if sensor.distrust and sensor.distrust.until is None else None
-
-
-def distrusted_at(sensor: Sensor, at: int) -> Distrust | None:
-    spell = sensor.distrust
-    return spell if spell and spell.since <= at and (spell.until is None or at < spell.until) else None
-
-
-def is_slipping(sensor: Sensor, at: int) -> bool:
-    spell = sensor.distrust
-    if not spell or spell.why != "corrected" or spell.until is None:
-        return False
-    return 0 <= at - spell.until <= timing.SLIPPING
-
-
-def is_working(sensor: Sensor) -> bool:
-    spell = distrusted(sensor)
-    return sensor.level in ("set", "hit") and sensor.proven and (not spell or spell.why == "corrected")
-
-
-def is_unexplained(sensor: Sensor) -> bool:
-    return sensor.sprung and sensor.proven and not sensor.explained and not distrusted(sensor)
-
-
-def read_hit(sensor: Sensor, at: int) -> Sensor:
-    if sensor.sprung and sensor.believed is not None and at < sensor.believed:
-        return replace(sensor, level="hit")
-    return replace(sensor, level="hit", sprung=True, hit_at=at, explained=False)
-
-
-def read_set(sensor: Sensor, at: int, latest: bool) -> Sensor:
-    spell = sensor.distrust
-    if spell and (at >= spell.since or (latest and spell.until is None)):
-        until = max(at, spell.since) if spell.until is None else min(at, spell.until)
-        sensor = replace(sensor, distrust=replace(spell, until=until))
-    if not latest:
-        return sensor
-    # An old event may agree with the level, and must not make the setting seem older than it is.
-    if not sensor.sprung and sensor.set_at is not None:
-        at = max(at, sensor.set_at)
-    return replace(sensor, level="set", sprung=False, proven=True, explained=False, set_at=at)
-
-
-def read_fault(sensor: Sensor, at: int) -> Sensor:
-    spell = distrusted(sensor)
-    if not spell or spell.why == "corrected":
-        spell = Distrust("fault", spell.since if spell else at)
-    return replace(sensor, level="fault", distrust=spell)
-
-
-def at_start(sensor: Sensor, at: int) -> Sensor:
-    """One that is silent now may be set for all we know, and its first hit will show that it was."""
-    if sensor.level == "hit" and not distrusted(sensor):
-        return replace(sensor, distrust=Distrust("unset", at if sensor.hit_at is None else sensor.hit_at))
-    return replace(sensor, proven=sensor.level == "set")
-
-
-def corrected(sensor: Sensor) -> Sensor:
-    """Its last hit was taken back, and stays explained until it reads set."""
-    if sensor.hit_at is None or distrusted(sensor):
-        return sensor
-    return replace(sensor, distrust=Distrust("corrected", sensor.hit_at, None if sensor.sprung else sensor.set_at))
-
-
-def with_hand(guard: Sensor, at: int, came: bool) -> Sensor:
-    hands = sorted([*guard.hands, (at, came)], key=lambda change: change[0])
-    return replace(guard, hands=tuple(hands[-HANDS_KEPT:]))
-
-
-def hand_near(state: State, army: Army, at: int, node: str | None) -> bool:
-    """Whether a guard saw a hand at that army's targets. `node` is the one that reports the hit."""
-    for guard in state.sensors.values():
-        if guard.guards != army:
-            continue
-        last = next((change for change in reversed(guard.hands) if change[0] <= at), None)
-        if last is None:
-            continue
-        when, came = last
-        if not came:
-            if at - when <= timing.AFTER_HAND:
-                return True
-        elif last != guard.hands[-1] or _can_see(guard, node):
-            return True
-    return False
-
-
-def _can_see(guard: Sensor, heard: str | None) -> bool:
-    """Whether a guard could have said that the hand had gone, now that the node `heard` has reported a hit."""
-    return guard.level in ("set", "hit") or (guard.level != "fault" and guard.node == heard)

@@ -75,7 +75,7 @@ AnyFact = (
 )
 
 
-def change(match: Match, fact: AnyFact) -> Match:
+def apply(match: Match, fact: AnyFact) -> Match:
     match fact:
         case Rolled() if match.opening:
             return replace(match, opening={**match.opening, fact.player: fact.total})

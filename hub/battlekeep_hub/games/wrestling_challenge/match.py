@@ -106,7 +106,7 @@ class Match:
         return {wrestler.name: {} for wrestler in self.wrestlers.values() if not wrestler.placeholder}
 
 
-def begin(setup: Json) -> Match:
+def new(setup: Json) -> Match:
     players: dict[str, Json] = seated(setup["players"])
     dealt = [(player, name) for player, entrant in players.items() for name in entrant["wrestlers"]]
     wrestlers = {

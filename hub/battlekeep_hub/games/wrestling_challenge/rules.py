@@ -13,21 +13,21 @@ from battlekeep_hub.games.wrestling_challenge.match import CHIPS_TO_WIN, DECK, C
 Die = Annotated[int, Meta(ge=1, le=6)]
 
 
-class Roll(Action, frozen=True, tag="roll"):
+class Roll(Action, frozen=True):
     player: str | None = None
     dice: Annotated[tuple[Die, ...], Meta(min_length=1, max_length=2)] | None = None
     total: Annotated[int, Meta(ge=1, le=12)] | None = None
 
 
-class Pass(Action, frozen=True, tag="pass"):
+class Pass(Action, frozen=True):
     player: str
 
 
-class Draw(Action, frozen=True, tag="draw"):
+class Draw(Action, frozen=True):
     wrestler: str
 
 
-class Battle(Action, frozen=True, tag="battle"):
+class Battle(Action, frozen=True):
     challenger: str
     defender: str
 
@@ -40,7 +40,7 @@ class Commit(Action, frozen=True, tag="card"):
 AnyAction = Roll | Pass | Draw | Battle | Commit
 
 
-def rule(play: Play[Match], action: AnyAction) -> None:
+def decide(play: Play[Match], action: AnyAction) -> None:
     match action:
         case Roll():
             _roll(play, action)

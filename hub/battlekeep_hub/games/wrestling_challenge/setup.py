@@ -1,7 +1,7 @@
 """Who plays, and with which wrestlers."""
 
-from battlekeep_hub.games.contract import Json, Malformed, player_name
-from battlekeep_hub.games.requests import Named, Request, all_different, read_options, read_players
+from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.requests import Named, Request, all_different, player_name, read_options, read_players
 
 WRESTLERS_EACH = {2: 4, 3: 3, 4: 2}
 
@@ -10,7 +10,7 @@ class Entrant(Named, frozen=True):
     wrestlers: tuple[str | None, ...] = ()
 
 
-def check(players: object, options: object) -> Json:
+def setup(players: object, options: object) -> Json:
     """A wrestler whom nobody named stays None, so that he is never mistaken for one from a card."""
     read_options(options, Request)
     entrants = read_players(players, Entrant, min(WRESTLERS_EACH), max(WRESTLERS_EACH))

@@ -6,7 +6,7 @@ from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.wrestling_challenge.match import Card, Corner, Match
 
 
-def show(match: Match) -> Json:
+def view(match: Match) -> Json:
     in_ring = {corner.wrestler for corner in match.battle}
     last = match.last_round
     return {
@@ -43,17 +43,17 @@ def _corner(corner: Corner) -> Json:
     }
 
 
-def offer(match: Match) -> Json:
-    can: Json = {}
+def can(match: Match) -> Json:
+    offers: Json = {}
     if waiting := match.to_roll():
-        can["roll"] = {player: list(range(count, 6 * count + 1)) for player, count in waiting.items()}
+        offers["roll"] = {player: list(range(count, 6 * count + 1)) for player, count in waiting.items()}
     if corner := match.to_commit():
-        can["card"] = {"player": corner.player, "cards": [None, *get_args(Card)]}
+        offers["card"] = {"player": corner.player, "cards": [None, *get_args(Card)]}
     if match.turn and not match.battle:
         own = match.stable(match.turn)
-        can["pass"] = match.turn
+        offers["pass"] = match.turn
         others = [key for player in match.players if player != match.turn for key in match.stable(player)]
-        can["battle"] = {"challengers": own, "defenders": others}
+        offers["battle"] = {"challengers": own, "defenders": others}
         if match.cards_left:
-            can["draw"] = own
-    return can
+            offers["draw"] = own
+    return offers

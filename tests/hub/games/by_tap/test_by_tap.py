@@ -36,7 +36,7 @@ def test_an_undo_for_an_older_tap_is_refused(table):
 
 def test_a_new_game_has_nothing_to_undo(table):
     assert table.view["undo"] is None
-    assert table.refusal("undo") == "There is nothing to undo yet."
+    assert table.refusal("undo") == "There is nothing to undo."
 
 
 def test_an_undone_call_leaves_the_list(table):

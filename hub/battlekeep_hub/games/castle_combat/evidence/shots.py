@@ -1,78 +1,80 @@
-"""Which signs of firing belong to one shot. The answer depends on when they happened, not on when they came."""
+"""Which signs of firing belong to one shot. That depends on when they happened, and not on when they arrived."""
 
-from battlekeep_hub.games.castle_combat.model.facts import SHOT, Charged, Mark
-from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, ShotsCounted, ShotSign
+from battlekeep_hub.games.castle_combat.model.state import State, Turn
+from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, Times
 
-Shot = list[Mark]
-Marks = tuple[Mark, ...]
+Shot = list[ShotSign]
+Signs = tuple[ShotSign, ...]
 
 
-def shots_of(marks: Marks) -> list[Shot]:
-    firings = [mark.at for mark in marks if mark.by == "weapon"]
+def shots_of(signs: Signs, times: Times) -> list[Shot]:
+    firings = [sign.at for sign in signs if sign.by == "weapon"]
 
-    def order(mark: Mark) -> tuple[int, bool]:
-        # A hit that seems a moment older than a weapon's switch came after it.
-        causes = [at for at in firings if mark.by == "sensor" and 0 <= at - mark.at <= timing.CLOCK_SLACK]
-        return min(causes, default=mark.at), bool(causes)
+    def order(sign: ShotSign) -> tuple[int, bool]:
+        # A hit that seems a moment older than a weapon's switch really came after it.
+        causes = [at for at in firings if sign.by == "sensor" and 0 <= at - sign.at <= CLOCK_SLACK_MS]
+        return min(causes, default=sign.at), bool(causes)
 
     shots: list[Shot] = []
-    for mark in sorted(marks, key=order):
-        shot = next((shot for shot in reversed(shots) if _describes(mark, shot)), None)
+    for sign in sorted(signs, key=order):
+        shot = next((shot for shot in reversed(shots) if _belongs_to(sign, shot, times)), None)
         if shot:
-            shot.append(mark)
+            shot.append(sign)
         else:
-            shots.append([mark])
+            shots.append([sign])
     return shots
 
 
-def _describes(mark: Mark, shot: Shot) -> bool:
-    fired = shot[0].by == "weapon" and mark.at - shot[0].at <= timing.SAME_SHOT
-    if mark.by == "sensor":
-        first = next((other.at for other in shot if other.by in ("sensor", "tap")), None)
-        return fired or (first is not None and mark.at - first <= timing.SAME_BALL)
-    return fired and mark.by != "weapon" and not _tapped(shot)
+def _belongs_to(sign: ShotSign, shot: Shot, times: Times) -> bool:
+    just_fired = shot[0].by == "weapon" and sign.at - shot[0].at <= times.same_shot_ms
+    if sign.by == "sensor":
+        first_hit_at = next((other.at for other in shot if other.by in ("sensor", "tap")), None)
+        return just_fired or (first_hit_at is not None and sign.at - first_hit_at <= times.same_ball_ms)
+    # One Hit or Miss tap may describe a shot that a weapon's switch reported.
+    return just_fired and sign.by != "weapon" and not any(other.by in ("tap", "miss") for other in shot)
 
 
-def _tapped(shot: Shot) -> bool:
-    return any(mark.by in ("tap", "miss") for mark in shot)
+def place_of(sign: ShotSign, signs: Signs, times: Times) -> tuple[int, Shot]:
+    """How many shots would come before a new sign, and the shot that it would belong to."""
+    shots = enumerate(shots_of((*signs, sign), times))
+    return next((before, shot) for before, shot in shots if any(other is sign for other in shot))
 
 
-def place_of(mark: Mark, marks: Marks) -> tuple[int, Shot]:
-    """The shot that a new mark would belong to, and how many come before it."""
-    shots = enumerate(shots_of((*marks, mark)))
-    return next((before, shot) for before, shot in shots if any(other is mark for other in shot))
+def counted(turn: int, signs: Signs, times: Times) -> ShotsCounted:
+    shots = shots_of(signs, times)
+    return ShotsCounted(turn, signs, len(shots), sum(any(sign.figures for sign in shot) for shot in shots))
 
 
-def charged(turn: int, marks: Marks) -> Charged:
-    shots = shots_of(marks)
-    return Charged(turn, marks, len(shots), sum(any(mark.figures for mark in shot) for shot in shots))
+def as_misses(signs: Signs, figures: tuple[str, ...]) -> Signs:
+    """The signs if every shot was fired, but these figures were not hit after all."""
+    return tuple(ShotSign(sign.by, sign.at, tuple(f for f in sign.figures if f not in figures)) for sign in signs)
 
 
-def still_fired(marks: Marks, figures: tuple[str, ...]) -> Marks:
-    """The marks if these figures were not hit after all, but every shot was fired."""
-    return tuple(Mark(mark.by, mark.at, tuple(f for f in mark.figures if f not in figures)) for mark in marks)
+def without(signs: Signs, figures: tuple[str, ...]) -> Signs:
+    """The signs if these figures had never been reported. A shot that has any other sign is still paid for."""
+    pairs = zip(signs, as_misses(signs, figures), strict=True)
+    return tuple(left for sign, left in pairs if left.figures or not sign.figures)
 
 
-def without(marks: Marks, figures: tuple[str, ...]) -> Marks:
-    """The marks had these figures never been reported. A shot with any other sign is still paid for."""
-    pairs = zip(marks, still_fired(marks, figures), strict=True)
-    return tuple(left for mark, left in pairs if left.figures or not mark.figures)
-
-
-def refunded(marks: Marks, figures: tuple[str, ...]) -> Marks:
-    """The marks once a player says "Not a shot" of these figures. A shot's point goes with its first casualties."""
+def refunded(signs: Signs, figures: tuple[str, ...], times: Times) -> Signs:
+    """The signs after "Not a shot". A whole shot goes if these figures include one of the first that it felled."""
     kept = []
-    for shot in shots_of(marks):
-        first = next((mark.figures for mark in shot if mark.figures), ())
-        if set(first).isdisjoint(figures):
+    for shot in shots_of(signs, times):
+        first_felled = next((sign.figures for sign in shot if sign.figures), ())
+        if set(first_felled).isdisjoint(figures):
             kept += shot
     return without(tuple(kept), figures)
 
 
+def undisputed(state: State, turn: Turn) -> Signs:
+    """A turn's signs, without the hits that are now in a question."""
+    return without(turn.signs, tuple(state.asked_about))
+
+
 def awaits_tap(state: State) -> bool:
-    """Whether a weapon has just fired, so that a Hit or a Miss would describe a shot that is paid for."""
+    """Whether a weapon has just fired, so that a Hit or a Miss would describe a shot that is already paid for."""
     turn = state.score.turn
-    if not turn or SHOT not in state.timers:
+    if not turn or LAST_SHOT_TIMER not in state.timers:
         return False
-    return len(place_of(Mark("tap", state.timers[SHOT] - 1), turn.marks)[1]) > 1
+    return len(place_of(ShotSign("tap", state.timers[LAST_SHOT_TIMER] - 1), turn.signs, state.times)[1]) > 1

@@ -1,170 +1,125 @@
-"""What the journal stores. Tags and fields are a file format: add to them, and never change one.
+"""What the journal stores. Tags and field names are a file format: add to them, and rename only with `name=`.
 
-A fact is an outcome, never a reason, so folding an old game needs none of today's rulings. Times are on the hub's
-timeline. Turns count from 1, and turn 0 is the time before the first roll.
+A fact is an outcome, never a reason, so an old game can be folded without today's rulings. Times are milliseconds on
+the hub's timeline. Turns count from 1, and turn 0 is the time before the first roll.
 """
 
 from typing import Literal
 
-import msgspec
+from msgspec import Struct, field
 
 from battlekeep_hub.games.playset.pieces import Army
+from battlekeep_hub.games.sensors.accidents import Hit
+from battlekeep_hub.games.sensors.sensor import Sensor
 
-Level = Literal["set", "hit", "fault", "missing", "offline"]
 QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "late"]
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+class Stored(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class Mark(Record, frozen=True):
-    """One sign that a shot was fired. Several may describe the same shot."""
+class ShotSign(Stored, frozen=True):
+    """One sign that a shot was fired. A weapon's switch and the hit that follows it are two signs of one shot."""
 
     by: Literal["weapon", "sensor", "tap", "miss"]
     at: int
     figures: tuple[str, ...] = ()
 
 
-class Knock(Record, frozen=True):
-    """A sensor's word that some figures of one army were hit."""
-
-    figures: tuple[str, ...]
-    at: int
-    turn: int
-    tilt: bool = False
-
-
-class Question(Record, frozen=True):
+class Question(Stored, frozen=True):
     id: int
     kind: QuestionKind
-    knocks: tuple[Knock, ...]
+    hits: tuple[Hit, ...] = field(name="knocks")
 
     @property
     def figures(self) -> tuple[str, ...]:
-        return tuple(figure for knock in self.knocks for figure in knock.figures)
+        return tuple(figure for hit in self.hits for figure in hit.figures)
 
 
-class Distrust(Record, frozen=True):
-    """A time in which an input's hits do not count. It ends when the input reads set."""
-
-    why: Literal["unset", "bypassed", "fault", "corrected"]
-    since: int
-    until: int | None = None
-
-
-class Sensor(Record, frozen=True):
-    """What the referee remembers of an input that watches figures or hands."""
-
-    node: str
-    input: str
-    figures: tuple[str, ...] = ()
-    tilt: bool = False
-    guards: str | None = None
-    level: Level = "offline"
-    # Its last word was "hit". Unlike the level, this outlasts a silence.
-    sprung: bool = False
-    hit_at: int | None = None
-    set_at: int | None = None
-    # It has been set in this game, so reading hit is news.
-    proven: bool = False
-    # Its reading hit has had a ruling.
-    explained: bool = False
-    distrust: Distrust | None = None
-    # When its last believed hit happened, and its last distrusted one, which a late "set" may yet bear out.
-    believed: int | None = None
-    doubted: int | None = None
-    # A guard's latest changes, oldest first: when, and whether a hand came.
-    hands: tuple[tuple[int, bool], ...] = ()
-
-    @property
-    def key(self) -> str:
-        return f"{self.node}/{self.input}"
-
-
-class Phased(Record, frozen=True, tag="phased"):
+class PhaseChanged(Stored, frozen=True, tag="phased"):
     phase: Literal["playing", "paused"]
     at: int
 
 
-class Changed(Record, frozen=True, tag="changed"):
+class UndoPoint(Stored, frozen=True, tag="changed"):
     """The facts that follow are one change, which Undo takes back whole."""
 
     id: int
     text: str
-    # Questions as they stood before this change settled them.
     settles: tuple[Question, ...] = ()
+    """The questions that this change closed, so that Undo can ask them again."""
 
 
-class Undone(Record, frozen=True, tag="undone"):
+class Undone(Stored, frozen=True, tag="undone"):
     pass
 
 
-class Rolled(Record, frozen=True, tag="rolled"):
+class Rolled(Stored, frozen=True, tag="rolled"):
     id: int
     army: Army
     at: int
-    # The roll's total, or the most that it can have been if `known` is false.
     points: int
     known: bool = True
+    """False if nobody entered the roll. `points` is then the most that it can have been."""
     dice: tuple[int, ...] = ()
-    # Both dice, if the tablet rolled them, even when the army may use only one.
     drawn: tuple[int, ...] = ()
+    """Both dice, if the tablet rolled them, even when the army may use only one."""
 
 
-class Charged(Record, frozen=True, tag="charged"):
-    """A turn's firing as it now stands: the signs, the shots that they make, and how many of those hit."""
+class ShotsCounted(Stored, frozen=True, tag="charged"):
+    """A turn's firing as it now stands. Each shot costs the turn a point."""
 
     turn: int
-    marks: tuple[Mark, ...]
+    signs: tuple[ShotSign, ...] = field(name="marks")
     shots: int
-    hits: int
+    shots_that_hit: int = field(name="hits")
 
 
-class Moved(Record, frozen=True, tag="moved"):
+class Moved(Stored, frozen=True, tag="moved"):
     figure: str
-    # None is the walker's circle.
     space: int | None
-    # When, if this was a step and so cost a point.
+    """None is the walker's circle."""
     step_at: int | None = None
+    """Given for a step, which costs a point, and not for a correction."""
 
 
-class Fell(Record, frozen=True, tag="fell"):
+class Casualty(Stored, frozen=True, tag="fell"):
     id: int
     figures: tuple[str, ...]
     at: int
     turn: int
 
 
-class Restored(Record, frozen=True, tag="restored"):
+class Restored(Stored, frozen=True, tag="restored"):
     figures: tuple[str, ...]
 
 
-class Overruled(Record, frozen=True, tag="overruled"):
-    """A player had the last word on these figures."""
+class PlayerRuled(Stored, frozen=True, tag="overruled"):
+    """A player said whether these figures stand. No event from before that may change it."""
 
     figures: tuple[str, ...]
     at: int
 
 
-class Tapped(Record, frozen=True, tag="tapped"):
-    """The players were at the table."""
+class PlayerTapped(Stored, frozen=True, tag="tapped"):
+    """Stored with every tap. It shows that the players were at the table."""
 
     at: int
 
 
-class Asked(Record, frozen=True, tag="asked"):
+class QuestionAsked(Stored, frozen=True, tag="asked"):
     """A new question, or a new form of an open one."""
 
     question: Question
 
 
-class Closed(Record, frozen=True, tag="closed"):
+class QuestionClosed(Stored, frozen=True, tag="closed"):
     question: int
 
 
-class Called(Record, frozen=True, tag="called"):
-    """An announcement. It stays true while its figures are down and its question is open."""
+class Call(Stored, frozen=True, tag="called"):
+    """An announcement. It is withdrawn if one of its figures is restored, or its question is closed."""
 
     id: int
     sound: str
@@ -174,23 +129,25 @@ class Called(Record, frozen=True, tag="called"):
     question: int | None = None
 
 
-class Noted(Record, frozen=True, tag="noted"):
+class SensorsUpdated(Stored, frozen=True, tag="noted"):
     sensors: tuple[Sensor, ...]
-    # The keys of inputs that have left the table file.
     unwired: tuple[str, ...] = ()
+    """The keys of inputs that have left the table file."""
 
 
-class Timed(Record, frozen=True, tag="timed"):
-    """Starts a timer or, with no time, ends it. It is WIN, SHOT, or the key of a tilted walker's sensor."""
+class TimerSet(Stored, frozen=True, tag="timed"):
+    """Starts a timer or, with no time, stops it. Its name is one of those below, or a tilted walker's sensor key."""
 
     timer: str
-    until: int | None = None
+    due_at: int | None = field(default=None, name="until")
 
 
-WIN = "win"
-SHOT = "shot"
+# Runs while the fanfare waits to see whether the winning hit was part of a bump.
+WIN_TIMER = "win"
+# Runs after a weapon has fired the turn's last point, while a Hit or Miss tap may still describe that shot.
+LAST_SHOT_TIMER = "shot"
 
 Fact = (
-    Phased | Changed | Undone | Rolled | Charged | Moved | Fell | Restored
-    | Overruled | Tapped | Asked | Closed | Called | Noted | Timed
+    PhaseChanged | UndoPoint | Undone | Rolled | ShotsCounted | Moved | Casualty | Restored | PlayerRuled
+    | PlayerTapped | QuestionAsked | QuestionClosed | Call | SensorsUpdated | TimerSet
 )  # fmt: skip

@@ -1,16 +1,13 @@
-"""What a game is begun with."""
+"""The players and options that a game begins with."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
-
-from battlekeep_hub.games.contract import Json, Malformed, player_name
+from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Board, Dice
+from battlekeep_hub.games.requests import Request, player_name, read, read_options
 
-Shape = TypeVar("Shape")
 
-
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Options(Request, frozen=True):
     general_is_dead: bool = False
     left_out: tuple[str, ...] = ()
     dice: Dice = Dice()
@@ -25,17 +22,9 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         }
 
 
-class _Players(msgspec.Struct, forbid_unknown_fields=True):
+class _Players(Request, frozen=True):
     red: Any = None
     blue: Any = None
-
-
-def shaped(value: object, shape: type[Shape], what: str) -> Shape:
-    """`value` as a `shape`, or Malformed."""
-    try:
-        return msgspec.convert(value, shape)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise Malformed(f"Something is wrong with {what}: {str(error)[:200]}") from error
 
 
 def check_figure(figure: str) -> None:
@@ -44,15 +33,15 @@ def check_figure(figure: str) -> None:
 
 
 def setup(players: object, options: object, table: Json) -> Json:
-    names = shaped({} if players is None else players, _Players, "the players")
-    asked = shaped({} if options is None else options, Json, "the options")
+    names = read({} if players is None else players, _Players, "the players")
+    asked = read_options(options, Json)
     merged: Json = {key: table[key] for key in ("board", "dice") if key in table}
     merged |= {key: value for key, value in asked.items() if value is not None}
     if isinstance(merged.get("dice"), list):
         merged["dice"] = {"faces": merged["dice"]}
     if isinstance(asked.get("board"), dict):
         merged["board"] = table.get("board", {}) | asked["board"]
-    chosen = shaped(merged, Options, "the options")
+    chosen = read_options(merged, Options)
     for figure in chosen.left_out:
         check_figure(figure)
     for army in ARMIES:

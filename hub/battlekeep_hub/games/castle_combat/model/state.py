@@ -1,13 +1,23 @@
-"""A game at one moment. Nothing here is ever changed in place, so states share all that they have in common."""
+"""A game at one moment. Nothing here is ever changed in place, so each fact makes a new state that shares the rest."""
 
 from typing import Literal
 
 import msgspec
 
-from battlekeep_hub.games.castle_combat.model.facts import Called, Changed, Fell, Mark, Phased, Question, Rolled, Sensor
+from battlekeep_hub.games.castle_combat.model.facts import (
+    Call,
+    Casualty,
+    PhaseChanged,
+    Question,
+    Rolled,
+    ShotSign,
+    UndoPoint,
+)
 from battlekeep_hub.games.castle_combat.model.options import Options
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Army
+from battlekeep_hub.games.sensors.sensor import Sensor
+from battlekeep_hub.games.sensors.times import Times
 
 Phase = Literal["setup", "playing", "paused", "over"]
 
@@ -16,11 +26,11 @@ class Turn(msgspec.Struct, frozen=True):
     number: int
     roll: Rolled
     before: "Turn | None"
-    marks: tuple[Mark, ...] = ()
+    signs: tuple[ShotSign, ...] = ()
     shots: int = 0
-    hits: int = 0
-    # When each step was taken.
+    shots_that_hit: int = 0
     steps: tuple[int, ...] = ()
+    """When each step was taken."""
 
     @property
     def army(self) -> Army:
@@ -41,15 +51,17 @@ class Score(msgspec.Struct, frozen=True):
     """All that Undo takes back."""
 
     turn: Turn | None = None
-    fallen: dict[str, Fell] = {}
-    # Walkers on the path. One who is hit keeps his entry, so that he can be restored to it.
+    fallen: dict[str, Casualty] = {}
     spaces: dict[str, int] = {}
+    """The walkers who are on the path. One who is hit keeps his space here, so that he can be restored to it."""
     counting_misses: bool = False
     win: Win | None = None
 
 
 class Undo(msgspec.Struct, frozen=True):
-    change: Changed
+    """The last change, and the score before it."""
+
+    change: UndoPoint
     score: Score
     before: "Undo | None"
 
@@ -58,20 +70,20 @@ class State(msgspec.Struct, frozen=True):
     players: dict[Army, str]
     options: Options
     armies: dict[Army, tuple[str, ...]]
-    began: int
+    began_at: int
+    times: Times = Times()
     score: Score = Score()
     undo: Undo | None = None
-    # Each army's undone tablet rolls. The last is its next.
-    owed_dice: dict[Army, tuple[tuple[int, ...], ...]] = {}
-    phases: tuple[Phased, ...] = ()
+    undone_dice: dict[Army, tuple[tuple[int, ...], ...]] = {}
+    """Each army's tablet rolls that were undone. Its next tablet roll repeats the last of them."""
+    phases: tuple[PhaseChanged, ...] = ()
     questions: tuple[Question, ...] = ()
     last_question: int = 0
-    calls: tuple[Called, ...] = ()
+    calls: tuple[Call, ...] = ()
     sensors: dict[str, Sensor] = {}
     timers: dict[str, int] = {}
-    # When a player last ruled on each figure, and last tapped anything.
-    overruled: dict[str, int] = {}
-    tapped: int = 0
+    player_ruled_at: dict[str, int] = {}
+    tapped_at: int = 0
 
     @property
     def phase(self) -> Phase:
@@ -83,12 +95,16 @@ class State(msgspec.Struct, frozen=True):
     def turn_number(self) -> int:
         return self.score.turn.number if self.score.turn else 0
 
+    @property
+    def asked_about(self) -> set[str]:
+        return {figure for question in self.questions for figure in question.figures}
+
     def standing(self, figures: tuple[str, ...]) -> tuple[str, ...]:
         fallen = self.score.fallen
         return tuple([figure for figure in figures if figure not in fallen])
 
     def turn(self, number: int) -> Turn | None:
-        """That turn or, if it has been undone, the present one."""
+        """The turn with that number or, if it has been undone, the present one."""
         turn = self.score.turn
         while turn and turn.number > number:
             turn = turn.before
@@ -100,7 +116,7 @@ class State(msgspec.Struct, frozen=True):
             turn = turn.before
         return turn
 
-    def phase_at(self, at: int) -> Phased | None:
+    def phase_at(self, at: int) -> PhaseChanged | None:
         """The last Start, Pause or Resume up to that time."""
         return next((phased for phased in reversed(self.phases) if phased.at <= at), None)
 

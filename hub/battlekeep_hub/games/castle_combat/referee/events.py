@@ -3,24 +3,20 @@
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.evidence import shots
-from battlekeep_hub.games.castle_combat.evidence.doubts import sure_marks
-from battlekeep_hub.games.castle_combat.model.facts import SHOT, WIN, Mark, Sensor, Timed
+from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, WIN_TIMER, ShotSign, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import asking as questions
-from battlekeep_hub.games.castle_combat.referee import casualties, turns
-from battlekeep_hub.games.castle_combat.referee import judge as hits
-from battlekeep_hub.games.castle_combat.referee import levels as surveys
+from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge, levels, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import SensorEvent
 from battlekeep_hub.games.playset.words import are, named
-from battlekeep_hub.games.sensors import sensor as trust
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.sensors.sensor import WHY_IGNORED, Sensor, sensor_for
+from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
 
 
-def sensed(ruling: Ruling, event: SensorEvent) -> None:
+def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
     spec, won = event.spec, ruling.state.score.win
-    sensor = trust.sensor_of(ruling.state, event.node, event.input, spec)
+    sensor = sensor_for(ruling.state.sensors, event.node, event.input, spec, ruling.state.options.left_out)
     if sensor and sensor.guards:
         _guard(ruling, sensor, event)
     elif sensor:
@@ -29,39 +25,39 @@ def sensed(ruling: Ruling, event: SensorEvent) -> None:
         ruling.log("Only logged: it watches no figure in this game.")
     elif event.kind == "set":
         ruling.log("Ready again.")
-    elif event.happened is None:
+    elif event.happened_at is None:
         ruling.log("Only logged: nobody knows when it happened.")
-    elif why := _out_of_play(ruling.state, event.happened):
+    elif why := _out_of_play(ruling.state, event.happened_at):
         ruling.log(f"Only logged: {why}.")
     elif spec.weapon:
-        _weapon(ruling, spec.weapon, event.happened)
-    elif why := _why_not_press(ruling, spec.button == "roll", event.happened):
+        _weapon(ruling, spec.weapon, event.happened_at)
+    elif why := _why_not_press(ruling, spec.button == "roll", event.happened_at):
         ruling.log(f"The button did nothing. {why}")
     elif spec.button == "roll":
         turns.roll(ruling, rules.next_army(ruling.state))
     else:
-        turns.miss(ruling, event.happened)
+        turns.miss(ruling, event.happened_at)
     if (win := ruling.state.score.win) and win != won:
-        ruling.add(Timed(WIN, max(win.at + timing.BUMP, ruling.now) + timing.ON_ITS_WAY))
+        ruling.add(TimerSet(WIN_TIMER, max(win.at + ruling.times.bump_ms, ruling.now) + ON_ITS_WAY_MS))
 
 
 def _out_of_play(state: State, at: int) -> str | None:
     phased = state.phase_at(at)
-    if at < state.began:
+    if at < state.began_at:
         return "it happened before this game"
     if not phased:
         return "the game was being set up"
     if phased.phase == "paused":
         return "the game was paused"
-    if state.score.win and at > state.score.win.at + timing.BUMP:
+    if state.score.win and at > state.score.win.at + state.times.bump_ms:
         return "the game was over"
     return None
 
 
 def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
-    at = event.happened
+    at = event.happened_at
     if event.latest and sensor.level != "fault":
-        sensor = trust.read_hit(sensor, ruling.now if at is None else at)
+        sensor = sensor.reads_hit(ruling.now if at is None else at)
     if at is None:
         _untimed_hit(ruling, sensor)
     else:
@@ -71,88 +67,87 @@ def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
 def _timed_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
     if why := _out_of_play(ruling.state, at):
         if ruling.state.phase_at(at):
-            # It was set until now, so it is asked about if it still reads hit when play goes on.
-            sensor = replace(sensor, proven=True)
+            # The game had started. If it still reads hit when play goes on, the players are asked.
+            sensor = replace(sensor, was_set=True)
         elif sensor.hit_at == at:
-            sensor = replace(sensor, explained=True)
-        ruling.note(sensor)
+            sensor = replace(sensor, hit_was_judged=True)
+        ruling.update_sensors(sensor)
         ruling.log(f"Only logged: {why}.")
-    elif spell := trust.distrusted_at(sensor, at):
-        ruling.note(replace(sensor, doubted=at))
-        ruling.log(f"Only logged: {trust.WHY_NOT[spell.why]}.")
+    elif why := sensor.why_ignored_at(at):
+        ruling.update_sensors(replace(sensor, ignored_hit_at=at))
+        ruling.log(f"Only logged: {WHY_IGNORED[why]}.")
     else:
-        # An older hit than the one that sprang it does not explain why it reads hit now.
-        newest = sensor.believed is None or at >= sensor.believed
-        explains = sensor.sprung and (sensor.set_at is None or at >= sensor.set_at or sensor.hit_at == at)
-        sensor = replace(sensor, proven=True, explained=sensor.explained or explains)
-        if newest:
-            sensor = replace(sensor, believed=at, hit_at=at if explains or sensor.hit_at is None else sensor.hit_at)
-        ruling.note(sensor)
-        hits.judge(ruling, sensor, at)
+        sensor = sensor.with_trusted_hit(at)
+        ruling.update_sensors(sensor)
+        judge.sensor_hit(ruling, sensor, at)
 
 
 def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
-    state, spell = ruling.state, trust.distrusted(sensor)
+    state = ruling.state
     standing = state.standing(sensor.figures)
     if state.phase in ("setup", "over"):
         ruling.log(f"Only logged: the game {'has not started' if state.phase == 'setup' else 'is over'}.")
-    elif spell:
-        ruling.log(f"Only logged: {trust.WHY_NOT[spell.why]}.")
+    elif sensor.why_ignored:
+        ruling.log(f"Only logged: {WHY_IGNORED[sensor.why_ignored]}.")
     elif not standing:
         ruling.log(f"Only logged: {are(sensor.figures)} already down.")
     else:
-        sensor = replace(sensor, explained=sensor.sprung)
-        if figures := set(standing) - questions.asked_about(state):
+        sensor = replace(sensor, hit_was_judged=sensor.last_said_hit)
+        if figures := set(standing) - state.asked_about:
             ruling.log("Nobody knows when it happened.")
-            questions.ask(ruling, "late", *surveys.untimed_knocks(ruling, figures))
+            asking.ask(ruling, "late", *levels.untimed_hits(ruling, figures))
         else:
             ruling.log(f"There is already a question about {named(standing)}.")
-    ruling.note(sensor)
+    ruling.update_sensors(sensor)
 
 
 def _set(ruling: Ruling, before: Sensor, event: SensorEvent) -> None:
     down = [figure for figure in before.figures if figure in ruling.state.score.fallen]
     ruling.log(f"Set again. {are(down)} still down: only a player stands a figure up." if down else "Set.")
-    if event.happened is None and not event.latest and before.level == "fault":
+    if event.happened_at is None and not event.latest and before.level == "fault":
         return
-    sensor = trust.read_set(before, ruling.now if event.happened is None else event.happened, event.latest)
-    ruling.note(sensor)
+    sensor = before.reads_set(ruling.now if event.happened_at is None else event.happened_at, event.latest)
+    ruling.update_sensors(sensor)
     if event.latest:
-        surveys.was_set(ruling, before)
-    if sensor.doubted is not None and not trust.distrusted_at(sensor, sensor.doubted):
+        levels.now_set(ruling, before)
+    if sensor.ignored_hit_at is not None and not sensor.why_ignored_at(sensor.ignored_hit_at):
         ruling.log("So its later hit was a new one.")
-        _timed_hit(ruling, replace(sensor, doubted=None), sensor.doubted)
+        _timed_hit(ruling, replace(sensor, ignored_hit_at=None), sensor.ignored_hit_at)
 
 
 def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
-    came, at = event.kind == "hit", event.happened
+    came, at = event.kind == "hit", event.happened_at
     ruling.log(f"A hand {'is near' if came else 'has left'} {str(guard.guards).title()}'s targets.")
     if event.latest:
         guard = replace(guard, level=event.kind)
     if at is None:
-        ruling.note(trust.with_hand(guard, ruling.now, came) if event.latest else guard)
+        ruling.update_sensors(guard.with_change(ruling.now, came) if event.latest else guard)
         return
-    ruling.note(trust.with_hand(guard, at, came))
-    hits.review(ruling, at)
+    ruling.update_sensors(guard.with_change(at, came))
+    judge.review(ruling, at)
 
 
 def _weapon(ruling: Ruling, army: str, at: int) -> None:
-    turn, mark, win = ruling.state.turn_at(at), Mark("weapon", at), ruling.state.score.win
-    if win and at > win.at + timing.CLOCK_SLACK:
+    turn, sign, win = ruling.state.turn_at(at), ShotSign("weapon", at), ruling.state.score.win
+    if win and at > win.at + CLOCK_SLACK_MS:
         ruling.log("Only logged: the game was over.")
     elif not turn or turn.army != army:
         ruling.log(f"Only logged: it was not {army.title()}'s turn.")
     elif turn.steps and turn.steps[0] <= at:
         ruling.log(f"Only logged: {army.title()} had started moving.")
-    elif shots.place_of(mark, sure_marks(ruling.state, turn))[0] >= turn.roll.points:
+    elif shots.place_of(sign, shots.undisputed(ruling.state, turn), ruling.times)[0] >= turn.roll.points:
         ruling.log(f"Only logged: {army.title()} had no Battle Points left.")
     else:
         ruling.undoable(f"{army.title()}'s shot")
         ruling.log(f"{army.title()} fired.")
-        casualties.charge(ruling, turn, mark)
-        hits.review(ruling, at - timing.CLOCK_SLACK)
-        if turn.number == ruling.state.turn_number and turn.points <= 1 and at + timing.SAME_SHOT >= ruling.now:
-            ruling.add(Timed(SHOT, at + timing.SAME_SHOT + 1))
+        casualties.charge(ruling, turn, sign)
+        judge.review(ruling, at - CLOCK_SLACK_MS)
+        if (
+            turn.number == ruling.state.turn_number
+            and turn.points <= 1
+            and at + ruling.times.same_shot_ms >= ruling.now
+        ):
+            ruling.add(TimerSet(LAST_SHOT_TIMER, at + ruling.times.same_shot_ms + 1))
 
 
 def _why_not_press(ruling: Ruling, roll: bool, at: int) -> str | None:
@@ -164,7 +159,7 @@ def _why_not_press(ruling: Ruling, roll: bool, at: int) -> str | None:
     if not turn:
         return None
     if roll:
-        twice = at - turn.roll.at <= timing.SAME_ROLL_PRESS and not turn.marks and not turn.steps
+        twice = at - turn.roll.at <= ruling.times.double_roll_ms and not turn.signs and not turn.steps
     else:
-        twice = any(mark.by == "miss" and abs(at - mark.at) <= timing.SAME_MISS_PRESS for mark in turn.marks)
+        twice = any(sign.by == "miss" and abs(at - sign.at) <= ruling.times.double_miss_ms for sign in turn.signs)
     return "It was pressed twice." if twice else None

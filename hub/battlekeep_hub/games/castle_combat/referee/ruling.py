@@ -1,11 +1,11 @@
-"""A decision in the making. Each fact is applied as it is added, so that the next is decided on the result."""
+"""`Ruling` collects the facts and the log's sentences while the referee decides on one input."""
 
-from battlekeep_hub.games.castle_combat.model.facts import Called, Changed, Fact, Noted, Sensor, Timed
+from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, SensorsUpdated, TimerSet, UndoPoint
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.rulebook.fold import apply
+from battlekeep_hub.games.castle_combat.rulebook import fold
 from battlekeep_hub.games.castle_combat.rulebook.rules import Objection
 from battlekeep_hub.games.contract import Decision, Input, Refusal, Tap
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.sensors.sensor import Sensor
 
 
 def refuse(objection: Objection | None) -> None:
@@ -14,11 +14,14 @@ def refuse(objection: Objection | None) -> None:
 
 
 class Ruling:
+    """Each fact is applied to `state` as it is added, so that the next is decided on the result."""
+
     def __init__(self, state: State, given: Input) -> None:
         self.state = state
         self.given = given
         self.id = given.id
         self.now = given.at
+        self.times = state.times
         self._before = state
         self._facts: list[Fact] = []
         self._sentences: list[str] = []
@@ -27,30 +30,30 @@ class Ruling:
 
     def add(self, fact: Fact) -> None:
         self._facts.append(fact)
-        self.state = apply(self.state, fact)
+        self.state = fold.apply(self.state, fact)
 
     def log(self, sentence: str) -> None:
         if sentence not in self._sentences:
             self._sentences.append(sentence)
 
     def undoable(self, text: str) -> None:
-        """Name the change for the Undo button, before it settles any question. The first name stands."""
+        """Make this ruling one change for Undo. Call it before closing a question. The first text is kept."""
         if not self._change:
             self._change, self._asked = text, self.state.questions
 
     def call(self, sound: str, text: str = "") -> None:
-        self.add(Called(self.id, sound, text))
+        self.add(Call(self.id, sound, text))
 
     def is_stale(self, at: int) -> bool:
-        return self.now - at > timing.STALE
+        return self.now - at > self.times.stale_ms
 
-    def note(self, *sensors: Sensor) -> None:
+    def update_sensors(self, *sensors: Sensor) -> None:
         if changed := tuple(sensor for sensor in sensors if self.state.sensors.get(sensor.key) != sensor):
-            self.add(Noted(changed))
+            self.add(SensorsUpdated(changed))
 
-    def stop(self, timer: str) -> None:
+    def stop_timer(self, timer: str) -> None:
         if timer in self.state.timers:
-            self.add(Timed(timer))
+            self.add(TimerSet(timer))
 
     def decision(self) -> Decision[Fact]:
         facts, before = self._facts, self._before
@@ -58,7 +61,7 @@ class Ruling:
             # Undoing a sensor's hit is the player's answer to any question that the hit closed.
             asked = self._asked if isinstance(self.given, Tap) else ()
             settles = tuple(question for question in asked if question not in self.state.questions)
-            facts = [Changed(self.id, self._change, settles), *facts]
+            facts = [UndoPoint(self.id, self._change, settles), *facts]
         if (win := self.state.score.win) and not (before.score.win and before.score.win.army == win.army):
             self.log(f"{win.army.title()} wins.")
         return Decision(facts, " ".join(self._sentences))

@@ -1,19 +1,18 @@
 """What each of the players' actions does."""
 
-from msgspec.structs import replace
+from functools import partial
 
 from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model import actions
-from battlekeep_hub.games.castle_combat.model.facts import Distrust, Mark, Moved, Overruled, Phased, Tapped
+from battlekeep_hub.games.castle_combat.model.facts import Moved, PhaseChanged, PlayerRuled, PlayerTapped, ShotSign
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import answers, casualties, turns
-from battlekeep_hub.games.castle_combat.referee import levels as surveys
+from battlekeep_hub.games.castle_combat.referee import answers, casualties, levels, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal
 from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES, WALKERS
 from battlekeep_hub.games.playset.words import are, named
-from battlekeep_hub.games.sensors import sensor as trust
+from battlekeep_hub.games.requests import Pause, Resume, Start, Undo
 
 
 def tap(ruling: Ruling, body: Json) -> None:
@@ -23,19 +22,19 @@ def tap(ruling: Ruling, body: Json) -> None:
         if figure in ruling.state.options.left_out:
             raise Refusal("left-out", f"{NAMES[figure]} is not in this game.")
     match action:
-        case actions.Start():
+        case Start():
             _start(ruling)
-        case actions.Pause():
+        case Pause():
             refuse(rules.why_not_now(ruling.state, "playing"))
-            ruling.add(Phased("paused", ruling.now))
+            ruling.add(PhaseChanged("paused", ruling.now))
             ruling.log("Paused.")
-        case actions.Resume():
+        case Resume():
             refuse(rules.why_not_now(ruling.state, "paused"))
-            ruling.add(Phased("playing", ruling.now))
+            ruling.add(PhaseChanged("playing", ruling.now))
             ruling.log("Resumed.")
-            surveys.ask_unexplained(ruling, list(ruling.state.sensors))
-        case actions.Undo(target):
-            answers.undo(ruling, target)
+            levels.ask_unexplained(ruling, list(ruling.state.sensors))
+        case Undo():
+            answers.undo(ruling, action)
         case actions.Roll(army, dice, total, again):
             refuse(rules.why_not_roll(ruling.state, army, again) or rules.why_not_dice(ruling.state, army, dice, total))
             turns.roll(ruling, army, dice, total)
@@ -56,16 +55,16 @@ def tap(ruling: Ruling, body: Json) -> None:
             answers.answer(ruling, action)
         case actions.Bypass(node, name):
             _bypass(ruling, f"{node}/{name}")
-    ruling.add(Tapped(ruling.now))
+    ruling.add(PlayerTapped(ruling.now))
 
 
 def _start(ruling: Ruling) -> None:
     refuse(rules.why_not_now(ruling.state, "setup"))
-    ruling.add(Phased("playing", ruling.now))
-    sensors = [trust.at_start(sensor, ruling.now) for sensor in ruling.state.sensors.values() if sensor.figures]
-    ruling.note(*sensors)
+    ruling.add(PhaseChanged("playing", ruling.now))
+    sensors = [sensor.at_start(ruling.now) for sensor in ruling.state.sensors.values() if sensor.figures]
+    ruling.update_sensors(*sensors)
     ruling.log("The game started.")
-    if unready := [f"{sensor.node}.{sensor.input}" for sensor in sensors if not trust.is_working(sensor)]:
+    if unready := [f"{sensor.node}.{sensor.input}" for sensor in sensors if not sensor.is_working]:
         which = "every figure" if len(unready) == len(sensors) else ", ".join(unready)
         ruling.log(f"Scored by tap until a sensor reads set: {which}.")
 
@@ -100,8 +99,8 @@ def _hit(ruling: Ruling, figures: tuple[str, ...]) -> None:
     _check_standing(state, figures)
     ruling.undoable(f"the hit on {named(figures)}")
     casualties.fell(ruling, figures, ruling.now, turn.number)
-    casualties.charge(ruling, turn, Mark("tap", ruling.now, figures))
-    casualties.overrule(ruling, figures)
+    casualties.charge(ruling, turn, ShotSign("tap", ruling.now, figures))
+    casualties.player_ruled(ruling, figures)
 
 
 def _step(ruling: Ruling, figure: str, direction: str) -> None:
@@ -129,7 +128,7 @@ def _remove(ruling: Ruling, figures: tuple[str, ...]) -> None:
     ruling.undoable(f"removing {named(figures)}")
     ruling.log("A correction:")
     casualties.fell(ruling, figures, ruling.now, ruling.state.turn_number)
-    casualties.overrule(ruling, figures)
+    casualties.player_ruled(ruling, figures)
 
 
 def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
@@ -137,8 +136,8 @@ def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
         raise Refusal("already-standing", f"{are(standing)} already standing.")
     ruling.undoable(f"standing {named(figures)} up")
     ruling.log("Not a shot:" if refund else "A correction:")
-    casualties.restore(ruling, figures, shots.refunded if refund else shots.still_fired)
-    casualties.overrule(ruling, figures)
+    casualties.restore(ruling, figures, partial(shots.refunded, times=ruling.times) if refund else shots.as_misses)
+    casualties.player_ruled(ruling, figures)
     ruling.call("heal")
 
 
@@ -156,7 +155,7 @@ def _place(ruling: Ruling, figure: str, space: int | None) -> None:
     _check_free(state, space)
     ruling.undoable(f"moving {NAMES[figure]}")
     ruling.add(Moved(figure, space))
-    ruling.add(Overruled((figure,), ruling.now))
+    ruling.add(PlayerRuled((figure,), ruling.now))
     ruling.call("step")
     ruling.log(f"A correction: {NAMES[figure]} is on {_where(space)}.")
 
@@ -168,7 +167,6 @@ def _bypass(ruling: Ruling, key: str) -> None:
         raise Refusal("no-such-sensor", "That sensor watches no figure in this game.")
     if sensor.level == "set":
         raise Refusal("already-set", "That sensor is working: it reads set.")
-    spell = trust.distrusted(sensor)
-    ruling.note(replace(sensor, distrust=Distrust("bypassed", spell.since if spell else ruling.now)))
-    ruling.stop(key)
+    ruling.update_sensors(sensor.scored_by_tap("bypassed", ruling.now))
+    ruling.stop_timer(key)
     ruling.log(f"{are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")

@@ -1,6 +1,6 @@
 """Rolling and missing, which a tap and a button both do."""
 
-from battlekeep_hub.games.castle_combat.model.facts import Mark, Rolled
+from battlekeep_hub.games.castle_combat.model.facts import Rolled, ShotSign
 from battlekeep_hub.games.castle_combat.referee import casualties, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
@@ -12,8 +12,8 @@ def roll(ruling: Ruling, army: Army, dice: tuple[int, ...] | None = None, total:
     state = ruling.state
     drawn: tuple[int, ...] = ()
     if dice is None and total is None:
-        owed = state.owed_dice.get(army)
-        drawn = owed[-1] if owed else ruling.given.roll(state.options.dice.faces, rules.DICE)
+        undone = state.undone_dice.get(army)
+        drawn = undone[-1] if undone else ruling.given.roll(state.options.dice.faces, rules.DICE)
         dice = drawn[: rules.dice_count(state, army)]
     begin(ruling, Rolled(ruling.id, army, ruling.now, sum(dice) if dice else total or 0, True, dice or (), drawn))
     walkers.ask_all_still_down(ruling)
@@ -38,4 +38,4 @@ def miss(ruling: Ruling, at: int) -> None:
     ruling.undoable(f"{turn.army.title()}'s miss")
     ruling.log(f"{turn.army.title()} missed.")
     ruling.call("miss")
-    casualties.charge(ruling, turn, Mark("miss", at))
+    casualties.charge(ruling, turn, ShotSign("miss", at))

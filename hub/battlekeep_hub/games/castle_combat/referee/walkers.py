@@ -1,37 +1,41 @@
 """A walker who tilts in his own army's turn is being moved, unless he stays down."""
 
-from battlekeep_hub.games.castle_combat.evidence.hits import is_own, knocks_of
-from battlekeep_hub.games.castle_combat.model.facts import Knock, Sensor, Timed
+from battlekeep_hub.games.castle_combat.evidence.hits import hits_of, in_own_turn
+from battlekeep_hub.games.castle_combat.model.facts import TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import asking as questions
+from battlekeep_hub.games.castle_combat.referee import asking
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.playset.words import are
-from battlekeep_hub.games.sensors import times as timing
+from battlekeep_hub.games.sensors.accidents import Hit
+from battlekeep_hub.games.sensors.sensor import Sensor
+from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 
 
 def tilted(ruling: Ruling, sensor: Sensor, at: int) -> None:
     ruling.log(f"{are(sensor.figures)} being moved.")
-    if not sensor.sprung or sensor.believed != at:
+    if not sensor.last_said_hit or sensor.trusted_hit_at != at:
         return
-    over = ruling.state.turn_at(at) is not ruling.state.score.turn
-    # After an outage, the news that he stood again is probably just behind.
-    ruling.add(Timed(sensor.key, max(at + (0 if over else timing.BEING_MOVED), ruling.now + timing.ON_ITS_WAY)))
+    turn_is_over = ruling.state.turn_at(at) is not ruling.state.score.turn
+    # Wait a moment even if his time is up: after an outage, the news that he stood again is probably next.
+    ruling.add(
+        TimerSet(sensor.key, max(at + (0 if turn_is_over else ruling.times.being_moved_ms), ruling.now + ON_ITS_WAY_MS))
+    )
 
 
-def lying(state: State, key: str) -> list[Knock]:
-    """The knocks of the walkers that this timer waits for, if nobody has ruled on them meanwhile."""
+def lying(state: State, key: str) -> list[Hit]:
+    """The hits of the walkers that this timer waits for, if nobody has ruled on them meanwhile."""
     sensor = state.sensors.get(key)
-    if not sensor or sensor.believed is None:
+    if not sensor or sensor.trusted_hit_at is None:
         return []
-    figures = set(state.standing(sensor.figures)) - questions.asked_about(state)
-    return [kept for knock in knocks_of(state, sensor, sensor.believed) for kept in questions.only(knock, figures)]
+    figures = set(state.standing(sensor.figures)) - state.asked_about
+    return [kept for hit in hits_of(state, sensor, sensor.trusted_hit_at) for kept in hit.only(figures)]
 
 
 def ask_still_down(ruling: Ruling, key: str) -> None:
-    ruling.stop(key)
-    for knock in lying(ruling.state, key):
-        questions.ask(ruling, "own" if is_own(ruling.state, knock) else "shot", knock)
+    ruling.stop_timer(key)
+    for hit in lying(ruling.state, key):
+        asking.ask(ruling, "own" if in_own_turn(ruling.state, hit) else "shot", hit)
 
 
 def ask_all_still_down(ruling: Ruling) -> None:
@@ -41,6 +45,6 @@ def ask_all_still_down(ruling: Ruling) -> None:
 
 
 def stood(ruling: Ruling, sensor: Sensor) -> None:
-    ruling.stop(sensor.key)
+    ruling.stop_timer(sensor.key)
     own = [question for question in ruling.state.questions if question.kind == "own"]
-    questions.withdraw(ruling, [figure for figure in sensor.figures if figure in WALKERS], own)
+    asking.withdraw(ruling, [figure for figure in sensor.figures if figure in WALKERS], own)

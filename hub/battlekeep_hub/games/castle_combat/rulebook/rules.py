@@ -6,10 +6,10 @@ functions, so that what the tablet offers is what the hub accepts.
 
 from functools import lru_cache
 
-from battlekeep_hub.games.castle_combat.model.facts import Fell
+from battlekeep_hub.games.castle_combat.model.facts import Casualty
 from battlekeep_hub.games.castle_combat.model.state import Phase, State, Win
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, GENERALS, Army, Board
-from battlekeep_hub.games.playset.words import either
+from battlekeep_hub.games.words import listed
 
 Objection = tuple[str, str]
 
@@ -22,13 +22,13 @@ NOT_NOW: dict[Phase, Objection] = {
 }
 
 
-def win(armies: dict[Army, tuple[str, ...]], fallen: dict[str, Fell]) -> Win | None:
+def win(armies: dict[Army, tuple[str, ...]], fallen: dict[str, Casualty]) -> Win | None:
     """Late news can leave both armies down. Then the one that fell first has lost."""
     wins = []
     for army in ARMIES:
         if all(figure in fallen for figure in armies[army]):
             falls = [fallen[figure] for figure in armies[army]]
-            wins.append(Win(max(fell.id for fell in falls), ENEMY[army], max(fell.at for fell in falls)))
+            wins.append(Win(max(fall.id for fall in falls), ENEMY[army], max(fall.at for fall in falls)))
     return min(wins, key=lambda each: (each.at, each.id), default=None)
 
 
@@ -98,14 +98,14 @@ def why_not_dice(state: State, army: Army, dice: tuple[int, ...] | None, total: 
         rolls = "has no General, and rolls only one die" if count == 1 else "rolls two dice"
         return "wrong-dice", f"{army.title()} {rolls}."
     if dice is not None and not set(dice) <= set(faces):
-        return "wrong-dice", f"A die in this game can only show {either(sorted(set(faces)))}."
+        return "wrong-dice", f"A die in this game can only show {listed(sorted(set(faces)), 'or')}."
     if total is not None and total not in totals(state, army):
-        return "wrong-dice", f"{army.title()} can only roll {either(totals(state, army))}."
+        return "wrong-dice", f"{army.title()} can only roll {listed(totals(state, army), 'or')}."
     return None
 
 
 def why_not_spend(state: State, paid: bool = False) -> Objection | None:
-    """`paid`: this is more news of a shot that has already cost its point."""
+    """`paid` is true if the tap describes a shot that has already cost its point."""
     turn = state.score.turn
     if objection := why_not_now(state, "playing"):
         return objection

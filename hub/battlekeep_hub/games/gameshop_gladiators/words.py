@@ -2,42 +2,43 @@
 
 from typing import assert_never
 
-from battlekeep_hub.games.by_tap.telling import Told, listed
+from battlekeep_hub.games.by_tap.play import Description
 from battlekeep_hub.games.gameshop_gladiators import facts
 from battlekeep_hub.games.gameshop_gladiators.match import Match
+from battlekeep_hub.games.words import listed
 
 
-def tell(match: Match, fact: facts.AnyFact) -> Told:
+def describe(match: Match, fact: facts.AnyFact) -> Description:
     name = {player: gladiator.name for player, gladiator in match.gladiators.items()}
     match fact:
         case facts.Paired():
             fight = " against ".join(name[player] for player in fact.players)
-            return Told(f"{fight}!", "bell", undo=fight)
+            return Description(f"{fight}!", "bell", undo=fight)
         case facts.Attacked():
             who, total = name[fact.player], sum(fact.dice)
-            return Told(f"{who} attacks with {total}.", "roll", spoken=False, undo=f"{who}'s attack of {total}")
+            return Description(f"{who} attacks with {total}.", "roll", spoken=False, undo=f"{who}'s attack of {total}")
         case facts.Flipped():
-            return Told(f"The coin says {name[fact.first]}'s ability goes first.", "chime", undo="the coin flip")
+            return Description(f"The coin says {name[fact.first]}'s ability goes first.", "chime", undo="the coin flip")
         case facts.HealthSet():
             who, more = name[fact.player], fact.health - match.gladiators[fact.player].health
             sound = "heal" if more > 0 else "punch"
-            return Told(f"{who}'s health is now {fact.health}.", sound, undo=f"{who}'s {more:+} health")
+            return Description(f"{who}'s health is now {fact.health}.", sound, undo=f"{who}'s {more:+} health")
         case facts.SignatureEntered():
             move = f"{name[fact.player]}'s Signature Move"
-            return Told(f"{move} is {listed(map(str, fact.dice))}.", "card", spoken=False, undo=move)
+            return Description(f"{move} is {listed(map(str, fact.dice))}.", "card", spoken=False, undo=move)
         case facts.RoundEnded():
             totals = sorted((sum(dice) for dice in match.attacks.values()), reverse=True)
             result = (
                 f"{totals[0]} beats {totals[-1]}: {name[fact.loser]} is hit!" if fact.loser else "A tie: both are hit!"
             )
             moves = "".join(f" Signature Move by {name[player]}!" for player in fact.signatures)
-            return Told(result + moves, "heal" if moves else "punch")
+            return Description(result + moves, "heal" if moves else "punch")
         case facts.Fell():
             fallen = listed(name[player] for player in fact.players)
-            return Told(f"{fallen} {'is' if len(fact.players) == 1 else 'are'} out!", "bell")
+            return Description(f"{fallen} {'is' if len(fact.players) == 1 else 'are'} out!", "bell")
         case facts.PickerNamed():
-            return Told(f"{name[fact.player]} picks the next fight.", "step")
+            return Description(f"{name[fact.player]} picks the next fight.", "step")
         case facts.Ended():
-            return Told(f"{name[fact.winner]} is Top Gamer!" if fact.winner else "It is a draw!", "win")
+            return Description(f"{name[fact.winner]} is Top Gamer!" if fact.winner else "It is a draw!", "win")
         case _:
             assert_never(fact)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from battlekeep_hub.games.by_tap.telling import Told, counted, listed
+from battlekeep_hub.games.by_tap.play import Description
 from battlekeep_hub.games.lucha_wars import facts
 from battlekeep_hub.games.lucha_wars.match import Match
+from battlekeep_hub.games.words import counted, listed
 
 
-def tell(match: Match, fact: facts.AnyFact) -> Told:
+def describe(match: Match, fact: facts.AnyFact) -> Description:
     def names(players: Iterable[str]) -> str:
         return listed(match.wrestlers[player].name for player in players)
 
@@ -16,42 +17,42 @@ def tell(match: Match, fact: facts.AnyFact) -> Told:
     match fact:
         case facts.HitsEntered():
             who, hits = name[fact.player], counted(fact.hits, "hit")
-            return Told(f"{who} has {hits}.", "roll", spoken=False, undo=f"{who}'s {hits}")
+            return Description(f"{who} has {hits}.", "roll", spoken=False, undo=f"{who}'s {hits}")
         case facts.RoundEnded() if not fact.damage:
-            return Told("All level. Nobody is hurt.", "miss")
+            return Description("All level. Nobody is hurt.", "miss")
         case facts.RoundEnded():
             verb, damage = "hits" if len(fact.tracks) == 1 else "hit", max(fact.damage.values())
-            return Told(f"{names(fact.tracks)} {verb} {names(fact.damage)} for {damage}!", "punch")
+            return Description(f"{names(fact.tracks)} {verb} {names(fact.damage)} for {damage}!", "punch")
         case facts.MoveBegun():
             who, target = name[fact.player], name[fact.target]
             does = {"special": "makes a special attack on", "combo": "starts a combo on", "pin": "pins"}[fact.move]
-            return Told(f"{who} {does} {target}!", "bell", undo=f"{who}'s {fact.move}")
+            return Description(f"{who} {does} {target}!", "bell", undo=f"{who}'s {fact.move}")
         case facts.ComboRolled(damage=0):
-            return Told("A blank! The combo is lost.", "question", undo="the blank")
+            return Description("A blank! The combo is lost.", "question", undo="the blank")
         case facts.ComboRolled():
-            return Told(f"The combo die shows {fact.damage}.", "roll", False, f"the combo's {fact.damage}")
+            return Description(f"The combo die shows {fact.damage}.", "roll", False, f"the combo's {fact.damage}")
         case facts.Struck(damage=0):
-            return Told(f"{name[fact.target]} is not hurt.", "miss")
+            return Description(f"{name[fact.target]} is not hurt.", "miss")
         case facts.Struck():
-            return Told(f"{name[fact.target]} takes {fact.damage}!", "punch", undo="the end of the combo")
+            return Description(f"{name[fact.target]} takes {fact.damage}!", "punch", undo="the end of the combo")
         case facts.PinRolled():
             who = name[fact.player]
-            return Told(f"{who} rolls {listed(fact.dice)}.", "roll", spoken=False, undo=f"{who}'s roll")
+            return Description(f"{who} rolls {listed(fact.dice)}.", "roll", spoken=False, undo=f"{who}'s roll")
         case facts.PinEnded():
             who, target = name[fact.player], name[fact.target]
             return {
-                "reversed": Told(f"Three alike! Now {target} pins {who}!", "bell"),
-                "escaped": Told(f"{target} escapes!", "chime"),
-                "held": Told(f"One, two, three! {who} holds the pin.", "punch"),
+                "reversed": Description(f"Three alike! Now {target} pins {who}!", "bell"),
+                "escaped": Description(f"{target} escapes!", "chime"),
+                "held": Description(f"One, two, three! {who} holds the pin.", "punch"),
             }[fact.outcome]
         case facts.HealthSet():
             who, more = name[fact.player], fact.health - match.wrestlers[fact.player].health
             sound = "heal" if more > 0 else "punch"
-            return Told(f"{who}'s health is now {fact.health}.", sound, undo=f"{who}'s {more:+} health")
+            return Description(f"{who}'s health is now {fact.health}.", sound, undo=f"{who}'s {more:+} health")
         case facts.Fell():
-            return Told(f"{names(fact.players)} {'is' if len(fact.players) == 1 else 'are'} out!", "bell")
+            return Description(f"{names(fact.players)} {'is' if len(fact.players) == 1 else 'are'} out!", "bell")
         case facts.Won():
             team = [player for player, wrestler in match.wrestlers.items() if wrestler.side == fact.side]
-            return Told(f"{names(team)} {'wins' if len(team) == 1 else 'win'} the match!", "win")
+            return Description(f"{names(team)} {'wins' if len(team) == 1 else 'win'} the match!", "win")
         case _:
             assert_never(fact)

@@ -1,0 +1,61 @@
+"""Signs that a figure fell by accident: a hand near him, or a bump of the table."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, WALKERS, WALL, Army
+from battlekeep_hub.games.sensors.sensor import Sensor, Sensors
+
+SENSORS_IN_A_BUMP = 4
+
+
+class Hit(Struct, frozen=True, omit_defaults=True):
+    """One sensor's report that some figures of one army fell. It is stored in the journal."""
+
+    figures: tuple[str, ...]
+    at: int
+    turn: int
+    tilt: bool = False
+    """True if a tilt sensor, or any sensor on a walker, reported it. False if a target did."""
+
+    @property
+    def army(self) -> Army:
+        return ARMY_OF[self.figures[0]]
+
+    @property
+    def is_walker(self) -> bool:
+        return all(figure in WALKERS for figure in self.figures)
+
+    def only(self, figures: Collection[str]) -> "list[Hit]":
+        """This hit on just those figures, or an empty list if it is on none of them."""
+        kept = tuple(figure for figure in self.figures if figure in figures)
+        return [Hit(kept, self.at, self.turn, self.tilt)] if kept else []
+
+
+def hand_near(sensors: Sensors, army: Army, at: int, after_a_hand_ms: int, reporting_node: str) -> bool:
+    """Whether a guard saw a hand at that army's targets at that time, or just before it."""
+    for guard in sensors.values():
+        last = next((change for change in reversed(guard.changes) if change[0] <= at), None)
+        if guard.guards != army or last is None:
+            continue
+        changed_at, hand_came = last
+        if not hand_came:
+            if at - changed_at <= after_a_hand_ms:
+                return True
+        elif last != guard.changes[-1] or _would_have_seen_it_go(guard, reporting_node):
+            return True
+    return False
+
+
+def _would_have_seen_it_go(guard: Sensor, reporting_node: str) -> bool:
+    """A guard that seems offline is in fact working if its own node has just reported a hit."""
+    return guard.level in ("set", "hit") or (guard.level != "fault" and guard.node == reporting_node)
+
+
+def is_bump(hits: list[Hit]) -> bool:
+    """Whether these hits, which came close together, are more than one ball could do."""
+    # One ball can bring down the whole wall. A figure with two sensors counts once.
+    places = {"wall" if WALL.issuperset(hit.figures) else min(hit.figures) for hit in hits}
+    armies_with_a_target_hit = {hit.army for hit in hits if not hit.tilt}
+    return len(places) >= SENSORS_IN_A_BUMP or len(armies_with_a_target_hit) == len(ARMIES)
