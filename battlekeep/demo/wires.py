@@ -4,13 +4,16 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 
-from battlekeep.demo import bounce
 from battlekeep_common.protocol.wiring import DEFAULT_NEAR_MM, InputSpec
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.detector import rest_level
 
+# The shortest and longest bounce: a leaf spring rings for milliseconds, and a tilt sensor's ball rolls about.
+BOUNCE_S = {"switch": (0.0002, 0.0012), "tilt": (0.004, 0.02)}
+PRESS_S = 0.08
 # A range sensor believes nothing until it has read it twice.
 RANGE_LINGERS_S = 0.2
 
@@ -46,20 +49,20 @@ class Harness:
                 self._levels[spec.pin] = level
                 self.hardware.drive(spec.pin, level)
             elif self._levels[spec.pin] != level:
-                return self._move(name, spec, bounce.flip)
+                return self._move(name, spec, flip)
         return None
 
     def press(self, name: str, spec: InputSpec) -> Signal | None:
         if spec.sensor != "range":
-            return self._move(name, spec, bounce.press)
+            return self._move(name, spec, press)
         self.hardware.set_distance(name, None if spec.set_level == "near" else 1)
-        release = threading.Timer(bounce.held_s(spec) + RANGE_LINGERS_S, self._release, (name, spec))
+        release = threading.Timer(held_s(spec) + RANGE_LINGERS_S, self._release, (name, spec))
         release.daemon = True
         release.start()
         return None
 
     def rattle(self, name: str, spec: InputSpec) -> Signal | None:
-        return self._move(name, spec, bounce.rattle)
+        return self._move(name, spec, rattle)
 
     def _release(self, name: str, spec: InputSpec) -> None:
         self._near.pop(name, None)
@@ -75,3 +78,30 @@ class Harness:
         self._still_at[pin] = time.monotonic() + wait + edges[-1][0]
         self._levels[pin] = edges[-1][1]
         return Signal(name, pin, edges)
+
+
+# The motions of a contact. Each returns the times, in seconds, at which its pin changes level.
+
+
+def flip(spec: InputSpec, luck: Random) -> list[float]:
+    """To the other level, with two to four bounces on the way."""
+    return _chatter(spec, luck, 2 * luck.randint(2, 4) + 1)
+
+
+def rattle(spec: InputSpec, luck: Random) -> list[float]:
+    """Shaken, and back where it was."""
+    return _chatter(spec, luck, 2 * luck.randint(2, 4))
+
+
+def press(spec: InputSpec, luck: Random) -> list[float]:
+    """To the other level for long enough to count, and back."""
+    down = flip(spec, luck)
+    return down + [down[-1] + held_s(spec) + at for at in flip(spec, luck)]
+
+
+def held_s(spec: InputSpec) -> float:
+    return (spec.with_defaults().hold_ms or 0) / 1000 + PRESS_S
+
+
+def _chatter(spec: InputSpec, luck: Random, edges: int) -> list[float]:
+    return list(accumulate((luck.uniform(*BOUNCE_S[spec.sensor]) for _ in range(edges - 1)), initial=0.0))

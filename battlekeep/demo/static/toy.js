@@ -1,6 +1,6 @@
 // The table as one SVG, kept in step with the toy.
 
-import { raise } from "/static/playset/figures.js";
+import { raise } from "/static/playset/buildings.js";
 import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { redrawn, s } from "/static/lib/dom.js";
 import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";

@@ -23,7 +23,8 @@ every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 # Every place where a figure can stand, for every length of path: each must be a whole target, clear of all others.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
   const { planScene, TARGET } = await import("/static/playset/plan.js");
-  const { raise, CHEST } = await import("/static/playset/figures.js");
+  const { raise } = await import("/static/playset/buildings.js");
+  const { CHEST } = await import("/static/playset/figures.js");
   const faults = [];
   for (let spaces = 1; spaces <= 60; spaces += 1) for (const flipped of [false, true]) {
     const plan = planScene({ width, height, flipped, board: { spaces, woods: [1, spaces] } });
@@ -49,13 +50,14 @@ HIDDEN_THINGS = """async ([width, height]) => {
   const { planScene } = await load("playset/plan");
   const { createScene } = await load("playset/scene");
   const { BUILDINGS } = await load("playset/buildings");
+  const { withFiringLines } = await load("games/castle-combat/firing-line");
   const { stepArrows } = await load("games/castle-combat/walking");
   const over = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 5 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
   const faults = [];
   for (const flipped of [false, true]) for (const army of ["red", "blue"]) for (let space = 1; space <= 17; space++) {
     const plan = planScene({ width, height, flipped, board: { spaces: 17, woods: [7, 11] } });
-    const scene = createScene(plan, () => {});
+    const scene = withFiringLines(createScene(plan, () => {}));
     const [name, onward] = [`${army}-walker-1`, army === "red" ? 1 : -1];
     const onPath = (to) => (to >= 1 && to <= 17 ? to : null);
     const step = { back: onPath(space - onward), ...(onPath(space + onward) && { forward: space + onward }) };

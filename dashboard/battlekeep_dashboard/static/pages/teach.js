@@ -7,7 +7,7 @@ import { button, heading } from "./parts.js";
 import { changeTable, watchSensors } from "./sensor-requests.js";
 import { allInputs, pinLevels, tripWatcher, wiringChange } from "./teach-logic.js";
 
-export const styles = ["/static/games/castle-combat/view.css", "/static/pages/sensors.css"];
+export const styles = ["/static/playset/playset.css", "/static/pages/sensors.css"];
 
 // After the page opens or the wiring changes, a node's report takes a moment to catch up.
 const SETTLE_MS = 1000;

@@ -108,3 +108,13 @@ export const BUILDINGS = {
 for (const n of [1, 2, 3, 4]) {
   BUILDINGS[`shield-${n}`] = { draw: () => sketch(SHIELD), half: { x: 24, y: 48 }, feet: { [`red-shield-${n}`]: [0, 12] } };
 }
+
+/** Draws buildings at their centres, and says where that puts the feet of the figures on them. */
+export function raise(centres) {
+  const feet = {};
+  const drawings = Object.entries(centres).map(([name, centre]) => {
+    for (const [figure, [x, y]] of Object.entries(BUILDINGS[name].feet)) feet[figure] = { x: centre.x + x, y: centre.y + y };
+    return at(centre, BUILDINGS[name].draw());
+  });
+  return { drawings, feet };
+}

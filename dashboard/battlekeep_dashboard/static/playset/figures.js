@@ -1,8 +1,7 @@
 // A figure as it appears in a scene: his drawing, his wrecked target, his badge and his touch target.
 
 import { s } from "../lib/dom.js";
-import { at, soldier, thing } from "./art.js";
-import { BUILDINGS } from "./buildings.js";
+import { soldier, thing } from "./art.js";
 import { isWalker, label } from "./pieces.js";
 import { TARGET } from "./plan.js";
 
@@ -18,16 +17,6 @@ export function touchTarget(y, name, key, onPress) {
   };
   const square = { x: -TARGET / 2, y: y - TARGET / 2, width: TARGET, height: TARGET, rx: 10 };
   return s("rect", { class: "cc-target", ...square, role: "button", tabindex: 0, "aria-label": name, "data-key": key, onclick: () => onPress(), onkeydown });
-}
-
-/** Draws buildings at their centres, and says where that puts the feet of the figures on them. */
-export function raise(centres) {
-  const feet = {};
-  const drawings = Object.entries(centres).map(([name, centre]) => {
-    for (const [figure, [x, y]] of Object.entries(BUILDINGS[name].feet)) feet[figure] = { x: centre.x + x, y: centre.y + y };
-    return at(centre, BUILDINGS[name].draw());
-  });
-  return { drawings, feet };
 }
 
 export function createFigure(name, feet, onPress) {

@@ -3,7 +3,7 @@
 import { s } from "../lib/dom.js";
 import { at, INK, sketch, thing } from "./art.js";
 import { ARMIES } from "./pieces.js";
-import { distance } from "./road.js";
+import { distance } from "./plan.js";
 
 const DIRT = "#e6cd94";
 const TRODDEN = "#bcd584";

@@ -1,7 +1,8 @@
-// Both armies at their posts, as a picture on which to pick a figure. It needs view.css.
+// Both armies at their posts, as a picture on which to pick a figure. It needs playset.css.
 
 import { h, s } from "../lib/dom.js";
-import { createFigure, raise } from "./figures.js";
+import { raise } from "./buildings.js";
+import { createFigure } from "./figures.js";
 import { circle } from "./landscape.js";
 import { ARMIES, COLOUR, WALKERS } from "./pieces.js";
 

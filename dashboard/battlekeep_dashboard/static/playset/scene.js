@@ -2,8 +2,8 @@
 
 import { h, s } from "../lib/dom.js";
 import { icon } from "./art.js";
-import { CHEST, createFigure, raise } from "./figures.js";
-import { firingLine } from "../games/castle-combat/firing-line.js";
+import { raise } from "./buildings.js";
+import { CHEST, createFigure } from "./figures.js";
 import { landscape } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
 
@@ -13,21 +13,21 @@ const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "
 
 /**
  * `plan` comes from planScene. With `onPress(figure)` every figure is a button; without, the scene is one picture.
- * `update` takes {figures: {name: {standing, space}}, armies?: {red: {firing_line}, …}} and, optionally, {name: badge}.
+ * `update` takes {figures: {name: {standing, space}}} and, optionally, {name: badge}.
  */
 export function createScene(plan, onPress) {
   const { under, over, grove } = landscape(plan);
   const { drawings, feet: homes } = raise(plan.buildings);
   for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
-  const lines = ARMIES.map((army) => firingLine(plan, army, grove));
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
-  const [underlay, overlay] = [s("g", null), s("g", null)];
+  // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
+  const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
   const element = s(
     "svg",
     { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
-    s("g", { "aria-hidden": "true" }, under, lines.map((each) => each.ground), underlay, over, drawings, lines.map((each) => each.mark)),
+    s("g", { "aria-hidden": "true" }, under, layers.onRoad, over, drawings, layers.behindFigures),
     Array.from(figures.values(), (figure) => figure.element),
-    overlay,
+    layers.overFigures,
   );
   const shown = new Map();
 
@@ -68,16 +68,11 @@ export function createScene(plan, onPress) {
     element,
     plan,
     figures,
-    /** Layers on the ground and above the figures, for the caller's own controls. */
-    underlay,
-    overlay,
-    weapons: () => lines.map((each) => each.weapon()),
+    grove,
+    layers,
     feetAt,
     /** Returns the figures that have just fallen. */
-    update(game, badges = {}) {
-      if (game.armies) ARMIES.forEach((army, n) => lines[n].show(game.armies[army].firing_line));
-      return FIGURES.filter((name) => patch(figures.get(name), name, game.figures[name], badges[name]));
-    },
+    update: (game, badges = {}) => FIGURES.filter((name) => patch(figures.get(name), name, game.figures[name], badges[name])),
     /** A place on the screen, in the scene's units. */
     locate({ clientX, clientY }) {
       const box = element.getBoundingClientRect();

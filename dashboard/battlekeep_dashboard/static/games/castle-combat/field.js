@@ -5,6 +5,7 @@ import { figuresOf, unsetInputs } from "./checklist.js";
 import { armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
+import { withFiringLines } from "./firing-line.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
 const CASTLE_WIDTH = 384;
@@ -50,7 +51,7 @@ export function createField(shell, herald, onPress) {
     // A phone's scene does not depend on the height, which changes as its address bar slides away.
     if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
     scrolls = plan.height * plan.scale > height + 1;
-    scene = createScene(plan, shell.paired ? onPress : null);
+    scene = withFiringLines(createScene(plan, shell.paired ? onPress : null));
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
     const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";

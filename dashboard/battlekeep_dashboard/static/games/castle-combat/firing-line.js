@@ -4,7 +4,8 @@ import { s } from "../../lib/dom.js";
 import { at, thing } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
 import { line, stroke } from "../../playset/landscape.js";
-import { clearance } from "../../playset/road.js";
+import { ARMIES } from "../../playset/pieces.js";
+import { clearance } from "../../playset/plan.js";
 
 // Half the width and height of what is drawn about a point.
 const WEAPON = { x: 22, y: 19 };
@@ -34,7 +35,7 @@ function roomIn(plan) {
 }
 
 /** With no walker out, the weapon waits at the road's end. `weapon()` is the middle of its drawing. */
-export function firingLine(plan, army, grove) {
+function firingLine(plan, army, grove) {
   const { points, stops } = plan.road;
   const ground = s("g", { class: `cc-${army}` });
   const mark = s("g", { class: `cc-${army}`, "data-firing-line": army });
@@ -80,4 +81,16 @@ export function firingLine(plan, army, grove) {
     mark.appendChild(at({ x: weapon.x, y: weapon.y + WEAPON.y - 1, size: 0.9 }, drawing));
   }
   return { ground, mark, show, weapon: () => weapon };
+}
+
+/** The scene with both armies' firing lines: its `update` draws them too, and `weapons()` says where the weapons stand. */
+export function withFiringLines(scene) {
+  const lines = ARMIES.map((army) => firingLine(scene.plan, army, scene.grove));
+  scene.layers.onRoad.append(...lines.map((each) => each.ground));
+  scene.layers.behindFigures.append(...lines.map((each) => each.mark));
+  function update(game, badges) {
+    ARMIES.forEach((army, n) => lines[n].show(game.armies[army].firing_line));
+    return scene.update(game, badges);
+  }
+  return { ...scene, update, weapons: () => lines.map((each) => each.weapon()) };
 }

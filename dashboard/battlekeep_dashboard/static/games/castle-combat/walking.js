@@ -5,8 +5,7 @@ import { at, thing } from "../../playset/art.js";
 import { CHEST, touchTarget } from "../../playset/figures.js";
 import { line } from "../../playset/landscape.js";
 import { armyOf, label, WALKERS } from "../../playset/pieces.js";
-import { TARGET } from "../../playset/plan.js";
-import { clearance, distance } from "../../playset/road.js";
+import { clearance, distance, TARGET } from "../../playset/plan.js";
 
 const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
 const TALL = 62;
@@ -61,8 +60,8 @@ function placeArrows(scene, steps, figures) {
 
 /** Returns `show(game)`. `onStep(figure, direction)` is called for a tap on an arrow. */
 export function stepArrows(scene, onStep) {
-  const layer = scene.overlay.appendChild(s("g", null));
-  const tethers = scene.underlay.appendChild(s("path", { class: "cc-tether" }));
+  const layer = scene.layers.overFigures.appendChild(s("g", null));
+  const tethers = scene.layers.onRoad.appendChild(s("path", { class: "cc-tether" }));
   const draw = ({ figure, direction, spot, heading }) => {
     const arrow = s(
       "g",
@@ -112,7 +111,7 @@ function press(scene, rings, name, spaces, { clientX, clientY }) {
  * is called if he is let go near one. A press that does not travel stays a tap.
  */
 export function dragWalkers(scene, spacesFor, onDrop) {
-  const rings = scene.overlay.appendChild(s("g", { class: "cc-rings" }));
+  const rings = scene.layers.overFigures.appendChild(s("g", { class: "cc-rings" }));
   let held = null;
 
   function begin(name, pointer) {
