@@ -12,8 +12,8 @@ const browser = Object.fromEntries(Object.entries(globals.browser).filter(([name
 
 const missingOn = (object, part) => lacking(part).map((name) => ({ object, property: name.replace(/_static$/, ""), message }));
 
-// A lint cannot tell what an object is. So a member of these is refused on anything, unless Safari 12 has some
-// other member of that name, or it is one plain word that a game's own data might use too.
+// The lint cannot tell an object's type. So a member of these types that Safari 12 lacks is refused on every object,
+// unless Safari 12 has that name on another type, or the name is one plain word, which a game's own data might use.
 const ELEMENTS = ["Node", "Element", "HTMLElement", "SVGElement", "HTMLFormElement", "HTMLInputElement", "HTMLDialogElement", "Blob"];
 const everywhere = new Set(
   features(data.api).flatMap(([, api]) => features(api).flatMap(([name, member]) => (supported(member) ? [name] : []))),
@@ -33,7 +33,7 @@ export default [
     settings: { "es-x": { aggressive: true } },
     rules: {
       ...Object.fromEntries(
-        // Iterator helpers share their names with the methods of arrays.
+        // Leave out the rules against iterator helpers: they would also refuse the array methods of the same names.
         Object.entries(esx.configs["flat/restrict-to-es2018"].rules).filter(([rule]) => !rule.includes("no-iterator-prototype")),
       ),
       "es-x/no-regexp-lookbehind-assertions": "error",

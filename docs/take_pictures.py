@@ -11,7 +11,7 @@ from random import Random
 from PIL import Image
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from battlekeep.demo.autoplay import heard
+from battlekeep.demo.autoplay import wait_for_sensors
 from battlekeep.demo.table import DemoTable
 from battlekeep.demo.tactics import Hit, Miss, Roll, Step, next_move
 from battlekeep.serve import Settings
@@ -25,7 +25,7 @@ NAMES = ("Ragnar", "Matilda")
 STILL_S = 2.2
 
 
-class Studio:
+class Photographer:
     def __init__(self, demo: DemoTable, browser: Browser) -> None:
         self.demo, self.toy, self.tablet = demo, demo.toy, demo.tablet
         self.browser = browser
@@ -39,7 +39,7 @@ class Studio:
     def take(self, name: str, page: Page, showing: str) -> None:
         expect(page.locator(showing).first).to_be_visible(timeout=30_000)
         page.wait_for_timeout(STILL_S * 1000)
-        # Flat drawings lose nothing that shows to a palette, and shrink to a third.
+        # With a palette of 256 colours these flat drawings look the same, and the file shrinks to a third.
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
         picture.save(PICTURES / f"{name}.png", optimize=True)
@@ -55,7 +55,7 @@ class Studio:
 
     def knock(self, *figures: str) -> None:
         self.toy.knock(figures)
-        heard(self.toy, self.tablet)
+        wait_for_sensors(self.toy, self.tablet)
         self.tablet.wait(STILL_S)
 
     def walk(self, walker: str, steps: int) -> None:
@@ -63,11 +63,11 @@ class Studio:
             self.tap("step", figure=walker, direction="forward")
 
     def play_by_tap(self, seed: int) -> None:
-        luck = Random(seed)
+        rng = Random(seed)
         self.tablet.new_game(players={"red": NAMES[seed % 2], "blue": NAMES[1 - seed % 2]})
         self.tap("start")
         while (game := self.game())["phase"] != "over":
-            match next_move(game, luck):
+            match next_move(game, rng):
                 case Roll(army, dice):
                     self.tap("roll", army=army, dice=dice)
                 case Step(figure):
@@ -78,40 +78,40 @@ class Studio:
                     self.tap("hit", figures=figures)
 
 
-def set_up(studio: Studio) -> None:
-    studio.knock("blue-tower-2", "red-shield-4")
-    studio.tablet.new_game(players={"red": NAMES[0], "blue": NAMES[1]})
-    studio.take("setup", studio.open("/"), '[data-badge="unset"]')
-    studio.toy.set_up()
-    heard(studio.toy, studio.tablet)
+def set_up(photographer: Photographer) -> None:
+    photographer.knock("blue-tower-2", "red-shield-4")
+    photographer.tablet.new_game(players={"red": NAMES[0], "blue": NAMES[1]})
+    photographer.take("setup", photographer.open("/"), '[data-badge="unset"]')
+    photographer.toy.set_up()
+    wait_for_sensors(photographer.toy, photographer.tablet)
 
 
-def battle(studio: Studio) -> None:
-    studio.tap("start")
+def battle(photographer: Photographer) -> None:
+    photographer.tap("start")
     for army, dice, fallen, walker in (
         ("red", [3, 3], "blue-tower-1", "red-walker-1"),
         ("blue", [2, 3], "red-shield-1", "blue-walker-1"),
         ("red", [1, 2], "blue-walker-4", "red-walker-2"),
         ("blue", [2, 1], "red-barrier-right", "blue-walker-2"),
     ):
-        studio.tap("roll", army=army, dice=dice)
-        studio.knock(fallen)
-        studio.walk(walker, sum(dice) - 1)
-    studio.tap("roll", army="red", dice=[3, 2])
-    studio.tap("miss")
-    studio.knock("blue-wall-right")
-    studio.take("scoreboard", studio.open("/"), '[data-figure="blue-wall-right"].down')
+        photographer.tap("roll", army=army, dice=dice)
+        photographer.knock(fallen)
+        photographer.walk(walker, sum(dice) - 1)
+    photographer.tap("roll", army="red", dice=[3, 2])
+    photographer.tap("miss")
+    photographer.knock("blue-wall-right")
+    photographer.take("scoreboard", photographer.open("/"), '[data-figure="blue-wall-right"].down')
 
-    page = studio.open("/demo", LAPTOP)
+    page = photographer.open("/demo", LAPTOP)
     page.locator('[data-piece="blue-ledge-1"] .spot').click()
     page.mouse.move(0, 0)
-    studio.take("demo", page, '[data-piece="blue-ledge-1"].down')
+    photographer.take("demo", page, '[data-piece="blue-ledge-1"].down')
 
-    studio.toy.reach("blue")
-    heard(studio.toy, studio.tablet)
-    studio.knock("blue-general")
-    studio.take("question", studio.open("/"), '[data-answer="count"]')
-    studio.take("sensors", studio.open("/#/sensors"), "text=keep-doors")
+    photographer.toy.reach("blue")
+    wait_for_sensors(photographer.toy, photographer.tablet)
+    photographer.knock("blue-general")
+    photographer.take("question", photographer.open("/"), '[data-answer="count"]')
+    photographer.take("sensors", photographer.open("/#/sensors"), "text=keep-doors")
 
 
 def main() -> None:
@@ -124,12 +124,12 @@ def main() -> None:
         DemoTable(Settings(Path(data), "127.0.0.1", 0), threading.Event()) as demo,
         sync_playwright() as playwright,
     ):
-        studio = Studio(demo, playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY))
+        photographer = Photographer(demo, playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY))
         for seed in range(5):
-            studio.play_by_tap(seed)
-        studio.take("history", studio.open("/#/history"), f"text={NAMES[0]}")
-        set_up(studio)
-        battle(studio)
+            photographer.play_by_tap(seed)
+        photographer.take("history", photographer.open("/#/history"), f"text={NAMES[0]}")
+        set_up(photographer)
+        battle(photographer)
 
 
 if __name__ == "__main__":

@@ -44,13 +44,13 @@ def command(
 ) -> None:
     """Play on a virtual playset, with no Pi and no toy."""
     stopping = service.stop_on_signals()
-    # The parts each say that they have started, which would bury the link.
+    # Each part logs that it has started, which would push the link out of sight.
     logging.getLogger().setLevel(logging.WARNING)
     autoplay = autoplay or games is not None
     any_port_will_do = click.get_current_context().get_parameter_source("port") is ParameterSource.DEFAULT
 
     from battlekeep.browser import open_browser
-    from battlekeep.demo.autoplay import Children, result
+    from battlekeep.demo.autoplay import Autoplayer, result
     from battlekeep.demo.table import DemoTable
     from battlekeep.demo.tablet import Stopped
     from battlekeep.serve import Settings
@@ -72,7 +72,7 @@ def command(
             open_browser(demo.link)
         with suppress(Stopped):
             if autoplay:
-                for number, game in enumerate(Children(demo.toy, demo.tablet, seed).play(), 1):
+                for number, game in enumerate(Autoplayer(demo.toy, demo.tablet, seed).play(), 1):
                     click.echo(f"Game {number}: {result(game)}")
                     if number == games:
                         break

@@ -1,4 +1,4 @@
-"""The page at /demo, and the route by which it plays with the toy."""
+"""The page at /demo, and the route through which it reads and moves the toy."""
 
 from urllib.parse import urlsplit
 
@@ -30,16 +30,16 @@ def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autopl
         return pairing.grant(html) if _from_this_machine() else html
 
     @page.after_app_request
-    def follow_the_wiring(response: Response) -> Response:
+    def rewire_after_table_change(response: Response) -> Response:
         if request.endpoint == "api.change_table":
-            toy.settle()
+            toy.update_pins()
         return response
 
     @page.route("/demo/playset", methods=["GET", "POST"])
     def playset() -> Response:
         if request.method == "POST":
             _play(toy, body())
-        # The hub's state rides along, so that the page takes none of a browser's six connections for a second stream.
+        # The hub's state is sent too, so that this page needs no stream: a browser allows only six connections.
         state = msgspec.Raw(feed.latest()[1])
         return reply({"toy": toy.view(), "state": state, "paired": pairing.is_paired(), "autoplay": autoplay})
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from flask import Flask
 
-from battlekeep.demo.autoplay import heard
+from battlekeep.demo.autoplay import wait_for_sensors
 from battlekeep.demo.page import create_page
 from battlekeep.demo.tablet import KIND, Tablet
 from battlekeep.demo.toy import Toy
@@ -34,11 +34,11 @@ class DemoTable:
             game = self.tablet.state()["game"]
             self.resumed = game is not None and game["phase"] != "over" and (game["kind"] == KIND or not self._autoplay)
             if self.resumed and game["kind"] == KIND:
-                # Before any node runs, so that the toy is simply found as it was left.
+                # Before any node starts, so that these figures are already down and make no new hits.
                 self.toy.knock([name for name, figure in game["figures"].items() if not figure["standing"]])
             self._start_nodes(stack)
             if not self.resumed:
-                self._lay_out_a_game()
+                self._start_first_game()
             elif self._autoplay and game["phase"] == "paused":
                 self.tablet.act(game, type="resume")
             self._running = stack.pop_all()
@@ -49,7 +49,7 @@ class DemoTable:
 
     @property
     def link(self) -> str:
-        """For a browser on this machine, which it pairs. It holds no secret unless it must."""
+        """The link that pairs a browser on this machine. It has the token only if the server is not on loopback."""
         page = f"{self.server.url}/demo"
         return page if is_loopback(self.server.local_host) else f"{page}?token={self.server.secrets.token}"
 
@@ -59,23 +59,23 @@ class DemoTable:
         app.register_blueprint(create_page(self.toy, hub.feed, pairing, self.server.secrets, self._autoplay))
 
     def _start_nodes(self, stack: ExitStack) -> None:
-        for name, harness in self.toy.harnesses.items():
+        for name, wires in self.toy.wires.items():
             node = Node(
                 name=name,
                 table=self.server.whereabouts.table,
                 broker=self.server.node_url(name),
                 folder=self.server.settings.data / "nodes" / name,
-                hardware=stack.enter_context(closing(harness.hardware)),
+                hardware=stack.enter_context(closing(wires.hardware)),
                 on_failure=self._stopping.set,
             )
             node.start()
             stack.callback(node.stop)
             self.nodes.append(node)
-        for name, seen in heard(self.toy, self.tablet)["nodes"].items():
+        for name, seen in wait_for_sensors(self.toy, self.tablet)["nodes"].items():
             if not seen["online"]:
                 raise CannotRun(f"The node {name} cannot reach the demo's broker. Let this program use 127.0.0.1.")
 
-    def _lay_out_a_game(self) -> None:
+    def _start_first_game(self) -> None:
         self.tablet.new_game()
         if not self._autoplay:
             # Red has rolled, and well, so that a visitor's very first click is a shot that scores.

@@ -13,8 +13,8 @@ from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.games.contract import Json
 
 KIND = "castle-combat"
-LOOK_EVERY_S = 0.05
-ANSWER_WITHIN_S = 60
+POLL_S = 0.05
+TIMEOUT_S = 60
 
 
 class Stopped(Exception):
@@ -42,15 +42,15 @@ class Tablet:
             raise Stopped
 
     def until(self, holds: Callable[[Json], bool], within_s: float) -> Json:
-        """The first state of which something holds, or the latest once the time is up."""
+        """Polls until `holds(state)` is true or the time is up, and returns the last state."""
         deadline = time.monotonic() + within_s
         while not holds(state := self.state()) and time.monotonic() < deadline:
-            self.wait(LOOK_EVERY_S)
+            self.wait(POLL_S)
         return state
 
     def _request(self, method: str, path: str, body: Json | None = None) -> Json:
         headers = {"Authorization": f"Bearer {self._secrets.token}", "Content-Type": "application/json"}
-        with closing(http.client.HTTPConnection(self._address, timeout=ANSWER_WITHIN_S)) as connection:
+        with closing(http.client.HTTPConnection(self._address, timeout=TIMEOUT_S)) as connection:
             connection.request(method, path, json.dumps(body) if body else None, headers)
             response = connection.getresponse()
             answer: Json = json.load(response)

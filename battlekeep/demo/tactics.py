@@ -1,4 +1,4 @@
-"""What a child does next, and how long it takes. Given the same luck and the same game, always the same."""
+"""Chooses autoplay's next move, and the pause after it. The same random numbers and game give the same move."""
 
 from dataclasses import dataclass
 from random import Random
@@ -6,13 +6,13 @@ from random import Random
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.playset.pieces import ARMY_OF, ENEMY
 
-AIM = 0.62
-# Whoever is behind aims better by this much a figure, which makes for a close game.
-COMEBACK = 0.06
-RICOCHET = 0.15
+HIT_CHANCE = 0.62
+# Added to HIT_CHANCE for each figure that an army is behind, which makes for a close game.
+COMEBACK_BONUS = 0.06
+RICOCHET_CHANCE = 0.15
 # The chance of walking and not firing, by the points left.
-WALKS = {1: 0.6, 2: 0.25}
-# However well Red first rolls, Blue soon has a turn: walking is quicker than firing.
+WALK_CHANCE = {1: 0.6, 2: 0.25}
+# After this many shots in the first turn, Red spends the rest on walking, which is quicker, so that Blue soon plays.
 OPENING_SHOTS = 4
 
 FLIGHT_S = 0.7
@@ -42,7 +42,7 @@ class Hit:
     figures: list[str]
     """At most two, since a ball that sprang four targets would be taken for a bump."""
     pause_s = 1.5
-    """From when the hub has heard. With the next ball's flight, well past the 1.5 s in which hits are one ball."""
+    """From when the hub has the hit. With FLIGHT_S it is well over the 1.5 s in which two hits count as one ball."""
 
 
 Move = Roll | Step | Miss | Hit
@@ -54,23 +54,23 @@ def standing(game: Json, army: str | None = None) -> list[str]:
     return sorted(name for name in figures if army in (None, ARMY_OF[name]) and figures[name]["standing"])
 
 
-def next_move(game: Json, luck: Random) -> Move:
-    """For a game that is being played."""
+def next_move(game: Json, rng: Random) -> Move:
+    """The game must be in its playing phase."""
     points = game["points"]
-    reach = {name: steps["forward"] for name, steps in sorted(game["can"]["step"].items()) if "forward" in steps}
-    if not points or (game["moving"] and not reach):
+    forward = {name: steps["forward"] for name, steps in sorted(game["can"]["step"].items()) if "forward" in steps}
+    if not points or (game["moving"] and not forward):
         army = game["can"]["roll"]["army"]
-        return Roll(army, luck.choices(game["options"]["dice"]["faces"], k=game["armies"][army]["dice"]))
+        return Roll(army, rng.choices(game["options"]["dice"]["faces"], k=game["armies"][army]["dice"]))
 
     enemy = ENEMY[game["turn"]]
-    targets = standing(game, enemy)
+    enemies = standing(game, enemy)
     # The first ball always hits, so that a visitor sees at once what the demo is about.
-    unhurt = len(targets) == sum(ARMY_OF[name] == enemy for name in game["figures"])
+    unhurt = len(enemies) == sum(ARMY_OF[name] == enemy for name in game["figures"])
     long_opening = game["turn_number"] == 1 and (game["roll"]["total"] or 0) - points >= OPENING_SHOTS
-    if reach and (game["moving"] or long_opening or (not unhurt and luck.random() < WALKS.get(points, 0))):
+    if forward and (game["moving"] or long_opening or (not unhurt and rng.random() < WALK_CHANCE.get(points, 0))):
         foremost = max if game["turn"] == "red" else min
-        return Step(foremost(reach, key=reach.__getitem__) if luck.random() < 0.7 else luck.choice(list(reach)))
-    behind = len(targets) - len(standing(game, game["turn"]))
-    if not unhurt and luck.random() > AIM + COMEBACK * behind:
-        return Miss(luck.choice(targets))
-    return Hit(luck.sample(targets, 2 if len(targets) > 4 and luck.random() < RICOCHET else 1))
+        return Step(foremost(forward, key=forward.__getitem__) if rng.random() < 0.7 else rng.choice(list(forward)))
+    behind = len(enemies) - len(standing(game, game["turn"]))
+    if not unhurt and rng.random() > HIT_CHANCE + COMEBACK_BONUS * behind:
+        return Miss(rng.choice(enemies))
+    return Hit(rng.sample(enemies, 2 if len(enemies) > 4 and rng.random() < RICOCHET_CHANCE else 1))

@@ -1,4 +1,4 @@
-"""The virtual playset: which figures lie flat, and where the hand is. It knows no rule, and speaks only by wire."""
+"""The virtual playset: which figures lie flat, and where the hand is. It knows no rule, and only moves pins."""
 
 import random
 import threading
@@ -6,29 +6,29 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 
-from battlekeep.demo.wires import Harness, Signal
+from battlekeep.demo.wires import PinTrace, Wires
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES
 from battlekeep_hub.table.model import Table
 
+# How many of each army's targets a bump sets off.
 SPRUNG_BY_A_BUMP = 2
-"""Of each army's targets."""
 
 
 class Toy:
-    """Any thread may play with it. It is always wired as `table()` says, so it follows the sensors page."""
+    """Safe to use from any thread. It reads its wiring from `table()` each time, so edits on the Sensors page apply."""
 
     def __init__(self, table: Callable[[], Table]) -> None:
         self._table = table
-        self.harnesses = {node: Harness() for node in table().nodes}
+        self.wires = {node: Wires() for node in table().nodes}
         self._lock = threading.RLock()
         self._down: set[str] = set()
         self._hand: str | None = None
         self._bumps = self._balls = 0
         self._ball: tuple[Json, float] | None = None
         self._signal: Json | None = None
-        self.settle()
+        self.update_pins()
 
     @property
     def down(self) -> frozenset[str]:
@@ -38,19 +38,19 @@ class Toy:
     def knock(self, figures: Collection[str]) -> None:
         """Spring their targets, or topple them."""
         with self._lock:
-            self._down |= self.thrown_with(figures)
-            self.settle()
+            self._down |= self.with_shared_sensors(figures)
+            self.update_pins()
 
     def stand(self, figures: Collection[str]) -> None:
         with self._lock:
-            self._down -= self.thrown_with(figures)
-            self.settle()
+            self._down -= self.with_shared_sensors(figures)
+            self.update_pins()
 
     def reach(self, army: str | None) -> None:
         """Hold a hand over that army, or take it away."""
         with self._lock:
             self._hand = army
-            self.settle()
+            self.update_pins()
 
     def set_up(self) -> None:
         with self._lock:
@@ -70,50 +70,50 @@ class Toy:
     def jiggle(self, figures: Collection[str]) -> None:
         """Their contacts rattle, as when a walker is moved."""
         with self._lock:
-            self.settle()
+            self.update_pins()
             for node, name, spec in self._inputs():
                 if any(figure in figures for figure in spec.figures):
-                    self._show(node, self.harnesses[node].rattle(name, spec))
+                    self._record(node, self.wires[node].rattle(name, spec))
 
     def press(self, node: str, name: str) -> None:
-        """A weapon's switch, or a button."""
+        """Press and release a weapon's switch, or a button."""
         with self._lock:
             spec = self._buttons().get((node, name))
             if spec is None:
                 raise Refusal("no-such-button", "The table file has no such weapon switch or button.")
-            self.settle()
-            self._show(node, self.harnesses[node].press(name, spec))
+            self.update_pins()
+            self._record(node, self.wires[node].press(name, spec))
 
     def throw(self, figure: str, hits: bool, flight_s: float) -> None:
-        """Put a ball in the air, for the page to draw. What it fells is the thrower's to `knock`."""
+        """Put a ball in the air, for the page to draw. It fells nobody: call `knock` for that."""
         with self._lock:
             self._balls += 1
             self._ball = {"id": self._balls, "figure": figure, "hits": hits}, time.monotonic() + flight_s
 
-    def settle(self) -> None:
+    def update_pins(self) -> None:
         """Bring every pin and range to what the toy and its wiring now say."""
         with self._lock:
             for node, name, spec in self._inputs():
-                self._show(node, self.harnesses[node].put(name, spec, self._away(spec)))
+                self._record(node, self.wires[node].set_level(name, spec, self._reads_hit(spec)))
 
-    def thrown_with(self, figures: Collection[str]) -> set[str]:
-        """These, and all who share a sensor with them."""
+    def with_shared_sensors(self, figures: Collection[str]) -> set[str]:
+        """These figures, and all who share a sensor with them."""
         group = set(figures)
         shared = {other for _, _, spec in self._inputs() if group.intersection(spec.figures) for other in spec.figures}
-        return group if shared <= group else self.thrown_with(group | shared)
+        return group if shared <= group else self.with_shared_sensors(group | shared)
 
-    def sensed(self) -> set[str]:
+    def figures_with_sensors(self) -> set[str]:
         return {figure for _, _, spec in self._inputs() for figure in spec.figures}
 
     def levels(self) -> dict[tuple[str, str], str]:
-        """What each node's inputs should come to read."""
+        """What each input will read once its contact stops bouncing, by node and name."""
         with self._lock:
-            return {(node, name): "hit" if self._away(spec) else "set" for node, name, spec in self._inputs()}
+            return {(node, name): "hit" if self._reads_hit(spec) else "set" for node, name, spec in self._inputs()}
 
     def view(self) -> Json:
         with self._lock:
-            ball, lands = self._ball or ({}, 0.0)
-            lands_in_ms = round((lands - time.monotonic()) * 1000)
+            ball, lands_at = self._ball or ({}, 0.0)
+            lands_in_ms = round((lands_at - time.monotonic()) * 1000)
             return {
                 "down": sorted(self._down),
                 "hand": self._hand,
@@ -121,7 +121,7 @@ class Toy:
                 "ball": ball | {"lands_in_ms": lands_in_ms} if lands_in_ms > 0 else None,
                 "signal": self._signal,
                 "board": self._table().board,
-                "sensed": sorted(self.sensed()),
+                "sensed": sorted(self.figures_with_sensors()),
                 "guarded": sorted({spec.guards for _, _, spec in self._inputs() if spec.guards}),
                 "buttons": [
                     {"node": node, "input": name, "weapon": spec.weapon}
@@ -131,15 +131,16 @@ class Toy:
 
     def _inputs(self) -> Iterator[tuple[str, str, InputSpec]]:
         for node, inputs in self._table().nodes.items():
-            if node in self.harnesses:
+            if node in self.wires:
                 yield from ((node, name, spec) for name, spec in inputs.items() if spec.enabled)
 
     def _buttons(self) -> dict[tuple[str, str], InputSpec]:
         return {(node, name): spec for node, name, spec in self._inputs() if spec.weapon or spec.button}
 
-    def _away(self, spec: InputSpec) -> bool:
+    def _reads_hit(self, spec: InputSpec) -> bool:
         return spec.guards == self._hand if spec.guards else not self._down.isdisjoint(spec.figures)
 
-    def _show(self, node: str, signal: Signal | None) -> None:
-        if signal:
-            self._signal = {"node": node, **asdict(signal)}
+    def _record(self, node: str, trace: PinTrace | None) -> None:
+        """Keep the latest pin movement, for the page's oscilloscope."""
+        if trace:
+            self._signal = {"node": node, **asdict(trace)}

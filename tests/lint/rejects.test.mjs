@@ -1,4 +1,4 @@
-// The lint must be able to fail.
+// Checks that the lint refuses code that Safari 12 cannot run, and accepts code that it can.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -11,12 +11,12 @@ const GAPS = ["gap", "row-gap", "column-gap"];
 // Ignoring these does no harm, and MDN lists `outline` as lacking only for how it follows rounded corners.
 const HARMLESS = ["outline", "cursor", "text-size-adjust"];
 
-const needsTwin = stylelint.createPlugin("battlekeep/webkit-twin", () => (root, result) => {
+const needsWebkitPrefix = stylelint.createPlugin("battlekeep/webkit-prefix", () => (root, result) => {
   root.walkDecls((node) => {
-    const twin = `-webkit-${node.prop}`;
+    const withPrefix = `-webkit-${node.prop}`;
     const needed = NEEDS_PREFIX.includes(node.prop) || (node.prop === "position" && node.value === "sticky");
-    if (needed && !node.parent.some((other) => other.prop === twin || other.value === `-webkit-${node.value}`)) {
-      stylelint.utils.report({ ruleName: "battlekeep/webkit-twin", result, node, message: `Safari 12 needs "${node}" with -webkit- too.` });
+    if (needed && !node.parent.some((other) => other.prop === withPrefix || other.value === `-webkit-${node.value}`)) {
+      stylelint.utils.report({ ruleName: "battlekeep/webkit-prefix", result, node, message: `Safari 12 needs "${node}" with -webkit- too.` });
     }
   });
 });
@@ -32,10 +32,10 @@ const newKeywords = (feature) =>
 
 export default {
   extends: "stylelint-config-recommended",
-  plugins: [needsTwin],
+  plugins: [needsWebkitPrefix],
   rules: {
     "no-descending-specificity": null,
-    "battlekeep/webkit-twin": true,
+    "battlekeep/webkit-prefix": true,
     "property-disallowed-list": [...GAPS, ...lacking(properties).filter((name) => ![...NEEDS_PREFIX, ...HARMLESS].includes(name))],
     "declaration-property-value-disallowed-list": Object.fromEntries(
       features(properties).flatMap(([name, feature]) => (supported(feature) ? [[name, newKeywords(feature)]] : [])),

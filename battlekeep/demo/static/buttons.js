@@ -1,10 +1,10 @@
 // The buttons under the table: what can be done to the toy besides shooting at it.
 
+import { h, redrawn } from "/static/lib/dom.js";
 import { icon } from "/static/playset/art.js";
 import { ENEMY } from "/static/playset/pieces.js";
-import { h, redrawn } from "/static/lib/dom.js";
 
-export function createMoves(root, play) {
+export function createButtons(root, play) {
   const button = (key, art, text, move, more) =>
     h("button", { type: "button", class: "btn", "data-key": key, onclick: () => play(move), ...more }, art && icon(art), h("span", null, text));
 
@@ -18,7 +18,7 @@ export function createMoves(root, play) {
   ]);
 
   return ({ toy, game }) => {
-    // A hand matters where the balls are falling.
+    // The hand goes to the army that is under fire, if a range sensor guards it.
     const underFire = ENEMY[(game && game.turn) || "red"];
     show({ hand: toy.hand, guarded: toy.guarded.includes(underFire) ? underFire : toy.guarded[0], buttons: toy.buttons });
   };

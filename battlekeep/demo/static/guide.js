@@ -1,12 +1,12 @@
 // One line on what has just happened, and what to try next.
 
-import { armyOf, COLOUR, ENEMY, isWalker, label } from "/static/playset/pieces.js";
 import { h, redrawn } from "/static/lib/dom.js";
+import { ARMY_NAME, armyOf, ENEMY, isWalker, nameOf } from "/static/playset/pieces.js";
 
 const WARNING_MS = 3000;
 const REMINDER_MS = 6000;
 
-const DOUBTS = {
+const WHY_IT_ASKS = {
   hand: "The range sensor saw your hand, so the hub asks before it scores.",
   bump: "Too much fell at once for one ball, so the hub asks.",
   own: "That figure's own army is firing, so the hub asks.",
@@ -16,7 +16,7 @@ const DOUBTS = {
 export const standing = (game, army) => Object.keys(game.figures).filter((name) => (!army || armyOf(name) === army) && game.figures[name].standing);
 
 function inPlay({ toy, game }, tried, justSet) {
-  const [firing, enemy] = [COLOUR[game.turn], ENEMY[game.turn]];
+  const [firing, enemy] = [ARMY_NAME[game.turn], ENEMY[game.turn]];
   const targets = standing(game, enemy);
   const unscored = standing(game).filter((name) => toy.down.includes(name));
   const lifted = unscored.find((name) => isWalker(name) && armyOf(name) === game.turn);
@@ -25,23 +25,23 @@ function inPlay({ toy, game }, tried, justSet) {
   const stray = game.set_again.length > 0 && unscored.length > 0;
   const spent = game.points === 0 || game.moving;
 
-  if (unwired) return [`${label(unwired)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
-  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${label(unscored[0])}'s place to set him again.`];
+  if (unwired) return [`${nameOf(unwired)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
+  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${nameOf(unscored[0])}'s place to set him again.`];
   if (lifted) return [`It is ${firing}'s turn, so the hub takes it that he is being moved.`, "Stand him up, or it will ask."];
   if (justSet && raised) return ["Setting a target never brings its figure back.", "Tap Undo on the scoreboard, or play on."];
   if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
-  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${COLOUR[toy.hand]}'s figures.`];
+  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${ARMY_NAME[toy.hand]}'s figures.`];
   if (!game.turn) return ["Red goes first.", "Tap Red's roll on the scoreboard."];
-  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${COLOUR[enemy]}'s roll on the scoreboard.`];
+  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${ARMY_NAME[enemy]}'s roll on the scoreboard.`];
   if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
     return [`It is ${firing}'s turn.`, `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
   }
   if (!tried.has("walker") && targets.some((name) => isWalker(name) && toy.sensed.includes(name))) {
-    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${COLOUR[enemy]}'s numbered walkers.`];
+    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${ARMY_NAME[enemy]}'s numbered walkers.`];
   }
   if (!tried.has("hand") && toy.guarded.includes(enemy)) return ["Now try to fool it.", "Reach a hand in."];
   if (!tried.has("bump")) return ["Accidents happen.", "Bump the table."];
-  return [`${firing} to fire, and ${COLOUR[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
+  return [`${firing} to fire, and ${ARMY_NAME[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
 }
 
 function advice(scene, tried, justSet) {
@@ -49,7 +49,7 @@ function advice(scene, tried, justSet) {
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
   if (!game) return ["This toy is Castle Combat.", "The other games are scored on the scoreboard alone."];
   if (game.questions.length > 0) {
-    return [DOUBTS[game.questions[game.questions.length - 1].kind] || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
+    return [WHY_IT_ASKS[game.questions[game.questions.length - 1].kind] || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
   }
   if (game.phase === "over") return [`${game.players[game.winner]} wins!`, autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
   if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];

@@ -1,40 +1,41 @@
 // The demo's page. It only ever moves the toy: whatever the scoreboard learns, it learns from the sensors.
 
 import { get, request } from "/static/app/http.js";
-import { ARMIES, COLOUR } from "/static/playset/pieces.js";
 import { redrawn } from "/static/lib/dom.js";
+import { ARMIES, ARMY_NAME } from "/static/playset/pieces.js";
+import { createButtons } from "./buttons.js";
 import { createGuide, standing } from "./guide.js";
-import { createMoves } from "./buttons.js";
-import { createScope } from "./oscilloscope.js";
-import { createTable } from "./toy.js";
+import { createOscilloscope } from "./oscilloscope.js";
+import { createToy } from "./toy.js";
 
 const ROUTE = "/demo/playset";
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 const RETRY_MS = 1500;
 // A tablet's screen, in CSS pixels. Beside the toy, the scoreboard is laid out at least this large and then shrunk.
 const TABLET = { width: 960, height: 720 };
 
 const byId = (id) => document.getElementById(id);
 const guide = createGuide(byId("guide"));
-const table = createTable(byId("table"), play);
-const showMoves = createMoves(byId("moves"), play);
-const showScope = createScope(byId("scope"));
-// Where the scoreboard is out of sight below the toy.
+const toy = createToy(byId("table"), play);
+const showButtons = createButtons(byId("moves"), play);
+const showOscilloscope = createOscilloscope(byId("scope"));
+// The score in a few words, for narrow screens, on which the scoreboard is out of sight below the toy.
 const showTally = redrawn(byId("tally"), (score) => `${score || "Scoreboard"} ↓`);
-let asked = 0;
-let shown = 0;
+// Requests are numbered, so that a slow answer is not shown after a newer one.
+let lastRequest = 0;
+let lastShown = 0;
 
 async function show(answer) {
-  const turn = (asked += 1);
+  const number = (lastRequest += 1);
   const demo = await answer;
-  if (turn < shown) return;
-  shown = turn;
+  if (number < lastShown) return;
+  lastShown = number;
   const { game } = demo.state;
   const scene = { ...demo, game: game && game.kind === "castle-combat" ? game : null };
-  table.update(scene);
-  showMoves(scene);
-  showScope(demo.toy.signal);
-  showTally(scene.game && ARMIES.map((army) => `${COLOUR[army]} ${standing(scene.game, army).length}`).join(", "));
+  toy.update(scene);
+  showButtons(scene);
+  showOscilloscope(demo.toy.signal);
+  showTally(scene.game && ARMIES.map((army) => `${ARMY_NAME[army]} ${standing(scene.game, army).length}`).join(", "));
   guide.update(scene);
 }
 
@@ -45,11 +46,11 @@ function play(move) {
   );
 }
 
-function look() {
-  const again = (ms) => setTimeout(look, ms);
-  if (document.hidden) return again(LOOK_EVERY_MS);
+function poll() {
+  const again = (ms) => setTimeout(poll, ms);
+  if (document.hidden) return again(POLL_MS);
   return show(get(ROUTE)).then(
-    () => again(LOOK_EVERY_MS),
+    () => again(POLL_MS),
     (error) => {
       again(RETRY_MS);
       if (error.status === undefined) throw error;
@@ -59,16 +60,16 @@ function look() {
 }
 
 function fit() {
-  const glass = byId("glass");
+  const frame = byId("tablet-screen");
   const beside = byId("scoreboard").offsetTop === byId("playset").offsetTop;
-  const scale = beside ? Math.min(1, glass.clientWidth / TABLET.width, glass.clientHeight / TABLET.height) : 1;
-  Object.assign(glass.firstChild.style, { width: `${100 / scale}%`, height: `${100 / scale}%`, transform: `scale(${scale})` });
+  const scale = beside ? Math.min(1, frame.clientWidth / TABLET.width, frame.clientHeight / TABLET.height) : 1;
+  Object.assign(frame.firstChild.style, { width: `${100 / scale}%`, height: `${100 / scale}%`, transform: `scale(${scale})` });
 }
 
 window.addEventListener("resize", fit);
 document.addEventListener("keydown", () => document.documentElement.classList.add("keyboard"));
 document.addEventListener("mousedown", () => document.documentElement.classList.remove("keyboard"));
 // The scoreboard makes no sound until it has been clicked, and the very first shot should be heard.
-document.addEventListener("click", () => byId("glass").firstChild.contentDocument.dispatchEvent(new Event("click")));
+document.addEventListener("click", () => byId("tablet-screen").firstChild.contentDocument.dispatchEvent(new Event("click")));
 fit();
-look();
+poll();

@@ -1,8 +1,8 @@
 // What moves on the table: the plastic figures, the ball and the hand.
 
-import { at, sketch, soldier, thing } from "/static/playset/art.js";
-import { armyOf, isWalker, label } from "/static/playset/pieces.js";
 import { s } from "/static/lib/dom.js";
+import { at, fromMarkup, soldier, sprite } from "/static/playset/art.js";
+import { armyOf, isWalker, nameOf } from "/static/playset/pieces.js";
 import { HANDS, landing } from "./layout.js";
 
 const CHEST = 24;
@@ -14,10 +14,10 @@ const ARM = `<path d="M-620-22H-34v44H-620z" fill="#7b4fc9"/><path d="M-70-22v44
 
 const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;
 
-/** A figure, with the button that fells him and stands him up. The nth of those on posts is thrown to the nth spot. */
+/** A figure, with the button that fells him and stands him up. `n` picks where he lands when his target throws him. */
 export function createPiece(name, home, n, onPress) {
   const walks = isWalker(name);
-  const body = s("g", { class: "body" }, s("g", { class: `hop cc-${armyOf(name)}` }, sketch(BASE), soldier(name)));
+  const body = s("g", { class: "body" }, s("g", { class: `hop cc-${armyOf(name)}` }, fromMarkup(BASE), soldier(name)));
   const button = s("rect", {
     class: "spot",
     role: "button",
@@ -34,7 +34,7 @@ export function createPiece(name, home, n, onPress) {
       if (!event.repeat) onPress();
     },
   });
-  const again = !walks && at({ x: 0, y: -CHEST + 4 }, s("g", { class: "again" }, sketch(AGAIN)));
+  const again = !walks && at({ x: 0, y: -CHEST + 4 }, s("g", { class: "again" }, fromMarkup(AGAIN)));
   const element = s("g", { class: walks ? "piece walker" : "piece", "data-piece": name }, button, again, body);
   const thrown = landing(home, n);
   const lying = walks ? "translate(-20px, -8px) rotate(86deg) scale(0.9)" : `${translate({ x: thrown.x - home.x, y: thrown.y - home.y })} rotate(${thrown.turn}deg) scale(0.9)`;
@@ -54,7 +54,7 @@ export function createPiece(name, home, n, onPress) {
       element.style.transform = translate(feet);
       body.style.transform = down ? lying : "translate(0, 0) rotate(0deg) scale(1)";
       const verbs = walks ? ["Topple", "Stand up"] : ["Shoot at", "Set up"];
-      button.setAttribute("aria-label", `${verbs[Number(down)]} ${label(name)}`);
+      button.setAttribute("aria-label", `${verbs[Number(down)]} ${nameOf(name)}`);
     },
   };
   return piece;
@@ -65,12 +65,12 @@ function briefly(layer, drawing, ms) {
   setTimeout(() => drawing.remove(), ms);
 }
 
-export const bang = (layer, { x, y }) => briefly(layer, at({ x, y: y - CHEST }, s("g", { class: "bang" }, thing("burst"))), BANG_MS);
+export const bang = (layer, { x, y }) => briefly(layer, at({ x, y: y - CHEST }, s("g", { class: "bang" }, sprite("burst"))), BANG_MS);
 
 /** A ball from a weapon to a figure's chest, or to the ground beside him. */
 export function throwBall(layer, from, feet, hits, ms) {
   const to = hits ? { x: feet.x, y: feet.y - CHEST } : { x: feet.x + (feet.x > 0 ? -32 : 32), y: feet.y + 14 };
-  const arc = s("g", { class: "arc" }, thing("ball"));
+  const arc = s("g", { class: "arc" }, sprite("ball"));
   const ball = s("g", { class: hits ? "ball" : "ball wide" }, arc);
   ball.style.transform = translate({ x: from.x, y: from.y - CHEST });
   briefly(layer, ball, hits ? ms : ms + BANG_MS);
@@ -81,4 +81,4 @@ export function throwBall(layer, from, feet, hits, ms) {
 }
 
 export const hand = (army) =>
-  at(HANDS[army], s("g", { class: "hand", "data-hand": army }, s("g", { transform: "rotate(-10)" }, s("g", { transform: "rotate(90) scale(1.9)" }, thing("hand")), sketch(ARM))));
+  at(HANDS[army], s("g", { class: "hand", "data-hand": army }, s("g", { transform: "rotate(-10)" }, s("g", { transform: "rotate(90) scale(1.9)" }, sprite("hand")), fromMarkup(ARM))));

@@ -17,7 +17,7 @@ const draw = (path, title, detail) => [
   h("p", null, h("strong", null, title), h("span", null, detail)),
 ];
 
-export const createScope = (root) =>
+export const createOscilloscope = (root) =>
   redrawn(root, (signal) => {
     if (!signal) return draw(`M0 ${SCREEN.low}H${SCREEN.width}`, "On the wire: nothing yet", "The toy moves only pins. The real firmware and MQTT do the rest.");
     const { node, input, pin, edges } = signal;

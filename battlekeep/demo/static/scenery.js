@@ -1,8 +1,8 @@
 // What lies still on the table: the cardboard board, and each node's Pi with its wires and lights.
 
-import { at, sketch, thing } from "/static/playset/art.js";
-import { armyOf } from "/static/playset/pieces.js";
 import { s } from "/static/lib/dom.js";
+import { at, fromMarkup, sprite } from "/static/playset/art.js";
+import { armyOf } from "/static/playset/pieces.js";
 import { CIRCLES, spaces, WEAPONS } from "./layout.js";
 
 const CARD = `<rect x="-212" y="5" width="432" height="668" rx="12" fill="#000" fill-opacity=".3" stroke="none"/>
@@ -22,13 +22,13 @@ export function board({ spaces: count, woods: [first, last] }) {
   return s(
     "g",
     { "aria-hidden": "true" },
-    sketch(CARD),
+    fromMarkup(CARD),
     s("path", { class: "road", d: road }),
-    wooded.map(({ x, y, size }, n) => at({ x: x - 22 * size, y: y - 10, size: 0.55 * size }, thing(n % 2 ? "oak" : "pine"))),
+    wooded.map(({ x, y, size }, n) => at({ x: x - 22 * size, y: y - 10, size: 0.55 * size }, sprite(n % 2 ? "oak" : "pine"))),
     path.map(tile),
     Object.entries(CIRCLES).map(([name, { x, y }]) => s("ellipse", { class: `circle cc-${armyOf(name)}`, cx: x, cy: y, rx: 23, ry: 11 })),
-    at(WEAPONS.red, s("g", { class: "cc-red" }, thing("cannon"))),
-    at(WEAPONS.blue, s("g", { class: "cc-blue", transform: "scale(-1 1)" }, thing("catapult"))),
+    at(WEAPONS.red, s("g", { class: "cc-red" }, sprite("cannon"))),
+    at(WEAPONS.blue, s("g", { class: "cc-blue", transform: "scale(-1 1)" }, sprite("catapult"))),
   );
 }
 
@@ -43,7 +43,7 @@ const PI = `<rect x="-34" y="-50" width="74" height="112" rx="7" fill="#000" fil
   <path d="M-26 16h20v20h-20z" fill="#aeb7c2"/><path d="M2 21h13v13H2z" fill="#20242c"/>`;
 
 // Beside the castle and beside the camp. A third and a fourth node take the other edge of the board.
-const SEATS = [
+const PI_PLACES = [
   { x: 274, y: 84 },
   { x: -274, y: 590 },
   { x: -274, y: 84 },
@@ -51,20 +51,20 @@ const SEATS = [
 ];
 const LIGHTS = { across: 5, most: 25 };
 
-/** `nodes` is the hub's: a light changes only once the hub has heard. */
+/** `nodes` comes from the hub's state, so a light changes only once the hub has the sensor event. */
 export const pis = (nodes) =>
   Object.entries(nodes)
-    .slice(0, SEATS.length)
+    .slice(0, PI_PLACES.length)
     .map(([name, { inputs }], n) =>
       at(
-        SEATS[n],
-        s("g", { transform: `scale(${-Math.sign(SEATS[n].x)} 1)` }, sketch(PI), sketch(RIBBON)),
+        PI_PLACES[n],
+        s("g", { transform: `scale(${-Math.sign(PI_PLACES[n].x)} 1)` }, fromMarkup(PI), fromMarkup(RIBBON)),
         Object.entries(inputs)
           .slice(0, LIGHTS.most)
           .map(([input, level], place) =>
             s(
               "circle",
-              { class: `light ${level}`, r: 3.4, cx: (place % LIGHTS.across) * 9.5 - 19 + 5 * Math.sign(SEATS[n].x), cy: Math.floor(place / LIGHTS.across) * 10 - 36 },
+              { class: `light ${level}`, r: 3.4, cx: (place % LIGHTS.across) * 9.5 - 19 + 5 * Math.sign(PI_PLACES[n].x), cy: Math.floor(place / LIGHTS.across) * 10 - 36 },
               s("title", null, `${input}: ${level}`),
             ),
           ),

@@ -1,8 +1,8 @@
-// The table as one SVG, kept in step with the toy.
+// The toy as one SVG, drawn from what Toy.view() in toy.py reports.
 
-import { raise } from "/static/playset/buildings.js";
-import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { redrawn, s } from "/static/lib/dom.js";
+import { drawBuildings } from "/static/playset/buildings.js";
+import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
 import { bang, createPiece, hand, throwBall } from "./moving-parts.js";
 import { board, pis } from "./scenery.js";
@@ -10,8 +10,8 @@ import { board, pis } from "./scenery.js";
 const FLIGHT_MS = 320;
 const ROOMY_PX = 500;
 
-export function createTable(root, play) {
-  const { drawings, feet } = raise(CENTRES);
+export function createToy(root, play) {
+  const { drawings, feet } = drawBuildings(CENTRES);
   const homes = { ...feet, ...CIRCLES };
   const pieces = new Map(FIGURES.map((name, n) => [name, createPiece(name, homes[name], n, () => touch(name))]));
   const [card, nodes, air] = [s("g", null), s("g", { class: "pis", "aria-hidden": "true" }), s("g", { "aria-hidden": "true" })];
@@ -43,7 +43,7 @@ export function createTable(root, play) {
     setTimeout(() => play({ type, figure }).then(() => aimedAt.delete(figure)), byBall ? FLIGHT_MS : 0);
   }
 
-  // On a phone the Pis give way, so that the figures stay as wide as a finger.
+  // On a phone the Pis are left out, so that the figures stay as wide as a finger.
   function fit() {
     const cramped = root.clientWidth < ROOMY_PX;
     const width = cramped ? VIEW.narrow : VIEW.wide;

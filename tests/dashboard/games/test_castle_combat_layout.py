@@ -22,21 +22,22 @@ every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
 # Every place where a figure can stand, for every length of path: each must be a whole target, clear of all others.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
-  const { planScene, TARGET } = await import("/static/playset/plan.js");
-  const { raise } = await import("/static/playset/buildings.js");
+  const { planScene, TOUCH_SIZE } = await import("/static/playset/plan.js");
+  const { drawBuildings } = await import("/static/playset/buildings.js");
   const { CHEST } = await import("/static/playset/figures.js");
   const faults = [];
   for (let spaces = 1; spaces <= 60; spaces += 1) for (const flipped of [false, true]) {
     const plan = planScene({ width, height, flipped, board: { spaces, woods: [1, spaces] } });
     const path = plan.road.stops.map((index) => plan.road.points[index]);
-    const feet = [...Object.values(raise(plan.buildings).feet), ...plan.circles.red, ...plan.circles.blue, ...path];
-    const touch = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) < TARGET;
+    const posts = Object.values(drawBuildings(plan.buildings).feet);
+    const feet = [...posts, ...plan.circles.red, ...plan.circles.blue, ...path];
+    const touch = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) < TOUCH_SIZE;
     const margin = ({ x, y }) => Math.min(x, plan.width - x, y - CHEST - plan.sky, plan.height - y + CHEST);
     const found = {
       missing: path.length !== spaces,
-      small: TARGET * plan.scale < 44,
+      small: TOUCH_SIZE * plan.scale < 44,
       overlapping: feet.some((a, n) => feet.slice(0, n).some((b) => touch(a, b))),
-      outside: [...plan.circles.red, ...plan.circles.blue, ...path].some((p) => margin(p) < TARGET / 2),
+      outside: [...plan.circles.red, ...plan.circles.blue, ...path].some((p) => margin(p) < TOUCH_SIZE / 2),
       scrolling: !mayScroll && plan.height * plan.scale > height + 1,
     };
     for (const fault in found) if (found[fault]) faults.push(`${spaces} ${flipped ? "flipped " : ""}${fault}`);

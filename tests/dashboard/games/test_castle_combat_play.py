@@ -293,9 +293,9 @@ def test_a_turn_by_keyboard(screens, hub):
 
 def test_the_page_and_the_hub_know_the_same_pieces_by_the_same_names(screens, hub):
     pieces = screens.open(hub).evaluate("""async () => {
-      const { FIGURES, label, targetOf, thrownWith } = await import("/static/playset/pieces.js");
+      const { FIGURES, nameOf, targetOf, thrownWith } = await import("/static/playset/pieces.js");
       const targets = Object.fromEntries(FIGURES.filter(targetOf).map((name) => [targetOf(name), thrownWith(name)]));
-      return { targets, names: Object.fromEntries(FIGURES.map((name) => [name, label(name)])) };
+      return { targets, names: Object.fromEntries(FIGURES.map((name) => [name, nameOf(name)])) };
     }""")
 
     assert pieces == {"targets": {name: list(thrown) for name, thrown in TARGETS.items()}, "names": NAMES}

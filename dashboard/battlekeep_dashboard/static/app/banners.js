@@ -1,7 +1,7 @@
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 
-/** Returns the function that shows the hub's problems. One that is put away comes back if it happens again. */
+/** Returns the function that shows the hub's problems. One that a player hides comes back if it happens again. */
 export function problemsBanner(element) {
   let current = [];
   let hidden = [];

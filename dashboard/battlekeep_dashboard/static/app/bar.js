@@ -30,7 +30,7 @@ function menu(shell, game) {
   );
 }
 
-/** It changes with every hit, so it is patched and the rest of the bar is left alone. */
+/** Undo's words change with every hit, so this button is updated in place and the rest of the bar is not redrawn. */
 function undoButton(shell) {
   let undo = null;
   const words = h("span", { class: "bar-undo-words" });
@@ -56,13 +56,13 @@ export function bar(element, shell, toggleSound) {
   const logo = h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 });
   const brand = h("h1", { class: "bar-brand" }, logo, h("span", null, "Battlekeep"));
   const undo = undoButton(shell);
-  const draw = redrawn(element, ({ paired, away, muted, game }) => {
+  const draw = redrawn(element, ({ paired, offGamePage, muted, game }) => {
     const style = paired ? "quiet" : "faint";
     const playing = paired && game;
-    element.className = playing || away ? "crowded" : "";
+    element.className = playing || offGamePage ? "crowded" : "";
     return [
       paired && button("Menu", "menu", style, () => menu(shell, game)),
-      away && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
+      offGamePage && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
       brand,
       playing && undo.element,
       playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
@@ -75,9 +75,9 @@ export function bar(element, shell, toggleSound) {
       !paired && button("pair", "key", style, pair, label("Pair")),
     ];
   });
-  return ({ game, away, muted }) => {
+  return ({ game, offGamePage, muted }) => {
     const can = (game && game.can) || {};
     undo.show(game && game.undo);
-    draw({ paired: shell.paired, away, muted, game: game && { pause: can.pause, resume: can.resume } });
+    draw({ paired: shell.paired, offGamePage, muted, game: game && { pause: can.pause, resume: can.resume } });
   };
 }

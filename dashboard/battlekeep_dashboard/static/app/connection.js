@@ -1,114 +1,114 @@
-// Follows the hub's state: by its stream, or by polling while there is no stream to be had.
+// Follows the hub's state: by its stream, or by polling while the stream is refused or broken.
 
 import { get } from "./http.js";
 
 // The hub pings every 2 s, so this is two pings missed.
 const SILENCE_MS = 4500;
 const POLL_MS = 1000;
-const POLLS_BEFORE_ASKING_AGAIN = 10;
+const POLLS_BEFORE_STREAM_RETRY = 10;
 
 /**
- * `onState(state, fresh)`: `fresh` marks the first state after a gap, in which nothing is news.
- * `onLink(up)`: whether the hub is being heard.
+ * `onState(state, afterGap)`: `afterGap` is true for the first state after connecting, whose calls are too old to announce.
+ * `onLink(up)`: whether the hub is answering.
  * Returns a function that takes a state learnt some other way, such as the answer to an action.
  */
 export function connect({ onState, onLink }) {
   let stream = null;
   let pollTimer, silenceTimer;
   let attempt = 0;
-  let heardAt = 0;
-  // Null from a gap until the next state.
+  let receivedAt = 0;
+  // The version of the last state delivered. Null from a lost connection until the next state.
   let version = null;
 
-  function expectWord() {
-    heardAt = Date.now();
+  function restartSilenceTimer() {
+    receivedAt = Date.now();
     clearTimeout(silenceTimer);
-    silenceTimer = setTimeout(lose, SILENCE_MS);
+    silenceTimer = setTimeout(onSilence, SILENCE_MS);
   }
 
-  function hear(state, first) {
+  function receive(state, first) {
     // Timers stand still while a device sleeps. What was waiting in the socket is then old.
-    if (Date.now() - heardAt > SILENCE_MS) {
-      reopen();
+    if (Date.now() - receivedAt > SILENCE_MS) {
+      reconnect();
       return;
     }
-    expectWord();
+    restartSilenceTimer();
     onLink(true);
-    if (state && (first || version === null || state.version >= version)) take(state);
+    if (state && (first || version === null || state.version >= version)) deliver(state);
   }
 
-  function take(state) {
-    const fresh = version === null;
+  function deliver(state) {
+    const afterGap = version === null;
     version = state.version;
-    onState(state, fresh);
+    onState(state, afterGap);
   }
 
-  function hangUp() {
+  function disconnect() {
     attempt += 1;
     clearTimeout(pollTimer);
     if (stream) stream.close();
     stream = null;
   }
 
-  function listen() {
-    hangUp();
+  function openStream() {
+    disconnect();
     stream = new EventSource("/api/stream");
-    // A stream's first state stands even if it is older than the last: a hub can restore a backup.
+    // A stream's first state is used even if its version is lower: the hub may have restored a backup.
     let first = true;
     stream.onmessage = (event) => {
-      hear(JSON.parse(event.data), first);
+      receive(JSON.parse(event.data), first);
       first = false;
     };
-    stream.addEventListener("ping", () => hear(null));
+    stream.addEventListener("ping", () => receive(null));
     stream.onerror = () => {
       // EventSource hides the status, but gives up only when it was refused, as the 33rd stream is.
       const refused = stream.readyState === EventSource.CLOSED;
-      hangUp();
+      disconnect();
       if (!refused) version = null;
-      poll(refused ? POLLS_BEFORE_ASKING_AGAIN : 1);
+      poll(refused ? POLLS_BEFORE_STREAM_RETRY : 1);
     };
   }
 
   function poll(times) {
-    const mine = attempt;
+    const thisAttempt = attempt;
     const later = (next) => {
-      if (mine === attempt) pollTimer = setTimeout(next, POLL_MS);
+      if (thisAttempt === attempt) pollTimer = setTimeout(next, POLL_MS);
     };
     get("/api/state").then(
       (state) => {
-        later(times > 1 ? () => poll(times - 1) : listen);
-        if (mine === attempt) hear(state);
+        later(times > 1 ? () => poll(times - 1) : openStream);
+        if (thisAttempt === attempt) receive(state);
       },
       () => {
-        later(reopen);
-        if (mine === attempt) onLink(false);
+        later(reconnect);
+        if (thisAttempt === attempt) onLink(false);
       },
     );
   }
 
-  function lose() {
+  function onSilence() {
     onLink(false);
-    reopen();
+    reconnect();
   }
 
-  function reopen() {
+  function reconnect() {
     version = null;
     if (document.hidden) {
       // Six open streams would block every other request to the hub from this browser.
-      hangUp();
+      disconnect();
       clearTimeout(silenceTimer);
     } else {
-      expectWord();
-      listen();
+      restartSilenceTimer();
+      openStream();
     }
   }
 
-  document.addEventListener("visibilitychange", reopen);
-  window.addEventListener("online", reopen);
-  window.addEventListener("pageshow", (event) => event.persisted && reopen());
-  reopen();
+  document.addEventListener("visibilitychange", reconnect);
+  window.addEventListener("online", reconnect);
+  window.addEventListener("pageshow", (event) => event.persisted && reconnect());
+  reconnect();
 
   return (state) => {
-    if (version !== null && state.version > version) take(state);
+    if (version !== null && state.version > version) deliver(state);
   };
 }

@@ -20,7 +20,7 @@ function start() {
   let lost = false;
 
   const shell = {
-    // Null until the hub has said, and nothing is drawn until then.
+    // Whether this screen may act. Null until the hub has answered, and nothing is drawn until then.
     paired: null,
     get,
     post,
@@ -63,7 +63,7 @@ function start() {
 
   function render() {
     if (!state || shell.paired === null) return;
-    showBar({ game: state.game, away: route().name !== "play", muted: sound.muted() });
+    showBar({ game: state.game, offGamePage: route().name !== "play", muted: sound.muted() });
     showProblems(state.problems.map((problem) => problem.text));
     keepAwake(Boolean(state.game) && state.game.phase !== "over");
     pages.show(state);
@@ -100,19 +100,19 @@ function start() {
       toast(error.message);
       return false;
     }
-    if (answer) offer(answer);
+    if (answer) deliverState(answer);
     return Boolean(answer);
   }
 
-  const offer = connect({
-    onState(next, fresh) {
+  const deliverState = connect({
+    onState(next, afterGap) {
       state = next;
-      followCalls(state.game, fresh);
+      followCalls(state.game, afterGap);
       render();
     },
     onLink(up) {
       if (up && lost) {
-        pages.mend();
+        pages.reloadIfBroken();
         checkPairing();
       }
       lost = !up;

@@ -10,7 +10,7 @@
   window.addEventListener("load", function () {
     if (document.documentElement.hasAttribute("data-started")) return;
     if (modern) {
-      // The browser will do, so a script was lost on the way.
+      // The browser is new enough, so a script must have failed to download.
       setTimeout(location.reload.bind(location), 5000);
     } else {
       document.getElementById("old-browser").removeAttribute("hidden");

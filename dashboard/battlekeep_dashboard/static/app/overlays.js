@@ -64,8 +64,8 @@ export function sheet(title, ...nodes) {
     document.removeEventListener("keydown", onKey);
     // The view may have redrawn the opener meanwhile.
     const key = opener && opener.getAttribute("data-key");
-    const heir = Array.from(app.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
-    const next = app.contains(opener) ? opener : heir;
+    const replacement = Array.from(app.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
+    const next = app.contains(opener) ? opener : replacement;
     if (next) next.focus({ preventScroll: true });
   }
 

@@ -1,4 +1,5 @@
 // Shows the page that the address names: #/history/3 is pages/history.js, mounted with the argument "3".
+// A new page goes in pages/, in PAGES below, and in the menu in bar.js.
 // A page is `mount(root, shell, argument)`, which may return `{update(game, state), destroy()}`, as a game's view does.
 
 import { fill, h } from "../lib/dom.js";
@@ -6,7 +7,7 @@ import { loadGame, loadPage } from "./load.js";
 import { closeSheet } from "./overlays.js";
 
 const PAGES = ["new", "rules", "history", "sensors", "teach", "tablet"];
-const FOR_PLAYERS = ["new", "teach"];
+const NEED_PAIRING = ["new", "teach"];
 
 export function route() {
   const [, name, argument] = location.hash.split("/");
@@ -21,7 +22,7 @@ export function router(shell) {
   function choose(game) {
     const { name, argument } = route();
     if (name === "play" && game) return { key: `${game.kind} ${game.id}`, load: () => loadGame(game.kind, "view") };
-    const page = name === "play" || (FOR_PLAYERS.includes(name) && !shell.paired) ? "welcome" : name;
+    const page = name === "play" || (NEED_PAIRING.includes(name) && !shell.paired) ? "welcome" : name;
     return { key: `${page}/${argument}`, load: () => loadPage(page), argument };
   }
 
@@ -62,7 +63,7 @@ export function router(shell) {
         current.view.update(state.game, state);
       }
     },
-    mend() {
+    reloadIfBroken() {
       if (broken) location.reload();
     },
   };

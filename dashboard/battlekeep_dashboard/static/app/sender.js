@@ -10,9 +10,9 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Returns `send(path, body)`, which resolves to the hub's answer, or to null for a repeat of what is still
- * on its way. `situation()` is text that changes whenever the game does.
+ * on its way. `gameSnapshot()` is text that changes whenever the game does.
  */
-export function sender(post, situation) {
+export function sender(post, gameSnapshot) {
   const waiting = new Set();
   let queue = Promise.resolve();
   let unanswered = null;
@@ -32,19 +32,19 @@ export function sender(post, situation) {
     const key = path + JSON.stringify(body);
     if (waiting.has(key)) return Promise.resolve(null);
     waiting.add(key);
-    const seen = situation();
+    const snapshot = gameSnapshot();
     const before = unanswered;
-    // The hub may have taken a tap whose answer was lost. The same tap on the same screen is that tap again.
-    const id = before && before.key === key && before.seen === seen ? before.id : newId();
+    // The hub may have taken a tap whose answer was lost. So a repeat of it, with the game unchanged, keeps its id.
+    const id = before && before.key === key && before.snapshot === snapshot ? before.id : newId();
     const sent = queue.then(async () => {
       try {
-        // Taps that queued behind a lost one would land long after, and out of turn.
+        // Drop taps that queued behind an unanswered one: they would arrive late, and out of turn.
         if (unanswered && unanswered !== before) throw unanswered.error;
         const answer = await deliver(path, { ...body, id });
         unanswered = null;
         return answer;
       } catch (error) {
-        if (error.status === 0 && (!unanswered || unanswered === before)) unanswered = { key, seen, id, error };
+        if (error.status === 0 && (!unanswered || unanswered === before)) unanswered = { key, snapshot, id, error };
         throw error;
       } finally {
         waiting.delete(key);

@@ -21,6 +21,7 @@ function build(element, attrs, children) {
   return element;
 }
 
+/** An HTML element, such as `h("button", { class: "btn", onclick }, "Start")`. `s` is the same for SVG. */
 export const h = (tag, attrs, ...children) => build(document.createElement(tag), attrs, children);
 
 export const s = (tag, attrs, ...children) => build(document.createElementNS(SVG, tag), attrs, children);
@@ -32,13 +33,13 @@ export function fill(element, ...children) {
   element.textContent = "";
   append(element, children);
   if (key !== null) {
-    const heir = Array.from(element.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
-    if (heir) heir.focus({ preventScroll: true });
+    const replacement = Array.from(element.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
+    if (replacement) replacement.focus({ preventScroll: true });
   }
   return element;
 }
 
-/** A `fill` that leaves the element alone until its data changes, so that no button vanishes under a finger. */
+/** Returns `show(data)`, which fills the element with `draw(data)`. Unchanged data is skipped, so no button vanishes mid-tap. */
 export function redrawn(element, draw) {
   let shown;
   return (data) => {

@@ -20,7 +20,7 @@ document.addEventListener(
 // Holding Enter down would click again and again.
 document.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault(), true);
 
-/** Covers the spot that is being tapped, for as long as a second tap there would be a slip. */
+/** Call it in a click handler. It covers the tapped spot for a moment, so that a double tap acts once. */
 export function shieldTap() {
   if (!tap) return;
   const shield = h("div", { class: "tap-shield" });

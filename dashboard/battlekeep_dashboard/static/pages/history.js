@@ -35,19 +35,19 @@ function table(columns, rows) {
   );
 }
 
-const champion = (name, crowned) => [name, crowned && h("img", { class: "cup", src: "/static/art/trophy.svg", alt: "winner" })];
+const nameWithCup = (name, won) => [name, won && h("img", { class: "cup", src: "/static/art/trophy.svg", alt: "winner" })];
 
 function standings({ kind, title }, everyone) {
   const players = everyone.filter((player) => player.kind === kind && player.games).sort((a, b) => b.wins - a.wins || a.games - b.games);
   if (!players.length) return null;
-  const aims = players.some((player) => player.shots);
-  const row = (player) => [champion(player.name, player.wins > 0 && player.wins === players[0].wins), player.wins, player.games, ...(aims ? [accuracy(player)] : [])];
+  const hasShots = players.some((player) => player.shots);
+  const row = (player) => [nameWithCup(player.name, player.wins > 0 && player.wins === players[0].wins), player.wins, player.games, ...(hasShots ? [accuracy(player)] : [])];
   return h(
     "section",
     { class: "panel standings", "aria-label": title },
     h("h3", null, gameIcon(kind), title),
-    table(["Player", "Wins", "Games", ...(aims ? ["Accuracy"] : [])], players.map(row)),
-    aims && h("p", { class: "soft" }, "Accuracy comes only from games in which misses were counted."),
+    table(["Player", "Wins", "Games", ...(hasShots ? ["Accuracy"] : [])], players.map(row)),
+    hasShots && h("p", { class: "soft" }, "Accuracy comes only from games in which misses were counted."),
   );
 }
 
@@ -99,13 +99,13 @@ function oneGame(shell, game, width) {
     heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back")),
     h("section", { class: "panel" }, h("h3", null, "Strength by turn"), h("p", { class: "soft" }, about(game)), strengthChart(game, width)),
     counted.length > 0 &&
-      h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [champion(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
+      h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
     h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
   ];
 }
 
 export function mount(root, shell, id) {
-  const show = (parts) => fill(root, h("div", { class: "sheaf" }, parts));
+  const show = (parts) => fill(root, h("div", { class: "page-column" }, parts));
   if (id) {
     // Drawn at the size that it is shown, so that its lettering is readable on a phone.
     const width = Math.min(root.clientWidth, 1040) - 64;

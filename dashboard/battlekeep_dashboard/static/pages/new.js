@@ -49,7 +49,7 @@ export function mount(root, shell, wanted) {
       h(
         "form",
         { class: "new", novalidate: true, onsubmit: start },
-        h("div", { class: "new-scroll" }, h("div", { class: "sheaf" }, h("h2", { class: "sr-only" }, "New game"), picker, host)),
+        h("div", { class: "new-scroll" }, h("div", { class: "page-column" }, h("h2", { class: "sr-only" }, "New game"), picker, host)),
         h("div", { class: "new-foot" }, h("div", { class: "new-notes" }, error, warning), button),
       ),
     );

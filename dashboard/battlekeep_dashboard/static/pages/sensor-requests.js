@@ -1,4 +1,4 @@
-// The live readings that the Sensors and Teach wiring pages share.
+// The requests that the Sensors and Teach wiring pages share.
 
 const POLL_MS = 250;
 

@@ -2,7 +2,7 @@
 
 import { fill, h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { label } from "../playset/pieces.js";
+import { nameOf } from "../playset/pieces.js";
 import { button, heading, plural } from "./parts.js";
 import { changeTable, watchSensors } from "./sensor-requests.js";
 
@@ -23,7 +23,7 @@ function purpose(input) {
   if (input.guards) return `Sees a hand among ${capital(input.guards)}'s figures`;
   if (input.weapon) return `Counts ${capital(input.weapon)}'s shots`;
   if (input.button) return `The ${capital(input.button)} button`;
-  return input.figures.map(label).join(" and ") || "Stands for nothing yet";
+  return input.figures.map(nameOf).join(" and ") || "Stands for nothing yet";
 }
 
 function levelWord(input) {
@@ -154,7 +154,7 @@ export function mount(root, shell) {
     root,
     h(
       "div",
-      { class: "sheaf" },
+      { class: "page-column" },
       heading("target", "Sensors", shell.paired && button("Teach wiring", () => shell.go("teach"), "primary")),
       notes,
       nodes,

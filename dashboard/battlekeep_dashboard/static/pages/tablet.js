@@ -13,7 +13,7 @@ export function mount(root, shell) {
     root,
     h(
       "div",
-      { class: "sheaf tablet-page" },
+      { class: "page-column tablet-page" },
       heading("tablet", "This tablet"),
       h(
         "div",

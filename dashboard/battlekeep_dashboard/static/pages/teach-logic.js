@@ -1,4 +1,4 @@
-// Teach wiring's reasoning: which pin a tripped switch is on, and the change to the table file that says so.
+// The logic of the Teach wiring page: which pin a tripped switch is on, and the change to the table file that says so.
 
 import { targetOf, thrownWith } from "../playset/pieces.js";
 
@@ -42,17 +42,17 @@ export function allInputs(reading) {
 export function wiringChange(reading, figure, { node, pin, high }) {
   const target = targetOf(figure);
   const usual = target || figure;
-  const fit = (input) => 2 * (input.name === usual) + (input.node === node);
+  const rank = (input) => 2 * (input.name === usual) + (input.node === node);
   const [old] = allInputs(reading)
     .filter(({ spec }) => spec.figures.includes(figure))
-    .sort((a, b) => fit(b) - fit(a));
+    .sort((a, b) => rank(b) - rank(a));
   const set = { pin, set_level: high ? "high" : null, enabled: null };
-  const fresh = { sensor: target ? "switch" : "tilt", hold_ms: null, near_mm: null, xshut_pin: null };
+  const sensorFields = { sensor: target ? "switch" : "tilt", hold_ms: null, near_mm: null, xshut_pin: null };
   if (old) {
-    return { node, input: old.name, set: old.spec.sensor === "range" ? { ...set, ...fresh } : set, ...(old.node === node ? {} : { from: old.node }) };
+    return { node, input: old.name, set: old.spec.sensor === "range" ? { ...set, ...sensorFields } : set, ...(old.node === node ? {} : { from: old.node }) };
   }
   // The usual name may be in use for something else.
   let input = usual;
   for (let n = 2; input in reading.nodes[node].inputs; n += 1) input = `${usual}-${n}`;
-  return { node, input, set: { ...set, ...fresh, figures: thrownWith(figure) } };
+  return { node, input, set: { ...set, ...sensorFields, figures: thrownWith(figure) } };
 }

@@ -2,7 +2,7 @@
 
 import { fill, h, redrawn } from "../lib/dom.js";
 import { figurePicker } from "../playset/picker.js";
-import { FIGURES, isWalker, label, thrownWith } from "../playset/pieces.js";
+import { FIGURES, isWalker, nameOf, thrownWith } from "../playset/pieces.js";
 import { button, heading } from "./parts.js";
 import { changeTable, watchSensors } from "./sensor-requests.js";
 import { allInputs, pinLevels, tripWatcher, wiringChange } from "./teach-logic.js";
@@ -12,7 +12,7 @@ export const styles = ["/static/playset/playset.css", "/static/pages/sensors.css
 // After the page opens or the wiring changes, a node's report takes a moment to catch up.
 const SETTLE_MS = 1000;
 
-const place = ({ node, pin }) => `GPIO${pin} on ${node}`;
+const pinName = ({ node, pin }) => `GPIO${pin} on ${node}`;
 
 export function mount(root, shell, wanted) {
   const taught = new Map();
@@ -24,58 +24,58 @@ export function mount(root, shell, wanted) {
   ]);
   let reading = null;
   let inPlay = false;
-  let settledAt = Date.now() + SETTLE_MS;
+  let settlesAt = Date.now() + SETTLE_MS;
   // `step` is "pick", "wait", "listen", "save", "saved" or "several".
-  let lesson = { step: "pick" };
+  let progress = { step: "pick" };
 
   const ACTIONS = {
     "Pause the game": () => shell.act({ type: "pause" }),
     Cancel: () => pick(null),
-    "Try again": () => pick(lesson.figure),
-    "It reads backwards": () => save({ ...lesson.found, high: !lesson.found.high }),
+    "Try again": () => pick(progress.figure),
+    "It reads backwards": () => save({ ...progress.found, high: !progress.found.high }),
   };
 
   function pick(figure) {
-    lesson = figure ? { step: "wait", figure } : { step: "pick" };
+    progress = figure ? { step: "wait", figure } : { step: "pick" };
     picker.mark(figure ? thrownWith(figure) : []);
     advance();
   }
 
   async function save(found) {
-    const { figure } = lesson;
+    const { figure } = progress;
     const change = wiringChange(reading, figure, found);
-    const held = allInputs(reading).find(({ node, name, spec }) => node === found.node && name !== change.input && spec.enabled && spec.pin === found.pin);
-    const saving = (lesson = { step: "save", figure });
+    const oldOwner = allInputs(reading).find(({ node, name, spec }) => node === found.node && name !== change.input && spec.enabled && spec.pin === found.pin);
+    const saving = (progress = { step: "save", figure });
     const saved = await changeTable(shell, change);
-    settledAt = Date.now() + SETTLE_MS;
+    settlesAt = Date.now() + SETTLE_MS;
     if (saved) taught.set(`${found.node} ${found.pin}`, found.high);
-    if (lesson !== saving) return;
-    if (saved) lesson = { step: "saved", figure, found, input: change.input, displaced: held && held.name };
+    if (progress !== saving) return;
+    if (saved) progress = { step: "saved", figure, found, input: change.input, displaced: oldOwner && oldOwner.name };
     else pick(null);
     advance();
   }
 
   function listen(levels) {
-    const moved = lesson.watch(levels);
+    const moved = progress.watch(levels);
     // One more reading is awaited, in case a second switch was jogged with the first.
-    if (!lesson.tripped) lesson.tripped = moved.length > 0;
+    if (!progress.tripped) progress.tripped = moved.length > 0;
     else if (moved.length === 1) save(moved[0]);
-    else lesson = { step: "several", figure: lesson.figure, moved };
+    else progress = { step: "several", figure: progress.figure, moved };
   }
 
   function advance() {
     const levels = reading ? pinLevels(reading) : new Map();
-    const ready = !inPlay && levels.size > 0 && Date.now() >= settledAt;
-    if (lesson.step === "listen" && !ready) lesson = { step: "wait", figure: lesson.figure };
-    if (lesson.step === "wait" && ready) lesson = { step: "listen", figure: lesson.figure, watch: tripWatcher(taught) };
-    if (lesson.step === "listen") listen(levels);
-    draw(words());
+    const ready = !inPlay && levels.size > 0 && Date.now() >= settlesAt;
+    if (progress.step === "listen" && !ready) progress = { step: "wait", figure: progress.figure };
+    if (progress.step === "wait" && ready) progress = { step: "listen", figure: progress.figure, watch: tripWatcher(taught) };
+    if (progress.step === "listen") listen(levels);
+    draw(instructions());
   }
 
-  function savedWords() {
-    const { figure, found, input, displaced } = lesson;
+  function savedInstructions() {
+    const { figure, found, input, displaced } = progress;
     const { inputs } = reading.nodes[found.node];
-    const level = inputs[input] && Date.now() >= settledAt && inputs[input].level;
+    const level = inputs[input] && Date.now() >= settlesAt && inputs[input].level;
     const other = displaced && inputs[displaced];
     const sentences = [
       `Its switch is ${found.high ? "open" : "closed"} while it is set.`,
@@ -83,28 +83,28 @@ export function mount(root, shell, wanted) {
       other && other.pin !== found.pin && `${displaced} had that pin, and ${other.enabled ? `now has GPIO${other.pin}` : "is now off"}: teach it too.`,
       "Set it again, then pick the next.",
     ];
-    return { title: `Saved: ${label(figure)} is ${place(found)}`, text: sentences.filter(Boolean).join(" "), action: "It reads backwards" };
+    return { title: `Saved: ${nameOf(figure)} is ${pinName(found)}`, text: sentences.filter(Boolean).join(" "), action: "It reads backwards" };
   }
 
-  function words() {
+  function instructions() {
     if (inPlay) return { title: "A game is on", text: "A target that you trip now would be scored.", action: "Pause the game" };
     if (reading && !Object.values(reading.nodes).some((node) => node.online)) {
       return { title: "No Pi is online", text: "Switch on the Pi that the switches are wired to. This page will notice." };
     }
-    const { step, figure } = lesson;
+    const { step, figure } = progress;
     switch (step) {
       case "pick":
         return { title: "Set a target, then pick its soldier", text: "Wire each switch between any free pin and ground. Stand a walker up before you pick him." };
       case "listen":
         return {
-          title: `Now ${isWalker(figure) ? "tip over" : "trip the target of"} ${label(figure)}`,
+          title: `Now ${isWalker(figure) ? "tip over" : "trip the target of"} ${nameOf(figure)}`,
           text: "Leave it like that for a second. If its switch springs back, hold it. Nothing happens? Check its two wires.",
           action: "Cancel",
         };
       case "several":
-        return { title: "More than one switch moved", text: `${lesson.moved.map(place).join(", ")}. Set them again, and trip only one.`, action: "Try again" };
+        return { title: "More than one switch moved", text: `${progress.moved.map(pinName).join(", ")}. Set them again, and trip only one.`, action: "Try again" };
       case "saved":
-        return savedWords();
+        return savedInstructions();
       default:
         return { title: "One moment…", text: "Keep the target as it is." };
     }
@@ -116,7 +116,7 @@ export function mount(root, shell, wanted) {
   return {
     update(game) {
       inPlay = Boolean(game && game.can && game.can.pause);
-      draw(words());
+      draw(instructions());
     },
     destroy: watchSensors(shell, (next) => {
       reading = next;

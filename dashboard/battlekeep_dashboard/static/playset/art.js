@@ -13,7 +13,7 @@ const WOOD = "#9a6433";
 const parsed = new Map();
 
 /** An outlined drawing from fixed markup. Nothing that a player typed may be passed here. */
-export function sketch(markup) {
+export function fromMarkup(markup) {
   if (!parsed.has(markup)) {
     const source = `<g xmlns="http://www.w3.org/2000/svg" stroke="${INK}" stroke-width="1.6"
       stroke-linejoin="round" stroke-linecap="round">${markup}</g>`;
@@ -22,10 +22,11 @@ export function sketch(markup) {
   return document.importNode(parsed.get(markup), true);
 }
 
+/** Puts drawings at `{x, y}`, scaled by its `size` if it has one. */
 export const at = (point, ...children) =>
   s("g", { transform: `translate(${point.x.toFixed(1)} ${point.y.toFixed(1)}) scale(${point.size || 1})` }, children);
 
-/** Drawings as a picture of their own, beside text that says the same. */
+/** An <svg> around drawings, to go in HTML. Screen readers skip it, so put words beside it. */
 export const picture = (viewBox, ...children) =>
   s("svg", { class: "cc-picture", viewBox, "aria-hidden": "true", focusable: "false" }, children);
 
@@ -42,12 +43,12 @@ const pole = (top) => `<path d="M-16-3V${top}" stroke-width="4.4"/><path d="M-16
 // Blue is tall and pointed: a plume, a spear, a kite shield. Red is wide and round: horns, a beard, a round shield.
 const knightHelm = (metal) => `<path d="M-12-28v-11q0-11 12-13q12 2 12 13v11l-4 1v-13H-8v13z" fill="${metal}"/>
   <path d="M-2.5-31q2.5 2 5 0" fill="none" stroke-width="1.2"/>`;
-const kite = (rim) => `<path d="M3-27q9-3 18 0q1 15-9 23Q2-12 3-27z" fill="${rim}"/>`;
+const kiteShield = (rim) => `<path d="M3-27q9-3 18 0q1 15-9 23Q2-12 3-27z" fill="${rim}"/>`;
 const beard = (hair) => `<path d="M-11-35q4 4 11 2q7 2 11-2q2 10-5 12l-6 5l-6-5q-7-2-5-12z" fill="${hair}"/>
   <path d="M-2.5-29h5" stroke-width="1.3"/>`;
 const hornedHelm = (horn, metal) => `<path d="M-9-41q-13-2-10-17q3 8 12 10zM9-41q13-2 10-17q-3 8-12 10z" fill="${horn}"/>
   <path d="M-12-40q0-12 12-12t12 12z" fill="currentColor"/><path d="M-12.5-43h25v3.6h-25z" fill="${metal}"/>`;
-const round = (rim) => `<circle cx="12" cy="-16" r="10" fill="${rim}"/>`;
+const roundShield = (rim) => `<circle cx="12" cy="-16" r="10" fill="${rim}"/>`;
 const sword = `<path d="M-19-25l-3-24l2-6l4 5l2 24z" fill="#fff"/><path d="M-22-24l11-1.5" stroke-width="3.4"/>`;
 const star = `<path d="M12-23l2 4.5l5 .5l-3.8 3.2l1.2 4.8l-4.4-2.6l-4.4 2.6l1.2-4.8L5-18l5-.5z"
   fill="currentColor" stroke="none"/>`;
@@ -55,17 +56,17 @@ const star = `<path d="M12-23l2 4.5l5 .5l-3.8 3.2l1.2 4.8l-4.4-2.6l-4.4 2.6l1.2-
 const LOOKS = {
   blue: {
     soldier: `${pole(-46)}<path d="M-16-60q6 9 0 15q-6-6 0-15z" fill="${STEEL}"/>${LEGS}${TUNIC}${HAND}
-      <path d="M-2-50q-2-12 9-11q8 1 9 10q-5-4-9-2z" fill="currentColor"/>${FACE}${knightHelm(STEEL)}${kite("#fff")}`,
+      <path d="M-2-50q-2-12 9-11q8 1 9 10q-5-4-9-2z" fill="currentColor"/>${FACE}${knightHelm(STEEL)}${kiteShield("#fff")}`,
     emblem: `<path d="M12-25v16m-6-11h12" stroke="currentColor" stroke-width="3.4" stroke-linecap="butt"/>`,
     general: `${CAPE}${LEGS}${TUNIC}${sword}${HAND}${FACE}${knightHelm(STEEL)}
-      <path d="M-11-44l-3-14l8 6l6-9l6 9l8-6l-3 14z" fill="${GOLD}"/>${kite(GOLD)}${star}`,
+      <path d="M-11-44l-3-14l8 6l6-9l6 9l8-6l-3 14z" fill="${GOLD}"/>${kiteShield(GOLD)}${star}`,
   },
   red: {
     soldier: `${pole(-38)}<path d="M-16-36l-8-4q-4 7 0 14l8-4z" fill="${STEEL}"/>${LEGS}${TUNIC}${HAND}
-      ${FACE}${beard("#f09a36")}${hornedHelm("#fff6df", STEEL)}${round("#fff6df")}`,
+      ${FACE}${beard("#f09a36")}${hornedHelm("#fff6df", STEEL)}${roundShield("#fff6df")}`,
     emblem: `<circle cx="12" cy="-16" r="5" fill="${GOLD}" stroke="currentColor" stroke-width="3.4"/>`,
     general: `${CAPE}${LEGS}${TUNIC}${sword}${HAND}${FACE}${beard("#f4f1ea")}
-      <path d="M-6-49l-2-9l5 3l3-6l3 6l5-3l-2 9z" fill="${GOLD}"/>${hornedHelm(GOLD, GOLD)}${round(GOLD)}${star}`,
+      <path d="M-6-49l-2-9l5 3l3-6l3 6l5-3l-2 9z" fill="${GOLD}"/>${hornedHelm(GOLD, GOLD)}${roundShield(GOLD)}${star}`,
   },
 };
 
@@ -78,7 +79,7 @@ export function soldier(figure) {
   const markup = isGeneral(figure)
     ? `<g transform="scale(1.1)">${looks.general}</g>`
     : looks.soldier + (isWalker(figure) ? number : looks.emblem);
-  return s("g", { class: `cc-body cc-${army}` }, sketch(markup));
+  return s("g", { class: `cc-body cc-${army}` }, fromMarkup(markup));
 }
 
 export const portrait = (figure) => picture("-30 -70 60 74", soldier(figure));
@@ -98,7 +99,7 @@ const badge = (fill, mark) => `<circle r="11" fill="${fill}" stroke="#fff" strok
 const HAND_UP = `<path d="M-9 20Q-14 12-21 2q2-6 8-1l3 3v-20q3-5 6 0v-4q3-5 6 0v3q3-5 6 0v5q3-5 6 0V8q0 8-4 12z" fill="${SKIN}"/>
   <path d="M-4-16V-2m6-15v15m6-10v11" fill="none"/>`;
 
-const THINGS = {
+const SPRITES = {
   burst: `<polygon points="${spikes(28, 15, 10)}" fill="#ff7a1a"/><polygon points="${spikes(18, 9, 8)}" fill="#ffe873" stroke="none"/>`,
   wreck: `<path d="M-20-3l7 3l6-4l8 3l7-3l12 2l-4 9l-6 1l-4 9l-7-5l-7 4l-3-8l-6-1z" fill="#3a2c28"/>
     <path d="M6 17l3 6l-3 5M-15 9l-6 6m37-8l6 5" fill="none"/>`,
@@ -132,12 +133,13 @@ const THINGS = {
   pointer: `<path d="M-11-4.5H0V-12L13 0L0 12V4.5h-11z" fill="currentColor" stroke="none"/>`,
 };
 
-export const thing = (name) => sketch(THINGS[name]);
+/** One of the small fixed drawings above, by name. */
+export const sprite = (name) => fromMarkup(SPRITES[name]);
 
 const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, pointer: 15 };
 
-/** A thing that is drawn about its own centre, as a picture for a button. */
+/** A sprite that is centred on its origin, as a picture for a button. */
 export function icon(name) {
   const half = ICON_BOX[name] || 29;
-  return picture(`${-half} ${-half} ${half * 2} ${half * 2}`, thing(name));
+  return picture(`${-half} ${-half} ${half * 2} ${half * 2}`, sprite(name));
 }

@@ -1,8 +1,8 @@
-// The castle, the barrier and the shields. Each is drawn about its centre, and says how much room it takes and
-// where its figures' feet go.
+// The castle, the barrier and the shields. Each is drawn around its centre. `half` is half its width and height,
+// and `feet` is where its figures stand.
 
 import { s } from "../lib/dom.js";
-import { at, sketch, thing } from "./art.js";
+import { at, fromMarkup, sprite } from "./art.js";
 
 const STONE = "#d9d2c3";
 const SHADE = "#b3aa9b";
@@ -80,7 +80,7 @@ function castle() {
     { x: -171, y: -38 },
     { x: 169, y: -38, size: 0.8 },
   ];
-  return s("g", { class: "cc-blue" }, flags.map((flag) => at(flag, thing("flag"))), sketch(CASTLE));
+  return s("g", { class: "cc-blue" }, flags.map((flag) => at(flag, sprite("flag"))), fromMarkup(CASTLE));
 }
 
 export const BUILDINGS = {
@@ -100,17 +100,17 @@ export const BUILDINGS = {
     },
   },
   barrier: {
-    draw: () => sketch(BARRIER),
+    draw: () => fromMarkup(BARRIER),
     half: { x: 86, y: 58 },
     feet: { "red-barrier-left": [-57, 12], "red-general": [0, 2], "red-barrier-right": [57, 12] },
   },
 };
 for (const n of [1, 2, 3, 4]) {
-  BUILDINGS[`shield-${n}`] = { draw: () => sketch(SHIELD), half: { x: 24, y: 48 }, feet: { [`red-shield-${n}`]: [0, 12] } };
+  BUILDINGS[`shield-${n}`] = { draw: () => fromMarkup(SHIELD), half: { x: 24, y: 48 }, feet: { [`red-shield-${n}`]: [0, 12] } };
 }
 
 /** Draws buildings at their centres, and says where that puts the feet of the figures on them. */
-export function raise(centres) {
+export function drawBuildings(centres) {
   const feet = {};
   const drawings = Object.entries(centres).map(([name, centre]) => {
     for (const [figure, [x, y]] of Object.entries(BUILDINGS[name].feet)) feet[figure] = { x: centre.x + x, y: centre.y + y };

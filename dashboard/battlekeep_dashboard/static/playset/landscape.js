@@ -1,7 +1,7 @@
 // Everything that never changes during a game: sky, meadow, road, spaces and the Woods.
 
 import { s } from "../lib/dom.js";
-import { at, INK, sketch, thing } from "./art.js";
+import { at, fromMarkup, INK, sprite } from "./art.js";
 import { ARMIES } from "./pieces.js";
 import { distance } from "./plan.js";
 
@@ -14,7 +14,7 @@ export const line = (points) => `M${points.map((p) => `${p.x.toFixed(1)} ${p.y.t
 export const stroke = (d, colour, width, more) =>
   s("path", { d, fill: "none", stroke: colour, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round", ...more });
 
-/** The same scatter on every tablet and at every visit: n → [0, 1). */
+/** A number in [0, 1) that looks random, but is the same for the same n on every tablet. */
 const scatter = (n) => Math.abs(Math.sin(n * 12.9898) * 43758.5453) % 1;
 
 const CLOUD = `<path d="M-38 10q-12-14 5-19q2-17 21-12q14-14 28 2q20-4 19 13q14 6 4 16z" fill="#fff" stroke="none"/>`;
@@ -30,20 +30,20 @@ function hills(width, base, rise, span, fill, bottom) {
 
 function countryside({ width, height, horizon }) {
   const clouds = [0.1, 0.36, 0.6, 0.93].map((x, n) =>
-    at({ x: x * width, y: horizon * (0.25 + 0.3 * scatter(n + 3)), size: 0.7 + 0.5 * scatter(n + 9) }, sketch(CLOUD)),
+    at({ x: x * width, y: horizon * (0.25 + 0.3 * scatter(n + 3)), size: 0.7 + 0.5 * scatter(n + 9) }, fromMarkup(CLOUD)),
   );
-  const copses = Array.from({ length: Math.round(width / 34) }, (_, n) =>
+  const distantTrees = Array.from({ length: Math.round(width / 34) }, (_, n) =>
     s("circle", { cx: scatter(n + 40) * width, cy: horizon - 6, r: 11 + 11 * scatter(n + 70), fill: n % 2 ? "#62ab78" : "#74b884" }),
   );
   const plants = Array.from({ length: Math.round((width * height) / 11000) }, (_, n) =>
-    at({ x: scatter(n + 1) * width, y: horizon + 16 + scatter(n + 101) * (height - horizon) }, sketch(n % 3 ? TUFT : DAISY)),
+    at({ x: scatter(n + 1) * width, y: horizon + 16 + scatter(n + 101) * (height - horizon) }, fromMarkup(n % 3 ? TUFT : DAISY)),
   );
   return [
     s("linearGradient", { id: "cc-sky", x2: 0, y2: 1 }, s("stop", { "stop-color": "#7cc6f2" }), s("stop", { offset: 1, "stop-color": "#e4f5fa" })),
     s("rect", { width, height: horizon, fill: "url(#cc-sky)" }),
-    horizon > 60 && [at({ x: width * 0.22, y: 46 }, sketch(SUN)), clouds],
+    horizon > 60 && [at({ x: width * 0.22, y: 46 }, fromMarkup(SUN)), clouds],
     hills(width, horizon - 10, 46, 230, "#9cc9b0", horizon + 20),
-    copses,
+    distantTrees,
     hills(width, horizon, 22, 370, "#8cc765", height),
     plants,
   ];
@@ -53,7 +53,7 @@ function countryside({ width, height, horizon }) {
 const yard = (circles) => circles.map((a) => circles.map((b) => (distance(a, b) < 160 ? line([a, b]) : "")).join("")).join("");
 
 /** The track from an army's nearest circle to its end of the road. */
-function approach(plan, army) {
+function trackToRoad(plan, army) {
   const { points } = plan.road;
   const end = points[army === "red" ? 0 : points.length - 1];
   const circles = plan.circles[army];
@@ -63,7 +63,7 @@ function approach(plan, army) {
 }
 
 /** Trees go where they hide the least: beside the Woods' spaces, as far from the road and each other as can be. */
-function trees(plan, spaces, woods) {
+function plantTrees(plan, spaces, woods) {
   const road = plan.road.points.filter((_, index) => index % 4 === 0);
   const sites = [];
   for (const space of woods.filter((_, n) => n % Math.ceil(woods.length / 8) === 0)) {
@@ -85,14 +85,14 @@ function trees(plan, spaces, woods) {
     .sort((a, b) => a.y - b.y)
     .map(({ x, y, clear }, n) => {
       const size = Math.max(0.6, Math.min(1.05, clear / 38));
-      return { x, y, element: at({ x, y: y + 24 * size, size }, thing(n % 3 === 1 ? "oak" : "pine")) };
+      return { x, y, element: at({ x, y: y + 24 * size, size }, sprite(n % 3 === 1 ? "oak" : "pine")) };
     });
 }
 
 export const circle = (army, feet) =>
   s("ellipse", { class: `cc-${army}`, cx: feet.x, cy: feet.y - 2, rx: 22, ry: 12, fill: "#fff6df", stroke: "currentColor", "stroke-width": 3.5 });
 
-/** The scenery in two layers, so that the ground an army holds can be painted on the road but under its spaces. */
+/** The scenery in two layers, so that a game can paint on the road but under its spaces. */
 export function landscape(plan) {
   const { points, stops } = plan.road;
   const [first, last] = plan.board.woods;
@@ -100,7 +100,7 @@ export function landscape(plan) {
   const woods = spaces.slice(first - 1, last);
   const forest = line([woods[0], ...points.slice(stops[first - 1], stops[last - 1] + 1)]);
   const shade = Math.min(124, plan.road.room * 2);
-  const tracks = ARMIES.map((army) => approach(plan, army)).join("");
+  const tracks = ARMIES.map((army) => trackToRoad(plan, army)).join("");
   const yards = ARMIES.map((army) => yard(plan.circles[army])).join("");
   const tiles = spaces.map((space, n) => {
     const wooded = woods.includes(space);
@@ -112,9 +112,9 @@ export function landscape(plan) {
       s("text", { y: 14, "text-anchor": "middle", "font-size": 15, "font-weight": 800, fill: INK, "fill-opacity": 0.8 }, String(n + 1)),
     );
   });
-  const grove = trees(plan, spaces, woods);
+  const trees = plantTrees(plan, spaces, woods);
   return {
-    grove,
+    trees,
     under: [
       countryside(plan),
       stroke(forest, "#5aa64c", shade),
@@ -123,6 +123,6 @@ export function landscape(plan) {
       stroke(line(points), VERGE, 44),
       stroke(line(points), DIRT, 38),
     ],
-    over: [grove.map((tree) => tree.element), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+    over: [trees.map((tree) => tree.element), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
   };
 }

@@ -1,10 +1,10 @@
 // Both armies at their posts, as a picture on which to pick a figure. It needs playset.css.
 
 import { h, s } from "../lib/dom.js";
-import { raise } from "./buildings.js";
+import { drawBuildings } from "./buildings.js";
 import { createFigure } from "./figures.js";
 import { circle } from "./landscape.js";
-import { ARMIES, COLOUR, WALKERS } from "./pieces.js";
+import { ARMIES, ARMY_NAME, WALKERS } from "./pieces.js";
 
 const [WIDTH, HEIGHT] = [356, 400];
 const MIDDLE = WIDTH / 2;
@@ -21,34 +21,34 @@ const POSTS = {
   blue: { castle: { x: MIDDLE, y: 156 } },
 };
 
-/** `onPick(figure)` is called for a tap or a key. `mark(figures)` rings those figures, and no others. */
+/** `onPick(figure)` is called for a tap or a key. `mark(figures)` highlights those figures, and no others. */
 export function figurePicker({ onPick }) {
   const figures = new Map();
 
-  function side(army) {
-    const { drawings, feet } = raise(POSTS[army]);
+  function armyPicture(army) {
+    const { drawings, feet } = drawBuildings(POSTS[army]);
     const circles = WALKERS[army].map((name, n, all) => {
       feet[name] = { x: MIDDLE + (n - (all.length - 1) / 2) * (WIDTH / all.length - 2), y: HEIGHT - 18 };
       return circle(army, feet[name]);
     });
-    const posted = Object.keys(feet).map((name) => {
+    const elements = Object.keys(feet).map((name) => {
       figures.set(name, createFigure(name, feet[name], onPick));
       return figures.get(name).element;
     });
     return s(
       "svg",
-      { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": `${COLOUR[army]}'s army` },
+      { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": `${ARMY_NAME[army]}'s army` },
       s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" }),
       s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" }),
       drawings,
       circles,
-      posted,
+      elements,
     );
   }
 
-  const element = h("div", { class: "cc-picker" }, ARMIES.map((army) => h("div", null, side(army))));
+  const element = h("div", { class: "cc-picker" }, ARMIES.map((army) => h("div", null, armyPicture(army))));
   function mark(marked) {
-    figures.forEach((figure, name) => figure.target.setAttribute("aria-pressed", String(marked.includes(name))));
+    figures.forEach((figure, name) => figure.button.setAttribute("aria-pressed", String(marked.includes(name))));
   }
   mark([]);
   return { element, mark };

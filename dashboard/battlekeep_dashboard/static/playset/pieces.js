@@ -7,7 +7,7 @@ const idsWhere = (test) => PIECES.filter(test).map((piece) => piece.id);
 const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
 
 export const ARMIES = ["red", "blue"];
-export const COLOUR = { red: "Red", blue: "Blue" };
+export const ARMY_NAME = { red: "Red", blue: "Blue" };
 export const ENEMY = { red: "blue", blue: "red" };
 
 // The rest of the page knows a figure by his id, such as "blue-gate".
@@ -21,14 +21,14 @@ export const targetOf = (figure) => BY_ID.get(figure).target;
 export const isWalker = (figure) => !targetOf(figure);
 export const isGeneral = (figure) => BY_ID.get(figure).general;
 /** Such as "Blue's General" or "Red's walker 3". */
-export const label = (figure) => BY_ID.get(figure).name;
+export const nameOf = (figure) => BY_ID.get(figure).name;
 
 /** The figures that the same target throws, this one included. */
 export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));
 
 /** A few figures by name and the rest as a count, to fit on a line or two. */
-export function labels(figures) {
-  const names = figures.map(label);
+export function namesOf(figures) {
+  const names = figures.map(nameOf);
   if (names.length > 2) return `${names[0]} and ${names.length - 1} more`;
   return names.join(" and ").replace(/^(\w+'s )(.* and )\1/, "$1$2");
 }

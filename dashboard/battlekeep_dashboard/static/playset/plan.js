@@ -2,15 +2,15 @@
 
 import { WALKERS } from "./pieces.js";
 
-/** The side of a touch target. At the smallest scale it is still 44 px. */
-export const TARGET = 52;
-const SMALLEST = 0.85;
-const HERALD_PX = 112; // The strip of sky in which questions appear.
+/** The side of a touch area. At the smallest scale it is still 44 px. */
+export const TOUCH_SIZE = 52;
+const SMALLEST_SCALE = 0.85;
+const MESSAGE_STRIP_PX = 112; // The strip of sky in which questions appear.
 const ROAD_STEP = 3; // The distance between neighbouring points of the road.
 
 export const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 
-/** The widest square touch targets that fit at both points without overlapping. */
+/** The widest square touch areas that fit at both points without overlapping. */
 export const clearance = (a, b) => Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y));
 
 const point = (x, y) => ({ x, y });
@@ -75,7 +75,7 @@ function narrow(width, height) {
   };
 }
 
-const NATURAL = new Map([
+const NATURAL_SIZE = new Map([
   [wide, [1024, 524]],
   [tall, [768, 690]],
 ]);
@@ -85,7 +85,7 @@ function flip(plan) {
   const sideways = Boolean(plan.box.upright);
   const across = (p) => point(plan.width - p.x, p.y);
   const turned = (p, drop = 0) => (sideways ? across(p) : point(plan.width - p.x, plan.sky + plan.height - p.y + drop));
-  const afoot = (p) => turned(p, 44); // A figure stands above his feet, whichever way the table is turned.
+  const turnedFeet = (p) => turned(p, 44); // A figure stands above his feet, whichever way the table is turned.
   const buildings = {};
   for (const [name, centre] of Object.entries(plan.buildings)) buildings[name] = turned(centre, name === "castle" ? -14 : 8);
   return {
@@ -93,40 +93,40 @@ function flip(plan) {
     flipped: true,
     horizon: sideways ? plan.horizon : plan.sky - 6,
     buildings,
-    circles: { red: plan.circles.red.map(afoot), blue: plan.circles.blue.map(afoot) },
+    circles: { red: plan.circles.red.map(turnedFeet), blue: plan.circles.blue.map(turnedFeet) },
     out: { red: plan.out.blue, blue: plan.out.red },
     road: { ...plan.road, points: plan.road.points.map((p) => turned(p, 26)) },
   };
 }
 
 /**
- * Plans a scene for a box of `width` by `height` px. If it is to be touched, no target comes out under 44 px or over
+ * Plans a scene for a box of `width` by `height` px. If it is to be touched, no touch area is under 44 px or over
  * another: the scene shrinks to make room for a long path, and after that grows taller than the box, which then scrolls.
- * Without `herald`, no strip of sky is kept free.
+ * Without `messageStrip`, no strip of sky is kept free.
  */
-export function planScene({ width, height, board, flipped = false, touch = true, herald = true }) {
+export function planScene({ width, height, board, flipped = false, touch = true, messageStrip = true }) {
   let shape = width > height * 1.25 ? wide : tall;
-  const tooNarrow = () => touch && width < NATURAL.get(shape)[0] * SMALLEST;
+  const tooNarrow = () => touch && width < NATURAL_SIZE.get(shape)[0] * SMALLEST_SCALE;
   if (tooNarrow()) shape = tall;
   if (tooNarrow()) shape = narrow;
 
-  const [across, down] = NATURAL.get(shape) || [400, 916];
+  const [across, down] = NATURAL_SIZE.get(shape) || [400, 916];
   let scale = shape === narrow ? Math.min(width / across, 1.15) : Math.min(width / across, height / down);
-  if (touch) scale = Math.max(scale, SMALLEST);
+  if (touch) scale = Math.max(scale, SMALLEST_SCALE);
   let depth = shape === narrow ? down : Math.max(down, height / scale);
   for (;;) {
-    const sky = shape === narrow || !herald ? 24 : Math.max(HERALD_PX / scale, 96);
+    const sky = shape === narrow || !messageStrip ? 24 : Math.max(MESSAGE_STRIP_PX / scale, 96);
     const plan = { width: width / scale, height: depth, sky, scale, board, ...shape(width / scale, depth, sky) };
-    plan.road = layRoad(plan.box, board.spaces, TARGET + 2);
-    if (!touch || plan.road.room >= TARGET) {
+    plan.road = layRoad(plan.box, board.spaces, TOUCH_SIZE + 2);
+    if (!touch || plan.road.room >= TOUCH_SIZE) {
       plan.shape = shape.name;
       return flipped ? flip(plan) : plan;
     }
-    if (shape !== narrow && scale > SMALLEST) {
-      scale = Math.max(SMALLEST, scale - 0.05);
+    if (shape !== narrow && scale > SMALLEST_SCALE) {
+      scale = Math.max(SMALLEST_SCALE, scale - 0.05);
       depth = Math.max(down, height / scale);
     } else if (shape === wide) {
-      [shape, depth] = [tall, Math.max(depth, NATURAL.get(tall)[1])];
+      [shape, depth] = [tall, Math.max(depth, NATURAL_SIZE.get(tall)[1])];
     } else {
       depth += 40;
     }
@@ -134,7 +134,7 @@ export function planScene({ width, height, board, flipped = false, touch = true,
 }
 
 /** Straight lanes joined by half circles, swaying if there is room. `along` and `across` are [from, to]. */
-function wind({ along, across, upright }, lanes) {
+function windingRoad({ along, across, upright }, lanes) {
   const length = Math.abs(along[1] - along[0]);
   const width = Math.abs(across[1] - across[0]);
   const sway = Math.max(0, Math.min(16, (width / (lanes - 1) - 72) / 2.5));
@@ -157,8 +157,8 @@ function wind({ along, across, upright }, lanes) {
   return points;
 }
 
-/** Indexes into `points`, each a stride from the one before by that measure, so that bends crowd nobody. */
-function pace(points, stride, measure) {
+/** A stop is the index in `points` of one of the path's spaces. These are `stride` apart, as `measure(a, b)` has it. */
+function stopsByStride(points, stride, measure) {
   const stops = [0];
   points.forEach((point, index) => {
     if (measure(point, points[stops[stops.length - 1]]) >= stride) stops.push(index);
@@ -166,37 +166,37 @@ function pace(points, stride, measure) {
   return stops;
 }
 
-function evenly(points, count) {
+function evenStops(points, count) {
   const share = (n) => (count < 8 ? (n + 0.5) / count : n / (count - 1));
   return Array.from({ length: count }, (_, n) => Math.round((points.length - 1) * share(n)));
 }
 
-function packed(points, count, measure) {
+function packedStops(points, count, measure) {
   let [short, long] = [1, 400];
   while (long - short > 0.25) {
     const stride = (short + long) / 2;
-    if (pace(points, stride, measure).length >= count) short = stride;
+    if (stopsByStride(points, stride, measure).length >= count) short = stride;
     else long = stride;
   }
-  return pace(points, short, measure).slice(0, count);
+  return stopsByStride(points, short, measure).slice(0, count);
 }
 
-function tightest(spaces) {
+function leastClearance(spaces) {
   let room = Infinity;
   spaces.forEach((a, n) => spaces.slice(0, n).forEach((b) => (room = Math.min(room, clearance(a, b)))));
   return room;
 }
 
-/** The road with the fewest bends whose spaces are `wanted` clear of each other, or else the roomiest. */
+/** The road with the fewest bends whose spaces are at least `wanted` apart, or else the one with the most room. */
 function layRoad(box, count, wanted) {
   let best = { room: -1 };
   for (let lanes = 3; lanes <= 15; lanes += 2) {
-    const points = wind(box, lanes);
+    const points = windingRoad(box, lanes);
     const before = best;
     // An even spread looks best, but crowds a tight bend.
     for (const measure of [null, distance, clearance]) {
-      const stops = measure ? packed(points, count, measure) : evenly(points, count);
-      const room = tightest(stops.map((index) => points[index]));
+      const stops = measure ? packedStops(points, count, measure) : evenStops(points, count);
+      const room = leastClearance(stops.map((index) => points[index]));
       if (room > best.room) best = { points, stops, room };
       if (room >= wanted) return best;
     }

@@ -1,11 +1,11 @@
-// The battlefield as one SVG, built once for a plan and then patched. It knows no rule and sends nothing.
+// The battlefield as one SVG, built once for a plan and then updated in place. It knows no game's rules.
 
 import { h, s } from "../lib/dom.js";
 import { icon } from "./art.js";
-import { raise } from "./buildings.js";
+import { drawBuildings } from "./buildings.js";
 import { CHEST, createFigure } from "./figures.js";
 import { landscape } from "./landscape.js";
-import { ARMIES, FIGURES, isWalker, label, WALKERS } from "./pieces.js";
+import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 
 const BURST_MS = 900;
 const BURST_SIZE = 140;
@@ -16,8 +16,8 @@ const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "
  * `update` takes {figures: {name: {standing, space}}} and, optionally, {name: badge}.
  */
 export function createScene(plan, onPress) {
-  const { under, over, grove } = landscape(plan);
-  const { drawings, feet: homes } = raise(plan.buildings);
+  const { under, over, trees } = landscape(plan);
+  const { drawings, feet: homes } = drawBuildings(plan.buildings);
   for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
   // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
@@ -34,18 +34,19 @@ export function createScene(plan, onPress) {
   /** Where a figure's feet go on a space, or at home for null. */
   const feetAt = (name, space) => (space ? plan.road.points[plan.road.stops[space - 1]] : homes[name]);
 
-  /** A layer of its own over the scene. Inside the SVG, each frame of it would have the battlefield painted again. */
-  function burst(feet) {
-    const bang = h("div", { class: "cc-burst" }, icon("burst"));
+  /** The burst is an element on top of the SVG. Inside it, each frame would make the browser repaint the battlefield. */
+  function showBurst(feet) {
+    const burst = h("div", { class: "cc-burst" }, icon("burst"));
     // A margin in percent goes by the width, as the scene's scale does.
-    const share = (units) => `${(100 * units) / plan.width}%`;
-    const corner = (centre) => share(centre - BURST_SIZE / 2);
-    Object.assign(bang.style, { width: share(BURST_SIZE), marginLeft: corner(feet.x), marginTop: corner(feet.y - CHEST) });
-    element.after(bang);
-    setTimeout(() => bang.remove(), BURST_MS);
+    const percent = (units) => `${(100 * units) / plan.width}%`;
+    const corner = (centre) => percent(centre - BURST_SIZE / 2);
+    Object.assign(burst.style, { width: percent(BURST_SIZE), marginLeft: corner(feet.x), marginTop: corner(feet.y - CHEST) });
+    element.after(burst);
+    setTimeout(() => burst.remove(), BURST_MS);
   }
 
-  function patch(figure, name, now, badge) {
+  /** Brings one figure up to date. Returns whether he has just fallen. */
+  function updateFigure(figure, name, now, badge) {
     const was = shown.get(name);
     const key = now ? `${now.standing} ${now.space} ${badge}` : "absent";
     if (was && was.key === key) return false;
@@ -53,13 +54,13 @@ export function createScene(plan, onPress) {
     figure.element.classList.toggle("cc-absent", !now);
     if (!now) return false;
     const fell = Boolean(was) && was.standing && !now.standing;
-    if (fell) burst(figure.feet);
+    if (fell) showBurst(figure.feet);
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
-    figure.wear(badge || null);
+    figure.showBadge(badge || null);
     if (onPress) {
       const where = now.space ? `on space ${now.space}` : isWalker(name) ? "on his circle" : "standing";
-      figure.target.setAttribute("aria-label", [label(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
+      figure.button.setAttribute("aria-label", [nameOf(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
     }
     return fell;
   }
@@ -68,11 +69,11 @@ export function createScene(plan, onPress) {
     element,
     plan,
     figures,
-    grove,
+    trees,
     layers,
     feetAt,
     /** Returns the figures that have just fallen. */
-    update: (game, badges = {}) => FIGURES.filter((name) => patch(figures.get(name), name, game.figures[name], badges[name])),
+    update: (game, badges = {}) => FIGURES.filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name])),
     /** A place on the screen, in the scene's units. */
     locate({ clientX, clientY }) {
       const box = element.getBoundingClientRect();

@@ -1,4 +1,4 @@
-// What every arena view is made of: a line of news, a stage, a dock of controls, the pause and the winner.
+// What every arena view is made of: a line of news, a stage, the controls, the pause and the winner.
 
 import { fill, h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
@@ -6,42 +6,42 @@ import { winnerBanner } from "../../lib/winner.js";
 import { drawing, figure } from "./figure.js";
 
 /**
- * Returns what a view's `mount` must. `scene(game, table)` gives `{stage, prompt, controls}`, where `controls` is a
+ * Returns what a view's `mount` must. `scene(game, ui)` gives `{stage, prompt, controls}`, where `controls` is a
  * function that only a paired screen calls. `result(game)` gives `{title, subtitle, looks}` once the game is over.
  *
- * `table.act(action)` sends an action. `table.choice` is a half-made action, which `table.choose(choice)` sets and any
- * change in the game forgets. `table.fresh` is true while drawing a move for the first time, when it should animate.
+ * `ui.act(action)` sends an action. `ui.choice` is a half-made action, which `ui.choose(choice)` sets and any
+ * change in the game forgets. `ui.isNewMove` is true while drawing a move for the first time, when it should animate.
  */
 export function arena(root, shell, { scene, result, welcome }) {
   const news = h("p", { class: "arena-news", role: "status" });
   const stage = h("div", { class: "arena-stage" });
-  const dock = h("div", { class: "arena-dock" });
-  const play = h("div", { class: "arena-play" }, news, stage, dock);
+  const controlsBox = h("div", { class: "arena-controls" });
+  const play = h("div", { class: "arena-play" }, news, stage, controlsBox);
   const cover = h("div");
   const frame = h("div", { class: "arena" }, play, cover);
   let game = null;
-  const table = {
+  const ui = {
     choice: {},
-    fresh: false,
-    live: false,
+    isNewMove: false,
+    canAct: false,
     act: shell.act,
     choose(choice) {
       shieldTap();
-      table.choice = choice;
+      ui.choice = choice;
       draw();
     },
   };
 
   function draw() {
-    table.live = shell.paired && game.phase === "playing";
-    const { stage: cast, prompt, controls } = scene(game, table);
-    frame.className = `arena ${game.kind}${table.fresh ? " fresh" : ""}${table.live ? " live" : ""}`;
+    ui.canAct = shell.paired && game.phase === "playing";
+    const { stage: fighters, prompt, controls } = scene(game, ui);
+    frame.className = `arena ${game.kind}${ui.isNewMove ? " fresh" : ""}${ui.canAct ? " live" : ""}`;
     fill(news, game.news || welcome);
-    fill(stage, cast);
-    fill(dock, prompt && h("h2", { class: "arena-prompt" }, prompt), table.live && controls());
+    fill(stage, fighters);
+    fill(controlsBox, prompt && h("h2", { class: "arena-prompt" }, prompt), ui.canAct && controls());
     fill(cover, game.phase === "over" && celebration(), game.phase === "paused" && pause());
     play.setAttribute("aria-hidden", String(game.phase !== "playing"));
-    table.fresh = false;
+    ui.isNewMove = false;
   }
 
   function celebration() {
@@ -69,8 +69,8 @@ export function arena(root, shell, { scene, result, welcome }) {
     update(next) {
       if (JSON.stringify(next) === JSON.stringify(game)) return;
       const newest = (of) => (of.undo ? of.undo.id : 0);
-      table.fresh = game !== null && newest(next) > newest(game);
-      table.choice = {};
+      ui.isNewMove = game !== null && newest(next) > newest(game);
+      ui.choice = {};
       game = next;
       draw();
     },

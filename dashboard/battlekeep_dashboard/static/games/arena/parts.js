@@ -1,4 +1,4 @@
-// The pieces that the arena games put on their stages and docks.
+// The parts that the arena games build their stages and controls from.
 
 import { dicePad, die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
@@ -19,8 +19,8 @@ export function button(label, onclick, look = "", picture = null) {
   return h("button", { type: "button", class: `btn ${look}`, "data-key": label, onclick }, picture, h("span", null, label));
 }
 
-/** Forgets a half-made action. */
-export const back = (table, look) => button("Back", () => table.choose({}), look);
+/** A button that forgets a half-made action. */
+export const back = (ui, look) => button("Back", () => ui.choose({}), look);
 
 export const buttons = (...children) => h("div", { class: "arena-buttons" }, children);
 
@@ -52,10 +52,10 @@ export function fighter({ colour, look, name, detail, mood, effect, bubble, blow
 }
 
 /** All the players, up to eight, each as `draw(game, player, {active, pick})` gives him. Those `among` can be tapped. */
-export function lineup(game, table, draw, active, { among = [], verb, tag, onPick } = {}) {
+export function lineup(game, ui, draw, active, { among = [], verb, tag, onPick } = {}) {
   const players = Object.keys(game.players);
   const pickOf = (player) =>
-    table.live && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
+    ui.canAct && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
   return h(
     "div",
     { class: `arena-lineup of-${players.length}${players.length > 4 ? " crowd" : ""}` },
@@ -105,7 +105,7 @@ export function facePad({ label, onPick, chosen = null }) {
   return pad;
 }
 
-/** A player's own part of the dock. */
+/** A player's own part of the controls. */
 export const corner = (player, title, ...children) =>
   h("div", { class: `arena-corner ${seat(player)}` }, h("h3", null, title), children);
 

@@ -7,7 +7,7 @@ export const button = ({ key, art, text, kind = "", ...attrs }) =>
   h("button", { type: "button", class: `btn cc-button ${kind}`, "data-key": key, ...attrs }, art, h("span", null, text));
 
 /** Opens a sheet of choices. `draw(act)` gives its contents, and `act(action)` closes it and sends the choice. */
-export function choose(shell, title, draw) {
+export function openChoices(shell, title, draw) {
   const act = (action) => {
     sheet.close();
     shell.act(action);

@@ -2,8 +2,8 @@
 
 import { fill, h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { button, choose } from "./buttons.js";
-import { labels } from "../../playset/pieces.js";
+import { namesOf } from "../../playset/pieces.js";
+import { button, openChoices } from "./buttons.js";
 
 const STATUS = {
   set: "Set",
@@ -13,16 +13,16 @@ const STATUS = {
   offline: "Its Pi is offline: scored by tap",
 };
 
-/** The inputs that should read set: in a pause, not those of the fallen. */
-const wanted = (game) => game.checklist.filter(({ figures }) => figures.some((name) => game.figures[name] && game.figures[name].standing));
+/** The inputs that should read set: those with a figure who is still standing. */
+const neededInputs = (game) => game.checklist.filter(({ figures }) => figures.some((name) => game.figures[name] && game.figures[name].standing));
 
-/** The inputs that wait for a player's hand. */
-export const unsetInputs = (game) => wanted(game).filter(({ level, bypassed }) => level === "hit" && !bypassed);
+/** The inputs that still read hit, so that a player must set their targets. */
+export const unsetInputs = (game) => neededInputs(game).filter(({ level, bypassed }) => level === "hit" && !bypassed);
 export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => figures));
 
-/** The state of the set-up in two lines. */
+/** How far the set-up has got. `listed` is true if any sensor is online, so that there is a checklist to open. */
 export function progress(game, nodes) {
-  const inputs = wanted(game);
+  const inputs = neededInputs(game);
   const live = inputs.filter(({ level }) => level !== "offline");
   if (live.length === 0) {
     return { title: "Stand both armies up, then start!", detail: "No sensors are on, so you keep score by tapping whoever falls." };
@@ -32,8 +32,8 @@ export function progress(game, nodes) {
   const offline = Object.keys(nodes).filter((name) => inputs.some(({ node, level }) => node === name && level === "offline"));
   const untrusted = live.filter((input) => !ready.includes(input) && !unset.includes(input));
   const detail = [
-    unset.length > 0 && `Still to set: ${labels(figuresOf(unset))}.`,
-    untrusted.length > 0 && `By tap: ${labels(figuresOf(untrusted))}.`,
+    unset.length > 0 && `Still to set: ${namesOf(figuresOf(unset))}.`,
+    untrusted.length > 0 && `By tap: ${namesOf(figuresOf(untrusted))}.`,
     offline.length > 0 && `Offline, so scored by tap: ${offline.join(", ")}.`,
   ];
   return {
@@ -45,9 +45,9 @@ export function progress(game, nodes) {
 }
 
 /** "But it is set": says which wire to look at, and scores the input's figures by tap until it is mended. */
-export function butItIsSet(shell, { node, input, figures }) {
+export function openBypassSheet(shell, { node, input, figures }) {
   const wire = h("p", { class: "cc-wire" }, `Input ${input} on the Pi named ${node}.`);
-  choose(shell, labels(figures), (act) => [
+  openChoices(shell, namesOf(figures), (act) => [
     h("p", null, "Then its switch or a wire is at fault. When you have a moment, look at:"),
     wire,
     h("p", null, "You can play now. Until the sensor reads set again, tap the figure when he falls."),
@@ -65,12 +65,12 @@ export function butItIsSet(shell, { node, input, figures }) {
 function row(shell, entry) {
   const { node, input, figures, level, bypassed } = entry;
   const waiting = level === "hit" && !bypassed;
-  const onclick = () => butItIsSet(shell, entry);
+  const onclick = () => openBypassSheet(shell, entry);
   return h(
     "li",
     { "data-input": input },
     portrait(figures[0]),
-    h("div", null, h("strong", null, labels(figures)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
+    h("div", null, h("strong", null, namesOf(figures)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
     waiting ? button({ key: `${node}/${input}`, text: "But it is set", onclick }) : icon(level === "set" ? "yes" : "tap"),
   );
 }
@@ -86,7 +86,7 @@ export function openChecklist(shell, game) {
       .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
       .map((entry) => row(shell, entry)),
   );
-  show(wanted(game));
+  show(neededInputs(game));
   const { close } = shell.sheet("Checklist", list);
-  return { close, update: (next) => (next.checklist.length > 0 ? show(wanted(next)) : close()) };
+  return { close, update: (next) => (next.checklist.length > 0 ? show(neededInputs(next)) : close()) };
 }

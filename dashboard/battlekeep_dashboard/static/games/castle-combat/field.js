@@ -1,38 +1,39 @@
 // The middle of the view: the scene fitted to its box, with the walkers' controls and every figure's badge.
 
 import { fill, h } from "../../lib/dom.js";
-import { figuresOf, unsetInputs } from "./checklist.js";
 import { armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
+import { figuresOf, unsetInputs } from "./checklist.js";
 import { withFiringLines } from "./firing-line.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
 const CASTLE_WIDTH = 384;
 
+/** Which badge each figure shows. A later line overrides an earlier one. */
 function badges(game, nodes) {
-  const worn = {};
-  const wear = (badge, figures) => figures.filter((name) => game.figures[name] && game.figures[name].standing).forEach((name) => (worn[name] = badge));
+  const byFigure = {};
+  const give = (badge, figures) => figures.filter((name) => game.figures[name] && game.figures[name].standing).forEach((name) => (byFigure[name] = badge));
   // With no sensors at all every figure is scored by tap, and saying so 26 times would be noise.
-  if (Object.values(nodes).some(({ online }) => online)) wear("tap", game.by_tap);
-  if (game.phase === "setup") wear("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
-  wear("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
-  for (const name of figuresOf(game.questions)) worn[name] = "ask";
-  return worn;
+  if (Object.values(nodes).some(({ online }) => online)) give("tap", game.by_tap);
+  if (game.phase === "setup") give("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
+  give("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
+  for (const name of figuresOf(game.questions)) byFigure[name] = "ask";
+  return byFigure;
 }
 
-export function createField(shell, herald, onPress) {
-  const scroller = h("div", { class: "cc-field", onscroll: hintAtMore });
-  const more = h("div", { class: "cc-more", hidden: true });
-  const element = h("div", { class: "cc-stage" }, scroller, more, herald);
+export function createField(shell, messagePanel, onPress) {
+  const scroller = h("div", { class: "cc-field", onscroll: updateScrollHint });
+  const scrollHint = h("div", { class: "cc-more", hidden: true });
+  const element = h("div", { class: "cc-stage" }, scroller, scrollHint, messagePanel);
   let scene = null;
   let showArrows = null;
-  let fitted = null;
+  let fittedTo = null;
   let scrolls = false;
   let game = null;
 
-  function hintAtMore() {
-    more.hidden = !scrolls || scroller.scrollTop + scroller.clientHeight > scene.plan.height * scene.plan.scale - 20;
+  function updateScrollHint() {
+    scrollHint.hidden = !scrolls || scroller.scrollTop + scroller.clientHeight > scene.plan.height * scene.plan.scale - 20;
   }
 
   function spacesFor(name) {
@@ -45,8 +46,8 @@ export function createField(shell, herald, onPress) {
   function fit(board, flipped) {
     const [width, height] = [element.clientWidth, element.clientHeight];
     const wanted = `${width} ${height} ${flipped}`;
-    if (scene && (wanted === fitted || width === 0)) return;
-    fitted = wanted;
+    if (scene && (wanted === fittedTo || width === 0)) return;
+    fittedTo = wanted;
     const plan = planScene({ width: width || 1024, height: height || 524, board, flipped, touch: shell.paired });
     // A phone's scene does not depend on the height, which changes as its address bar slides away.
     if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
@@ -55,7 +56,7 @@ export function createField(shell, herald, onPress) {
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
     const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
-    Object.assign(herald.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
+    Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
     fill(scroller, scene.element);
     if (!shell.paired) return;
     showArrows = stepArrows(scene, (figure, direction) => shell.act({ type: "step", figure, direction }));
@@ -63,7 +64,7 @@ export function createField(shell, herald, onPress) {
   }
 
   /** Where the whole field cannot be seen, brings a figure into sight. */
-  function reveal(name) {
+  function scrollToFigure(name) {
     const y = scene.figures.get(name).feet.y * scene.plan.scale;
     const hidden = y - 60 < scroller.scrollTop || y + 10 > scroller.scrollTop + scroller.clientHeight;
     if (hidden) scroller.scrollTop = y - scroller.clientHeight / 2;
@@ -77,9 +78,9 @@ export function createField(shell, herald, onPress) {
       game = next;
       const [fallen] = scene.update(game, badges(game, nodes));
       if (showArrows) showArrows(game);
-      if (scrolls || !more.hidden) hintAtMore();
+      if (scrolls || !scrollHint.hidden) updateScrollHint();
       const underFire = game.turn && (!before || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
-      if (scrolls && (fallen || underFire)) reveal(fallen || underFire);
+      if (scrolls && (fallen || underFire)) scrollToFigure(fallen || underFire);
     },
   };
 }

@@ -2,12 +2,13 @@
 
 import { h } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { butItIsSet, unsetInputs } from "./checklist.js";
-import { button, choose } from "./buttons.js";
+import { armyOf, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
+import { button, openChoices } from "./buttons.js";
+import { openBypassSheet, unsetInputs } from "./checklist.js";
 import { notAShot } from "./message-panel.js";
-import { armyOf, isWalker, label, thrownWith } from "../../playset/pieces.js";
 
-function verdicts(game, figure, act) {
+/** The buttons that score the figure as down, or take that back. */
+function scoringButtons(game, figure, act) {
   const { can, last_casualty: casualty } = game;
   const offer = (key, art, text, action, kind = "") => button({ key, art, text, kind, onclick: () => act(action) });
   const hittable = can.hit.includes(figure);
@@ -24,7 +25,7 @@ function verdicts(game, figure, act) {
 }
 
 /** Moving a walker without dragging him, and the steps that found no room for an arrow. */
-function moves(game, figure, act) {
+function movingButtons(game, figure, act) {
   const { standing, space } = game.figures[figure];
   const free = game.can.place[armyOf(figure)] || [];
   if (!isWalker(figure) || !standing) return [];
@@ -43,14 +44,14 @@ function moves(game, figure, act) {
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
 export function openFigure(shell, game, figure) {
-  const lot = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure)]);
+  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
-  const dispute = () => butItIsSet(shell, unset);
-  const sheet = choose(shell, label(figure), (act) => {
-    const choices = [...verdicts(game, figure, act), ...moves(game, figure, act)];
+  const dispute = () => openBypassSheet(shell, unset);
+  const sheet = openChoices(shell, nameOf(figure), (act) => {
+    const choices = [...scoringButtons(game, figure, act), ...movingButtons(game, figure, act)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));
     return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];
   });
-  return { close: sheet.close, update: (next) => lot(next) !== lot(game) && sheet.close() };
+  return { close: sheet.close, update: (next) => fingerprint(next) !== fingerprint(game) && sheet.close() };
 }

@@ -1,7 +1,7 @@
 // The ground that an army holds, up to a line across the road with its weapon beside it.
 
 import { s } from "../../lib/dom.js";
-import { at, thing } from "../../playset/art.js";
+import { at, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
 import { line, stroke } from "../../playset/landscape.js";
 import { ARMIES } from "../../playset/pieces.js";
@@ -34,8 +34,8 @@ function roomIn(plan) {
     );
 }
 
-/** With no walker out, the weapon waits at the road's end. `weapon()` is the middle of its drawing. */
-function firingLine(plan, army, grove) {
+/** One army's line. With no walker on the path, its weapon is at the road's end. `weapon()` is the weapon's centre. */
+function firingLine(plan, army, trees) {
   const { points, stops } = plan.road;
   const ground = s("g", { class: `cc-${army}` });
   const mark = s("g", { class: `cc-${army}`, "data-firing-line": army });
@@ -58,26 +58,26 @@ function firingLine(plan, army, grove) {
     const beside = (reach, back = 0) => ({ x: front.x - reach * sin - back * cos, y: front.y + reach * cos - back * sin });
 
     // The weapon stands as near the line as it can while it hides nothing, or else where it hides the least.
-    weapon = { merit: -Infinity };
+    weapon = { score: -Infinity };
     for (const reach of [48, -48, 60, -60, 76, -76]) {
       for (let back = -30; back <= 90; back += 15) {
         const spot = beside(reach, back);
-        const merit = Math.min(room(spot), 2) - (Math.abs(reach) + Math.abs(back)) / 40;
-        if (merit > weapon.merit) weapon = { ...spot, merit, side: Math.sign(reach) };
+        const score = Math.min(room(spot), 2) - (Math.abs(reach) + Math.abs(back)) / 40;
+        if (score > weapon.score) weapon = { ...spot, score, side: Math.sign(reach) };
       }
     }
 
-    for (const tree of grove) tree.element.classList.toggle(`cc-cleared-${army}`, clearance(tree, weapon) < CLEARING);
+    for (const tree of trees) tree.element.classList.toggle(`cc-cleared-${army}`, clearance(tree, weapon) < CLEARING);
 
     if (space) {
       const across = line([beside(-36), beside(36)]);
       ground.appendChild(stroke(line(held), "currentColor", 38, { "stroke-opacity": 0.62, "stroke-linecap": "butt" }));
       // The line is paint on the road, so it goes under the spaces and hides no number.
       ground.append(stroke(across, "#fff", 9), stroke(across, "currentColor", 5, { "stroke-dasharray": "7 8" }));
-      mark.append(at({ ...beside(-36 * weapon.side), size: 0.75 }, thing("flag")));
+      mark.append(at({ ...beside(-36 * weapon.side), size: 0.75 }, sprite("flag")));
     }
     const facing = (army === "red") === Boolean(plan.flipped) ? -1 : 1;
-    const drawing = s("g", { class: "cc-weapon", transform: `scale(${facing} 1)` }, thing(army === "red" ? "cannon" : "catapult"));
+    const drawing = s("g", { class: "cc-weapon", transform: `scale(${facing} 1)` }, sprite(army === "red" ? "cannon" : "catapult"));
     mark.appendChild(at({ x: weapon.x, y: weapon.y + WEAPON.y - 1, size: 0.9 }, drawing));
   }
   return { ground, mark, show, weapon: () => weapon };
@@ -85,7 +85,7 @@ function firingLine(plan, army, grove) {
 
 /** The scene with both armies' firing lines: its `update` draws them too, and `weapons()` says where the weapons stand. */
 export function withFiringLines(scene) {
-  const lines = ARMIES.map((army) => firingLine(scene.plan, army, scene.grove));
+  const lines = ARMIES.map((army) => firingLine(scene.plan, army, scene.trees));
   scene.layers.onRoad.append(...lines.map((each) => each.ground));
   scene.layers.behindFigures.append(...lines.map((each) => each.mark));
   function update(game, badges) {

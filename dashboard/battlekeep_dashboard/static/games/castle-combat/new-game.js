@@ -4,7 +4,7 @@ import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
 import { portrait } from "../../playset/art.js";
 import { figurePicker } from "../../playset/picker.js";
-import { ARMIES, COLOUR, GENERALS, labels } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, GENERALS, namesOf } from "../../playset/pieces.js";
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
@@ -16,12 +16,12 @@ const option = (input, title, detail, art) => h("label", { class: "cc-option" },
 function playersPart(names) {
   const inputs = {};
   const cards = ARMIES.map((army) => {
-    const value = names[army] !== COLOUR[army] && names[army];
-    inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: COLOUR[army], autocomplete: "off", autocapitalize: "words", value });
-    const field = h("label", { class: "field" }, `${COLOUR[army]} ${ROLE[army]}`, inputs[army]);
+    const value = names[army] !== ARMY_NAME[army] && names[army];
+    inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: ARMY_NAME[army], autocomplete: "off", autocapitalize: "words", value });
+    const field = h("label", { class: "field" }, `${ARMY_NAME[army]} ${ROLE[army]}`, inputs[army]);
     return h("div", { class: `cc-player cc-${army}` }, portrait(GENERALS[army]), field);
   });
-  const name = (army) => inputs[army].value.trim() || COLOUR[army];
+  const name = (army) => inputs[army].value.trim() || ARMY_NAME[army];
   return { element: h("div", { class: "cc-pair" }, cards), read: () => ({ red: name("red"), blue: name("blue") }) };
 }
 
@@ -53,7 +53,7 @@ function lostPart(before) {
   function show(figures) {
     lost = figures;
     picker.mark(lost);
-    fill(summary, `Lost figures: ${lost.length > 0 ? labels(lost) : "none"}`);
+    fill(summary, `Lost figures: ${lost.length > 0 ? namesOf(lost) : "none"}`);
   }
   show(before);
   const hint = h("p", null, "Tap any figure that your box has lost, and the game is played without him.");
@@ -100,14 +100,14 @@ export function form(root, shell, { last, table }) {
   const dice = dicePart(table.dice.faces, before.dice && before.dice.faces);
   const lost = lostPart(before.left_out || []);
   const path = pathPart(shell, table);
-  const leaderless = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) });
-  const rule = option(leaderless, "The General Is Dead", "An army whose General falls rolls only one die", portrait("blue-general"));
+  const generalIsDead = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) });
+  const rule = option(generalIsDead, "The General Is Dead", "An army whose General falls rolls only one die", portrait("blue-general"));
   const rules = h("div", { class: "panel" }, dice.element, h("fieldset", null, h("legend", null, "Extra rule"), rule));
   fill(root, h("div", { class: "cc-form" }, players.element, rules, path.element, lost.element));
 
   return {
     async read() {
-      const options = { general_is_dead: leaderless.checked, left_out: lost.read(), dice: dice.read(), board: await path.read() };
+      const options = { general_is_dead: generalIsDead.checked, left_out: lost.read(), dice: dice.read(), board: await path.read() };
       return { players: players.read(), options };
     },
   };

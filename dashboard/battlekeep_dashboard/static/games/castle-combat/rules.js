@@ -2,7 +2,7 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
-import { at, INK, picture, sketch, soldier, thing } from "../../playset/art.js";
+import { at, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
 import { stroke } from "../../playset/landscape.js";
 
@@ -30,18 +30,18 @@ const RULES = [
       word(66, 70, "+"),
       dieAt(80, 36, 3),
       word(142, 70, "="),
-      [[170, 46], [194, 46], [218, 46], [182, 70], [206, 70]].map(([x, y]) => put(x, y, thing("ball"))),
+      [[170, 46], [194, 46], [218, 46], [182, 70], [206, 70]].map(([x, y]) => put(x, y, sprite("ball"))),
     ],
   },
   {
     title: "Fire first",
     text: "A shot costs 1 point. Burst his target or knock him over, and he is out.",
     art: () => [
-      put(36, 104, tinted("red", thing("cannon")), 1.6),
+      put(36, 104, tinted("red", sprite("cannon")), 1.6),
       flight("M74 56Q120 8 170 44"),
-      put(190, 62, thing("burst"), 1.6),
+      put(190, 62, sprite("burst"), 1.6),
       put(194, 100, s("g", { transform: "rotate(18)" }, soldier("blue-gate")), 1.2),
-      put(118, 28, thing("ball"), 0.8),
+      put(118, 28, sprite("ball"), 0.8),
     ],
   },
   {
@@ -54,10 +54,10 @@ const RULES = [
     text: "Never share a space, and never pass the Woods' furthest space.",
     art: () => [
       road(),
-      [put(30, 70, thing("pine")), put(68, 66, thing("oak")), put(108, 68, thing("pine"))],
+      [put(30, 70, sprite("pine")), put(68, 66, sprite("oak")), put(108, 68, sprite("pine"))],
       [space(40, "#c4e8a4"), space(94, "#c4e8a4"), space(148, "#c4e8a4"), space(202)],
       put(148, 95, soldier("red-walker-2"), 1.2),
-      put(204, 72, thing("no"), 1.6),
+      put(204, 72, sprite("no"), 1.6),
     ],
   },
   {
@@ -68,7 +68,7 @@ const RULES = [
       [space(40), space(94), space(148), space(202)],
       tinted("blue", stroke("M66 30V116", "currentColor", 5, { "stroke-dasharray": "7 9" })),
       put(98, 95, soldier("blue-walker-1"), 1.2),
-      put(160, 100, s("g", { transform: "scale(-1 1)" }, tinted("blue", thing("catapult"))), 1.4),
+      put(160, 100, s("g", { transform: "scale(-1 1)" }, tinted("blue", sprite("catapult"))), 1.4),
     ],
   },
   {
@@ -78,7 +78,7 @@ const RULES = [
       put(62, 62, BUILDINGS.castle.draw(), 0.32),
       [put(140, 108, fallen("blue-gate")), put(30, 116, fallen("blue-general"))],
       put(196, 104, soldier("red-general"), 1.35),
-      put(150, 30, sketch(`<path d="M0-14l4 9l10 1l-7 7l2 10l-9-5l-9 5l2-10l-7-7l10-1z" fill="#f6c344"/>`)),
+      put(150, 30, fromMarkup(`<path d="M0-14l4 9l10 1l-7 7l2 10l-9-5l-9 5l2-10l-7-7l10-1z" fill="#f6c344"/>`)),
     ],
   },
 ];

@@ -3,7 +3,7 @@
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { ARMIES, armyOf, COLOUR, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, armyOf, GENERALS } from "../../playset/pieces.js";
 
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
@@ -24,7 +24,7 @@ function armyCard(army) {
   return {
     element: h(
       "div",
-      { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${COLOUR[army]}'s army` },
+      { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${ARMY_NAME[army]}'s army` },
       portrait(GENERALS[army]),
       h("div", { class: "cc-army-words" }, name, pips, dice),
       strength,
@@ -41,7 +41,7 @@ function armyCard(army) {
   };
 }
 
-function headline(game) {
+function turnSummary(game) {
   const { phase, turn, players, roll, points } = game;
   if (phase === "setup") return { title: "Set up", detail: "the battlefield" };
   if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
@@ -54,8 +54,8 @@ function headline(game) {
   return { ...turnOf, detail: "Battle Points", points, of: roll.total };
 }
 
-/** The gold number is only ever points left. A roll that is not being counted down is said in words. */
-function banner({ army, title, detail, rolled, points, of, dice }) {
+/** The big gold number always means points left. While points are not counted, the roll is shown as "rolled 5". */
+function turnBanner({ army, title, detail, rolled, points, of, dice }) {
   const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < points ? "" : "cc-spent" }, icon("ball")));
   const beside = h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value))));
   return h(
@@ -73,16 +73,16 @@ function banner({ army, title, detail, rolled, points, of, dice }) {
   );
 }
 
-export function createHud() {
+export function createScoreBar() {
   const [red, blue] = ARMIES.map(armyCard);
   const turn = h("div", { class: "cc-turn", role: "status" });
-  const showTurn = redrawn(turn, banner);
+  const showTurn = redrawn(turn, turnBanner);
   return {
-    element: h("div", { class: "cc-hud" }, red.element, turn, blue.element),
+    element: h("div", { class: "cc-score-bar" }, red.element, turn, blue.element),
     update(game) {
       red.update(game);
       blue.update(game);
-      showTurn(headline(game));
+      showTurn(turnSummary(game));
     },
   };
 }

@@ -3,8 +3,8 @@
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../playset/art.js";
-import { button, choose } from "./buttons.js";
-import { COLOUR } from "../../playset/pieces.js";
+import { ARMY_NAME } from "../../playset/pieces.js";
+import { button, openChoices } from "./buttons.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
 function rollPad({ army, totals }, name, verb, act, more) {
@@ -18,14 +18,14 @@ function rollPad({ army, totals }, name, verb, act, more) {
   );
 }
 
-export function createDock(shell, onFlip, onRematch) {
+export function createTurnControls(shell, onFlip, onRematch) {
   const element = h("div", { class: "cc-dock" });
   const send = (type) => () => shell.act({ type });
   let sheet = null;
 
-  function rollAgain(again, players) {
+  function askToRollAgain(again, players) {
     const name = players[again.army];
-    const { close } = choose(shell, `${name} rolls again`, (act) => [
+    const { close } = openChoices(shell, `${name} rolls again`, (act) => [
       h("p", null, "Use this when the other army's turn was played but never entered."),
       rollPad(again, name, "rolled", act, { again: true }),
     ]);
@@ -51,10 +51,10 @@ export function createDock(shell, onFlip, onRematch) {
       rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
       button({
         key: "again",
-        text: can.again ? `${COLOUR[can.again.army]} rolls again` : "Roll again",
+        text: can.again ? `${ARMY_NAME[can.again.army]} rolls again` : "Roll again",
         kind: "cc-quiet cc-again",
         disabled: !can.again,
-        onclick: () => rollAgain(can.again, players),
+        onclick: () => askToRollAgain(can.again, players),
       }),
       flip,
     ];

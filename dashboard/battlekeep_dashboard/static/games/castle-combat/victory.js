@@ -1,20 +1,20 @@
 // The end of a game: the fanfare, and the rematch.
 
 import { winnerBanner } from "../../lib/winner.js";
-import { at, picture, soldier, thing } from "../../playset/art.js";
-import { armyOf, COLOUR, GENERALS } from "../../playset/pieces.js";
+import { at, picture, soldier, sprite } from "../../playset/art.js";
+import { ARMY_NAME, armyOf, GENERALS } from "../../playset/pieces.js";
 
 /** The same game with the players on each other's sides. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {
-  const nameOf = (from, to) => (players[from] === COLOUR[from] ? COLOUR[to] : players[from]);
-  return { kind, players: { red: nameOf("blue", "red"), blue: nameOf("red", "blue") }, options };
+  const playerFor = (from, to) => (players[from] === ARMY_NAME[from] ? ARMY_NAME[to] : players[from]);
+  return { kind, players: { red: playerFor("blue", "red"), blue: playerFor("red", "blue") }, options };
 }
 
 function parade(army) {
   const guard = army === "red" ? "red-shield-1" : "blue-gate";
   const art = picture(
     "-125 -112 250 118",
-    [-116, 98].map((x) => at({ x, y: 0, size: 1.1 }, thing("flag"))),
+    [-116, 98].map((x) => at({ x, y: 0, size: 1.1 }, sprite("flag"))),
     [-68, 68].map((x) => at({ x, y: 0, size: 1.15 }, soldier(guard))),
     at({ x: 0, y: 2, size: 1.6 }, soldier(GENERALS[army])),
   );
@@ -32,7 +32,7 @@ export function victory(shell, game, onDismiss) {
   ];
   return winnerBanner({
     title: `${players[winner]} wins!`,
-    subtitle: `${winner === "red" ? "The castle falls" : "The castle stands"} after ${turns} ${turns === 1 ? "turn" : "turns"}, with ${left} of ${COLOUR[winner]}'s army left.`,
+    subtitle: `${winner === "red" ? "The castle falls" : "The castle stands"} after ${turns} ${turns === 1 ? "turn" : "turns"}, with ${left} of ${ARMY_NAME[winner]}'s army left.`,
     art: parade(winner),
     buttons: shell.paired ? buttons : [],
   });

@@ -1,12 +1,13 @@
-// Castle Combat's screen. It holds no rule: the state's `can` says what may be done.
+// Castle Combat's screen: the score bar, the field with its message panel, and the turn's controls.
+// It holds no rule: the state's `can` says what may be done.
 
 import { h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { createDock } from "./turn-controls.js";
 import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";
-import { createHerald } from "./message-panel.js";
-import { createHud } from "./score-bar.js";
+import { createMessagePanel } from "./message-panel.js";
+import { createScoreBar } from "./score-bar.js";
+import { createTurnControls } from "./turn-controls.js";
 import { rematch, victory } from "./victory.js";
 
 const FLIPPED = "castle-combat-flipped";
@@ -16,14 +17,14 @@ export function mount(root, shell) {
   let game = null;
   let figureSheet = null;
   let banner = null;
-  let heights = null;
+  let layoutKey = null;
   let flipped = Boolean(shell.pref(FLIPPED));
 
-  const hud = createHud();
-  const herald = createHerald(shell);
-  const field = createField(shell, herald.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
-  const dock = shell.paired && createDock(shell, flip, () => shell.newGame(rematch(game)));
-  const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, hud.element, field.element, dock && dock.element);
+  const scoreBar = createScoreBar();
+  const messages = createMessagePanel(shell);
+  const field = createField(shell, messages.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
+  const controls = shell.paired && createTurnControls(shell, flip, () => shell.newGame(rematch(game)));
+  const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, scoreBar.element, field.element, controls && controls.element);
   root.appendChild(element);
 
   function refit() {
@@ -39,18 +40,18 @@ export function mount(root, shell) {
     refit();
   }
 
-  function celebrate() {
+  function showWinner() {
     const won = game.phase === "over" && game.settled;
     if (won && !banner) {
-      banner = root.appendChild(victory(shell, game, uncover));
+      banner = root.appendChild(victory(shell, game, hideWinner));
       element.setAttribute("inert", "");
     } else if (!won && banner) {
-      uncover();
+      hideWinner();
       banner = null;
     }
   }
 
-  function uncover() {
+  function hideWinner() {
     shieldTap();
     banner.remove();
     element.removeAttribute("inert");
@@ -62,22 +63,22 @@ export function mount(root, shell) {
     update(nextGame, nextState) {
       [game, state] = [nextGame, nextState];
       element.setAttribute("data-phase", game.phase);
-      hud.update(game);
-      herald.update(game, state);
-      if (dock) dock.update(game);
-      // Measuring is slow, so it waits for something that can change the field's height.
-      const before = heights;
-      heights = `${game.phase} ${game.settled} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
-      if (heights === before) field.update(game, state.nodes);
+      scoreBar.update(game);
+      messages.update(game, state);
+      if (controls) controls.update(game);
+      // Measuring the field is slow, so do it only when something has changed that can alter its height.
+      const before = layoutKey;
+      layoutKey = `${game.phase} ${game.settled} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
+      if (layoutKey === before) field.update(game, state.nodes);
       else refit();
       if (figureSheet) figureSheet.update(game);
-      celebrate();
+      showWinner();
     },
     destroy() {
       window.removeEventListener("resize", refit);
-      if (dock) dock.destroy();
+      if (controls) controls.destroy();
       if (figureSheet) figureSheet.close();
-      herald.destroy();
+      messages.destroy();
     },
   };
 }

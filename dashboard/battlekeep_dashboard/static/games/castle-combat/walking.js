@@ -1,43 +1,43 @@
 // Moving walkers on the picture: each one's own step arrows, and dragging.
 
 import { redrawn, s } from "../../lib/dom.js";
-import { at, thing } from "../../playset/art.js";
-import { CHEST, touchTarget } from "../../playset/figures.js";
+import { at, sprite } from "../../playset/art.js";
+import { CHEST, touchArea } from "../../playset/figures.js";
 import { line } from "../../playset/landscape.js";
-import { armyOf, label, WALKERS } from "../../playset/pieces.js";
-import { clearance, distance, TARGET } from "../../playset/plan.js";
+import { armyOf, nameOf, WALKERS } from "../../playset/pieces.js";
+import { clearance, distance, TOUCH_SIZE } from "../../playset/plan.js";
 
-const SWERVES = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
-const TALL = 62;
+const TURNS_RAD = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
+const BODY_HEIGHT = 62;
 const WEAPON_ROOM = 41;
 const DRAG_PX = 10;
-const SNAP = 60;
+const SNAP_DISTANCE = 60;
 
 const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
 
-/** Like `clearance`, from a walker's chest. With his plume and his space's number he is taller than his target. */
-const bodyClearance = (a, b) => Math.max(Math.abs(a.x - b.x), (Math.abs(a.y - b.y) * TARGET) / TALL);
+/** Like `clearance`, from a walker's chest. With his plume and his space's number he is taller than his touch area. */
+const bodyClearance = (a, b) => Math.max(Math.abs(a.x - b.x), (Math.abs(a.y - b.y) * TOUCH_SIZE) / BODY_HEIGHT);
 
-/** The touch target that adjoins the one at `from`, in that direction and by that measure. */
+/** The touch area that adjoins the one at `from`, in that direction and by that measure. */
 function beside(from, angle, measure) {
   const way = { x: Math.cos(angle), y: Math.sin(angle) };
-  const reach = TARGET / measure(way, { x: 0, y: 0 });
+  const reach = TOUCH_SIZE / measure(way, { x: 0, y: 0 });
   return { x: from.x + reach * way.x, y: from.y + reach * way.y };
 }
 
 /**
- * Finds each arrow a spot beside its walker that overlaps no other target and, if it can, hides no head, number or
+ * Finds each arrow a spot beside its walker that overlaps no other touch area and, if it can, hides no head, number or
  * weapon. Forward arrows choose first.
  */
 function placeArrows(scene, steps, figures) {
   const { plan } = scene;
   const bodies = Object.keys(figures).map((name) => chest(scene.feetAt(name, figures[name].space)));
   const taken = bodies.slice();
-  const inset = TARGET / 2;
+  const inset = TOUCH_SIZE / 2;
   const clearOf = (others, measure, room) => (spot) => others.every((other) => measure(spot, other) >= room - 0.01);
   const free = (spot) =>
-    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset && clearOf(taken, clearance, TARGET)(spot);
-  const spareWeapons = clearOf(scene.weapons(), clearance, WEAPON_ROOM);
+    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset && clearOf(taken, clearance, TOUCH_SIZE)(spot);
+  const clearOfWeapons = clearOf(scene.weapons(), clearance, WEAPON_ROOM);
   const arrows = [];
   for (const direction of ["forward", "back"]) {
     for (const figure of Object.keys(steps).filter((name) => direction in steps[name])) {
@@ -46,9 +46,9 @@ function placeArrows(scene, steps, figures) {
       const to = chest(scene.feetAt(figure, steps[figure][direction]));
       const way = space ? { x: to.x - from.x, y: to.y - from.y } : plan.out[armyOf(figure)];
       const heading = Math.atan2(way.y, way.x);
-      const spots = (measure) => SWERVES.map((swerve) => beside(from, heading + swerve, measure)).filter(free);
-      const roomy = spots(bodyClearance).filter(clearOf(bodies, bodyClearance, TARGET));
-      const spot = roomy.find(spareWeapons) || roomy[0] || spots(clearance)[0];
+      const spots = (measure) => TURNS_RAD.map((turn) => beside(from, heading + turn, measure)).filter(free);
+      const roomy = spots(bodyClearance).filter(clearOf(bodies, bodyClearance, TOUCH_SIZE));
+      const spot = roomy.find(clearOfWeapons) || roomy[0] || spots(clearance)[0];
       if (spot) {
         taken.push(spot);
         arrows.push({ figure, direction, from, spot, heading });
@@ -61,30 +61,30 @@ function placeArrows(scene, steps, figures) {
 /** Returns `show(game)`. `onStep(figure, direction)` is called for a tap on an arrow. */
 export function stepArrows(scene, onStep) {
   const layer = scene.layers.overFigures.appendChild(s("g", null));
-  const tethers = scene.layers.onRoad.appendChild(s("path", { class: "cc-tether" }));
+  const linesToArrows = scene.layers.onRoad.appendChild(s("path", { class: "cc-tether" }));
   const draw = ({ figure, direction, spot, heading }) => {
     const arrow = s(
       "g",
       { class: `cc-arrow cc-${armyOf(figure)} cc-${direction}` },
-      touchTarget(0, `Step ${label(figure)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
+      touchArea(0, `Step ${nameOf(figure)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
       s(
         "g",
         { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },
-        thing("arrow"),
-        s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, thing("pointer")),
+        sprite("arrow"),
+        s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, sprite("pointer")),
       ),
     );
     return at(spot, arrow);
   };
   const show = redrawn(layer, (arrows) => {
-    tethers.setAttribute("d", arrows.map(({ from, spot }) => line([from, spot])).join(""));
+    linesToArrows.setAttribute("d", arrows.map(({ from, spot }) => line([from, spot])).join(""));
     return arrows.map(draw);
   });
   return (game) => show(placeArrows(scene, game.can.step, game.figures));
 }
 
 /** One press on a walker, from when it lands until it lifts. It becomes a drag once it has travelled. */
-function press(scene, rings, name, spaces, { clientX, clientY }) {
+function startPress(scene, rings, name, spaces, { clientX, clientY }) {
   const figure = scene.figures.get(name);
   const spots = spaces.map((space) => ({ space, feet: scene.feetAt(name, space) }));
   const state = { name, dragging: false, nearest: null };
@@ -99,7 +99,7 @@ function press(scene, rings, name, spaces, { clientX, clientY }) {
     const finger = scene.locate(pointer);
     const away = (feet) => distance({ x: feet.x, y: feet.y - CHEST / 2 }, finger);
     const best = spots.reduce((a, b) => (away(a.feet) <= away(b.feet) ? a : b));
-    state.nearest = away(best.feet) < Math.min(SNAP, away(figure.feet)) ? best : null;
+    state.nearest = away(best.feet) < Math.min(SNAP_DISTANCE, away(figure.feet)) ? best : null;
     for (const spot of spots) spot.ring.classList.toggle("cc-nearest", spot === state.nearest);
     figure.element.style.transform = `translate(${finger.x}px, ${finger.y + CHEST / 2}px) scale(1.3)`;
   };
@@ -116,7 +116,7 @@ export function dragWalkers(scene, spacesFor, onDrop) {
 
   function begin(name, pointer) {
     const spaces = spacesFor(name);
-    if (!held && spaces.length > 0) held = press(scene, rings, name, spaces, pointer);
+    if (!held && spaces.length > 0) held = startPress(scene, rings, name, spaces, pointer);
   }
 
   async function release(dropped) {
@@ -144,18 +144,18 @@ export function dragWalkers(scene, spacesFor, onDrop) {
   }
 
   for (const name of [...WALKERS.red, ...WALKERS.blue]) {
-    const { element, target } = scene.figures.get(name);
+    const { element, button } = scene.figures.get(name);
     const whileHeld = (type, handle) =>
       // iOS lets a listener stop the page from scrolling only if it was there before the touch began.
-      target.addEventListener(type, (event) => held && held.name === name && handle(event, event.changedTouches[0]), { passive: false });
+      button.addEventListener(type, (event) => held && held.name === name && handle(event, event.changedTouches[0]), { passive: false });
     element.classList.add("cc-walker");
-    target.addEventListener("mousedown", (event) => {
+    button.addEventListener("mousedown", (event) => {
       if (event.button !== 0) return;
       begin(name, event);
       window.addEventListener("mousemove", mouseMove);
       window.addEventListener("mouseup", mouseUp, { once: true });
     });
-    target.addEventListener("touchstart", (event) => begin(name, event.changedTouches[0]), { passive: true });
+    button.addEventListener("touchstart", (event) => begin(name, event.changedTouches[0]), { passive: true });
     whileHeld("touchmove", (event, touch) => {
       event.preventDefault();
       held.move(touch);
@@ -164,7 +164,7 @@ export function dragWalkers(scene, spacesFor, onDrop) {
     whileHeld("touchend", (event, { clientX, clientY }) => {
       // A finger that wobbled gets no click from the browser, so every tap on a walker gets this one in its place.
       if (event.cancelable) event.preventDefault();
-      if (!held.dragging) target.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX, clientY }));
+      if (!held.dragging) button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX, clientY }));
       release(true);
     });
   }

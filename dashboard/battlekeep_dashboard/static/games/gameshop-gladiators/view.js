@@ -24,14 +24,14 @@ const twoDice = (name, dice, onChange) =>
   );
 
 /** `halves` holds each fighter's one die while the other is awaited, and outlasts the other fighter's entry. */
-function attackScene(game, table, halves) {
+function attackScene(game, ui, halves) {
   function pads(player) {
     function enter(dice) {
       if (dice.includes(null)) {
         halves.set(player, dice);
-        table.choose({});
+        ui.choose({});
       } else {
-        table.act({ type: "attack", player, dice }).then((done) => done && halves.delete(player));
+        ui.act({ type: "attack", player, dice }).then((done) => done && halves.delete(player));
       }
     }
     const dice = game.players[player].dice || halves.get(player) || [null, null];
@@ -45,50 +45,50 @@ function attackScene(game, table, halves) {
     controls: () => [
       corners(game.fighters.map(pads)),
       buttons(
-        button("Health", () => table.choose({ task: "health", players: game.fighters }), "", heart()),
-        game.can.flip && button("Coin", () => table.act({ type: "flip" }), "", coin()),
-        button("Signature", () => table.choose({ task: "signature" }), "", sparkle()),
+        button("Health", () => ui.choose({ task: "health", players: game.fighters }), "", heart()),
+        game.can.flip && button("Coin", () => ui.act({ type: "flip" }), "", coin()),
+        button("Signature", () => ui.choose({ task: "signature" }), "", sparkle()),
       ),
     ],
   };
 }
 
-function pickScene(game, table) {
+function pickScene(game, ui) {
   const { among, youngest: fixed } = game.can.fight || { among: [] };
-  const first = fixed || table.choice.first;
-  const onPick = (player) => (first ? table.act({ type: "fight", players: [first, player] }) : table.choose({ first: player }));
+  const first = fixed || ui.choice.first;
+  const onPick = (player) => (first ? ui.act({ type: "fight", players: [first, player] }) : ui.choose({ first: player }));
   const question = fixed ? "you are the youngest. Pick your opponent!" : first ? `who fights ${nameOf(game, first)}?` : "pick two to fight!";
   return {
-    stage: lineup(game, table, gladiator, first, { among: among.filter((player) => player !== first), verb: "Pick", tag: "Fight", onPick }),
+    stage: lineup(game, ui, gladiator, first, { among: among.filter((player) => player !== first), verb: "Pick", tag: "Fight", onPick }),
     prompt: game.picker && `${nameOf(game, game.picker)}, ${question}`,
-    controls: () => buttons(table.choice.first ? back(table) : button("Health", () => table.choose({ task: "health", players: [] }), "", heart())),
+    controls: () => buttons(ui.choice.first ? back(ui) : button("Health", () => ui.choose({ task: "health", players: [] }), "", heart())),
   };
 }
 
-function healthScene(game, table) {
-  const { players } = table.choice;
-  const onPick = (player) => table.choose({ task: "health", players: [player] });
+function healthScene(game, ui) {
+  const { players } = ui.choice;
+  const onPick = (player) => ui.choose({ task: "health", players: [player] });
   const pad = (player) => {
-    const move = (label) => table.act({ type: "health", player, change: CHANGES[label] });
+    const move = (label) => ui.act({ type: "health", player, change: CHANGES[label] });
     return corner(player, nameOf(game, player), dicePad({ label: `${nameOf(game, player)}'s health`, values: Object.keys(CHANGES), onPick: move }));
   };
   return {
-    stage: lineup(game, table, gladiator, players.length === 1 && players[0], { among: game.can.health, verb: "Change the health of", tag: !players.length && "Change", onPick }),
+    stage: lineup(game, ui, gladiator, players.length === 1 && players[0], { among: game.can.health, verb: "Change the health of", tag: !players.length && "Change", onPick }),
     prompt: players.length ? "How much health does the ability move?" : "Whose health changes?",
-    controls: () => [corners(players.map(pad)), buttons(back(table))],
+    controls: () => [corners(players.map(pad)), buttons(back(ui))],
   };
 }
 
-function signatureScene(game, table) {
+function signatureScene(game, ui) {
   function pads(player) {
-    const enter = (dice) => (dice.includes(null) ? table.choose({ ...table.choice, [player]: dice }) : table.act({ type: "signature", player, dice }));
+    const enter = (dice) => (dice.includes(null) ? ui.choose({ ...ui.choice, [player]: dice }) : ui.act({ type: "signature", player, dice }));
     const { name, gladiator: kind } = game.players[player];
-    return corner(player, `The ${TITLES[kind]}'s card`, twoDice(name, table.choice[player] || [null, null], enter));
+    return corner(player, `The ${TITLES[kind]}'s card`, twoDice(name, ui.choice[player] || [null, null], enter));
   }
   return {
     stage: fight(game),
     prompt: "Tap the Signature Move on your card.",
-    controls: () => [corners(game.fighters.map(pads)), buttons(back(table))],
+    controls: () => [corners(game.fighters.map(pads)), buttons(back(ui))],
   };
 }
 
@@ -104,11 +104,11 @@ export function mount(root, shell) {
   const halves = new Map();
   let round = null;
 
-  function scene(game, table) {
+  function scene(game, ui) {
     if (round !== `${game.round} ${game.fighters}`) halves.clear();
     round = `${game.round} ${game.fighters}`;
     const tasks = { health: healthScene, signature: signatureScene };
-    return (tasks[table.choice.task] || (game.fighters ? attackScene : pickScene))(game, table, halves);
+    return (tasks[ui.choice.task] || (game.fighters ? attackScene : pickScene))(game, ui, halves);
   }
 
   return arena(root, shell, { scene, result, welcome: "Roll in secret, use your abilities, then tap your attack dice." });

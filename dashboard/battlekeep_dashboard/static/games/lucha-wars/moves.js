@@ -14,9 +14,9 @@ export const MOST_DAMAGE = 10;
 
 const ring = (game, ...between) => duel(wrestler(game, game.move.player), wrestler(game, game.move.target, { mood: "hurt" }), between);
 
-export function comboScene(game, table) {
+export function comboScene(game, ui) {
   const { player, rolls, damage } = game.move;
-  const roll = (value) => table.act({ type: "combo-roll", damage: value });
+  const roll = (value) => ui.act({ type: "combo-roll", damage: value });
   return {
     stage: ring(game, burst(damage), h("p", { class: "arena-sign" }, h("small", null, "Combo"), h("small", null, rolls.join(" + ")))),
     prompt: `${game.players[player].name}, ${rolls.length ? "stop, or dare to roll again?" : "roll the combo die. How much damage?"}`,
@@ -24,19 +24,19 @@ export function comboScene(game, table) {
       dicePad({ label: "The combo die", values: range(1, MOST_DAMAGE), onPick: roll }),
       buttons(
         button("Blank", () => roll(0), "", face("miss")),
-        game.can["combo-stop"] && button(`Stop and deal ${damage}`, () => table.act({ type: "combo-stop" }), "primary"),
+        game.can["combo-stop"] && button(`Stop and deal ${damage}`, () => ui.act({ type: "combo-stop" }), "primary"),
       ),
     ],
   };
 }
 
-export function pinScene(game, table) {
+export function pinScene(game, ui) {
   const { target, kept, dice, rolls_left: left } = game.move;
-  const chosen = table.choice.dice || range(1, dice).map(() => null);
+  const chosen = ui.choice.dice || range(1, dice).map(() => null);
 
   function choose(place, name) {
     const next = chosen.map((old, n) => (n === place ? name : old));
-    return next.includes(null) ? table.choose({ dice: next }) : table.act({ type: "escape", player: target, dice: next });
+    return next.includes(null) ? ui.choose({ dice: next }) : ui.act({ type: "escape", player: target, dice: next });
   }
 
   const key = (place, name) =>

@@ -9,58 +9,58 @@ const CORRECTIONS = ["−5", "−3", "−2", "−1", "+1", "+2", "+3"];
 
 const movesOf = (game, player) => Object.keys(MOVES).filter((move) => game.can[move] && game.can[move][player]);
 
-function roundScene(game, table) {
+function roundScene(game, ui) {
   const standing = game.can.hits || [];
-  const player = table.choice.player || standing.find((key) => game.players[key].hits === null);
+  const player = ui.choice.player || standing.find((key) => game.players[key].hits === null);
   const ready = standing.filter((key) => movesOf(game, key).length);
   const name = player && game.players[player].name;
-  const special = () => table.choose({ task: "move", player: ready.length === 1 ? ready[0] : null });
+  const special = () => ui.choose({ task: "move", player: ready.length === 1 ? ready[0] : null });
   return {
-    stage: lineup(game, table, wrestler, player, { among: standing, verb: "Enter hits for", onPick: (key) => table.choose({ player: key }) }),
+    stage: lineup(game, ui, wrestler, player, { among: standing, verb: "Enter hits for", onPick: (key) => ui.choose({ player: key }) }),
     prompt: player && `Round ${game.round}: how many hits, ${name}?`,
     controls: () => [
-      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: (hits) => table.act({ type: "hits", player, hits }) }),
-      buttons(button("Fix health", () => table.choose({ task: "health" }), "", heart()), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
+      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: (hits) => ui.act({ type: "hits", player, hits }) }),
+      buttons(button("Fix health", () => ui.choose({ task: "health" }), "", heart()), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
     ],
   };
 }
 
 /** Asks who, which move, on whom and how hard, skipping any wrestler who is the only one possible. */
-function moveScene(game, table) {
-  const { player, move, target } = table.choice;
-  const step = (prompt, picks, keys) => ({ stage: lineup(game, table, wrestler, player, picks), prompt, controls: () => [keys, buttons(back(table))] });
+function moveScene(game, ui) {
+  const { player, move, target } = ui.choice;
+  const step = (prompt, picks, keys) => ({ stage: lineup(game, ui, wrestler, player, picks), prompt, controls: () => [keys, buttons(back(ui))] });
   const aim = (type, at) =>
-    type === "special" ? table.choose({ task: "move", player, move: type, target: at }) : table.act({ type, player, target: at });
+    type === "special" ? ui.choose({ task: "move", player, move: type, target: at }) : ui.act({ type, player, target: at });
   if (!player) {
     const among = game.can.hits.filter((key) => movesOf(game, key).length);
-    return step("Who makes a special move?", { among, verb: "Special move by", tag: "Me!", onPick: (key) => table.choose({ task: "move", player: key }) });
+    return step("Who makes a special move?", { among, verb: "Special move by", tag: "Me!", onPick: (key) => ui.choose({ task: "move", player: key }) });
   }
   const { name } = game.players[player];
   if (!move) {
     const begin = (type) => {
       const targets = game.can[type][player];
-      return targets.length === 1 ? aim(type, targets[0]) : table.choose({ task: "move", player, move: type });
+      return targets.length === 1 ? aim(type, targets[0]) : ui.choose({ task: "move", player, move: type });
     };
     return step(`Which move, ${name}?`, {}, buttons(movesOf(game, player).map((type) => button(MOVES[type], () => begin(type), "big", moveIcon(type)))));
   }
   if (!target) return step(`Tap your target, ${name}.`, { among: game.can[move][player], verb: "Attack", tag: "Attack", onPick: (key) => aim(move, key) });
-  const strike = (damage) => table.act({ type: "special", player, target, damage });
+  const strike = (damage) => ui.act({ type: "special", player, target, damage });
   return step(`Roll your special die. How much damage to ${game.players[target].name}?`, {}, dicePad({ label: "The special die", values: range(0, MOST_DAMAGE), onPick: strike }));
 }
 
-function healthScene(game, table) {
-  const { player } = table.choice;
-  const correct = (change) => table.act({ type: "health", player, change: Number(change.replace("−", "-")) });
+function healthScene(game, ui) {
+  const { player } = ui.choice;
+  const correct = (change) => ui.act({ type: "health", player, change: Number(change.replace("−", "-")) });
   return {
-    stage: lineup(game, table, wrestler, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => table.choose({ task: "health", player: key }) }),
+    stage: lineup(game, ui, wrestler, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => ui.choose({ task: "health", player: key }) }),
     prompt: player ? `Change ${game.players[player].name}'s health by how much?` : "Whose health needs fixing?",
-    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), buttons(back(table))],
+    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), buttons(back(ui))],
   };
 }
 
 const SCENES = { combo: comboScene, pin: pinScene, move: moveScene, health: healthScene };
 
-const scene = (game, table) => (SCENES[game.move ? game.move.type : table.choice.task] || roundScene)(game, table);
+const scene = (game, ui) => (SCENES[game.move ? game.move.type : ui.choice.task] || roundScene)(game, ui);
 
 function result(game) {
   const winners = Object.keys(game.players).filter((player) => game.players[player].side === game.winner);

@@ -1,4 +1,4 @@
-// Two wrestlers in the ring, and each player's corner of the dock.
+// Two wrestlers in the ring, and each player's own controls.
 
 import { dicePad, die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
@@ -7,11 +7,11 @@ import { cardBack, cardFace, chip, lookOf } from "./art.js";
 
 const CHIPS = 3;
 
-export const tabletRolls = (table, label) => buttons(button(label, () => table.act({ type: "roll" }), "primary", die(5)));
+export const tabletRolls = (ui, label) => buttons(button(label, () => ui.act({ type: "roll" }), "primary", die(5)));
 
 const thrown = ({ dice, roll, card }) => [roll !== null && (dice || [roll]).map(die), card !== null && cardFace(card)];
 
-function contender(game, table, side, place) {
+function contender(game, ui, side, place) {
   const { name, cards } = game.wrestlers[side.wrestler];
   const begun = game.battle.some(({ card, roll }) => card !== null || roll !== null);
   const last = !begun && game.last_round;
@@ -29,7 +29,7 @@ function contender(game, table, side, place) {
   );
 }
 
-function cardRow(game, table, { player, wrestler, card }) {
+function cardRow(game, ui, { player, wrestler, card }) {
   const offer = game.can.card;
   if (!offer || offer.player !== player) {
     const waits = offer && game.battle[0].player !== player && game.wrestlers[wrestler].cards > 0;
@@ -38,31 +38,31 @@ function cardRow(game, table, { player, wrestler, card }) {
   }
   const key = (choice) => {
     const label = choice === null ? "No card" : choice === "hold" ? "Hold card" : `${choice} card`;
-    const onclick = () => table.act({ type: "card", player, card: choice });
+    const onclick = () => ui.act({ type: "card", player, card: choice });
     return h("button", { type: "button", class: "btn", "aria-label": label, "data-key": label, onclick }, choice === null ? "No card" : cardFace(choice));
   };
   return h("div", { class: "wrestling-cards", role: "group", "aria-label": `${game.players[player].name}'s Power card` }, offer.cards.map(key));
 }
 
-function diceRow(game, table, side) {
+function diceRow(game, ui, side) {
   const { name } = game.players[side.player];
-  const onPick = (total) => table.act({ type: "roll", player: side.player, total });
+  const onPick = (total) => ui.act({ type: "roll", player: side.player, total });
   if (side.roll !== null) return h("div", { class: "wrestling-rolled" }, "Rolled ", (side.dice || [side.roll]).map(die));
   if (side.card === "hold") return dicePad({ label: `${name}'s two dice`, values: game.can.roll[side.player], onPick });
   return facePad({ label: `${name}'s die`, onPick });
 }
 
-export function battleScene(game, table) {
+export function battleScene(game, ui) {
   const nameOf = (player) => game.players[player].name;
   const waiting = game.battle.filter((side) => side.roll === null).map((side) => nameOf(side.player));
   const title = ({ player, card }) => (card === "hold" ? `${nameOf(player)}: both dice together` : nameOf(player));
   const between = game.last_round ? scores(game.last_round.corners.map((side) => side.score)) : versus();
   return {
-    stage: duel(...game.battle.map((side, place) => contender(game, table, side, place)), between),
+    stage: duel(...game.battle.map((side, place) => contender(game, ui, side, place)), between),
     prompt: game.can.card ? `${nameOf(game.can.card.player)}: a Power card? Or just roll!` : `Roll, ${listed(waiting)}!`,
     controls: () => [
-      corners(game.battle.map((side) => corner(side.player, title(side), cardRow(game, table, side), diceRow(game, table, side)))),
-      tabletRolls(table, waiting.length > 1 ? "Roll for both" : "Roll for me"),
+      corners(game.battle.map((side) => corner(side.player, title(side), cardRow(game, ui, side), diceRow(game, ui, side)))),
+      tabletRolls(ui, waiting.length > 1 ? "Roll for both" : "Roll for me"),
     ],
   };
 }

@@ -26,28 +26,28 @@ function stables(game, active, pickOf = () => null) {
   return h("div", { class: `wrestling-stables of-${players.length}` }, players.map(stable));
 }
 
-function openingScene(game, table) {
+function openingScene(game, ui) {
   const player = Object.keys(game.opening).find((key) => game.opening[key] === null);
   const { name } = game.players[player];
-  const pad = () => facePad({ label: `${name}'s die`, onPick: (total) => table.act({ type: "roll", player, total }) });
+  const pad = () => facePad({ label: `${name}'s die`, onPick: (total) => ui.act({ type: "roll", player, total }) });
   return {
     stage: stables(game, player),
     prompt: "Who goes first? The highest roll!",
-    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls(table, "Roll for everyone")],
+    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls(ui, "Roll for everyone")],
   };
 }
 
-function turnScene(game, table) {
+function turnScene(game, ui) {
   const { can } = game;
-  const { space, defender } = table.choice;
+  const { space, defender } = ui.choice;
   const nameOf = (key) => game.wrestlers[key].name;
-  const draw = (wrestler) => table.act({ type: "draw", wrestler });
-  const fight = (challenger, against) => table.act({ type: "battle", challenger, defender: against });
+  const draw = (wrestler) => ui.act({ type: "draw", wrestler });
+  const fight = (challenger, against) => ui.act({ type: "battle", challenger, defender: against });
   const challenge = (against) =>
-    can.battle.challengers.length === 1 ? fight(can.battle.challengers[0], against) : table.choose({ space: "battle", defender: against });
+    can.battle.challengers.length === 1 ? fight(can.battle.challengers[0], against) : ui.choose({ space: "battle", defender: against });
 
   function pickOf(key) {
-    if (!table.live) return null;
+    if (!ui.canAct) return null;
     if (defender) return can.battle.challengers.includes(key) && { tag: "Send in", label: `Send in ${nameOf(key)}`, onclick: () => fight(key, defender) };
     if (space !== "battle" && (can.draw || []).includes(key)) return { tag: "+ Card", label: `Draw a card for ${nameOf(key)}`, onclick: () => draw(key) };
     return space !== "draw" && can.battle.defenders.includes(key) && { tag: "Battle", label: `Battle ${nameOf(key)}`, onclick: () => challenge(key) };
@@ -55,15 +55,15 @@ function turnScene(game, table) {
 
   const spaces = () =>
     buttons(
-      button("Nothing", () => table.act({ type: "pass", player: can.pass }), "big"),
-      can.draw && button("Draw a card", () => (can.draw.length === 1 ? draw(can.draw[0]) : table.choose({ space: "draw" })), "big blue", cardBack()),
-      button("Battle!", () => (can.battle.defenders.length === 1 ? challenge(can.battle.defenders[0]) : table.choose({ space: "battle" })), "big red", chip(true)),
+      button("Nothing", () => ui.act({ type: "pass", player: can.pass }), "big"),
+      can.draw && button("Draw a card", () => (can.draw.length === 1 ? draw(can.draw[0]) : ui.choose({ space: "draw" })), "big blue", cardBack()),
+      button("Battle!", () => (can.battle.defenders.length === 1 ? challenge(can.battle.defenders[0]) : ui.choose({ space: "battle" })), "big red", chip(true)),
     );
   const questions = { draw: "Tap the wrestler who gets the card.", battle: defender ? `Who will battle ${nameOf(defender)}?` : "Tap the wrestler to challenge." };
   return {
-    stage: [stables(game, game.turn, pickOf), table.fresh && game.last_round && knockout(game)],
+    stage: [stables(game, game.turn, pickOf), ui.isNewMove && game.last_round && knockout(game)],
     prompt: game.turn && (questions[space] || `${game.players[game.turn].name}, move your pawn. Where did it land?`),
-    controls: () => (space ? buttons(back(table, "big")) : spaces()),
+    controls: () => (space ? buttons(back(ui, "big")) : spaces()),
   };
 }
 
@@ -78,6 +78,6 @@ function result(game) {
   };
 }
 
-const scene = (game, table) => (game.opening ? openingScene : game.battle ? battleScene : turnScene)(game, table);
+const scene = (game, ui) => (game.opening ? openingScene : game.battle ? battleScene : turnScene)(game, ui);
 
 export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: "Deal the wrestlers, and put one Power card under each." });
