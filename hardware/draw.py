@@ -24,7 +24,7 @@ def headers() -> Iterator[tuple[str, str]]:
 
 
 def is_current(path: Path, drawing: str) -> bool:
-    """A mount's pixels may differ with OpenSCAD's version, so the digest of its model is compared in their place."""
+    """Ignores a mount's pixels, which vary with OpenSCAD's version. The SVG holds a hash of the model instead."""
     pixels = re.compile(r'base64,[^"]+')
     return path.exists() and pixels.sub("", path.read_text(encoding="utf-8")) == pixels.sub("", drawing)
 

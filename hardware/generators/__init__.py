@@ -1,1 +1,1 @@
-"""What hardware/draw.py draws."""
+"""The code behind hardware/draw.py."""

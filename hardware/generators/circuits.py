@@ -74,9 +74,9 @@ class Sheet:
         for row, note in enumerate(notes):
             self.text(note, (-3.9, self._bottom - 0.8 - 0.6 * row))
         svg: str = self.drawing.get_imagedata("svg").decode()
-        # schemdraw's own background is a style, which some viewers ignore.
+        # schemdraw sets its background in CSS, which some viewers ignore.
         svg = svg.replace(">", '><rect x="-500" y="-1000" width="2000" height="2000" fill="#fbf1d8"/>', 1)
-        # The last digits of a sine differ between machines.
+        # Round, as the last digits vary between machines.
         return re.sub(r"-?\d+\.\d{3,}(e-\d+)?", lambda number: f"{round(float(number[0]), 2) + 0:g}", svg) + "\n"
 
 

@@ -40,7 +40,7 @@ def mounts() -> Iterator[tuple[str, str]]:
 
 
 def _openscad(model: Path, show: str) -> tuple[Floats, str]:
-    """The model's triangles, and what OpenSCAD said."""
+    """The model's triangles, and OpenSCAD's log."""
     with tempfile.TemporaryDirectory() as folder:
         mesh = Path(folder, "mesh.stl")
         command = ["openscad", "--export-format", "asciistl", "-D", f'show="{show}"', "-o", str(mesh), str(model)]
@@ -52,7 +52,7 @@ def _openscad(model: Path, show: str) -> tuple[Floats, str]:
 
 
 def _check(model: Path) -> str:
-    """Build the mesh that people print. Returns what OpenSCAD said."""
+    """Check that the part prints and fits. Returns OpenSCAD's log."""
     part, said = _openscad(model, "part")
     edges = [(tuple(a), tuple(b)) for face in part for a, b in zip(face, np.roll(face, 1, axis=0), strict=True)]
     if not edges or sorted(edges) != sorted((b, a) for a, b in edges):
@@ -75,7 +75,7 @@ def _picture(name: str) -> str:
     points = np.concatenate([*(mesh.reshape(-1, 3) for mesh, _ in meshes), *(ends for _, *ends in measures)])
     camera = Camera.framing(points, azimuth, elevation, (SIZE[0] - 240, SIZE[1]), margin=70)
     png = base64.b64encode(render(meshes, camera, (SIZE[0] - 240, SIZE[1]), PAPER)).decode()
-    # The digest stands for the pixels when drawings are compared.
+    # `draw.py --check` compares this hash, and not the pixels.
     digest = hashlib.sha256(f"{model.read_text(encoding='utf-8')}{VIEWS[name]}{LAYERS}".encode()).hexdigest()
     return "\n".join(
         [

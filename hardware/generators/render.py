@@ -65,7 +65,7 @@ def render(meshes: Sequence[tuple[Floats, Colour]], camera: Camera, size: tuple[
 
 
 def _cover(corners: Floats, depth: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The rows and columns in which a triangle is the nearest thing so far. Records its depth there."""
+    """The pixels where this triangle is in front of all drawn so far. Updates `depth` there."""
     left, top = np.floor(corners.min(axis=0)[:2]).astype(int)
     right, bottom = np.ceil(corners.max(axis=0)[:2]).astype(int)
     rows, columns = np.mgrid[top:bottom, left:right].reshape(2, -1)
