@@ -1,7 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PARALLEL := --numprocesses logical --maxprocesses 4 --dist worksteal
 TEST_PATHS = $(filter tests tests/% ./tests/% $(CURDIR)/tests/%,$(ARGS))
 
 .PHONY: demo test test-all lint faults bench pictures
@@ -11,10 +10,11 @@ demo: $(VENV)/.run
 
 # The quick tests. If ARGS names a path, every test in it runs, slow or not, one at a time.
 test: $(VENV)/.test
-	$(BIN)/pytest $(if $(TEST_PATHS),,$(PARALLEL) -m "not slow") $(ARGS)
+	$(BIN)/pytest $(if $(TEST_PATHS),,--numprocesses logical --maxprocesses 4 --dist worksteal -m "not slow") $(ARGS)
 
+# Every test. Many slow tests mostly wait, so four at once is quicker than two, even on two cores.
 test-all: $(VENV)/.test
-	$(BIN)/pytest $(PARALLEL) $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist load --maxschedchunk 1 $(ARGS)
 
 lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

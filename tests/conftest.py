@@ -26,11 +26,14 @@ def _no_settings_from_the_environment():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark every test that uses a browser, before `-m` picks the tests to run."""
+    """Mark browser tests and long tests as slow, before `-m` picks the tests to run."""
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        if item.get_closest_marker("browser") or item.get_closest_marker("long"):
             item.add_marker(pytest.mark.slow)
+    # Long tests go first, so that a parallel run does not end with one process still busy.
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -64,9 +67,10 @@ def mosquitto(tmp_path):
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    # The made-up name gives a plain-http origin that is not localhost, as on a real table. No other name resolves.
+    # Browsers trust localhost more than a hub on Wi-Fi, so the tests use a made-up name. No other name resolves.
     hosts = f"MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return browser_type_launch_args | {
-        "executable_path": program("chromium", "chromium-browser", "google-chrome"),
+        # The headless shell is Chromium without its windows, and opens a page with far less work.
+        "executable_path": program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
         "args": [f"--host-resolver-rules={hosts}", "--disable-quic", "--no-proxy-server", "--disable-gpu"],
     }

@@ -1,4 +1,4 @@
-"""One game, from bouncing mock pins through the firmware, a broker and the hub, to Chromium."""
+"""Whole games, from bouncing mock pins through the firmware, a broker and the hub, to the scoreboard."""
 
 import threading
 import time
@@ -9,6 +9,7 @@ from battlekeep.demo.table import DemoTable
 from battlekeep.serve import Settings
 from battlekeep_hub.games.sensors.times import Times
 from support import battlefield
+from support.castle import all_but
 from support.hub import Api
 from support.screens import expect, screens
 from support.shell import button
@@ -18,19 +19,37 @@ __all__ = ["screens"]
 
 
 class Players(Api):
-    def __init__(self, demo, screens):
+    """With `screens`, they also watch each figure fall on a tablet."""
+
+    def __init__(self, demo, screens=None):
         self.url, self.data, self.toy = demo.server.url, demo.server.settings.data, demo.toy
-        self.tablet = screens.blank()
-        self.tablet.goto(demo.server.link)
+        self.tablet = screens and screens.blank()
+        if self.tablet:
+            self.tablet.goto(demo.server.link)
         self._clear_at = 0
 
     def fire(self, *figures, points_left):
         until(lambda: time.monotonic() > self._clear_at, what="the last ball to come to rest")
         self.toy.knock(figures)
-        for figure in figures:
-            battlefield.expect_down(self.tablet, figure)
+        until(lambda: self.fallen().issuperset(figures), what=f"{figures} to fall")
         self._clear_at = time.monotonic() + Times().same_ball_ms / 1000 + 0.2
+        for figure in figures if self.tablet else ():
+            battlefield.expect_down(self.tablet, figure)
         assert (self.game()["points"], self.game()["questions"]) == (points_left, [])
+
+
+def test_a_short_game_from_a_pin_to_a_win(tmp_path):
+    with DemoTable(Settings(tmp_path / "data", "127.0.0.1", 0), threading.Event()) as demo:
+        players = Players(demo)
+        players.red_to_fire(options={"left_out": all_but("blue", "blue-gate", "blue-walker-1")})
+
+        players.fire("blue-gate", points_left=4)
+        assert players.game()["winner"] is None
+        players.fire("blue-walker-1", points_left=3)
+
+        assert until(lambda: players.game()["winner"]) == "red"
+        events = players.get("/api/sensors")["events"]
+        assert [(event["input"], event["kind"]) for event in events] == [("blue-walker-1", "hit"), ("gate", "hit")]
 
 
 @pytest.mark.parametrize("broker", ["mosquitto", "embedded"])

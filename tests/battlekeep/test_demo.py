@@ -1,4 +1,4 @@
-"""The command: how it starts, whom it pairs, and how it stops."""
+"""`battlekeep demo`: how it starts, which browsers it pairs, and how it stops."""
 
 import contextlib
 import signal
@@ -21,6 +21,7 @@ from support.waiting import until
 __all__ = ["demos"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("how", "flags"), [(signal.SIGINT, []), (signal.SIGTERM, ["--autoplay"])])
 def test_a_signal_stops_it_and_it_leaves_nothing_behind(demos, how, flags):
     demo = demos(*flags).ready()
@@ -32,14 +33,16 @@ def test_a_signal_stops_it_and_it_leaves_nothing_behind(demos, how, flags):
     assert not listening(urlsplit(demo.url).port)
 
 
+@pytest.mark.slow
 def test_a_signal_while_it_starts_stops_it_too(demos):
     demo = demos()
-    until(lambda: list(demo.temporary.glob("battlekeep-demo-*")), 60)
+    until(lambda: list(demo.temporary.glob("battlekeep-demo-*")))
     demo.process.terminate()
     demo.ends_well()
     assert not list(demo.temporary.iterdir())
 
 
+@pytest.mark.slow
 def test_the_first_click_scores_and_a_data_folder_resumes_the_game_as_it_was_left(demos, tmp_path):
     first = demos("--data", tmp_path / "kept").ready()
     assert all(node["online"] for node in first.state()["nodes"].values())
@@ -56,9 +59,10 @@ def test_the_first_click_scores_and_a_data_folder_resumes_the_game_as_it_was_lef
     assert second.level("castle", "keep-ledge") == "hit"
 
 
+@pytest.mark.slow
 def test_it_takes_another_port_only_if_none_was_asked_for(demos):
     with contextlib.ExitStack() as held:
-        # If this fails, some other program has the port already, which does as well.
+        # If this fails, another program already holds the port, which serves the test too.
         with contextlib.suppress(OSError):
             held.enter_context(socket.create_server(("127.0.0.1", 8080)))
         moved, refused = demos(port=None), demos(port=8080)
@@ -77,6 +81,7 @@ def test_a_bad_flag_gets_one_line(demos, flags):
     assert not list(demo.temporary.iterdir())
 
 
+@pytest.mark.slow
 def test_the_toy_follows_a_change_of_wiring(demos):
     demo = demos().ready()
     assert demo.post("/api/table", {"node": "castle", "input": "gate", "set": {"pin": 22}})[0] == 200

@@ -1,4 +1,4 @@
-"""The two children: their tactics on a virtual clock, and the real thing in real time."""
+"""Autoplay's two simulated children: their tactics on a virtual clock, and the whole demo in real time."""
 
 import re
 import signal
@@ -20,7 +20,7 @@ RESULT = re.compile(r"Game \d: (Red|Blue) wins after \d+ turns?, with \d+ figure
 
 
 def seconds_of_a_game(seed, **options):
-    """Until both armies had lost a figure, and until the win."""
+    """The seconds until both armies had lost a figure, and the seconds until the win."""
     table, luck, both_hurt = Table(), Random(seed), None
     table.start(**options)
     while (game := table.view)["phase"] != "over":
@@ -54,7 +54,7 @@ def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask
         assert won < 180, seed
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP, which Windows lacks")
 def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos):
     smooth, stalling = (demos("--games", 1, "--seed", 7) for _ in range(2))
@@ -71,7 +71,7 @@ def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos
     assert [bool(RESULT.fullmatch(line)) for line in smooth.results] == [True]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_they_play_on_whatever_a_person_does_and_then_have_a_rematch(demos):
     demo = demos("--games", 2, "--seed", 1).ready()
     until(demo.fallen)

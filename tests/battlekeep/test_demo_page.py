@@ -110,7 +110,7 @@ def test_another_table_has_its_own_switches_and_buttons(screens, demos, tmp_path
         expect_down(visit.scoreboard, figure)
     visit.click("Topple Blue's walker 1")
     expect(visit.guide).to_contain_text("has no sensor")
-    # A press in the seconds after a roll is taken for the same press.
+    # The hub ignores the button for a few seconds after a roll, so press until it works.
     until(
         lambda: demo.game()["turn"] == "blue" or visit.click("Press dice-button") or visit.page.wait_for_timeout(1000)
     )

@@ -1,4 +1,4 @@
-"""What reached an outbox and what the hub applied, each read from the disk without the product's own readers."""
+"""Compares the events in the nodes' outboxes with those in the journal. It reads both files with its own code."""
 
 import contextlib
 import json
@@ -59,10 +59,10 @@ def applied(journal):
 
 
 def compare(outboxes, journal):
-    """How many events reached an outbox, how many of them are not in the journal, and how many it has too many."""
+    """Three counts: events that reached an outbox, those missing from the journal, and duplicates in it."""
     kept = [(node, *key, *what) for node, outbox in outboxes.items() for key, what in list(outbox.events.items())]
     counts, keys = applied(journal)
     lost = sum(f"event:{node}/{boot}/{seq}" not in keys for node, boot, seq, _, _ in kept)
-    # Counted by what the events say, since the journal's index makes a repeated key impossible in any case.
+    # Duplicates are found by content, because the journal's index never allows a key to repeat.
     twice = (counts - Counter((node, name, kind) for node, _, _, name, kind in kept)).total()
     return len(kept), lost, twice

@@ -1,4 +1,4 @@
-"""A hub, a broker and two nodes as real processes, each link through a proxy, and the faults that befall them."""
+"""Runs a hub, a broker and two nodes as real processes, linked through proxies, and causes faults in them."""
 
 import threading
 import time
@@ -17,7 +17,7 @@ from support.mqtt import Mosquitto
 from support.processes import HubProcess
 from support.wired_node import WiredNode
 
-# Every spare pin stands for this figure, which the game leaves out. Its events load the link and change no score.
+# Every spare pin is wired to this figure, which the game leaves out. Its events add traffic and change no score.
 SPARE_FIGURE = "red-walker-6"
 RATTLE_EVERY_S = 0.35
 SMALL_BACKLOG = 100
@@ -30,7 +30,7 @@ class Rig:
         self.rattling = threading.Event()
         self.wiring = TableFile(None, None).table.resolved()["nodes"]
         self._spare = {name: _wire_spare_pins(node["inputs"]) for name, node in self.wiring.items()}
-        # A switch that moves while its node is dead makes no event, so a node is not killed in mid-shot.
+        # A switch that moves while its node is dead makes no event, so this lock delays a kill during a shot.
         self.spared = {name: threading.Lock() for name in self.wiring}
         self._closing = threading.Event()
 
@@ -77,7 +77,7 @@ class Rig:
         return all(len(outbox.waiting) < SMALL_BACKLOG for outbox in self.outboxes.values())
 
     def strike(self, chance):
-        """One fault, chosen by `chance`. What is killed is started again after a moment."""
+        """Cause one random fault. A process that is killed is started again after a moment."""
         proxy = self.proxies[chance.choice(sorted(self.proxies))]
         node, down_s = chance.choice(sorted(self.nodes)), chance.uniform(0, 0.5)
         fault = chance.choice(["kill hub", "kill node", "kill broker"] * 2 + ["cut", "stall", "half-open"])

@@ -43,7 +43,7 @@ def fault_run(folder, seed, events, kills, turns, embedded=False):
                 for _ in range(chance.randint(1, 4)):
                     if not calm.wait(chance.uniform(0.05, 1.0)):
                         rig.strike(chance)
-                # Without a breather, a slow machine's backlog would only ever grow.
+                # Without this pause, a slow machine's backlog would only ever grow.
                 until(lambda: calm.is_set() or rig.is_delivering(), script.PATIENCE_S, "delivery to recover")
 
         storming, games = pool.submit(storm), []

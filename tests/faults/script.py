@@ -1,4 +1,4 @@
-"""A game that two players play the same way each time, without waiting for the tablet to catch up."""
+"""A scripted game, played the same way each time, without waiting for the scoreboard to catch up."""
 
 import http.client
 import itertools
@@ -10,10 +10,10 @@ from faults.rig import SPARE_FIGURE
 from support.waiting import until
 
 PATIENCE_S = 120
-# Longer than the 1.5 s in which two hits are one ball.
+# Two hits within 1.5 s would count as one shot.
 RELOAD_S = 2.0
 
-# Each turn's army, dice and deeds: the input that a shot trips, a miss, or a step.
+# Each turn's army, dice and moves: the input that a shot trips, a miss, or a step.
 LONG = [
     ("red", [2, 3], ["tower-1", "miss", "gate", "keep-ledge", "red-walker-1 steps"]),
     ("blue", [1, 3], ["shield-1", "red-walker-1"]),
@@ -36,7 +36,7 @@ class Players:
         self._inputs = {
             name: (node, spec) for node, part in rig.wiring.items() for name, spec in part["inputs"].items()
         }
-        self._targets = [deed for _, _, deeds in turns for deed in deeds if deed in self._inputs]
+        self._targets = [move for _, _, moves in turns for move in moves if move in self._inputs]
 
     def play(self):
         """Set the table up and play to Red's win. Returns what the scoreboard showed."""
@@ -52,11 +52,11 @@ class Players:
         )
         self._post("/api/actions", {"type": "start"})
         seen, fallen = [], set()
-        for (army, dice, deeds), looks in zip(self._turns, itertools.cycle([True, False]), strict=False):
+        for (army, dice, moves), looks in zip(self._turns, itertools.cycle([True, False]), strict=False):
             self._post("/api/actions", {"type": "roll", "army": army, "dice": dice})
-            for deed in deeds:
-                fallen |= self._do(deed)
-            # After every other turn they roll on without looking, so hits arrive in a later turn than their own.
+            for move in moves:
+                fallen |= self._do(move)
+            # Every other turn ends without a look at the score, so that some hits arrive a turn late.
             if looks:
                 game = self._await(lambda game, fallen=fallen: fallen <= _fallen(game) or game["questions"])
                 seen.append(
@@ -73,12 +73,12 @@ class Players:
     def _figures(self, target):
         return set(self._inputs[target][1]["figures"])
 
-    def _do(self, deed):
-        if deed in self._inputs:
-            self._shoot(deed)
-            return self._figures(deed)
-        step = {"type": "step", "figure": deed.split()[0], "direction": "forward"}
-        self._post("/api/actions", {"type": "miss"} if deed == "miss" else step)
+    def _do(self, move):
+        if move in self._inputs:
+            self._shoot(move)
+            return self._figures(move)
+        step = {"type": "step", "figure": move.split()[0], "direction": "forward"}
+        self._post("/api/actions", {"type": "miss"} if move == "miss" else step)
         return set()
 
     def _shoot(self, target):
@@ -86,7 +86,7 @@ class Players:
         node, outbox = self._rig.nodes[name], self._rig.outboxes[name]
         with self._rig.spared[name]:
             before = outbox.count(target, "hit")
-            # A fresh event shows that this run of the node is sensing.
+            # A new event proves that the node, which may have just restarted, reads its pins.
             sensed = len(outbox.events)
             until(lambda: len(outbox.events) > sensed, PATIENCE_S, f"{name} to sense")
             time.sleep(0.35)

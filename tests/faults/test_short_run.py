@@ -4,7 +4,7 @@ from faults import script
 from faults.run import fault_run
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("embedded", [False, True], ids=["Mosquitto", "embedded broker"])
 def test_no_event_is_lost_or_applied_twice_and_the_game_ends_the_same(tmp_path, embedded):
     outcome = fault_run(tmp_path, seed=1, events=500, kills=10, turns=script.SHORT, embedded=embedded)

@@ -65,7 +65,7 @@ def test_a_mount_refuses_measurements_that_leave_no_room(tmp_path, model, measur
 
 
 @needs_openscad
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_check_names_each_stale_drawing_and_no_other(tmp_path):
     copy = shutil.copytree(ROOT / "hardware", tmp_path / "hardware")
     model, header = copy / "mounts/switch-bracket.scad", copy / "drawings/header-one-pi-castle.svg"

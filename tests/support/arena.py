@@ -18,14 +18,14 @@ def tap(screen, name, group=None):
 
 
 def play(screen, name, group=None):
-    """A tap that makes a move. Waits until the page has drawn what came of it."""
+    """A tap that makes a move. Waits until the page has drawn the result."""
     key(screen, name, group).evaluate("() => document.querySelector('.arena-stage > *').classList.add('before')")
     tap(screen, name, group)
     expect(screen.locator(".arena-stage > .before")).to_have_count(0)
 
 
 def double_tap(screen, name, group=None):
-    """Two taps on one spot, the second just as the page has drawn what the first did."""
+    """Two taps on one spot, the second as soon as the page has drawn the result of the first."""
     settle(screen)
     key(screen, name, group).evaluate(
         """(button) => new Promise((done) => {
@@ -46,7 +46,8 @@ def double_tap(screen, name, group=None):
           click();
         })"""
     )
-    settle(screen)
+    # In real time, so that a second action, if the page sent one, can reach the hub before the test looks.
+    expect(screen.locator(".tap-shield")).to_have_count(0)
 
 
 def shows(screen, text):

@@ -1,8 +1,10 @@
-"""A player's hands on Castle Combat's screen."""
+"""Finding and tapping things on Castle Combat's screen."""
 
 import re
 
 from playwright.sync_api import expect
+
+from support.screens import settle
 
 DOWN = re.compile(r"\bdown\b")
 
@@ -25,17 +27,21 @@ def choice(screen, name):
 
 
 def roll(screen, army, total):
+    settle(screen)
     screen.locator(f'.cc-dock [data-roll="{army}"] [data-key="dice-{total}"]').tap()
     expect(screen.locator(f".cc-banner.cc-{army}")).to_contain_text(re.compile(r"rolled \d|Battle Points"))
 
 
 def step(screen, walker, onto, direction="forward"):
+    settle(screen)
     key(screen, f"{walker}-{direction}").tap()
     expect_at(screen, walker, onto)
 
 
 def hit(screen, name):
+    settle(screen)
     target(screen, name).tap()
+    settle(screen)
     choice(screen, "Hit!").tap()
     expect_down(screen, name)
 

@@ -70,7 +70,7 @@ class DemoProcess(Api):
 
 @pytest.fixture
 def demos(tmp_path):
-    """Starts a demo with these flags, on any free port unless `port` says otherwise."""
+    """Starts a demo with these flags, on any free port. `port=None` leaves --port out."""
     started = []
 
     def start(*flags, port=0):

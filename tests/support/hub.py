@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 from battlekeep.serve import Server, Settings
 from support.mqtt import SimpleNode
+from support.tools import free_port
 from support.waiting import until
 
 LAN_NAME = "castle.test"
 
 
 class Api:
-    """Needs `url` and `data`."""
+    """A subclass sets `url`, and `data`, the hub's data folder."""
 
     @property
     def token(self):
@@ -24,7 +25,7 @@ class Api:
         return (self.data / "code").read_text()
 
     def request(self, method, path, body=None, headers=None):
-        """The status, headers and bytes. Nothing is added to `headers`."""
+        """Returns the status, headers and body. Sends no token."""
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=30)
         try:
             connection.request(method, path, body, headers or {})
@@ -76,7 +77,8 @@ class Api:
 class RunningHub(Api):
     def __init__(self, data, **settings):
         self.data = data
-        self.settings = Settings(data, "127.0.0.1", 0, allow_hosts=[LAN_NAME], **settings)
+        settings.setdefault("mqtt_port", free_port())
+        self.settings = Settings(data, "127.0.0.1", free_port(), allow_hosts=[LAN_NAME], **settings)
         self.clock = self.settings.clock
         self.server = None
         self._nodes = []

@@ -1,4 +1,4 @@
-"""A real Mosquitto, a plain client, and a node made by hand."""
+"""A real Mosquitto, a plain client, and a node with no firmware."""
 
 import getpass
 import json
@@ -36,7 +36,7 @@ class Mosquitto:
 
 
 class PlainClient:
-    """paho and nothing else. `refused` is the broker's answer to the login."""
+    """A bare paho client. `refused` says whether the broker refused its login."""
 
     def __init__(self, url, subscribe=(), will=None):
         self.messages = []
@@ -79,7 +79,7 @@ class PlainClient:
 
 
 class SimpleNode(PlainClient):
-    """Speaks the protocol's smallest form, with every input set to begin with."""
+    """A node that sends only the fields that the protocol requires. Every input starts as set."""
 
     def __init__(self, url, name, inputs, table="table", heartbeat=True):
         self.prefix = f"battlekeep/v1/{table}/{name}"
@@ -112,10 +112,10 @@ class SimpleNode(PlainClient):
         return {"boot": event["boot"], "seq": event["seq"]}
 
     def deliver(self, input_name, kind, **fields):
-        """Publish an event until this copy is acknowledged."""
+        """Publish an event, and repeat it until the hub acknowledges it."""
         seen = len(self.received("ack"))
         ack = self.send(input_name, kind, **fields)
-        for _ in range(15):
+        for _ in range(30):
             try:
                 return until(lambda: ack in self.received("ack")[seen:], timeout=2)
             except AssertionError:

@@ -1,4 +1,4 @@
-"""The real command, in processes of its own."""
+"""Runs the `battlekeep` command in a subprocess."""
 
 import os
 import subprocess

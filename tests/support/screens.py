@@ -11,13 +11,15 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from support.waiting import until
+
 LANDSCAPE = (1024, 768)
 PORTRAIT = (768, 1024)
 PHONE = (375, 667)
 TV = (1920, 1080)
 SIZES = {"landscape": LANDSCAPE, "portrait": PORTRAIT, "phone": PHONE}
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 30_000
 FINGER_PX = 44
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -28,7 +30,7 @@ window.touches = 0;
 addEventListener("touchstart", () => (window.touches += 1), true);
 """
 
-# Chromium logs each refusal (a 409, say) and each cut link, and the page handles both. A missing file is a fault.
+# Errors that Chromium logs but the page handles: refused requests and lost connections. A 404 is not one.
 HANDLED = ("status of 400", "status of 401", "status of 409", "status of 429", "status of 503", "net::ERR_")
 
 CONTROLS = """() => {
@@ -59,7 +61,7 @@ SCROLLERS = """(axis) => [...document.querySelectorAll("html, body, body *")]
   .filter((e) => e["scroll" + axis] > e["client" + axis] + 1)
   .map((e) => `${e.localName}.${e.className}: ${e["scroll" + axis]} px in ${e["client" + axis]}`)"""
 
-# Lines of text that leave the nearest box that is painted or that clips. An ellipsis is a cut made on purpose.
+# Finds text that sticks out of a box that has a background or hides overflow. An ellipsis is allowed.
 SPILLS = """() => {
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   const spills = [];
@@ -83,8 +85,14 @@ SPILLS = """() => {
   return spills;
 }"""
 
-STILL = """() => !document.querySelector(".tap-shield") && document.getAnimations().every(
-  (a) => a.playState !== "running" || a.effect.getComputedTiming().endTime > 2000)"""
+# Removes what the page would remove within a second, and ends its short animations.
+SKIP_AHEAD = """() => {
+  document.querySelectorAll(".tap-shield, .cc-burst").forEach((brief) => brief.remove());
+  const short = document.getAnimations().filter(
+    (a) => a.playState === "running" && a.effect.getComputedTiming().endTime <= 2000);
+  short.forEach((a) => a.finish());
+  return short.length;
+}"""
 
 
 class Screens:
@@ -95,7 +103,7 @@ class Screens:
         self.errors = []
 
     def open(self, hub, size=LANDSCAPE, *, paired=True, page=None, script=None, **options):
-        """`page` is one of the shell's, such as "history". `script` runs first. `options` are the context's."""
+        """Opens a `page`, such as "history". `script` runs before it loads. `options` go to Playwright."""
         screen = self.blank(size, script=script, **options)
         screen.goto(hub.lan_link if paired else hub.lan_url)
         expect(screen.locator("#page > .page")).to_be_visible()
@@ -104,6 +112,17 @@ class Screens:
                 "(page) => { document.querySelector('.page').id = 'left'; location.hash = page; }", f"#/{page}"
             )
             expect(screen.locator("#page > .page:not(#left)")).to_be_visible()
+        return screen
+
+    def open_with_paused_clock(self, hub, script=None):
+        """The page's timers fire only when the test calls `screen.clock.run_for`."""
+        screen = self.blank(script=script)
+        screen.clock.install(time=0)
+        screen.goto(hub.lan_link)
+        expect(screen.locator("#page > .page")).to_be_visible()
+        screen.clock.pause_at(3600)
+        # The jump makes the page give up its stream for a silent one, and open another.
+        expect(screen.get_by_text("Lost the hub")).to_be_hidden()
         return screen
 
     def blank(self, size=LANDSCAPE, *, script=None, **options):
@@ -136,12 +155,8 @@ def touches(screen):
 
 
 def settle(screen):
-    """Waits until short animations are over and a second tap would no longer be taken for a double tap."""
-    for _ in range(PATIENCE_MS // 50):
-        if screen.evaluate(STILL):
-            return
-        screen.wait_for_timeout(50)
-    raise AssertionError("The page never came to rest.")
+    """Skips to the end of short animations, and of the moment after a tap in which a second tap is ignored."""
+    until(lambda: screen.evaluate(SKIP_AHEAD) == 0, what="the page to come to rest")
 
 
 def assert_no_sideways_scroll(screen):
@@ -185,7 +200,10 @@ def assert_words_fit(screen):
 
 
 def assert_accessible(screen):
-    found = Axe().run(screen, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    # Axe().run would load axe's half a megabyte again for each check.
+    if not screen.evaluate("'axe' in window"):
+        screen.evaluate(Axe().axe_script)
+    found = screen.evaluate("axe.run({ resultTypes: ['violations'], preload: false }).then((all) => all.violations)")
     serious = [
         f"{violation['id']}: {node['html'][:160]}\n{node['failureSummary']}"
         for violation in found

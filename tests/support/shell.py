@@ -1,6 +1,7 @@
 """The parts of the scoreboard that surround every game."""
 
 from support.screens import expect
+from support.waiting import until
 
 
 def button(screen, name):
@@ -33,12 +34,8 @@ def set_hidden(screen, hidden):
 
 
 def wait_for(screen, script):
-    """Playwright's own wait_for_function uses eval, which the page's CSP forbids."""
-    for _ in range(400):
-        if screen.evaluate(script):
-            return
-        screen.wait_for_timeout(50)
-    raise AssertionError(f"gave up waiting for {script}")
+    """Waits until the script is truthy. Playwright's wait_for_function needs eval, which the page forbids."""
+    until(lambda: screen.evaluate(script), what=script)
 
 
 def play_to_a_win(hub, red="Red", blue="Blue"):

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from support.screens import expect, settle
+from support.screens import expect
 from support.shell import button, expect_in_step, undo
+from support.waiting import until
 
 
 @pytest.fixture
@@ -31,6 +32,11 @@ def lose_answers(screen, hub, times):
     screen.route("**/api/actions", lose, times=times)
 
 
+def wait_until_held(screen, held):
+    # Playwright runs a route's handler only during one of its own calls.
+    until(lambda: screen.wait_for_timeout(10) or held, what="the tablet's request")
+
+
 def test_undo_names_what_it_will_undo(tablet, hub):
     before = hub.game()
     sent = sent_actions(tablet)
@@ -46,11 +52,8 @@ def test_undo_names_what_it_will_undo(tablet, hub):
 def test_a_double_tap_acts_once_although_the_hub_answered_in_between(screens, hub):
     hub.red_to_fire()
     hub.act(type="miss")
-    tablet = screens.blank()
-    tablet.clock.install(time=0)
-    tablet.goto(hub.lan_link)
+    tablet = screens.open_with_paused_clock(hub)
     expect_in_step(tablet, hub)
-    tablet.clock.pause_at(3600)
     hub.act(type="hit", figures=["blue-gate"])
     expect_in_step(tablet, hub)
     sent = sent_actions(tablet)
@@ -75,6 +78,7 @@ def test_tapping_again_while_the_hub_is_slow_acts_once(tablet, hub):
     button(tablet, "Miss").tap()
     button(tablet, "Miss").tap()
 
+    wait_until_held(tablet, held)
     held[0].continue_()
     button(tablet, "Pause").tap()
 
@@ -119,7 +123,7 @@ def test_two_tablets_that_undo_the_same_thing_undo_it_once(screens, tablet, hub)
     held = []
     other.route("**/api/actions", lambda route: held.append(route))
     undo(other).tap()
-    settle(other)
+    wait_until_held(other, held)
 
     undo(tablet).tap()
     expect(undo(other)).to_contain_text("miss")

@@ -6,7 +6,7 @@ from support.screens import expect
 from support.shell import expect_in_step, set_hidden, undo, wait_for
 from support.stream import Stream
 
-# Keeps each real stream where a test can reach it. A stalled one stays open and delivers nothing.
+# Lists the page's streams in `streams`. While `stalled` is true, they stay open and deliver nothing.
 STREAMS = """
 window.streams = [];
 window.EventSource = class extends EventSource {
@@ -52,11 +52,8 @@ def test_a_stopped_hub_shows_and_the_page_heals_when_it_is_back(screens, hub):
 
 def test_a_stalled_link_shows_within_five_seconds_and_heals(screens, hub):
     hub.red_to_fire()
-    tablet = screens.blank(script=STREAMS)
-    tablet.clock.install(time=0)
-    tablet.goto(hub.lan_link)
+    tablet = screens.open_with_paused_clock(hub, script=STREAMS)
     expect_in_step(tablet, hub)
-    tablet.clock.pause_at(3600)
     wait_for(tablet, "streams.at(-1).readyState === EventSource.OPEN")
     expect(lost(tablet)).to_be_hidden()
 

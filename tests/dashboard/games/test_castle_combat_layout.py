@@ -20,7 +20,7 @@ from support.screens import (
 
 every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
-# Every place where a figure can stand, for every length of path: each must be a whole target, clear of all others.
+# For every length of path, checks that each place where a figure can stand is finger-sized and overlaps no other.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
   const { planScene, TOUCH_SIZE } = await import("/static/playset/plan.js");
   const { drawBuildings } = await import("/static/playset/buildings.js");

@@ -1,7 +1,5 @@
 """Playing on the battlefield, by touch, by sensors and by keyboard."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -26,6 +24,7 @@ from support.screens import settle, touches
 from support.waiting import until
 
 PLAYERS = {"red": "Maya", "blue": "Theo"}
+BUMP_RULED_OUT_S = Times().bump_ms / 1000 + 1
 
 
 def test_a_whole_game_by_touch_alone(screens, hub):
@@ -55,6 +54,7 @@ def test_a_whole_game_by_touch_alone(screens, hub):
 
 
 def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, hub):
+    hub.clock.freeze()
     nodes = {"blue": hub.simple_node("castle"), "red": hub.simple_node("siege")}
     hub.new_game(players=PLAYERS)
     hub.act(type="start")
@@ -67,8 +67,8 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
     ]
 
     def fire_at(army, inputs):
-        # Shots closer together than this are a bumped table, so the game itself needs the time to pass.
-        time.sleep(Times().bump_ms / 1000 + 0.1)
+        # Volleys closer together than this would be taken for a bumped table.
+        hub.clock.advance(Times().bump_ms / 1000 + 0.1)
         for name in inputs:
             nodes[army].hit(name)
             for fallen in TARGETS.get(name, [name]):
@@ -82,6 +82,7 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
         fire_at("red", [f"shield-{turn + 1}"])
     roll(tablet, "red", 6)
     fire_at("blue", volleys[-1])
+    hub.clock.advance(BUMP_RULED_OUT_S)
 
     expect(tablet.locator(".winner-title")).to_have_text("Maya wins!")
     turns, steps = 7, 3
@@ -90,6 +91,7 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
 
 
 def test_the_fanfare_waits_until_a_bump_is_ruled_out(screens, hub):
+    hub.clock.freeze()
     castle = hub.simple_node("castle")
     hub.red_to_fire(options={"left_out": [name for name in FIGURES if name.startswith("blue") and name != "blue-gate"]})
     tablet = screens.open(hub)
@@ -102,6 +104,8 @@ def test_the_fanfare_waits_until_a_bump_is_ruled_out(screens, hub):
     }""")
 
     castle.hit("gate")
+    expect(tablet.locator(".cc-banner")).to_contain_text("All down?")
+    hub.clock.advance(BUMP_RULED_OUT_S)
 
     expect(tablet.locator(".winner")).to_be_visible()
     assert tablet.evaluate("seen")[-2:] == [["All down?", False], ["Red wins!", True]]
@@ -131,6 +135,7 @@ def test_points_are_counted_down_only_once_misses_are(screens, hub):
 
 
 def test_figures_felled_by_one_ball_cost_one_point_and_each_can_stand_up(screens, hub):
+    hub.clock.freeze()
     hub.red_to_fire()
     tablet = screens.open(hub)
 
@@ -186,12 +191,10 @@ def test_the_tablet_rolls_and_an_army_can_roll_again(screens, hub):
 @pytest.mark.parametrize("button", ["dice-4", "red-walker-1-forward", "miss"])
 def test_the_second_half_of_a_double_tap_finds_no_button(screens, hub, button):
     hub.red_to_fire()
-    tablet = screens.open(hub)
+    tablet = screens.open_with_paused_clock(hub)
     settle(tablet)
     x, y = centre(key(tablet, button))
     before = tablet.locator(".cc").inner_html()
-    tablet.clock.install()
-    tablet.clock.pause_at(time.time() + 1)
 
     tablet.touchscreen.tap(x, y)
     until(lambda: tablet.locator(".cc").inner_html() != before)

@@ -29,13 +29,14 @@ def own(hub, castle, siege):
 
 def walker(hub, castle, siege):
     siege.hit("red-walker-1")
+    hub.clock.advance(0.5)
     hub.act(type="roll", army="blue", total=2)
+    hub.clock.advance(0.5)
 
 
 def bump(hub, castle, siege):
-    # Sent together, so that a slow machine cannot spread them over more time than a bump lasts.
     for name in ("gate", "tower-1", "tower-2", "keep-doors"):
-        castle.send(name, "hit")
+        castle.hit(name)
 
 
 def unexplained(hub, castle, siege):
@@ -57,6 +58,7 @@ def late(hub, castle, siege):
 
 @pytest.fixture
 def nodes(hub):
+    hub.clock.freeze()
     both = hub.simple_node("castle"), hub.simple_node("siege")
     hub.red_to_fire()
     return both
