@@ -1,4 +1,4 @@
-"""The embedded broker: amqtt, held to this table's logins and topics."""
+"""The embedded broker: amqtt, limited to this table's logins and topics. It uses no private part of amqtt."""
 
 import asyncio
 import contextlib
@@ -21,7 +21,7 @@ from battlekeep_hub.access.secrets import Secrets, matches
 log = logging.getLogger(__name__)
 
 MOST_CONNECTIONS = 64
-# An oversized payload below this reaches the hub, which counts it. Above, the sender is cut off unread.
+# A smaller oversized packet reaches the hub, which counts it as dropped. A larger one gets its sender cut off.
 MAX_PACKET_BYTES = 16 * MAX_PAYLOAD_BYTES
 LOGIN_WITHIN_S = 10.0
 NODE_LEAVES, HUB_LEAVES = ("event", "status"), ("ack", "config")
@@ -57,17 +57,9 @@ class Topics(BaseTopicPlugin):
         return action == Action.SUBSCRIBE or topic.startswith(f"battlekeep/v1/{session.username}/")
 
 
-class ForgetfulBroker(Broker):
+class NonRetainingBroker(Broker):
     async def retain_message(self, *_: Any, **__: Any) -> None:
-        """amqtt would replay a retained message past the topic rules, and the protocol retains nothing."""
-
-    async def _handle_client_session(self, reader: Any, writer: Any, session: Session, *rest: Any) -> None:
-        """amqtt would keep the session of each refused login for ever."""
-        try:
-            await super()._handle_client_session(reader, writer, session, *rest)
-        finally:
-            if self.sessions.get(session.client_id, (None,))[0] is session:
-                await self._cleanup_session(session.client_id)
+        """Retain nothing. amqtt would send a retained message to a new subscriber without asking the topic rules."""
 
 
 class Peer(StreamReaderAdapter):
@@ -77,6 +69,9 @@ class Peer(StreamReaderAdapter):
         super().__init__(reader)
         self.cut = writer.transport.abort
         self.session: Session | None = None
+        """Set once the login is accepted."""
+        self.offered_session: Session | None = None
+        """Set once a login is tried, whether or not it is accepted."""
         self.silent_s = 0
 
     async def read(self, n: int = -1) -> bytes:
@@ -92,7 +87,7 @@ class Peer(StreamReaderAdapter):
         return data
 
     @property
-    def overdue(self) -> bool:
+    def has_timed_out(self) -> bool:
         if self.session is None:
             return self.silent_s > LOGIN_WITHIN_S
         keep_alive: int = self.session.keep_alive
@@ -132,7 +127,7 @@ class EmbeddedBroker:
             plugins={f"{__name__}.Logins": {"admits": self._admit}, f"{__name__}.Topics": {}},
             session_expiry_interval=0,
         )
-        self._broker = ForgetfulBroker(config)
+        self._broker = NonRetainingBroker(config)
         await self._broker.start()
         server = await asyncio.start_server(self._connected, sock=self._listener)
         while not self._stopping.is_set():
@@ -140,7 +135,11 @@ class EmbeddedBroker:
                 await asyncio.wait_for(self._stopping.wait(), 1.0)
             for peer in list(self._peers.values()):
                 peer.silent_s += 1
-                if self._stopping.is_set() or peer.overdue or (peer.session and not self._knows(peer.session)):
+                if (
+                    self._stopping.is_set()
+                    or peer.has_timed_out
+                    or (peer.session and not self._has_valid_login(peer.session))
+                ):
                     peer.cut()
         server.close()
         await asyncio.sleep(0.01)
@@ -148,23 +147,31 @@ class EmbeddedBroker:
     async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         address = tuple(writer.get_extra_info("peername") or ("", 0))[:2]
         if len(self._peers) >= MOST_CONNECTIONS:
-            # Connections that never log in must not crowd the nodes out.
-            crowding = next((key for key, peer in self._peers.items() if peer.session is None), None)
-            if crowding is None:
+            # Make room by dropping a connection that has not logged in.
+            idle = next((key for key, peer in self._peers.items() if peer.session is None), None)
+            if idle is None:
                 writer.transport.abort()
                 return
-            self._peers.pop(crowding).cut()
-        self._peers[address] = Peer(reader, writer)
+            self._peers.pop(idle).cut()
+        peer = self._peers[address] = Peer(reader, writer)
         try:
             writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            await self._broker.external_connected(self._peers[address], StreamWriterAdapter(writer), "default")
+            await self._broker.external_connected(peer, StreamWriterAdapter(writer), "default")
         finally:
             self._peers.pop(address, None)
             writer.close()
+            # amqtt frees only sessions that are marked as disconnected, and never marks that of a refused login.
+            session = peer.offered_session
+            if session and all(other.offered_session is not session for other in self._peers.values()):
+                session.transitions.disconnect()
 
     def _admit(self, session: Session) -> bool:
         peer = self._peers.get((session.remote_address or "", session.remote_port or 0))
-        if peer is None or not self._knows(session):
+        if peer is None:
+            return False
+        # A clean session keeps no messages for a client that is away, and is freed within a second of its end.
+        peer.offered_session, session.clean_session = session, True
+        if not self._has_valid_login(session):
             return False
         # amqtt sends a last will without asking the topic rules.
         if session.will_flag and not may_publish(session.username or "", session.will_topic or ""):
@@ -174,12 +181,12 @@ class EmbeddedBroker:
                 session.client_id,
                 session.username,
             ):
-                # The client is back, so its half-open link must not announce its death later.
+                # The client has reconnected, so its old connection must not send its last will later.
                 other.session.will_flag = False
                 other.cut()
         peer.session = session
         return True
 
-    def _knows(self, session: Session) -> bool:
+    def _has_valid_login(self, session: Session) -> bool:
         user = session.username or ""
         return user.partition("/")[0] == self._table and matches(session.password or "", self._secrets.password(user))

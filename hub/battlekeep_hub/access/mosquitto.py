@@ -33,7 +33,7 @@ def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
 
 
 def _line(user: str, password: str) -> str:
-    # A salt that follows from the login keeps the file the same from start to start.
+    # A salt derived from the login keeps the file the same from start to start.
     salt = hashlib.sha256(f"{user}:{password}".encode()).digest()[:12]
     digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, ROUNDS)
     return f"{user}:$7${ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"
