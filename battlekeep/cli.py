@@ -15,7 +15,7 @@ COMMANDS = ("demo", "hub", "node", "pair", "check", "detect", "export", "doctor"
 
 
 class Commands(click.Group):
-    """Imports only the command that runs, so that a node never pays for the hub's libraries."""
+    """Imports only the command that runs, so that a node never loads the hub's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

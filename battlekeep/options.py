@@ -11,7 +11,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def option(flag: str, *names: str, **settings: Any) -> Callable[[Command], Command]:
-    """A click option that is also a variable: `--mqtt-port` is `BATTLEKEEP_MQTT_PORT`."""
+    """A click option that can also be set by an environment variable: `--mqtt-port` is `BATTLEKEEP_MQTT_PORT`."""
     variable = f"BATTLEKEEP_{flag.removeprefix('--').replace('-', '_').upper()}"
     return click.option(flag, *names, envvar=variable, show_envvar=True, **settings)
 
@@ -23,7 +23,7 @@ def default_data() -> Path:
 
 
 class TypedPath(click.Path):
-    """No shell expands the `~` in a variable or in `--data=~/x`."""
+    """A path whose `~` is expanded, since no shell does that in an environment variable or in `--data=~/x`."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value == "":

@@ -42,7 +42,7 @@ class Settings:
 
 
 class Server:
-    """Running from `__enter__` to `__exit__`."""
+    """Starts the broker, the hub and the web server in `__enter__`, and stops them in `__exit__`."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -60,16 +60,16 @@ class Server:
 
     @property
     def url(self) -> str:
-        """For a browser on this machine."""
+        """The scoreboard's address, for a browser on this machine."""
         return self.whereabouts.url(self.local_host)
 
     @property
     def link(self) -> str:
-        """The same, and it pairs."""
+        """An address that also pairs the browser which opens it."""
         return self.whereabouts.link(self.settings.data, self.local_host)
 
     def node_url(self, node: str) -> BrokerUrl:
-        """For a node on this machine."""
+        """The broker's address and login, for a node on this machine."""
         return self._login(BrokerUrl.parse(self.whereabouts.broker), f"{self.whereabouts.table}/{node}")
 
     def _start(self, stack: ExitStack) -> None:
@@ -91,7 +91,7 @@ class Server:
             mqtt_host = settings.mqtt_host or settings.host
             mqtt_listener = stack.enter_context(_listen(mqtt_host, settings.mqtt_port, "--mqtt-port"))
             broker = self._login(BrokerUrl(_local(mqtt_host), mqtt_listener.getsockname()[1]), name)
-            # A hub that uses Mosquitto saves amqtt's memory and import time.
+            # Imported here, so that a hub that uses Mosquitto saves amqtt's memory and import time.
             from battlekeep_hub.access.broker import EmbeddedBroker
 
             embedded = EmbeddedBroker(mqtt_listener, name, self.secrets)
@@ -113,8 +113,6 @@ class Server:
             settings.extend(app, pairing)
         web = WebServer(app, web_listener)
         self.hub.start()
-        # Once the scoreboard answers, an event should find the hub listening. A broker that is down is not waited for.
-        self.hub.await_first_attempt()
         web.start()
         stack.callback(web.stop)
         stack.callback(self.hub.stop)

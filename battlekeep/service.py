@@ -1,4 +1,4 @@
-"""What a long-running command owes its supervisor: stopping on a signal, and systemd's notifications."""
+"""For long-running commands: stopping on a signal, and sending systemd its notifications."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ import time
 
 
 def exit_on_signals() -> None:
-    """For while a command starts, which takes a small Pi many seconds, and there is nothing to put away yet."""
+    """Exit at once on Ctrl-C or SIGTERM. For a command's start, which is slow on a small Pi and needs no cleanup."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: os._exit(0))
 
@@ -24,7 +24,7 @@ def stop_on_signals() -> threading.Event:
 
 
 def wait_for(stopping: threading.Event) -> None:
-    # In slices, because Windows delivers no Ctrl-C to a wait without a time-out.
+    # A second at a time, because Windows delivers no Ctrl-C to a wait without a time-out.
     while not stopping.wait(1.0):
         pass
 
@@ -41,10 +41,10 @@ class Watchdog:
     """Call it from the working loop, as often as you like. If the loop hangs, systemd restarts the service."""
 
     def __init__(self) -> None:
-        self._every = int(os.environ.get("WATCHDOG_USEC") or 0) / 1e6 / 4
-        self._due = 0.0
+        self._every_s = int(os.environ.get("WATCHDOG_USEC") or 0) / 1e6 / 4
+        self._due_at = 0.0
 
     def __call__(self) -> None:
-        if self._every and (now := time.monotonic()) >= self._due:
-            self._due = now + self._every
+        if self._every_s and (now := time.monotonic()) >= self._due_at:
+            self._due_at = now + self._every_s
             notify("WATCHDOG=1")

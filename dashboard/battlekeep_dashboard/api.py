@@ -8,8 +8,7 @@ from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
 from battlekeep_hub.games.contract import Malformed
 from battlekeep_hub.hub import Hub
-from battlekeep_hub.journal.archive import LAST_ID
-from battlekeep_hub.journal.schema import NotSaved
+from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 
 PAGE, LONGEST_PAGE = 20, 100
 

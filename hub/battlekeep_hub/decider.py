@@ -1,10 +1,9 @@
-"""The one door for every input: decide, save, and only then apply."""
+"""Asks the current game what each input leads to, and returns that as a Change for the hub to save."""
 
 import logging
 import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, Literal
 
 import msgspec
 
@@ -13,7 +12,6 @@ from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import (
-    Decision,
     Input,
     Json,
     Malformed,
@@ -24,172 +22,191 @@ from battlekeep_hub.games.contract import (
     Tap,
     Tick,
 )
-from battlekeep_hub.journal.replay import Playing
-from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, to_json
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
+from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_key, to_json
 from battlekeep_hub.journal.writer import Journal
 
 log = logging.getLogger(__name__)
 
 MAX_ID_LENGTH = 128
-Source = Literal["tap", "sensor", "hub"]
+GAME_IS_CLOSED = (
+    "Battlekeep went wrong, and cannot open this game. The game is safe, and comes back when Battlekeep is mended. "
+    "History and New game still work."
+)
 
 
-META_KEY = "timeline"
+class Change(msgspec.Struct, frozen=True):
+    """A journal entry that is not saved yet, and the game as it will be once it is."""
+
+    entry: Entry
+    game: CurrentGame | None
+    begins_game: bool = False
 
 
-class Timeline:
-    """The monotonic clock, with each boot of the machine laid after the last entry of the boot before."""
+class Decider:
+    """Writes nothing. None in place of a Change means that there is nothing to save, as for a repeated tap.
 
-    def __init__(self, clock: Clock, journal: Journal) -> None:
-        self._clock = clock
-        # If the note is unreadable, this start counts as a new boot.
-        boot_id, self._booted = "", 0
-        with suppress(msgspec.MsgspecError):
-            boot_id, self._booted = msgspec.json.decode(journal.meta(META_KEY), type=tuple[str, int])
-        _, last = journal.last_entry()
-        if boot_id != clock.boot_id or self.now() < last:
-            self._booted = last
-            journal.set_meta_with_next_write(META_KEY, to_json((clock.boot_id, last)))
+    A Change is folded, timed and drawn before it is returned, so a fault in any of those never reaches the disk.
+    """
 
-    def now(self) -> int:
-        return self._booted + int(self._clock.now() * 1000)
+    def __init__(self, journal: Journal, game: CurrentGame | GameFault | None, clock: Clock) -> None:
+        self._journal = journal
+        self._last_entry_id, _ = journal.last_entry()
+        self.timeline = Timeline(clock, journal)
+        self.game = game if isinstance(game, CurrentGame) else None
+        """None before the first game, and while a fault keeps the newest one closed."""
+        self.fault_text: str | None = None
+        """What the tablet says about a fault in a game's code, until a tap or a new game succeeds."""
+        if isinstance(game, GameFault):
+            self._report(game, GAME_IS_CLOSED)
 
-    def place(self, seconds: float | None) -> int | None:
-        """A clock reading on the timeline. None if before this boot: we cannot know how long we were off."""
-        return None if seconds is None or seconds < 0 else self._booted + int(seconds * 1000)
+    def accept(self, change: Change) -> None:
+        """Call this once the change is on disk."""
+        self.game, self._last_entry_id = change.game, change.entry.id
+        if change.entry.source == "tap":
+            self.fault_text = None
 
-
-class Heard(msgspec.Struct, frozen=True):
-    """A node's event, with what the hub knows about it."""
-
-    node: str
-    event: Event
-    spec: InputSpec | None
-    happened: float | None
-    """By the hub's clock."""
-    latest: bool
-
-
-class Scorer:
-    """A method that raises has changed nothing."""
-
-    def __init__(self, journal: Journal, playing: Playing | None, timeline: Timeline) -> None:
-        self.journal = journal
-        self.playing = playing
-        self.timeline = timeline
-        self.last_id, _ = journal.last_entry()
-        self.unjudged: str | None = None
-        """What to tell the players, until their next tap, if the referee failed on an event."""
-
-    def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> None:
-        key = _key_of(request)
-        if key and self.journal.has(key):
-            return
+    def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> Change | None:
+        key = _tap_key(request)
+        if key and self._journal.has(key):
+            return None
         kind = request.get("kind")
         if kind not in KINDS:
             raise Malformed(f"Choose a kind of game: {', '.join(KINDS)}.", "unknown-kind")
-        rules = game_of(kind)
-        setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
-        entry_id, at, random_bits = self._stamp()
+        with game_code(allow=Refusal):
+            rules = game_of(kind)
+            setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
+        levels = SensorLevels(*self._id_time_and_bits(), readings)
         started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        row = GameRow(self.playing.row.id + 1 if self.playing else 1, kind, started, at, setup, entry_id)
-        playing = Playing.begin(row)
-        facts = rules.decide(playing.state, SensorLevels(entry_id, at, random_bits, readings)).facts
-        playing = playing.after(facts)
-        entry = Entry(
-            entry_id, key, at, "tap", to_json({"kind": kind}), to_json(facts), f"A new game of {rules.title}."
-        )
-        self.journal.begin_game(row, entry, self.playing)
-        self.playing, self.last_id = playing, entry_id
+        game = CurrentGame.load(GameRow(self._journal.next_game_id(), kind, started, levels.at, setup, levels.id))
+        facts = None
+        # The game can begin without its sensors' levels. A node's next status brings them, and reports the fault.
+        with suppress(GameFault):
+            game, facts, _ = game.decide(levels)
+        text = f"A new game of {rules.title}."
+        return Change(Entry(levels.id, key, levels.at, "tap", to_json({"kind": kind}), facts, text), game, True)
 
-    def tap(self, request: Json) -> None:
-        key = _key_of(request)
-        if key and self.journal.has(key):
-            return
-        game = request.get("game")
-        if game is not None and type(game) is not int:
+    def tap(self, request: Json) -> Change | None:
+        key = _tap_key(request)
+        if key and self._journal.has(key):
+            return None
+        game_id = request.get("game")
+        if game_id is not None and type(game_id) is not int:
             raise Malformed("`game` must be a game's number.")
         if not isinstance(request.get("type"), str):
             raise Malformed('An action needs a `type`, such as "roll".')
-        if self.playing is None:
-            raise Refusal("no-game", "There is no game yet. Start a new game first.")
-        if game not in (None, self.playing.row.id):
+        if self.game is None:
+            raise Refusal("no-game", self.fault_text or "There is no game yet. Start a new game first.")
+        if game_id not in (None, self.game.row.id):
             raise Refusal("other-game", "That was meant for another game.")
         action = {name: value for name, value in request.items() if name not in ("id", "game")}
-        tap = Tap(*self._stamp(), action)
-        self._save(tap, key, "tap", action, self.playing.rules.decide(self.playing.state, tap))
-        self.unjudged = None
+        try:
+            return _decide(self.game, Tap(*self._id_time_and_bits(), action), key, "tap", action)
+        except GameFault:
+            self.fault_text = "Battlekeep went wrong, so the last tap did not count. The score is as it was."
+            raise
 
-    def sensed(self, heard: Heard) -> bool:
-        """False for a copy of an event that is already saved."""
-        node, event, spec = heard.node, heard.event, heard.spec
-        key = f"{_event_prefix(node, event.boot)}{event.seq}"
-        if self.journal.has(key):
-            return False
-        happened = self.timeline.place(heard.happened)
-        given = Input(*self._stamp())
+    def sensor_event(
+        self, node: str, event: Event, spec: InputSpec | None, happened_by_clock_at: float | None, is_latest: bool
+    ) -> Change | None:
+        """Every event is saved once, scored or not. Otherwise its node would send it for ever."""
+        key = event_key(node, event.boot, event.seq)
+        if self._journal.has(key):
+            return None
+        entry_id, at, bits = self._id_time_and_bits()
+        happened_at = self.timeline.from_clock(happened_by_clock_at)
+        stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened_at}
         if spec is None:
-            decision: Decision[Any] = Decision(text=f"Not scored: the table file has no input {event.input} on {node}.")
+            why = f"the table file has no input {event.input} on {node}."
         elif not spec.enabled:
-            decision = Decision(text=f"Not scored: {event.input} is switched off.")
-        elif self.playing is None:
-            decision = Decision(text="Not scored: there is no game yet.")
+            why = f"{event.input} is switched off."
+        elif self.game is None:
+            why = "the game could not be opened." if self.fault_text else "there is no game yet."
         else:
-            given = SensorEvent(
-                given.id, given.at, given.random_bits, node, event.input, spec, event.kind, happened, heard.latest
-            )
+            given = SensorEvent(entry_id, at, bits, node, event.input, spec, event.kind, happened_at, is_latest)
             try:
-                decision = self.playing.rules.decide(self.playing.state, given)
-            except Exception:
-                # Left unacknowledged, it would come back for ever, and in the end hold up the events behind it.
-                log.exception("The referee failed on %s", given)
-                self.unjudged = f"Battlekeep went wrong judging {event.input}. If that was a hit, tap the figure."
-                decision = Decision(text=f"Not scored: {self.unjudged}")
-        stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened}
-        self._save(given, key, "sensor", stored, decision)
-        return True
+                return _decide(self.game, given, key, "sensor", stored)
+            except GameFault as fault:
+                why = f"Battlekeep went wrong judging {event.input}. If that was a hit, tap the figure."
+                self._report(fault, why)
+        return Change(Entry(entry_id, key, at, "sensor", to_json(stored), None, f"Not scored: {why}"), self.game)
 
-    def saved_seqs(self, node: str, boot: str) -> list[tuple[str, int]]:
-        """The input and seq of that run's recent events."""
-        with suppress(Damaged, NotSaved):
-            saved = self.journal.recent_events(_event_prefix(node, boot))
-            return [(name, int(seq)) for seq, name in saved if seq.isdecimal()]
-        return []
-
-    def survey(self, readings: tuple[Reading, ...]) -> None:
-        self._prompt(SensorLevels(*self._stamp(), readings), "survey")
+    def sensor_levels(self, readings: tuple[Reading, ...]) -> Change | None:
+        """Saved only if they lead to facts, so an idle table writes nothing."""
+        if self.game is None:
+            return None
+        try:
+            levels = SensorLevels(*self._id_time_and_bits(), readings)
+            change = _decide(self.game, levels, None, "hub", {"type": "survey"})
+        except GameFault as fault:
+            # Levels come every second, and must neither fill the log nor hide a message about a hit.
+            if not self.fault_text:
+                self._report(fault, "Battlekeep went wrong checking the sensors. Check the score against the table.")
+            return None
+        return change if change.entry.facts else None
 
     def seconds_to_tick(self) -> float | None:
-        deadline = self.playing.rules.deadline(self.playing.state) if self.playing else None
-        return None if deadline is None else (deadline - self.timeline.now()) / 1000
+        tick_at = self.game.tick_at if self.game else None
+        return None if tick_at is None else (tick_at - self.timeline.now()) / 1000
 
-    def tick(self) -> None:
-        self._prompt(Tick(*self._stamp()), "tick")
+    def tick_if_due(self) -> Change | None:
+        game = self.game
+        if game is None or game.tick_at is None or game.tick_at > self.timeline.now():
+            return None
+        try:
+            change = _decide(game, Tick(*self._id_time_and_bits()), None, "hub", {"type": "tick"})
+            if change.game and (change.game.tick_at, change.game.state) == (game.tick_at, game.state):
+                raise GameFault("a tick changed nothing, so it would be due for ever")
+        except GameFault as fault:
+            # Later inputs would be judged as if the timer had not run out, so play cannot go on.
+            self.game = None
+            self._report(fault, GAME_IS_CLOSED)
+            return None
+        return change
 
-    def _stamp(self) -> tuple[int, int, int]:
-        return self.last_id + 1, self.timeline.now(), secrets.randbits(64)
+    def _id_time_and_bits(self) -> tuple[int, int, int]:
+        """The fields that every Input begins with."""
+        return self._last_entry_id + 1, self.timeline.now(), secrets.randbits(64)
 
-    def _prompt(self, given: Input, name: str) -> None:
-        """The hub's own inputs are saved only when they change something, so an idle table writes nothing."""
-        if self.playing and (decision := self.playing.rules.decide(self.playing.state, given)).facts:
-            self._save(given, None, "hub", {"type": name}, decision)
-
-    def _save(self, given: Input, key: str | None, source: Source, stored: Json, decision: Decision[Any]) -> None:
-        playing, facts = self.playing, None
-        if playing and decision.facts:
-            playing, facts = playing.after(decision.facts), to_json(decision.facts)
-        self.journal.append(Entry(given.id, key, given.at, source, to_json(stored), facts, decision.text))
-        self.playing, self.last_id = playing, given.id
+    def _report(self, fault: GameFault, text: str) -> None:
+        log.error("%s", text, exc_info=fault)
+        self.fault_text = text
 
 
-def _event_prefix(node: str, boot: str) -> str:
-    return f"event:{node}/{boot}/"
+def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, stored: Json) -> Change:
+    after, facts, text = game.decide(given)
+    return Change(Entry(given.id, key, given.at, source, to_json(stored), facts, text), after)
 
 
-def _key_of(request: Json) -> str | None:
+def _tap_key(request: Json) -> str | None:
     request_id = request.get("id")
     if request_id is None:
         return None
     if type(request_id) not in (str, int) or not 0 < len(str(request_id)) <= MAX_ID_LENGTH:
         raise Malformed(f"`id` must be a whole number, or text of 1 to {MAX_ID_LENGTH} characters.")
     return f"tap:{request_id}"
+
+
+class Timeline:
+    """The time that games see, in milliseconds. It never goes back, and ignores the date.
+
+    It is the machine's uptime plus an offset. After a reboot, the offset is the time of the journal's last entry.
+    """
+
+    def __init__(self, clock: Clock, journal: Journal) -> None:
+        self._clock = clock
+        # If the saved offset is unreadable, this start counts as a reboot.
+        boot_id, self._booted_at = "", 0
+        with suppress(msgspec.MsgspecError):
+            boot_id, self._booted_at = msgspec.json.decode(journal.meta("timeline"), type=tuple[str, int])
+        _, last_entry_at = journal.last_entry()
+        if boot_id != clock.boot_id or self.now() < last_entry_at:
+            self._booted_at = last_entry_at
+            journal.set_meta_with_next_write("timeline", to_json((clock.boot_id, last_entry_at)))
+
+    def now(self) -> int:
+        return self._booted_at + int(self._clock.now() * 1000)
+
+    def from_clock(self, uptime_s: float | None) -> int | None:
+        """None for a time before this boot, since nobody knows how long the machine was off."""
+        return None if uptime_s is None or uptime_s < 0 else self._booted_at + int(uptime_s * 1000)

@@ -1,4 +1,4 @@
-"""The state as screens get it: encoded once, numbered, and never waiting for a reader."""
+"""The latest states, encoded and numbered, for screens to read. Publishing never waits for a reader."""
 
 import contextlib
 import threading
@@ -11,17 +11,17 @@ import msgspec
 from battlekeep_common.system.files import write_whole
 from battlekeep_hub.games.contract import Json
 
-# A reader that falls further behind skips to these. Each state is whole, so it loses nothing.
+# A reader that falls further behind skips the older ones. Each state is complete, so it still ends up right.
 STATES_KEPT = 32
 VERSIONS_RESERVED = 1_000_000
 
 
 class Versions:
-    """Numbers that only grow, across restarts too, at one small write a million."""
+    """Numbers that only grow, even across restarts. They are reserved on disk a million at a time."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        # The date is only a floor, for when the file is lost or a read-only disk kept it from growing.
+        # Start no lower than the date, in case the file is lost or could not be written.
         self._last = int(time.time() * 1000)
         with contextlib.suppress(OSError, ValueError):
             self._last = max(self._last, int(path.read_text()) % 2**52)

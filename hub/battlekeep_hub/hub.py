@@ -1,21 +1,20 @@
-"""The hub: takes taps and MQTT messages to the scorer, and the result to the screens and the nodes."""
+"""The hub. For every tap, sensor event and timer it decides, saves, and then shows: see `Hub._apply`."""
 
 import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
-from battlekeep_hub.decider import Heard, Scorer, Timeline
+from battlekeep_hub.decider import Change, Decider
 from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal
-from battlekeep_hub.journal.replay import Playing
 from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.nodes.link import Link
@@ -24,12 +23,12 @@ from battlekeep_hub.table.file import TableFile
 
 log = logging.getLogger(__name__)
 
-CHORES_EVERY_S = 0.5
-RULINGS_SHOWN = 50
+HOUSEKEEPING_EVERY_S = 0.5
+SENSOR_EVENTS_SHOWN = 50
 
 
 class Hub:
-    """Public methods may be called from any thread. Private ones run on the loop's."""
+    """Public methods may be called from any thread. Private ones run on the loop's, unless they say otherwise."""
 
     def __init__(
         self,
@@ -44,196 +43,196 @@ class Hub:
         self._heartbeat = heartbeat
         self._path = data / FILE_NAME
         self._loop = Loop(self._between_jobs)
-        self._backups = Backups(self._path, self._report_damage)
+        self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
         self._roster = Roster(table_file.table.nodes)
-        self._link = Link(broker, table_file.table.name, self._deliver)
+        self._link = Link(broker, table_file.table.name, self._queue_message)
         self._problems: dict[str, str] = {}
-        self._chores_due = 0.0
-        self._shown: tuple[Playing | None, Json | None] = (None, None)
+        self._housekeeping_at = 0.0
         self._open_journal()
-        self._roster.adopt_baselines(self._scorer.journal.meta("baselines"), clock.boot_id)
+        self._roster.load_baselines(self._journal.meta("baselines"), clock.boot_id)
         self.feed = Feed(Versions(data / "version"))
-        self._publish()
+        self._show()
 
     def start(self) -> None:
+        """Waits up to half a second for the broker, so that the hub is listening before its scoreboard answers."""
         self._loop.start()
         self._backups.start()
-        self._link.connection.start()
-
-    def stop(self) -> None:
-        self.feed.close()
-        ended = self._loop.stop()
-        self._link.connection.stop()
-        self._backups.stop()
-        if ended:
-            self._scorer.journal.close()
-
-    def await_first_attempt(self) -> None:
-        """Return once the broker has answered or has failed to, and within half a second."""
         connection = self._link.connection
+        connection.start()
         for _ in range(250):
             if connection.connected or connection.trouble:
                 return
             time.sleep(0.002)
 
-    def new_game(self, request: Json) -> bytes:
-        def begin() -> None:
-            self._scorer.new_game(request, self.table_file.table.resolved(), self._roster.readings())
-            self._problems.pop("restored", None)
+    def stop(self) -> None:
+        self.feed.close()
+        loop_has_ended = self._loop.stop()
+        self._link.connection.stop()
+        self._backups.stop()
+        if loop_has_ended:
+            self._journal.close()
 
-        return self._loop.call(lambda: self._change(begin))
+    def new_game(self, request: Json) -> bytes:
+        def decide() -> Change | None:
+            return self._decider.new_game(request, self.table_file.table.resolved(), self._roster.readings())
+
+        return self._loop.call(lambda: self._apply(decide, lambda _: self._problems.pop("restored", None)))
 
     def act(self, action: Json) -> bytes:
-        return self._loop.call(lambda: self._change(lambda: self._scorer.tap(action)))
+        return self._loop.call(lambda: self._apply(lambda: self._decider.tap(action)))
 
     def change_table(self, change: Json) -> bytes:
         def rewire() -> bytes:
             self.table_file.change(change)
             self._roster.rewire(self.table_file.table.nodes)
-            self._configure(*self._roster.nodes)
-            self._survey()
+            self._send_config(*self._roster.nodes)
+            self._apply_levels()
             return self.feed.latest()[1]
 
         return self._loop.call(rewire)
 
     def sensors(self) -> Json:
+        """What the Sensors page shows. Asking for it makes the nodes report their raw pins for a while."""
+
         def watch() -> Json:
             if self._roster.watch(self.clock.now()):
-                self._configure(*self._roster.nodes)
+                self._send_config(*self._roster.nodes)
             return self._roster.details()
 
         details = self._loop.call(watch)
         with self.archive() as archive:
-            events = archive.rulings(self._scorer.timeline.now(), RULINGS_SHOWN)
+            events = archive.sensor_events(self._decider.timeline.now(), SENSOR_EVENTS_SHOWN)
         return details | {"events": events, "dropped": self._link.dropped}
 
-    @contextmanager
-    def archive(self) -> Iterator[Archive]:
-        with open_archive(self._path, self._scorer.playing) as archive:
-            yield archive
+    def archive(self) -> AbstractContextManager[Archive]:
+        return open_archive(self._path, self._decider.game)
 
-    def _deliver(self, node: str, message: Event | Status) -> None:
-        """On the link's thread, so that time spent in the queue does not make an event look later."""
-        arrived = self.clock.now()
+    def _queue_message(self, node: str, message: Event | Status) -> None:
+        """Runs on the link's thread, and notes the time there, so that a wait in the queue does not misdate it."""
+        arrived_at = self.clock.now()
         if isinstance(message, Event):
-            self._loop.offer(lambda: self._event(node, message, arrived))
+            self._loop.offer(lambda: self._on_event(node, message, arrived_at))
         else:
-            self._loop.offer(lambda: self._status(node, message, arrived))
+            self._loop.offer(lambda: self._on_status(node, message, arrived_at))
 
-    def _report_damage(self) -> None:
-        self._loop.offer(lambda: self._open_journal(suspect=True))
-
-    def _open_journal(self, suspect: bool = False) -> None:
-        if suspect:
-            self._scorer.journal.close()
-        opened = open_journal(self._path, self._backups, suspect)
-        self._scorer: Scorer = Scorer(opened.journal, opened.playing, Timeline(self.clock, opened.journal))
-        if opened.news:
-            self._problems["restored"] = opened.news
-
-    def _event(self, node: str, event: Event, arrived: float) -> None:
+    def _on_event(self, node: str, event: Event, arrived_at: float) -> None:
         spec = self._roster.wiring.get(node, {}).get(event.input)
-        seen = self._roster.nodes.get(node)
-        if seen and not seen.knows_order_of(event.boot):
-            seen.recall(event.boot, self._scorer.saved_seqs(node, event.boot))
-        happened = seen.date(event, arrived) if seen else None
-        latest = bool(seen and spec and seen.is_latest(event, happened))
+        presence = self._roster.nodes.get(node)
+        if presence and not presence.knows_seqs_of(event.boot):
+            presence.load_seqs(event.boot, self._journal.recent_seqs(node, event.boot))
+        happened_at = presence.happened_at(event, arrived_at) if presence else None
+        is_latest = bool(presence and spec and presence.is_latest(event, happened_at))
 
-        def score() -> None:
-            is_new = self._scorer.sensed(Heard(node, event, spec, happened, latest))
-            if seen and spec:
-                seen.note(event, latest and is_new, arrived)
+        def update_level(is_new: bool) -> None:
+            if presence and spec:
+                presence.record_event(event, is_latest and is_new, arrived_at)
 
-        # What is not saved is not acknowledged, and so comes again.
+        # An event that is not saved is not acknowledged, so its node sends it again.
         with suppress(NotSaved):
-            self._change(score)
+            self._apply(lambda: self._decider.sensor_event(node, event, spec, happened_at, is_latest), update_level)
             self._link.acknowledge(node, event)
 
-    def _status(self, node: str, status: Status, arrived: float) -> None:
-        self._roster.report(node, status, arrived)
-        self._scorer.journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
-        self._configure(node)
-        self._survey()
+    def _on_status(self, node: str, status: Status, arrived_at: float) -> None:
+        self._roster.record_status(node, status, arrived_at)
+        self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
+        self._send_config(node)
+        self._apply_levels()
 
-    def _configure(self, *nodes: str) -> None:
-        for node in nodes:
-            if config := self._roster.config_due(node):
-                self._link.configure(node, config)
-
-    def _survey(self) -> None:
-        # One that is not saved is made good by the next, within seconds.
+    def _apply_levels(self) -> None:
+        # If this is not saved, the next status brings the same levels within seconds.
         with suppress(NotSaved):
-            self._change(lambda: self._scorer.survey(self._roster.readings()))
+            self._apply(lambda: self._decider.sensor_levels(self._roster.readings()))
 
-    def _change(self, apply: Callable[[], object]) -> bytes:
-        """Run a change after any timer that is due, and return the state."""
-        last_id = self._scorer.last_id
+    def _apply(
+        self, decide: Callable[[], Change | None], after_save: Callable[[bool], object] = lambda _: None
+    ) -> bytes:
+        """Decide, save, show, and return the state. `after_save` is told whether there was anything to save."""
         try:
-            if (wait := self._scorer.seconds_to_tick()) is not None and wait <= 0:
-                self._scorer.tick()
-            apply()
+            # A timer that is due comes before the input.
+            ticked = self._save(self._decider.tick_if_due())
+            saved = self._save(decide())
+            after_save(saved)
         except NotSaved as error:
-            self._cannot_save(error)
-            raise NotSaved(self._problems["not-saved"]) from error
+            text = f"Nothing can be scored, because the hub's disk {error}. Play goes on when that is mended."
+            if "not-saved" not in self._problems:
+                log.warning("%s", text)
+            self._problems["not-saved"] = text
+            raise NotSaved(text) from error
         except Damaged as error:
             log.warning("%s: %s", self._path, error)
-            self._open_journal(suspect=True)
+            self._reopen_journal()
             raise NotSaved(self._problems.get("restored", "That could not be saved. Try again.")) from error
         finally:
-            saved = self._scorer.last_id > last_id
-            if saved:
-                self._can_save()
-            self._publish()
-        if saved and (game := self._shown[1]):
-            self._backups.played(game_ended=game["phase"] == "over")
+            self._show()
+        if (ticked or saved) and (game := self._decider.game):
+            self._backups.played(game_ended=game.is_over)
         return self.feed.latest()[1]
 
-    def _cannot_save(self, error: NotSaved) -> None:
-        text = f"Nothing can be scored, because the hub's disk {error}. Play goes on when that is mended."
-        if "not-saved" not in self._problems:
-            log.warning("%s", text)
-        self._problems["not-saved"] = text
+    def _save(self, change: Change | None) -> bool:
+        if change is None:
+            return False
+        if change.begins_game and change.game:
+            self._journal.begin_game(change.game.row, change.entry, self._decider.game)
+        else:
+            self._journal.append(change.entry)
+        self._decider.accept(change)
+        self._disk_works_again()
+        return True
 
-    def _can_save(self) -> None:
-        if self._problems.pop("not-saved", None):
-            log.info("The journal can be written again.")
-
-    def _between_jobs(self) -> float:
-        now = self.clock.now()
-        if now >= self._chores_due:
-            self._chores_due = now + CHORES_EVERY_S
-            self._chores(now)
-        wait = self._scorer.seconds_to_tick()
-        if wait is None or "not-saved" in self._problems:
-            return CHORES_EVERY_S
-        if wait <= 0:
-            with suppress(NotSaved):
-                self._change(lambda: None)
-        return min(max(wait, 0.001), CHORES_EVERY_S)
-
-    def _chores(self, now: float) -> None:
-        self._heartbeat()
-        if "not-saved" in self._problems:
-            with suppress(NotSaved):
-                self._change(self._scorer.journal.probe)
-                self._can_save()
-        if self._roster.expire(now):
-            self._survey()
-        self._publish()
-
-    def _publish(self) -> None:
-        playing = self._scorer.playing
-        if playing is not self._shown[0]:
-            self._shown = playing, playing.view() if playing else None
+    def _show(self) -> None:
+        game = self._decider.game
         problems = [*self._problems.items(), *self._roster.problems()]
-        if self._scorer.unjudged:
-            problems.append(("fault", self._scorer.unjudged))
+        if self._decider.fault_text:
+            problems.append(("fault", self._decider.fault_text))
         if trouble := self._link.connection.trouble:
             problems.append(("no-broker", f"Sensors cannot be heard, so score by tap. {trouble}"))
         self.feed.publish(
             {
-                "game": self._shown[1],
+                "game": game.view if game else None,
                 "nodes": self._roster.view(),
                 "problems": [{"code": code, "text": text} for code, text in problems],
             }
         )
+
+    def _send_config(self, *nodes: str) -> None:
+        for node in nodes:
+            if config := self._roster.config_due(node):
+                self._link.send_config(node, config)
+
+    def _between_jobs(self) -> float:
+        """Does the housekeeping and runs the game's timer. Returns the seconds until either is next due."""
+        now = self.clock.now()
+        if now >= self._housekeeping_at:
+            self._housekeeping_at = now + HOUSEKEEPING_EVERY_S
+            self._housekeeping(now)
+        wait_s = self._decider.seconds_to_tick()
+        if wait_s is None or "not-saved" in self._problems:
+            return HOUSEKEEPING_EVERY_S
+        if wait_s <= 0:
+            with suppress(NotSaved):
+                self._apply(self._decider.tick_if_due)
+        return min(max(wait_s, 0.001), HOUSEKEEPING_EVERY_S)
+
+    def _housekeeping(self, now: float) -> None:
+        self._heartbeat()
+        if "not-saved" in self._problems:
+            with suppress(NotSaved):
+                self._apply(self._journal.try_a_write, lambda _: self._disk_works_again())
+        if self._roster.expire(now):
+            self._apply_levels()
+        self._show()
+
+    def _disk_works_again(self) -> None:
+        if self._problems.pop("not-saved", None):
+            log.info("The journal can be written again.")
+
+    def _open_journal(self, check_in_full: bool = False) -> None:
+        self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
+        self._decider: Decider = Decider(self._journal, game, self.clock)
+        if recovery_text:
+            self._problems["restored"] = recovery_text
+
+    def _reopen_journal(self) -> None:
+        """After a sign of damage. A backup is restored only if a full check confirms it."""
+        self._journal.close()
+        self._open_journal(check_in_full=True)

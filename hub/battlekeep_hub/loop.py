@@ -18,12 +18,12 @@ class Stopping(Exception):
 
 
 class Loop:
-    """Runs jobs one at a time. Between them it calls `between`, which returns how long it may be left alone."""
+    """Runs jobs one at a time. Before each it calls `between`, which returns the most seconds until its next call."""
 
     def __init__(self, between: Callable[[], float]) -> None:
         self._between = between
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._door = threading.Lock()
+        self._lock = threading.Lock()
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="scoring", daemon=True)
 
@@ -31,20 +31,20 @@ class Loop:
         self._thread.start()
 
     def stop(self) -> bool:
-        """Whether the thread has ended. A stuck disk must not hold up the exit."""
-        with self._door:
+        """Returns whether the thread has ended. It waits only briefly, so that a stuck disk cannot hold up the exit."""
+        with self._lock:
             self._stopping = True
             self._jobs.put(None)
         self._thread.join(0.6)
         return not self._thread.is_alive()
 
     def offer(self, job: Callable[[], None]) -> None:
-        """For what will come again: a job that does not fit is dropped."""
+        """Queue a job, or drop it if the queue is full. Use it for messages that their sender will repeat."""
         if self._jobs.qsize() < QUEUE_LIMIT:
             self._jobs.put(lambda: None if self._stopping else job())
 
     def call(self, job: Callable[[], Result]) -> Result:
-        """Run a job, and wait for its result or error. The callers' threads are what bounds these."""
+        """Run a job, and wait for its result or error. It is never dropped: each caller waits, so few can queue."""
         outcome: Future[Result] = Future()
 
         def run() -> None:
@@ -53,7 +53,7 @@ class Loop:
             except Exception as error:
                 outcome.set_exception(error)
 
-        with self._door:
+        with self._lock:
             if self._stopping:
                 raise Stopping
             self._jobs.put(run)
@@ -62,12 +62,12 @@ class Loop:
     def _run(self) -> None:
         while True:
             try:
-                patience = self._between()
+                wait_s = self._between()
             except Exception:
                 log.exception("The hub's housekeeping failed")
-                patience = 1.0
+                wait_s = 1.0
             try:
-                job = self._jobs.get(timeout=patience)
+                job = self._jobs.get(timeout=wait_s)
                 if job is None:
                     return
                 job()

@@ -1,5 +1,6 @@
 """Backups, and journals that are damaged or too new."""
 
+import json
 import random
 import shutil
 import sqlite3
@@ -139,7 +140,7 @@ def test_no_flipped_bit_stops_the_journal_from_opening(hub, journal, tmp_path):
         path.write_bytes(flipped)
         opened = open_journal(path, Backups(path, on_damage=pytest.fail))
         assert Timeline(hub.clock, opened.journal).now() > 0
-        assert opened.playing.view()["kind"] == "castle-combat"
+        assert json.loads(bytes(opened.game.view))["kind"] == "castle-combat"
         opened.journal.close()
 
 

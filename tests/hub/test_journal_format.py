@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_hub.journal.replay import replay_newest
+from battlekeep_hub.journal.replay import newest_row, summarise
 
 JOURNAL = Path(__file__).parents[1] / "fixtures" / "journal-format-1.sqlite3"
 EXPECTED = json.loads(JOURNAL.with_suffix(".json").read_text("utf-8"))
@@ -33,6 +33,6 @@ def test_each_games_facts_still_fold_to_its_result(played, tmp_path):
     with closing(sqlite3.connect(shutil.copyfile(JOURNAL, tmp_path / "journal"))) as db:
         db.execute("DELETE FROM entries WHERE id >= (SELECT first_entry FROM games WHERE id = ? + 1)", (played["id"],))
         db.execute("DELETE FROM games WHERE id > ?", (played["id"],))
-        summary = replay_newest(db).summary()
+        summary = summarise(db, newest_row(db, JOURNAL))
 
     assert (summary.winner, summary.turns, summary.strength) == (played["winner"], played["turns"], played["strength"])

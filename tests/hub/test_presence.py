@@ -7,52 +7,54 @@ from battlekeep_hub.nodes.presence import Presence
 def beating(until_s, boot="a", clock_rate=1.0):
     node = Presence()
     for second in range(0, until_s + 1, 2):
-        node.report(Status(True, boot, {"gate": "set"}, sent_ms=(500 + second * clock_rate) * 1000), second)
+        node.record_status(Status(True, boot, {"gate": "set"}, sent_ms=(500 + second * clock_rate) * 1000), second)
     return node
 
 
 def test_a_stall_of_any_length_is_measured():
     node = beating(60)
 
-    assert node.date(Event("a", 1, "gate", "hit", 0, sent_ms=561_000), arrived=3_661) == pytest.approx(61, abs=0.5)
+    assert node.happened_at(Event("a", 1, "gate", "hit", 0, sent_ms=561_000), arrived_at=3_661) == pytest.approx(
+        61, abs=0.5
+    )
 
 
 def test_a_slow_crystal_is_not_taken_for_a_stall():
     node = beating(36_000, clock_rate=0.9999)
 
     event = Event("a", 1, "gate", "hit", 0, sent_ms=(500 + 36_001 * 0.9999) * 1000)
-    assert node.date(event, arrived=36_001) == pytest.approx(36_001, abs=0.01)
+    assert node.happened_at(event, arrived_at=36_001) == pytest.approx(36_001, abs=0.01)
 
 
 def test_a_rebooted_nodes_small_clock_is_not_taken_for_a_stall():
     node = beating(60)
 
-    assert node.date(Event("b", 1, "gate", "hit", 0, sent_ms=9_000), arrived=100) == 100
+    assert node.happened_at(Event("b", 1, "gate", "hit", 0, sent_ms=9_000), arrived_at=100) == 100
 
 
 def test_a_restarted_program_is_measured_against_the_clock_that_it_kept():
     node = Presence()
-    node.report(Status(True, "a", sent_ms=500_000, clock="kernel"), 0)
+    node.record_status(Status(True, "a", sent_ms=500_000, clock="kernel"), 0)
 
     event = Event("b", 1, "gate", "hit", 0, sent_ms=510_000, clock="kernel")
-    assert node.date(event, arrived=15) == pytest.approx(10, abs=0.01)
+    assert node.happened_at(event, arrived_at=15) == pytest.approx(10, abs=0.01)
 
 
 def test_a_restart_is_not_a_twin_and_the_old_runs_last_words_change_nothing():
     node = beating(10)
-    node.report(Status(True, "b", {"gate": "hit"}), 20)
+    node.record_status(Status(True, "b", {"gate": "hit"}), 20)
 
-    node.report(Status(True, "a", {"gate": "set"}, sent_ms=512_000), 21)
-    node.report(Status(False, "a"), 22)
+    node.record_status(Status(True, "a", {"gate": "set"}, sent_ms=512_000), 21)
+    node.record_status(Status(False, "a"), 22)
 
-    assert (node.levels, node.twin_heard, node.settled) == ({"gate": "hit"}, None, True)
+    assert (node.levels, node.twin_heard_at, node.settled) == ({"gate": "hit"}, None, True)
 
 
 def test_a_resent_event_does_not_outdate_a_newer_status():
     node = Presence()
-    node.report(Status(True, "b", {"gate": "set"}, pending=3, seq=2), 10)
+    node.record_status(Status(True, "b", {"gate": "set"}, pending=3, seq=2), 10)
 
-    assert not node.is_latest(Event("b", 1, "gate", "hit"), happened=5)
-    assert not node.is_latest(Event("a", 9, "gate", "hit"), happened=2)
-    assert node.is_latest(Event("b", 3, "gate", "hit"), happened=11)
+    assert not node.is_latest(Event("b", 1, "gate", "hit"), happened_at=5)
+    assert not node.is_latest(Event("a", 9, "gate", "hit"), happened_at=2)
+    assert node.is_latest(Event("b", 3, "gate", "hit"), happened_at=11)
     assert not node.settled

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlekeep_hub import decider
-from battlekeep_hub.journal.replay import replay_newest
-from battlekeep_hub.journal.schema import open_to_read
+from battlekeep_hub.journal.replay import CurrentGame
+from battlekeep_hub.journal.schema import open_to_read, stored_facts
 from support.mqtt import SimpleNode
 
 
@@ -112,6 +112,7 @@ def test_the_fold_of_the_journal_is_the_live_state(hub):
                     hub.post("/api/actions", deed)
         running = hub.server.hub
         with closing(open_to_read(hub.data / "journal.sqlite3")) as db:
-            assert running._loop.call(lambda: replay_newest(db).state == running._scorer.playing.state)
+            live, facts = running._loop.call(lambda: (game := running._decider.game, stored_facts(db, game.row)))
+        assert CurrentGame.load(live.row, facts).state == live.state
 
     play()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,24 +11,26 @@ import msgspec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
 from battlekeep_hub.journal import schema
-from battlekeep_hub.journal.replay import Playing, UnknownKind, replay_newest
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code, newest_row, summarise
 from battlekeep_hub.journal.schema import GameRow
 
-LAST_ID = 2**63 - 1
 MOST_PLAYERS = 50
 TALLIES = ("games", "wins", "shots", "hits")
+UNKNOWN_RESULT = Summary("unknown", None, (), 0, {})
 
 
 class Archive:
-    """The journal as of one moment. `playing` is its newest game, whose summary is not stored yet."""
+    """The journal as it was at one moment."""
 
-    def __init__(self, db: sqlite3.Connection, playing: Playing | None) -> None:
+    def __init__(self, db: sqlite3.Connection, current: CurrentGame | None) -> None:
         self._db = db
-        self._playing = playing
+        self._current = current
 
     @cached_property
-    def _live(self) -> Summary | None:
-        return self._playing.summary() if self._playing else None
+    def _unstored(self) -> dict[int, tuple[str, Summary]]:
+        """By game id, the kind and summary of each game whose summary is not stored yet."""
+        rows = schema.games_without_summary(self._db)
+        return {row.id: (row.kind, summarise(self._db, row, self._current) or UNKNOWN_RESULT) for row in rows}
 
     def page(self, before: int, limit: int) -> Json:
         rows = self._db.execute("SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?", (before, limit + 1))
@@ -41,16 +43,13 @@ class Archive:
 
     def game(self, game_id: int) -> Json | None:
         """One game with its log."""
-        rows = [
-            GameRow(*row)
-            for row in self._db.execute("SELECT * FROM games WHERE id >= ? ORDER BY id LIMIT 2", (game_id,))
-        ]
-        if not rows or rows[0].id != game_id:
+        found = self._db.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+        if found is None:
             return None
-        row, end = rows[0], rows[1].first_entry if len(rows) > 1 else LAST_ID
+        row = GameRow(*found)
         entries = self._db.execute(
             "SELECT id, at, source, text FROM entries WHERE id >= ? AND id < ? AND text != '' ORDER BY id",
-            (row.first_entry, end),
+            schema.entry_range(self._db, row),
         )
         log = [{"id": id, "seconds": (at - row.at) / 1000, "source": by, "text": text} for id, at, by, text in entries]
         return self._headline(row) | {"options": msgspec.json.decode(row.setup)["options"], "log": log}
@@ -63,59 +62,65 @@ class Archive:
         """Each kind of game, with what its players entered before."""
         return [self._kind(kind) for kind in KINDS]
 
-    def rulings(self, now: int, limit: int) -> list[Json]:
-        """The latest sensor events, newest first."""
+    def sensor_events(self, now: int, limit: int) -> list[Json]:
+        """The latest sensor events, newest first, each with its ruling."""
         rows = self._db.execute(
             "SELECT id, input, text FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?)"
             " WHERE source = 'sensor' ORDER BY id DESC LIMIT ?",
             (limit * 20, limit),
         )
-        rulings = []
+        events = []
         for entry_id, stored, text in rows:
             event = msgspec.json.decode(stored)
-            happened = event.pop("happened")
-            ago = None if happened is None else (now - happened) / 1000
-            rulings.append({"id": entry_id, **event, "ago_s": ago, "ruling": text})
-        return rulings
+            happened_at = event.pop("happened")
+            ago_s = None if happened_at is None else (now - happened_at) / 1000
+            events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": text})
+        return events
 
     def _headline(self, row: GameRow) -> Json:
-        live = self._live if self._playing and self._playing.row.id == row.id else None
-        summary: Json = msgspec.to_builtins(live or msgspec.json.decode(row.summary or "", type=Summary))
+        summary: Json = msgspec.to_builtins(self._summary(row))
         del summary["remember"]
-        title = game_of(row.kind).title if row.kind in KINDS else row.kind
-        return {"id": row.id, "kind": row.kind, "title": title, "started": row.started, **summary}
+        return {"id": row.id, "kind": row.kind, "title": _title(row.kind), "started": row.started, **summary}
 
-    def _current(self, kind: str) -> Summary | None:
-        return self._live if self._playing and self._playing.row.kind == kind else None
+    def _summary(self, row: GameRow) -> Summary:
+        if row.summary is None:
+            return self._unstored[row.id][1]
+        try:
+            return msgspec.json.decode(row.summary, type=Summary)
+        except msgspec.ValidationError:
+            return summarise(self._db, row) or UNKNOWN_RESULT
 
     def _kind(self, kind: str) -> Json:
         last = self._db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()
         stored = self._db.execute("SELECT key, value FROM remembered WHERE kind = ?", (kind,))
         remembered = {key: msgspec.json.decode(value) for key, value in stored}
-        if current := self._current(kind):
-            remembered |= current.remember
+        for its_kind, summary in self._unstored.values():
+            remembered |= summary.remember if its_kind == kind else {}
         setup = msgspec.json.decode(last[0]) if last else None
-        return {"kind": kind, "title": game_of(kind).title, "last": setup, "remembered": remembered}
+        return {"kind": kind, "title": _title(kind), "last": setup, "remembered": remembered}
 
     def _players(self) -> list[Json]:
         totals = {(kind, name): tally for kind, name, *tally in self._db.execute("SELECT * FROM players")}
-        if self._playing and (summary := self._live) and summary.phase == "over":
-            for one in summary.players:
-                key, more = (self._playing.row.kind, one.name), (1, one.won, one.shots or 0, one.hits or 0)
+        for kind, summary in self._unstored.values():
+            for one in summary.players if summary.phase == "over" else ():
+                key, more = (kind, one.name), (1, one.won, one.shots or 0, one.hits or 0)
                 totals[key] = [a + b for a, b in zip(totals.get(key, (0, 0, 0, 0)), more, strict=True)]
         best = sorted(totals.items(), key=lambda item: (-item[1][1], -item[1][0], item[0]))[:MOST_PLAYERS]
         return [{"kind": kind, "name": name, **dict(zip(TALLIES, tally, strict=True))} for (kind, name), tally in best]
 
 
+def _title(kind: str) -> str:
+    with suppress(GameFault), game_code():
+        return game_of(kind).title if kind in KINDS else kind
+    return kind
+
+
 @contextmanager
-def open_archive(path: Path, playing: Playing | None = None) -> Iterator[Archive]:
-    """`playing` saves replaying the newest game, if it still is the newest."""
-    try:
-        with schema.plain_errors(), closing(schema.open_to_read(path)) as db:
-            db.execute("PRAGMA cache_size = -256")
-            db.execute("BEGIN")
-            schema.format_of(db, path)
-            (newest,) = db.execute("SELECT max(id) FROM games").fetchone()
-            yield Archive(db, playing if playing and playing.row.id == newest else replay_newest(db))
-    except UnknownKind:
-        raise schema.too_new(path) from None
+def open_archive(path: Path, current: CurrentGame | None = None) -> Iterator[Archive]:
+    """`current` saves replaying that game."""
+    with schema.plain_errors(), closing(schema.open_to_read(path)) as db:
+        db.execute("PRAGMA cache_size = -256")
+        db.execute("BEGIN")
+        schema.format_of(db, path)
+        newest = newest_row(db, path)
+        yield Archive(db, current if current and newest and current.row.id == newest.id else None)

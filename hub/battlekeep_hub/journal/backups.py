@@ -17,8 +17,8 @@ from battlekeep_hub.journal.schema import Damaged, NotSaved
 
 log = logging.getLogger(__name__)
 
-KEPT = 3
-REST_S = 60
+DAYS_KEPT = 3
+MIN_INTERVAL_S = 60
 # The number gives the order, since a Pi's date can jump either way.
 NAME = re.compile(r"journal-(\d+)-(\d{4}-\d\d-\d\d)\.sqlite3")
 
@@ -31,7 +31,7 @@ class Backups:
         self._folder = journal.parent / "backups"
         self._on_damage = on_damage
         self._today = today
-        self._asked_on = next((day for _, day, _ in self.newest_first()), None)
+        self._last_day = next((day for _, day, _ in self.newest_first()), None)
         self._wanted = False
         self._new_day = False
         self._stopping = False
@@ -48,10 +48,11 @@ class Backups:
         self._thread.join(0.3)
 
     def played(self, game_ended: bool = False) -> None:
+        """Call this after each saved entry. It asks for a backup if one is due."""
         today = self._today().isoformat()
-        if game_ended or today != self._asked_on:
+        if game_ended or today != self._last_day:
             with self._changed:
-                self._wanted, self._new_day, self._asked_on = True, self._new_day or today != self._asked_on, today
+                self._wanted, self._new_day, self._last_day = True, self._new_day or today != self._last_day, today
                 self._changed.notify()
 
     def newest_first(self) -> list[tuple[int, str, Path]]:
@@ -60,12 +61,23 @@ class Backups:
         return sorted(((int(match[1]), match[2], path) for match, path in matches if match), reverse=True)
 
     def last_entry_id(self) -> int:
-        """How far the newest backup goes."""
+        """The id of the newest backup's last entry, or 0."""
         with suppress(Damaged, NotSaved), schema.plain_errors():
             for _, _, path in self.newest_first()[:1]:
                 with closing(schema.open_untouched(path)) as db:
                     return schema.last_entry(db)[0]
         return 0
+
+    def differ_from(self, journal: Path) -> bool:
+        """Whether the journal's newest game has changed since the newest backup. Play only ever adds to a game."""
+        with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_to_read(journal)) as db:
+            for _, _, path in self.newest_first()[:1]:
+                with closing(schema.open_untouched(path)) as backup:
+                    row = schema.GameRow(*db.execute("SELECT * FROM games ORDER BY id DESC LIMIT 1").fetchone())
+                    for setup, at in backup.execute("SELECT setup, at FROM games WHERE id = ?", (row.id,)).fetchall():
+                        facts = schema.stored_facts(backup, row)
+                        return (setup, at, facts) != (row.setup, row.at, schema.stored_facts(db, row)[: len(facts)])
+        return False
 
     def restore_newest(self) -> str | None:
         """Put the newest whole backup where the journal was, and return its day. Damaged ones are set aside."""
@@ -89,16 +101,16 @@ class Backups:
                     return
                 self._wanted = self._new_day = False
             try:
-                self._take()
+                self._make_backup()
             except Damaged:
                 self._on_damage()
             except (NotSaved, OSError) as error:
                 log.warning("No backup could be made (%s). It is tried again in a minute.", error)
                 self._wanted = not self._stopping
             with self._changed:
-                self._changed.wait_for(lambda: self._new_day or self._stopping, REST_S)
+                self._changed.wait_for(lambda: self._new_day or self._stopping, MIN_INTERVAL_S)
 
-    def _take(self) -> None:
+    def _make_backup(self) -> None:
         self._folder.mkdir(exist_ok=True)
         draft = self._folder / "draft"
         _remove(draft)
@@ -106,7 +118,7 @@ class Backups:
             with closing(schema.open_to_read(self._journal)) as source, closing(sqlite3.connect(draft)) as copy:
                 copy.execute("PRAGMA cache_size = -256")
                 source.backup(copy)
-            # A damaged copy must never push a whole one out.
+            # Check the copy before it replaces an older, undamaged one.
             schema.verify(draft)
             today, before = self._today().isoformat(), self.newest_first()
             _put_in_place(draft, self._folder / f"journal-{before[0][0] + 1 if before else 1}-{today}.sqlite3")
@@ -114,7 +126,7 @@ class Backups:
             raise schema.classify(error) from error
         finally:
             _remove(draft)
-        kept = [path for _, day, path in before if day != today][: KEPT - 1]
+        kept = [path for _, day, path in before if day != today][: DAYS_KEPT - 1]
         for _, _, path in before:
             if path not in kept:
                 _remove(path)

@@ -1,4 +1,4 @@
-"""The history as JSON or CSV, a game at a time so that a long one needs no more memory."""
+"""The history as JSON or CSV, a game at a time so that a long history needs no more memory."""
 
 import csv
 import io
@@ -20,10 +20,12 @@ def as_json(archive: Archive) -> Iterator[str]:
 
 
 def as_csv(archive: Archive) -> Iterator[str]:
-    """A row for each player of each game."""
+    """A row for each player of each game. A game whose result is unknown gets one row, with no player."""
     yield _row(COLUMNS)
     for game in archive.headlines():
         about = [game[key] for key in ("id", "kind", "started", "phase", "turns")]
+        if not game["players"]:
+            yield _row([*about, *[None] * 5])
         for one in game["players"]:
             yield _row([*about, one["side"], one["name"], int(one["won"]), one["shots"], one["hits"]])
 
@@ -31,12 +33,12 @@ def as_csv(archive: Archive) -> Iterator[str]:
 def _row(cells: Sequence[object]) -> str:
     line = io.StringIO()
     # Quoting all text also keeps a name with a semicolon in one cell where that is the separator.
-    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, cells))
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_not_a_formula, cells))
     return line.getvalue()
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a cell that begins like a formula."""
+def _not_a_formula(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula, so such text gets an apostrophe before it."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@＝＋－＠\t\r")) else cell
 
 

@@ -1,51 +1,98 @@
-"""A game's state is a fold of its facts."""
+"""Runs a game's code on what the journal stores, and tells a fault in that code from damage to the file."""
 
+import logging
 import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
-from battlekeep_hub.games.contract import Game, Json, Summary
-from battlekeep_hub.journal.schema import Damaged, GameRow
+from battlekeep_hub.games.contract import Game, Input, Refusal, Summary, Tap
+from battlekeep_hub.journal.schema import GameRow, stored_facts, to_json, too_new
+
+log = logging.getLogger(__name__)
 
 
-class Playing(msgspec.Struct, frozen=True):
+class GameFault(Exception):
+    """A game's code went wrong. That is no reason to change or replace the journal."""
+
+
+@contextmanager
+def game_code(allow: type[Exception] | tuple[()] = ()) -> Iterator[None]:
+    """Goes around every call into a game. Whatever that raises, except `allow`, becomes a GameFault."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, allow):
+            raise
+        raise GameFault(repr(error)) from error
+
+
+class CurrentGame(msgspec.Struct, frozen=True):
+    """The newest game's state, with its view and deadline already worked out."""
+
     row: GameRow
     rules: Game[Any, Any]
     state: Any
+    view: msgspec.Raw
+    is_over: bool
+    tick_at: int | None
 
     @classmethod
-    def begin(cls, row: GameRow) -> "Playing":
-        rules = game_of(row.kind)
-        return cls(row, rules, rules.new(msgspec.json.decode(row.setup), row.at))
+    def load(cls, row: GameRow, facts: Sequence[str] = ()) -> Self:
+        state = _fold(row, facts)
+        with game_code():
+            return cls._with_state(row, game_of(row.kind), state)
 
-    def after(self, facts: Any) -> "Playing":
-        return Playing(self.row, self.rules, reduce(self.rules.apply, facts, self.state))
+    def decide(self, given: Input) -> tuple[Self, str | None, str]:
+        """The game after this input, the facts as JSON if there are any, and the text for the game's log."""
+        with game_code(allow=Refusal if isinstance(given, Tap) else ()):
+            decision = self.rules.decide(self.state, given)
+        if not decision.facts:
+            return self, None, decision.text
+        with game_code():
+            state = reduce(self.rules.apply, decision.facts, self.state)
+            return self._with_state(self.row, self.rules, state), to_json(decision.facts), decision.text
 
-    def view(self) -> Json:
-        return {"id": self.row.id, "kind": self.row.kind, **self.rules.view(self.state)}
-
-    def summary(self) -> Summary:
-        return self.rules.summary(self.state)
-
-
-class UnknownKind(Exception):
-    """A game that only a newer Battlekeep has."""
+    @classmethod
+    def _with_state(cls, row: GameRow, rules: Game[Any, Any], state: Any) -> Self:
+        view = {"id": row.id, "kind": row.kind, **rules.view(state)}
+        tick_at = msgspec.convert(rules.deadline(state), int | None)
+        return cls(row, rules, state, msgspec.Raw(msgspec.json.encode(view)), view["phase"] == "over", tick_at)
 
 
-def replay_newest(db: sqlite3.Connection) -> Playing | None:
+def newest_row(db: sqlite3.Connection, path: Path) -> GameRow | None:
     found = db.execute("SELECT * FROM games ORDER BY id DESC LIMIT 1").fetchone()
-    if found is None:
-        return None
-    row = GameRow(*found)
-    if row.kind not in KINDS:
-        raise UnknownKind(row.kind)
-    fact_type = game_of(row.kind).fact_type
-    decode = msgspec.json.Decoder(list[fact_type]).decode  # type: ignore[valid-type]
-    stored = db.execute("SELECT facts FROM entries WHERE id >= ? AND facts IS NOT NULL ORDER BY id", (row.first_entry,))
+    if found and GameRow(*found).kind not in KINDS:
+        raise too_new(path)
+    return GameRow(*found) if found else None
+
+
+def summarise(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None = None) -> Summary | None:
+    """A game's summary from its facts, or None if its code goes wrong. `current` saves replaying that game."""
     try:
-        return Playing.begin(row).after(fact for (facts,) in stored for fact in decode(facts))
-    except (msgspec.MsgspecError, LookupError, TypeError, ValueError) as error:
-        raise Damaged(f"game {row.id} cannot be replayed: {error!r}") from error
+        state = current.state if current and current.row.id == row.id else _fold(row, stored_facts(db, row))
+        with game_code():
+            # Through JSON, so that a summary which could not be stored and read back counts as a fault too.
+            return msgspec.json.decode(to_json(game_of(row.kind).summary(state)), type=Summary)
+    except GameFault as fault:
+        log.warning("Battlekeep went wrong working out the result of game %d: %s", row.id, fault)
+        return None
+
+
+def _fold(row: GameRow, facts: Sequence[str]) -> Any:
+    try:
+        with game_code():
+            rules = game_of(row.kind)
+            decode = msgspec.json.Decoder(list[rules.fact_type]).decode  # type: ignore[name-defined]
+            state = rules.new(msgspec.json.decode(row.setup), row.at)
+            return reduce(rules.apply, (fact for stored in facts for fact in decode(stored)), state)
+    except GameFault:
+        # Text that is not JSON at all is damage, and raises DecodeError here. JSON that the game cannot use is not.
+        for stored in (row.setup, *facts):
+            msgspec.json.decode(str(stored))
+        raise

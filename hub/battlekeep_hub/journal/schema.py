@@ -13,10 +13,13 @@ from battlekeep_common.system.errors import CannotRun
 
 FILE_NAME = "journal.sqlite3"
 FORMAT = 1
+LAST_ID = 2**63 - 1
+Source = Literal["tap", "sensor", "hub"]
 
 SCHEMA = f"""
 BEGIN;
--- A game's entries run from its first_entry up to the next game's. Its summary is filled in when that one begins.
+-- A game's entries run from its first_entry up to the next game's. Its summary is filled in when a later game
+-- begins: the next one, unless a fault in the game's code prevents it.
 CREATE TABLE games (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, at INTEGER NOT NULL,
     setup TEXT NOT NULL, first_entry INTEGER NOT NULL, summary TEXT
@@ -46,7 +49,7 @@ class Entry(msgspec.Struct, frozen=True):
     id: int
     key: str | None
     at: int
-    source: Literal["tap", "sensor", "hub"]
+    source: Source
     input: str
     facts: str | None
     text: str
@@ -65,7 +68,7 @@ class GameRow(msgspec.Struct, frozen=True):
 
 
 class Damaged(Exception):
-    """The file is not a whole journal."""
+    """SQLite reports the file as damaged, or it holds bytes that cannot be decoded."""
 
 
 class NotSaved(Exception):
@@ -76,14 +79,18 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def event_key(node: str, boot: str, seq: int | str) -> str:
+    return f"event:{node}/{boot}/{seq}"
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Turns whatever reading or writing a journal can raise into Damaged or NotSaved."""
+    """Turns SQLite's errors, and failures to decode, into Damaged or NotSaved."""
     try:
         yield
     except sqlite3.Error as error:
         raise classify(error) from error
-    except (UnicodeError, msgspec.DecodeError) as error:
+    except (UnicodeDecodeError, msgspec.DecodeError) as error:
         raise Damaged(str(error)) from error
 
 
@@ -121,7 +128,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """A reader beside a running hub."""
+    """A read-only connection that is safe while a hub is writing."""
     db = _connect(path, "mode=ro")
     try:
         db.execute("PRAGMA user_version")
@@ -132,7 +139,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
 
 
 def open_untouched(path: Path) -> sqlite3.Connection:
-    """A reader that creates no file and takes no lock: for a disk that cannot be written, or a stranger's file."""
+    """A reader that creates no file and takes no lock, for a read-only disk or a file that may not be ours."""
     wal = Path(f"{path}-wal")
     if not (wal.exists() and wal.stat().st_size):
         return _connect(path, "immutable=1")
@@ -147,7 +154,7 @@ def _connect(path: Path, query: str) -> sqlite3.Connection:
 
 
 def format_of(db: sqlite3.Connection, path: Path) -> int:
-    """0 for an empty file. A newer format is refused."""
+    """The format's number, or 0 for an empty file. A newer format is refused."""
     found: int = db.execute("PRAGMA user_version").fetchone()[0]
     if found > FORMAT:
         raise too_new(path)
@@ -159,9 +166,26 @@ def too_new(path: Path) -> CannotRun:
 
 
 def last_entry(db: sqlite3.Connection) -> tuple[int, int]:
-    """Its id and time, or zeros."""
+    """The last entry's id and time, or zeros."""
     found = db.execute("SELECT id, at FROM entries ORDER BY id DESC LIMIT 1").fetchone() or (0, 0)
     return msgspec.convert(found, tuple[int, int])
+
+
+def stored_facts(db: sqlite3.Connection, row: GameRow) -> list[str]:
+    """A JSON list of facts for each of the game's entries that has any."""
+    query = "SELECT facts FROM entries WHERE id >= ? AND id < ? AND facts IS NOT NULL ORDER BY id"
+    return [facts for (facts,) in db.execute(query, entry_range(db, row))]
+
+
+def entry_range(db: sqlite3.Connection, row: GameRow) -> tuple[int, int]:
+    """The id of a game's first entry, and that of the next game's."""
+    later = db.execute("SELECT first_entry FROM games WHERE id > ? ORDER BY id LIMIT 1", (row.id,)).fetchone()
+    return row.first_entry, later[0] if later else LAST_ID
+
+
+def games_without_summary(db: sqlite3.Connection) -> list[GameRow]:
+    """The newest game, after any whose summary a fault has held up."""
+    return [GameRow(*row) for row in db.execute("SELECT * FROM games WHERE summary IS NULL ORDER BY id")]
 
 
 def verify(path: Path) -> None:

@@ -1,4 +1,4 @@
-"""The hub's one connection that writes. A method that returns has reached the disk."""
+"""The hub's one connection that writes. When a write returns, it is on the disk."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
+from battlekeep_hub.games.contract import Summary
 from battlekeep_hub.journal import schema
-from battlekeep_hub.journal.replay import Playing, UnknownKind, replay_newest
-from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, classify, plain_errors, to_json
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, newest_row, summarise
+from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, classify, plain_errors, to_json
 
-# A larger journal would hold up the start. It is checked off the scoring thread, with each backup.
+# A larger journal would hold up the start. It is checked with each backup, on the backups' thread.
 CHECKED_AT_START_BYTES = 2 * 1024 * 1024
 APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
 
@@ -19,13 +20,13 @@ APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
 class Journal:
     """Raises Damaged or NotSaved, never SQLite's own errors. On a disk that takes no writes it still reads."""
 
-    def __init__(self, path: Path, suspect: bool = False) -> None:
+    def __init__(self, path: Path, check_in_full: bool = False) -> None:
         self.path = path
         self._meta: dict[str, str] = {}
         self._unsaved_meta: dict[str, str] = {}
         self._writable = False
         with plain_errors():
-            found = self._inspect(suspect)
+            found = self._inspect(check_in_full)
             try:
                 self._db = schema.open_to_write(path)
                 self._writable = True
@@ -34,53 +35,59 @@ class Journal:
                     raise
                 self._db = schema.open_untouched(path)
 
-    def _inspect(self, suspect: bool) -> bool:
-        """Whether a journal is there. Nothing is written before it is known to be ours."""
+    def _inspect(self, check_in_full: bool) -> bool:
+        """Whether a journal exists. This only reads, since the file may be damaged or from a newer release."""
         if not self.path.exists():
             return False
         with closing(schema.open_untouched(self.path)) as db:
             found = schema.format_of(db, self.path)
-        if suspect or self.path.stat().st_size <= CHECKED_AT_START_BYTES:
+        if check_in_full or self.path.stat().st_size <= CHECKED_AT_START_BYTES:
             schema.verify(self.path)
         return found > 0
 
     def close(self) -> None:
         self._db.close()
 
-    def resume(self) -> Playing | None:
+    def load_newest_game(self) -> CurrentGame | GameFault | None:
         with plain_errors():
+            row = newest_row(self._db, self.path)
             try:
-                return replay_newest(self._db)
-            except UnknownKind:
-                raise schema.too_new(self.path) from None
+                return CurrentGame.load(row, schema.stored_facts(self._db, row)) if row else None
+            except GameFault as fault:
+                return fault
+
+    def next_game_id(self) -> int:
+        with plain_errors():
+            return int(self._db.execute("SELECT ifnull(max(id), 0) + 1 FROM games").fetchone()[0])
 
     def last_entry(self) -> tuple[int, int]:
-        """Its id and time, or zeros."""
         with plain_errors():
             return schema.last_entry(self._db)
 
     def checkpoint(self) -> int | None:
-        """Copy the WAL into the file, and return how many of its frames were sound, if the disk allows."""
+        """Copy the WAL into the file, and return how many of its frames were valid. None if it cannot be done."""
         with suppress(sqlite3.Error):
             if self._writable:
                 return int(self._db.execute("PRAGMA wal_checkpoint").fetchone()[1])
         return None
 
-    def recent_events(self, key_prefix: str) -> list[tuple[str, str]]:
-        """The rest of the key, and the input's name, of each such event among the latest entries."""
-        with plain_errors():
-            return self._db.execute(
+    def recent_seqs(self, node: str, boot: str) -> list[tuple[str, int]]:
+        """The input and seq of each event from that boot of a node, among the last 500 entries."""
+        with suppress(Damaged, NotSaved), plain_errors():
+            rows = self._db.execute(
                 "SELECT substr(key, length(?1) + 1), json_extract(input, '$.input') FROM entries"
                 " WHERE id > (SELECT max(id) - 500 FROM entries) AND substr(key, 1, length(?1)) = ?1",
-                (key_prefix,),
-            ).fetchall()
+                (schema.event_key(node, boot, ""),),
+            )
+            return [(name, int(seq)) for seq, name in rows if seq.isdecimal()]
+        return []
 
     def has(self, key: str) -> bool:
         with plain_errors():
             return self._db.execute("SELECT 1 FROM entries WHERE key = ?", (key,)).fetchone() is not None
 
     def meta(self, key: str) -> str:
-        """A note that the hub can do without, or "" if it is missing or unreadable."""
+        """A stored value that the hub can do without, or "" if it is missing or unreadable."""
         with suppress(sqlite3.Error, UnicodeError):
             for (value,) in self._db.execute("SELECT CAST(value AS TEXT) FROM meta WHERE key = ?", (key,)).fetchall():
                 return value or ""
@@ -94,14 +101,17 @@ class Journal:
         with self._transaction() as db:
             db.execute(APPEND, astuple(entry))
 
-    def begin_game(self, row: GameRow, entry: Entry, before: Playing | None) -> None:
-        with self._transaction() as db:
-            if before:
-                _shelve(db, before)
+    def begin_game(self, row: GameRow, entry: Entry, previous: CurrentGame | None) -> None:
+        """Also stores the summary of each earlier game that lacks one, if that game's code can work it out."""
+        with plain_errors(), self._transaction() as db:
+            db.execute("CREATE INDEX IF NOT EXISTS games_without_summary ON games (id) WHERE summary IS NULL")
+            for earlier in schema.games_without_summary(db):
+                if summary := summarise(db, earlier, previous):
+                    _store_summary(db, earlier, summary, is_newest=earlier.id == row.id - 1)
             db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
             db.execute(APPEND, astuple(entry))
 
-    def probe(self) -> None:
+    def try_a_write(self) -> None:
         """Write more than any entry needs, to learn whether there is room again."""
         with self._transaction() as db:
             db.execute("INSERT OR REPLACE INTO meta VALUES ('probe', randomblob(32768))")
@@ -119,7 +129,7 @@ class Journal:
                 yield db
         except sqlite3.Error as error:
             # SQLite stays read-only on a file that it opened read-only, so the next write must open it afresh.
-            # After any other failure it must not: recovery could bring back a commit whose sync was refused.
+            # After any other failure it stays open, since reopening could bring back a commit whose sync had failed.
             if not self._writable or getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
                 self._db.close()
                 self._writable = False
@@ -129,18 +139,17 @@ class Journal:
         self._unsaved_meta.clear()
 
 
-def _shelve(db: sqlite3.Connection, game: Playing) -> None:
-    summary, kind = game.summary(), game.row.kind
-    db.execute("UPDATE games SET summary = ? WHERE id = ?", (to_json(summary), game.row.id))
+def _store_summary(db: sqlite3.Connection, row: GameRow, summary: Summary, is_newest: bool) -> None:
+    db.execute("UPDATE games SET summary = ? WHERE id = ?", (to_json(summary), row.id))
     db.executemany(
-        "INSERT OR REPLACE INTO remembered VALUES (?, ?, ?)",
-        [(kind, key, to_json(value)) for key, value in summary.remember.items()],
+        f"INSERT OR {'REPLACE' if is_newest else 'IGNORE'} INTO remembered VALUES (?, ?, ?)",
+        [(row.kind, key, to_json(value)) for key, value in summary.remember.items()],
     )
     db.executemany(
         "INSERT INTO players VALUES (?, ?, 1, ?, ?, ?) ON CONFLICT DO UPDATE SET games = games + 1,"
         " wins = wins + excluded.wins, shots = shots + excluded.shots, hits = hits + excluded.hits",
         [
-            (kind, one.name, one.won, one.shots or 0, one.hits or 0)
+            (row.kind, one.name, one.won, one.shots or 0, one.hits or 0)
             for one in summary.players
             if summary.phase == "over"
         ],

@@ -13,30 +13,32 @@ MAX_NODE_NAME = 64
 
 
 class Link:
-    def __init__(self, url: BrokerUrl, table: str, deliver: Callable[[str, Event | Status], None]) -> None:
+    def __init__(self, url: BrokerUrl, table: str, on_message: Callable[[str, Event | Status], None]) -> None:
         self.dropped = 0
         """How many messages were malformed."""
         self._table = table
-        self._deliver = deliver
+        self._on_message = on_message
         topics = [topic(table, "+", "event"), topic(table, "+", "status")]
         self.connection = Connection(url, topics, self._received, lambda _connected: None)
 
     def acknowledge(self, node: str, event: Event) -> None:
         self.connection.publish(topic(self._table, node, "ack"), encode(Ack(event.boot, event.seq)))
 
-    def configure(self, node: str, config: bytes) -> None:
+    def send_config(self, node: str, config: bytes) -> None:
         self.connection.publish(topic(self._table, node, "config"), config)
 
-    def _received(self, where: str, payload: bytes) -> None:
-        *_, node, leaf = where.split("/")
+    def _received(self, its_topic: str, payload: bytes) -> None:
+        *_, node, leaf = its_topic.split("/")
         try:
             if not 0 < len(node) <= MAX_NODE_NAME:
                 raise UnreadableMessage("its topic names no node")
             message = decode(payload, Event) if leaf == "event" else decode(payload, Status)
         except UnreadableMessage as error:
             self.dropped += 1
-            # At powers of two, so that a flood cannot fill the log.
+            # Log only the 1st, 2nd, 4th, 8th and so on, so that a flood cannot fill the log.
             if self.dropped.bit_count() == 1:
-                log.warning("Dropped a malformed message on %r (%d so far): %r", where[:120], self.dropped, str(error))
+                log.warning(
+                    "Dropped a malformed message on %r (%d so far): %r", its_topic[:120], self.dropped, str(error)
+                )
         else:
-            self._deliver(node, message)
+            self._on_message(node, message)

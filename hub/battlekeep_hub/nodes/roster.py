@@ -9,54 +9,57 @@ from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
 from battlekeep_hub.games.contract import Json, Reading
 from battlekeep_hub.nodes.presence import Baselines, Presence
 from battlekeep_hub.table.model import Inputs
+from battlekeep_hub.table.wires import wire_of
 
-MOST_STRANGERS = 8
+MOST_UNKNOWN_NODES = 8
 WATCH_S = 5.0
 
 
 class Roster:
     def __init__(self, wiring: dict[str, Inputs]) -> None:
         self.nodes: dict[str, Presence] = {}
-        self._strangers: dict[str, float] = {}
+        self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
         self.rewire(wiring)
 
     def rewire(self, wiring: dict[str, Inputs]) -> None:
         self.wiring = wiring
         self.nodes = {node: self.nodes.get(node) or Presence() for node in wiring}
-        self._resolved = {node: {name: spec.resolved() for name, spec in wiring[node].items()} for node in wiring}
-        self._digests = {node: hashlib.sha256(encode(self._resolved[node])).hexdigest()[:12] for node in wiring}
+        self._configs = {node: {name: spec.resolved() for name, spec in wiring[node].items()} for node in wiring}
+        self._digests = {node: hashlib.sha256(encode(self._configs[node])).hexdigest()[:12] for node in wiring}
 
-    def report(self, node: str, status: Status, arrived: float) -> None:
+    def record_status(self, node: str, status: Status, arrived_at: float) -> None:
         if node in self.nodes:
-            self.nodes[node].report(status, arrived)
-        elif status.online and (node in self._strangers or len(self._strangers) < MOST_STRANGERS):
-            self._strangers[node] = arrived
+            self.nodes[node].record_status(status, arrived_at)
+        elif status.online and (node in self._unknown_nodes or len(self._unknown_nodes) < MOST_UNKNOWN_NODES):
+            self._unknown_nodes[node] = arrived_at
 
     def baselines(self, boot_id: str) -> str:
-        """What a restarted hub needs to recognise a stalled link from its first message."""
-        return encode((boot_id, {node: seen.lags.baselines() for node, seen in self.nodes.items()})).decode()
+        """The lag meters' minimums, saved so that a restarted hub can tell that even its first message is late."""
+        return encode(
+            (boot_id, {node: presence.lag_meter.baselines() for node, presence in self.nodes.items()})
+        ).decode()
 
-    def adopt_baselines(self, saved: str, boot_id: str) -> None:
+    def load_baselines(self, saved: str, boot_id: str) -> None:
         with suppress(msgspec.MsgspecError):
             saved_boot_id, nodes = msgspec.json.decode(saved, type=tuple[str, dict[str, Baselines]])
             for node in nodes.keys() & self.nodes.keys() if saved_boot_id == boot_id else ():
-                self.nodes[node].lags.adopt(nodes[node])
+                self.nodes[node].lag_meter.load_baselines(nodes[node])
 
     def watch(self, now: float) -> bool:
-        """Somebody has the sensors page open. True if that is news."""
-        news, self._watched_at = self._watched_at is None, now
-        return news
+        """Note that somebody has the Sensors page open. True if nobody had until now."""
+        is_first, self._watched_at = self._watched_at is None, now
+        return is_first
 
     def expire(self, now: float) -> bool:
-        """Whether silence has changed what a node reads."""
-        self._strangers = {node: at for node, at in self._strangers.items() if now - at < SILENT_AFTER_S}
+        """Forget whatever has been silent too long. True if that changed a node's levels."""
+        self._unknown_nodes = {node: at for node, at in self._unknown_nodes.items() if now - at < SILENT_AFTER_S}
         if self._watched_at is not None and now - self._watched_at >= WATCH_S:
             self._watched_at = None
         return sum(presence.expire(now) for presence in self.nodes.values()) > 0
 
     def config_due(self, node: str) -> bytes | None:
-        """The `config` message, if the node's last status asked for one."""
+        """The `config` message, if the node's last status shows that it lacks the current one."""
         status = self.nodes[node].status if node in self.nodes else None
         if status is None or not isinstance(status.config, str | None):
             return None
@@ -65,12 +68,18 @@ class Roster:
         digest = self._digests[node] + "w" * watch
         if status.config == digest:
             return None
-        return encode({"digest": digest, "inputs": self._resolved[node], "watch": watch})
+        return encode({"digest": digest, "inputs": self._configs[node], "watch": watch})
 
     def readings(self) -> tuple[Reading, ...]:
         return tuple(
-            Reading(node, name, spec, seen.levels.get(name, "missing" if seen.status else "offline"), seen.settled)
-            for node, seen in self.nodes.items()
+            Reading(
+                node,
+                name,
+                spec,
+                presence.levels.get(name, "missing" if presence.status else "offline"),
+                presence.settled,
+            )
+            for node, presence in self.nodes.items()
             for name, spec in self.wiring[node].items()
             if spec.enabled
         )
@@ -79,36 +88,33 @@ class Roster:
         """The state's `nodes`."""
         return {
             node: {
-                "online": seen.heard is not None,
-                "inputs": {name: seen.levels[name] for name in self.wiring[node] if name in seen.levels},
+                "online": presence.heard_at is not None,
+                "inputs": {name: presence.levels[name] for name in self.wiring[node] if name in presence.levels},
             }
-            for node, seen in self.nodes.items()
+            for node, presence in self.nodes.items()
         }
 
     def problems(self) -> list[tuple[str, str]]:
         found = []
-        for node, seen in self.nodes.items():
-            if seen.twin_heard is not None:
+        for node, presence in self.nodes.items():
+            if presence.twin_heard_at is not None:
                 found.append(("same-name", f"Two nodes are both called {node}. Stop one, or give it another name."))
-            if seen.status and seen.status.problems:
-                found += [("node", f"Node {node}: {text[:300]}") for text in seen.status.problems[:3]]
+            if presence.status and presence.status.problems:
+                found += [("node", f"Node {node}: {text[:300]}") for text in presence.status.problems[:3]]
         return found + [
             (
                 "unknown-node",
                 f"A node called {node} is running, but the table file has only {', '.join(self.nodes) or 'none'}.",
             )
-            for node in sorted(self._strangers)
+            for node in sorted(self._unknown_nodes)
         ]
 
     def details(self) -> Json:
         """What the sensors page shows."""
-        # Only this page needs the header's geometry.
-        from battlekeep_hub.table.header import wire_of
-
         levels = {(reading.node, reading.input): reading.level for reading in self.readings()}
         nodes = {}
-        for node, seen in self.nodes.items():
-            status = seen.status or Status(False, "")
+        for node, presence in self.nodes.items():
+            status = presence.status or Status(False, "")
             inputs = {
                 name: resolved
                 | {
@@ -116,14 +122,14 @@ class Roster:
                     "fault": (status.faults or {}).get(name),
                     "wire": wire_of(self.wiring[node], name),
                 }
-                for name, resolved in self._resolved[node].items()
+                for name, resolved in self._configs[node].items()
             }
             nodes[node] = {
-                "online": seen.heard is not None,
+                "online": presence.heard_at is not None,
                 "pending": status.pending or 0,
                 "pins": status.pins or {},
                 "ranges": status.ranges or {},
                 "problems": status.problems or [],
                 "inputs": inputs,
             }
-        return {"nodes": nodes, "strangers": sorted(self._strangers)}
+        return {"nodes": nodes, "strangers": sorted(self._unknown_nodes)}

@@ -20,11 +20,12 @@ const accuracy = ({ shots, hits }) => (shots ? `${Math.round((100 * hits) / shot
 function outcome({ phase, players }) {
   const names = (won) => players.filter((player) => player.won === won).map((player) => player.name);
   const everyone = players.map((player) => player.name).join(" v ");
+  if (phase === "unknown") return "Result not known: Battlekeep went wrong";
   if (phase !== "over") return `${everyone}, unfinished`;
   return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
 }
 
-const about = (game) => `${game.title} · ${when(game)} · ${plural(game.turns, "turn")}`;
+const about = (game) => `${game.title} · ${when(game)}${game.phase === "unknown" ? "" : ` · ${plural(game.turns, "turn")}`}`;
 
 function table(columns, rows) {
   return h(
@@ -97,7 +98,7 @@ function oneGame(shell, game, width) {
     h("li", null, h("span", { class: "soft log-time" }, clock(seconds)), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
   return [
     heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back")),
-    h("section", { class: "panel" }, h("h3", null, "Strength by turn"), h("p", { class: "soft" }, about(game)), strengthChart(game, width)),
+    game.phase !== "unknown" && h("section", { class: "panel" }, h("h3", null, "Strength by turn"), h("p", { class: "soft" }, about(game)), strengthChart(game, width)),
     counted.length > 0 &&
       h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
     h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
