@@ -23,7 +23,9 @@ class Streams:
         if not self._free.acquire(blocking=False):
             raise Denied(429, "too-many-streams", f"{MOST_STREAMS} screens are watching already. Poll /api/state.", 5)
         events = self._events(request.environ.get("waitress.client_disconnected", lambda: False))
-        response = Response(events, headers={"Cache-Control": "no-store"}, mimetype="text/event-stream")
+        # Without X-Accel-Buffering, nginx holds events back until its buffer is full.
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        response = Response(events, headers=headers, mimetype="text/event-stream")
         response.call_on_close(self._free.release)
         return response
 
