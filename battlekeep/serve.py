@@ -107,7 +107,9 @@ class Server:
         self.whereabouts = Whereabouts(settings.host, port, name, table_path, str(broker), settings.broker is None)
         self.whereabouts.write(data)
 
-        pairing = Pairing(self.secrets, [settings.host, *settings.allow_hosts], settings.clock)
+        pairing = Pairing(
+            self.secrets, [settings.host, *settings.allow_hosts], settings.clock, self.whereabouts.direct_url
+        )
         app = create_app(self.hub, pairing)
         if settings.extend:
             settings.extend(app, pairing)

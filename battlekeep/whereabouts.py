@@ -53,6 +53,10 @@ class Whereabouts(msgspec.Struct, frozen=True):
     def url(self, host: str) -> str:
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
 
+    def direct_url(self) -> str:
+        """The URL that works when the name does not: by the hub's address, if it has one."""
+        return self.url(self.hosts()[-1])
+
     def link(self, data: Path, host: str) -> str:
         return f"{self.url(host)}/pair?token={Secrets(data).token}"
 

@@ -3,6 +3,7 @@
 import gzip
 
 from flask import Flask, Response, render_template, request
+from werkzeug.wrappers import Response as BaseResponse
 
 from battlekeep_dashboard.api import create_api
 from battlekeep_dashboard.pairing import Pairing
@@ -35,8 +36,10 @@ def create_app(hub: Hub, pairing: Pairing) -> Flask:
     app.after_request(_compressed)
 
     @app.get("/")
-    def scoreboard() -> Response:
-        return Response(render_template("index.html"), headers={"Cache-Control": "no-cache"})
+    def scoreboard() -> BaseResponse:
+        page = Response(render_template("index.html"), headers={"Cache-Control": "no-cache"})
+        # Setting the cookie again replaces the SameSite one that a tablet may hold from an older hub.
+        return pairing.grant(page) if pairing.is_paired() else page
 
     @app.get("/api/session")
     def session() -> Response:

@@ -3,10 +3,10 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, redirect, request
+from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from battlekeep_common.system.clock import Clock
@@ -24,10 +24,14 @@ HEADERS = {
     "X-Frame-Options": "SAMEORIGIN",
     "Referrer-Policy": "same-origin",
 }
+UNKNOWN_HOST_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
 class Pairing:
-    def __init__(self, secrets: Secrets, allowed_hosts: Sequence[str], clock: Clock) -> None:
+    def __init__(
+        self, secrets: Secrets, allowed_hosts: Sequence[str], clock: Clock, direct_url: Callable[[], str]
+    ) -> None:
+        self._direct_url = direct_url
         self._secrets = secrets
         self._allowed_hosts = [_name_in(host) for typed in allowed_hosts for host in typed.replace(",", " ").split()]
         self._clock = clock
@@ -41,26 +45,31 @@ class Pairing:
         app.add_url_rule("/api/pair", "pair_by_code", self._by_code, methods=["POST"])
 
     def is_paired(self) -> bool:
-        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
-        offered = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(_cookie_name(), "")
+        bearer = _bearer_token()
+        offered = request.cookies.get(_cookie_name(), "") if bearer is None else bearer
         return matches(offered, self._secrets.token)
 
     def grant(self, response: BaseResponse) -> BaseResponse:
-        response.set_cookie(_cookie_name(), self._secrets.token, max_age=YEAR_S, httponly=True, samesite="Strict")
+        # No SameSite: on a suffix that it does not know, iOS 12 sends such a cookie with page loads only, not taps.
+        response.set_cookie(_cookie_name(), self._secrets.token, max_age=YEAR_S, httponly=True)
         response.headers["Cache-Control"] = "no-store"
         return response
 
-    def _check(self) -> None:
+    def _check(self) -> Response | None:
         host = request.headers.get("Host", "localhost").lower()
         name = _name_in(host)
         if not (name and is_own(name, self._allowed_hosts)):
+            if "text/html" in request.accept_mimetypes.values():
+                page = render_template("unknown-host.html", name=name, url=self._direct_url())
+                return Response(page, 400, {"Content-Security-Policy": UNKNOWN_HOST_POLICY})
             raise Denied(400, "unknown-host", "The hub does not go by that name. Start it with --allow-host NAME.")
         if request.method in ("GET", "HEAD", "OPTIONS") or request.url_rule is None:
-            return
+            return None
         if _from_another_site(host):
             raise Denied(403, "other-site", "Only the scoreboard's own page can do that.")
         if request.endpoint != "pair_by_code" and not self.is_paired():
             raise Denied(401, "not-paired", "This screen can only watch. Pair it with the code from `battlekeep pair`.")
+        return None
 
     def _by_link(self) -> BaseResponse:
         # With an old link the screen still gets the scoreboard, which offers the short code.
@@ -94,6 +103,11 @@ def _name_in(host: str) -> str:
         return ""
 
 
+def _bearer_token() -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
 def _cookie_name() -> str:
     # Browsers share cookies between ports, and two hubs on one machine must not unpair each other.
     return f"battlekeep-{request.environ['SERVER_PORT']}"
@@ -105,9 +119,10 @@ def _from_another_site(host: str) -> bool:
     if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         return True
     # An old browser sends a foreign form with its cookies and no Origin, but no form can be sent as JSON.
-    return bool(request.cookies) and "Authorization" not in request.headers and not request.is_json
+    return bool(request.cookies) and _bearer_token() is None and not request.is_json
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.update(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     return response

@@ -101,7 +101,7 @@ def demo(tmp_path_factory):
 def visitor(demo):
     """Flask's own client, which can claim any address without a packet leaving this machine."""
     server = demo.server
-    pairing = Pairing(server.secrets, [LAN_NAME], server.settings.clock)
+    pairing = Pairing(server.secrets, [LAN_NAME], server.settings.clock, lambda: server.url)
     app = create_app(server.hub, pairing)
     app.register_blueprint(create_page(demo.toy, server.hub.feed, pairing, server.secrets, autoplay=False))
     return app.test_client()

@@ -6,6 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from support.processes import run
+from support.screens import PHONE, assert_well_made, expect, screens
+
+__all__ = ["screens"]
 
 JSON = {"Content-Type": "application/json"}
 
@@ -29,11 +32,12 @@ def test_anyone_may_watch_and_nobody_unpaired_may_act(hub, path, headers):
     assert hub.get("/api/session") == {"paired": False}
 
 
-def test_the_link_sets_a_cookie_for_a_year_that_no_script_or_other_site_can_use(hub):
+def test_the_link_sets_a_cookie_for_a_year_that_no_script_can_read_and_that_ios_12_sends(hub):
     status, headers, _ = hub.request("GET", "/pair?" + urlsplit(hub.link).query)
 
     assert (status, headers["Location"]) == (303, "/")
-    assert {"HttpOnly", "SameSite=Strict", "Max-Age=31536000"} <= set(headers["Set-Cookie"].split("; "))
+    assert {"HttpOnly", "Max-Age=31536000"} <= set(headers["Set-Cookie"].split("; "))
+    assert "SameSite" not in headers["Set-Cookie"]
     assert new_game(hub, Cookie=cookie_from(headers), Origin=hub.url) == 200
     assert "Set-Cookie" not in hub.request("GET", "/pair?token=guess")[1]
 
@@ -60,12 +64,63 @@ def test_after_five_wrong_codes_even_the_right_one_waits_a_minute(hub):
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
         {"Sec-Fetch-Site": "cross-site"},
+        # Plain forms, from a browser that sends no Origin.
         {"Content-Type": "text/plain"},
+        {"Content-Type": "application/x-www-form-urlencoded"},
+        {"Content-Type": "multipart/form-data; boundary=application/json"},
+        {"Content-Type": "text/plain", "Authorization": "Basic YTpi"},
     ],
 )
 def test_another_sites_page_cannot_act_even_with_the_cookie(hub, headers):
     assert new_game(hub, Cookie=cookie_from(enter(hub, hub.code)[1]), **headers) == 403
     assert hub.game() is None
+
+
+def test_a_program_with_the_bearer_token_may_send_any_content_type_as_curl_does(hub):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+
+    assert new_game(hub, Authorization=f"Bearer {hub.token}", **form) == 200
+    assert new_game(hub, Authorization=f"Bearer {hub.token}", Cookie="other=1", **form) == 200
+
+
+def test_loading_the_page_gives_no_cookie_to_a_screen_that_is_not_paired(hub):
+    for headers in ({}, {"Cookie": f"battlekeep-{hub.settings.port}=guess"}):
+        assert "Set-Cookie" not in hub.request("GET", "/", headers=headers)[1]
+
+
+def test_a_same_site_cookie_from_an_older_hub_is_replaced_when_the_page_loads(screens, hub):
+    tablet = screens.blank()
+    old = {"name": f"battlekeep-{hub.settings.port}", "value": hub.token, "httpOnly": True, "sameSite": "Strict"}
+    tablet.context.add_cookies([old | {"url": hub.lan_url}])
+
+    tablet.goto(hub.lan_url)
+
+    [cookie] = tablet.context.cookies()
+    assert cookie["value"] == hub.token
+    assert cookie["sameSite"] != "Strict"
+
+
+def test_under_a_refused_name_a_browser_gets_a_page_and_a_program_gets_json(hub):
+    def ask(accept, host="castle-2.local"):
+        return hub.request("GET", f"/pair?token={hub.token}", headers={"Host": host, "Accept": accept})
+
+    status, headers, page = ask("text/html,*/*;q=0.8")
+    assert (status, headers.get_content_type(), headers["Set-Cookie"]) == (400, "text/html", None)
+    assert b"<b>castle-2.local</b>" in page
+    assert hub.token.encode() not in page
+    assert b"<i>" not in ask("text/html", host="<i>")[2]
+    assert json.loads(ask("*/*")[2])["error"]["code"] == "unknown-host"
+
+
+def test_the_page_for_a_refused_name_leads_to_the_scoreboard(screens, hub):
+    hub.restart(allow_hosts=[])
+    phone = screens.blank(PHONE)
+    phone.goto(hub.lan_url)
+    assert_well_made(phone, scrolls=True)
+
+    phone.get_by_role("link", name=hub.url).tap()
+
+    expect(phone.locator("#page > .page")).to_be_visible()
 
 
 def test_the_hub_answers_only_to_its_own_names(hub):
