@@ -55,7 +55,8 @@ def command(
         write_whole(card, invitation.card(data, where))
 
     if node is None:
-        click.echo(invitation.for_terminal(data, where))
+        # The installer captures this and shows it later, so the QR codes keep their colours in a pipe too.
+        click.echo(invitation.for_terminal(data, where), color=True)
         return
     first, *fallbacks = where.node_urls(data, node)
     click.echo(first.with_secret())
