@@ -4,6 +4,7 @@ from support.screens import expect
 from support.shell import button, expect_in_step, open_from_menu, set_hidden, wait_for
 
 # Headless Chromium has no voices. This one goes on with each sentence until the test ends it.
+# Like Safari, it loses a sentence that comes straight after a cancel().
 VOICE = """
 window.heard = [];
 window.voices = [
@@ -11,17 +12,23 @@ window.voices = [
   { name: "Local", lang: "en-GB", localService: true },
 ];
 let saying = null;
+let cancelling = 0;
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 window.finishSpeaking = () => { while (saying) { const said = saying; saying = null; said.onend(); } };
 Object.defineProperty(window, "speechSynthesis", { value: {
   getVoices: () => voices,
   speak(utterance) {
-    if (!utterance.text) return;
+    if (!utterance.text || cancelling) return;
     saying = utterance;
     heard.push(utterance.text);
     window.voice = utterance.voice.name;
   },
-  cancel() { if (saying) heard.push("(cut off)"); saying = null; },
+  cancel() {
+    if (saying) heard.push("(cut off)");
+    saying = null;
+    cancelling += 1;
+    setTimeout(() => (cancelling -= 1), 100);
+  },
 } });
 
 window.notes = 0;
@@ -35,13 +42,20 @@ HTMLMediaElement.prototype.play = function () { window.film = this; return play.
 GATE, TOWER, GENERAL = "blue-gate", "blue-tower-1", "blue-general"
 
 
+def wait_out_a_cancel(screen):
+    """A page's timers fire in order, so this one ends after the voice's own, however slow the machine is."""
+    screen.evaluate("new Promise((resolve) => setTimeout(resolve, 300))")
+
+
 def heard(screen):
+    wait_out_a_cancel(screen)
     return screen.evaluate("() => { finishSpeaking(); return heard; }")
 
 
 def touch(screen):
     button(screen, "Menu").tap()
     button(screen, "Close").tap()
+    wait_out_a_cancel(screen)
 
 
 def fell(hub, screen, figure):
@@ -74,6 +88,46 @@ def test_no_name_is_sent_to_a_remote_voice(tablet, hub):
     tablet.evaluate("voices.pop()")
     fell(hub, tablet, GATE)
     assert heard(tablet) == []
+
+
+def test_no_joke_voice_is_chosen_though_safari_marks_them_all_default(tablet):
+    def apple(name, family, lang="en-US"):
+        return {
+            "name": name,
+            "voiceURI": f"com.apple.{family}.{name}",
+            "lang": lang,
+            "localService": True,
+            "default": True,
+        }
+
+    def chosen(*voices):
+        script = "async (list) => { voices = list; return (await import('/static/app/voice.js')).localVoice().name; }"
+        return tablet.evaluate(script, list(voices))
+
+    jokes = apple("Albert", "speech.synthesis.voice"), apple("Grandpa", "eloquence.en-US")
+    daniel, samantha = apple("Daniel", "voice.compact", "en-GB"), apple("Samantha", "voice.compact")
+    assert chosen(*jokes, daniel, apple("Nicky", "ttsbundle"), samantha) == "Samantha"
+    assert chosen(*jokes, apple("Moira", "voice.compact", "en-IE")) == "Moira"
+    assert chosen(samantha | {"default": False}, apple("Ava", "voice.premium")) == "Ava"
+
+
+def test_the_call_after_one_that_is_cut_off_is_not_lost(tablet):
+    tablet.evaluate(
+        """async () => {
+          const { say, keepOnly } = await import("/static/app/voice.js");
+          say(1, "first");
+          say(2, "second");
+          keepOnly([2]);
+        }"""
+    )
+    assert heard(tablet) == ["first", "(cut off)", "second"]
+
+
+def test_safari_is_asked_to_sound_with_the_mute_switch_on(screens, hub):
+    tablet = screens.open(hub, script="navigator.audioSession = { type: 'auto' };")
+    assert tablet.evaluate("navigator.audioSession.type") == "auto"
+    touch(tablet)
+    assert tablet.evaluate("navigator.audioSession.type") == "playback"
 
 
 def test_nothing_sounds_before_the_first_tap_nor_is_saved_up_for_it(screens, hub):
@@ -206,3 +260,10 @@ def test_a_silent_film_keeps_the_screen_on_over_plain_http_until_the_game_ends(s
     for figure in hub.game()["can"]["hit"]:
         hub.act(type="remove", figure=figure)
     wait_for(tablet, "film.paused && !film.ended")
+
+
+def test_the_film_plays_where_wake_lock_is_refused(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub, script=FILM + "navigator.wakeLock = { request: () => Promise.reject(new Error()) };")
+    touch(tablet)
+    wait_for(tablet, "Boolean(window.film) && film.currentTime > 0 && !film.paused")

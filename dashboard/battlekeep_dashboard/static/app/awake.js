@@ -4,7 +4,7 @@
 import { h } from "../lib/dom.js";
 
 // eslint-disable-next-line no-restricted-properties -- used only where it exists
-const { wakeLock } = navigator;
+let { wakeLock } = navigator;
 
 let wanted = false;
 let lock = null;
@@ -14,8 +14,15 @@ function holdLock() {
   if (wanted && !lock && !document.hidden) {
     const asked = wakeLock.request("screen");
     const forget = () => lock === asked && (lock = null);
+    const useFilmInstead = () => {
+      forget();
+      // A hidden page is always refused, and may ask again when it is shown.
+      if (document.hidden) return;
+      wakeLock = null;
+      if (wanted) playFilm();
+    };
     lock = asked;
-    asked.then((sentinel) => sentinel.addEventListener("release", forget), forget);
+    asked.then((sentinel) => sentinel.addEventListener("release", forget), useFilmInstead);
   } else if (!wanted && lock) {
     lock.then((sentinel) => sentinel.release()).catch(() => {});
     lock = null;
@@ -44,4 +51,5 @@ document.addEventListener("visibilitychange", () => {
   else if (film && document.hidden) film.pause();
   else if (film && wanted) playFilm();
 });
-document.addEventListener("click", () => (wakeLock ? holdLock() : wanted && playFilm()), true);
+// On iOS a tap on anything but a control makes no click, and a screen that only watches has few controls.
+for (const type of ["click", "touchend"]) document.addEventListener(type, () => (wakeLock ? holdLock() : wanted && playFilm()), true);

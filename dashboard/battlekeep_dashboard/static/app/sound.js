@@ -5,6 +5,8 @@ import { pref } from "./prefs.js";
 import * as voice from "./voice.js";
 
 const Context = window.AudioContext || window.webkitAudioContext;
+// eslint-disable-next-line no-restricted-properties -- used only where it exists
+const { audioSession } = navigator;
 const TEST = "test";
 const RESUME_MS = 1000;
 
@@ -20,6 +22,8 @@ export function speaker(shell) {
 
   function openOutput() {
     if (!Context || muted()) return;
+    // Safari's "playback" sounds with the mute switch on. Older Safari does so only once awake.js has played its film.
+    if (audioSession) audioSession.type = "playback";
     if (!output) {
       const context = new Context();
       output = context.createDynamicsCompressor();

@@ -4,21 +4,40 @@
 const STALE_MS = 5000;
 // Safari sometimes never reports the end of an utterance.
 const LONGEST_MS = 8000;
+// Safari finishes a cancel() later, and then also drops whatever it was asked to say in the meantime.
+const AFTER_CANCEL_MS = 250;
+// Apple lists its joke and robot voices first. Their names are translated, but their URIs are not.
+const JOKE_URI = /^com\.apple\.(speech\.synthesis\.voice|eloquence)\./;
+const PLAIN_NAME = /^(Daniel|Samantha|Karen)/;
 
 const speech = window.speechSynthesis;
 let waiting = [];
 let speaking = null;
+let cancelTimer = null;
 
 // Chrome loads its voices only once it is asked for them.
 if (speech) speech.getVoices();
 
-/** An English voice on this device. A remote one would send the players' names to its maker. */
+/** An English voice on this device. A remote one would send the players' names to its maker. Android calls them all local. */
 export function localVoice() {
   const voices = speech ? speech.getVoices().filter((voice) => voice.localService && /^en/i.test(voice.lang)) : [];
   const own = voices.filter((voice) => voice.lang.replace("_", "-") === navigator.language);
-  // Apple lists its joke voices first.
-  const plain = voices.find((voice) => /^(Daniel|Samantha|Karen)/.test(voice.name));
-  return own.find((voice) => voice.default) || plain || own[0] || voices[0];
+  const ownFirst = [...own, ...voices];
+  // Safari marks every voice as the default, so the mark counts only when a single voice has it.
+  const defaults = own.filter((voice) => voice.default && !JOKE_URI.test(voice.voiceURI));
+  if (defaults.length === 1) return defaults[0];
+  return ownFirst.find((voice) => PLAIN_NAME.test(voice.name)) || ownFirst.find((voice) => !JOKE_URI.test(voice.voiceURI)) || ownFirst[0];
+}
+
+/** Stops the voice, and goes on to the next call after a short wait. */
+function cancel() {
+  if (speaking) finish();
+  speech.cancel();
+  clearTimeout(cancelTimer);
+  cancelTimer = setTimeout(() => {
+    cancelTimer = null;
+    speakNext();
+  }, AFTER_CANCEL_MS);
 }
 
 function finish() {
@@ -29,7 +48,7 @@ function finish() {
 function speakNext() {
   waiting = waiting.filter((call) => Date.now() - call.since < STALE_MS);
   const voice = localVoice();
-  if (speaking || !waiting.length || !voice) return;
+  if (speaking || cancelTimer || !waiting.length || !voice) return;
   const call = waiting.shift();
   const ended = () => {
     if (speaking !== call) return;
@@ -38,11 +57,7 @@ function speakNext() {
   };
   // Held on the call, or it may be collected before it ends.
   call.utterance = Object.assign(new SpeechSynthesisUtterance(call.text), { voice, lang: voice.lang, onend: ended, onerror: ended });
-  call.timer = setTimeout(() => {
-    finish();
-    speech.cancel();
-    speakNext();
-  }, LONGEST_MS);
+  call.timer = setTimeout(cancel, LONGEST_MS);
   speaking = call;
   speech.speak(call.utterance);
 }
@@ -55,16 +70,12 @@ export function say(key, text) {
 /** Drops every call but these, even in mid-sentence. */
 export function keepOnly(keys) {
   waiting = waiting.filter((call) => keys.includes(call.key));
-  if (speaking && !keys.includes(speaking.key)) {
-    finish();
-    speech.cancel();
-    speakNext();
-  }
+  if (speaking && !keys.includes(speaking.key)) cancel();
 }
 
 /** iOS speaks only after it has once been asked to from inside a tap. */
 export function unlockVoice() {
   if (!speech || speaking) return;
-  speech.cancel();
+  cancel();
   speech.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice: localVoice() || null, volume: 0 }));
 }

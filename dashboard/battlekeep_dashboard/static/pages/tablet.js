@@ -22,13 +22,13 @@ export function mount(root, shell) {
           "sound",
           "Sound",
           h("p", null, "Battlekeep calls out each hit, so that you can keep your eyes on the castle. Sound starts at your first tap, and needs one more after the tablet has slept."),
-          h("p", null, "An iPad's mute switch silences the effects, even with the volume up."),
+          h("p", null, "On an older iPad the mute switch can silence the effects, even with the volume up. For quiet, tap the speaker at the top."),
           button("Test the sound", () => shell.soundTest(), "primary", "sound"),
         ),
         card(
           "sun",
           "Keep the screen on",
-          h("p", null, "Battlekeep tries to keep the screen on during a game, but a tablet can overrule it. If yours still sleeps:"),
+          h("p", null, "Battlekeep tries to keep the screen on during a game, but a tablet can overrule it, above all when Battlekeep is opened from an iPad's home screen. If yours still sleeps:"),
           steps("Settings › Display & Brightness › Auto-Lock › Never. Switch off Low Power Mode.", "Settings › Display › Screen timeout › the longest."),
         ),
         card(
