@@ -14,7 +14,7 @@ from support.battlefield import standing
 from support.screens import PATIENCE_MS, SCROLLERS, STILL
 from support.waiting import until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 NOT_READY = (
     NoSuchElementException,
