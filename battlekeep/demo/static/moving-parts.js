@@ -2,10 +2,10 @@
 
 import { s } from "/static/lib/dom.js";
 import { at, fromMarkup, soldier, sprite } from "/static/playset/art.js";
+import { buttonAttributes, CHEST } from "/static/playset/figures.js";
 import { armyOf, isWalker, nameOf } from "/static/playset/pieces.js";
 import { HANDS, landing } from "./layout.js";
 
-const CHEST = 24;
 const BANG_MS = 600;
 const BASE = `<path d="M-17-2v3a17 5 0 0 0 34 0v-3" fill="currentColor"/><ellipse cy="-2" rx="17" ry="5" fill="currentColor"/>`;
 const AGAIN = `<circle r="14" fill="#fbf1d8"/><path d="M6.5-3a7 7 0 1 0 0 6M7.5-8.5V-2H1" fill="none" stroke-width="2.6"/>`;
@@ -18,22 +18,7 @@ const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;
 export function createPiece(name, home, n, onPress) {
   const walks = isWalker(name);
   const body = s("g", { class: "body" }, s("g", { class: `hop cc-${armyOf(name)}` }, fromMarkup(BASE), soldier(name)));
-  const button = s("rect", {
-    class: "spot",
-    role: "button",
-    tabindex: 0,
-    x: -26,
-    y: -CHEST - 29,
-    width: 52,
-    height: 56,
-    rx: 16,
-    onclick: onPress,
-    onkeydown(event) {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      if (!event.repeat) onPress();
-    },
-  });
+  const button = s("rect", { class: "spot", x: -26, y: -CHEST - 29, width: 52, height: 56, rx: 16, ...buttonAttributes(onPress) });
   const again = !walks && at({ x: 0, y: -CHEST + 4 }, s("g", { class: "again" }, fromMarkup(AGAIN)));
   const element = s("g", { class: walks ? "piece walker" : "piece", "data-piece": name }, button, again, body);
   const thrown = landing(home, n);

@@ -8,15 +8,20 @@ import { TOUCH_SIZE } from "./plan.js";
 /** From a figure's feet up to the middle of his touch area. */
 export const CHEST = 24;
 
-/** An invisible square that is a button for fingers, the keyboard and screen readers. Drawings take no touches. */
-export function touchArea(y, name, key, onPress) {
+/** The attributes that make an SVG shape a button for fingers, the keyboard and screen readers. */
+export function buttonAttributes(onPress) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     if (!event.repeat) onPress();
   };
+  return { role: "button", tabindex: 0, onclick: () => onPress(), onkeydown };
+}
+
+/** An invisible square that is a button. The drawings themselves take no touches. */
+export function touchArea(y, name, key, onPress) {
   const square = { x: -TOUCH_SIZE / 2, y: y - TOUCH_SIZE / 2, width: TOUCH_SIZE, height: TOUCH_SIZE, rx: 10 };
-  return s("rect", { class: "cc-target", ...square, role: "button", tabindex: 0, "aria-label": name, "data-key": key, onclick: () => onPress(), onkeydown });
+  return s("rect", { class: "cc-target", ...square, ...buttonAttributes(onPress), "aria-label": name, "data-key": key });
 }
 
 export function createFigure(name, feet, onPress) {
