@@ -12,7 +12,7 @@ from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 
 if TYPE_CHECKING:
-    from battlekeep_firmware.traces.survey import Habits
+    from battlekeep_firmware.traces.analysis import Habits
 
 
 @click.command("detect")
@@ -25,8 +25,8 @@ def command(trace: Path, node: str, table_path: Path | None, data: Path) -> None
 
     Prints one JSON line an event, and on standard error how each contact bounced and what was filtered out.
     """
+    from battlekeep_firmware.traces.analysis import survey
     from battlekeep_firmware.traces.reader import load_trace
-    from battlekeep_firmware.traces.survey import survey
     from battlekeep_hub.table.file import TableFile
 
     nodes = TableFile(data, table_path).table.nodes

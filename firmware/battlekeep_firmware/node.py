@@ -15,15 +15,13 @@ from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Config, Event, Status
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock, SystemClock
-from battlekeep_firmware.delivery.courier import Courier
-from battlekeep_firmware.delivery.link import Link
-from battlekeep_firmware.delivery.outbox import Outbox
-from battlekeep_firmware.delivery.outbox_file import Kept
+from battlekeep_firmware.delivery.link import Courier, Link
+from battlekeep_firmware.delivery.outbox import Kept, Outbox
 from battlekeep_firmware.folder import BROKER_ADDRESS, OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.reporter import Health, Reporter, Watched
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs
+from battlekeep_firmware.status_schedule import Health, Reporter, Watched
 from battlekeep_firmware.traces.recorder import Recorder
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.detector import Detector
-from battlekeep_firmware.sensing.nearness import Nearness
+from battlekeep_firmware.sensing.range_input import Nearness
 
 
 def run(lengths_ms, sensor="switch", hold_ms=None, start=0.0, looks=()):

@@ -14,7 +14,7 @@ import pytest
 
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.outbox_file import HEADING, Kept, read_outbox, spell
+from battlekeep_firmware.delivery.outbox import HEADING, Kept, read_outbox, spell
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
 from support.hub_end import HubEnd

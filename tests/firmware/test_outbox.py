@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery import outbox as outbox_module
-from battlekeep_firmware.delivery.courier import WINDOW, Courier
-from battlekeep_firmware.delivery.outbox import Outbox
-from battlekeep_firmware.delivery.outbox_file import HEADING, Kept, read_outbox, spell
+from battlekeep_firmware.delivery.link import WINDOW, Courier
+from battlekeep_firmware.delivery.outbox import HEADING, Kept, Outbox, read_outbox, spell
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "outbox-format-1"
 

@@ -11,9 +11,9 @@ from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi
 from battlekeep_firmware.hardware.virtual import VirtualHardware
+from battlekeep_firmware.sensing.contact import MAX_EDGES
 from battlekeep_firmware.sensing.inputs import Inputs
-from battlekeep_firmware.sensing.line import MAX_EDGES
-from battlekeep_firmware.traces.survey import survey
+from battlekeep_firmware.traces.analysis import survey
 from support.pin_libraries import install_lgpio, install_rpigpio, run_as_service
 
 TOWER, GATE, WALKER, FREE = 4, 11, 12, 22

@@ -8,7 +8,7 @@ import pytest
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.hardware import vl53l0x
 from battlekeep_firmware.hardware.pi import PiHardware
-from battlekeep_firmware.sensing import range_thread, ranger
+from battlekeep_firmware.sensing import range_input
 from battlekeep_firmware.sensing.inputs import Inputs
 from support.i2c_bus import NO_TARGET, Bus, Chip
 from support.pin_libraries import run_as_service
@@ -37,7 +37,7 @@ class Bench:
 
 @pytest.fixture
 def start(monkeypatch):
-    monkeypatch.setattr(range_thread, "RETRY_S", 0.1)
+    monkeypatch.setattr(range_input, "RETRY_S", 0.1)
     benches = []
 
     def start(*chips, **wiring):
@@ -167,7 +167,7 @@ def test_a_target_whose_sensor_fails_is_a_fault_and_never_a_hit(start, trouble, 
 
 
 def test_a_stuck_bus_is_a_fault_and_holds_up_neither_a_switch_nor_a_rewiring(start, monkeypatch):
-    monkeypatch.setattr(ranger, "BUS_STUCK_AFTER_S", 1.0)
+    monkeypatch.setattr(range_input, "BUS_STUCK_AFTER_S", 1.0)
     bench = start(Chip(), guard=GUARD)
     bench.reads(guard="set")
     bench.bus.free.clear()

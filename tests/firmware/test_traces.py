@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
 from battlekeep_firmware.traces import recorder as recorder_module
+from battlekeep_firmware.traces.analysis import survey
 from battlekeep_firmware.traces.reader import load_trace, read_trace
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES, Recorder
-from battlekeep_firmware.traces.survey import survey
 
 PLAIN = "seconds,pin,level\n0.00005,4,1\n1.25,17,0\n"
 EDGES = [(0.00005, 4, 1), (1.25, 17, 0)]

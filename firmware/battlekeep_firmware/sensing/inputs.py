@@ -8,12 +8,10 @@ from typing import Any
 from battlekeep_common.protocol.messages import Level
 from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.sensing.contact import Contact, OnEdge
+from battlekeep_firmware.sensing.contact import Contact, Line, OnEdge
 from battlekeep_firmware.sensing.detector import Change, rest_level
-from battlekeep_firmware.sensing.line import Line
 from battlekeep_firmware.sensing.plan import Plan, plan_of
-from battlekeep_firmware.sensing.range_thread import RangeThread
-from battlekeep_firmware.sensing.ranger import Ranger
+from battlekeep_firmware.sensing.range_input import Ranger, RangeThread
 from battlekeep_firmware.sensing.watch import Watch
 
 REREAD_EVERY_S = 0.25

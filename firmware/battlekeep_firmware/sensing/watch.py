@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.sensing.line import Line
+from battlekeep_firmware.sensing.contact import Line
 
 # The sensors page asks four times a second, so a change that is shown for this long cannot slip between two looks.
 SHOW_FOR_S = 0.6
