@@ -12,7 +12,7 @@ from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 
 if TYPE_CHECKING:
-    from battlekeep_firmware.traces.analysis import Habits
+    from battlekeep_firmware.traces.analysis import ContactStats
 
 
 @click.command("detect")
@@ -25,7 +25,7 @@ def command(trace: Path, node: str, table_path: Path | None, data: Path) -> None
 
     Prints one JSON line an event, and on standard error how each contact bounced and what was filtered out.
     """
-    from battlekeep_firmware.traces.analysis import survey
+    from battlekeep_firmware.traces.analysis import analyse_trace
     from battlekeep_firmware.traces.reader import load_trace
     from battlekeep_hub.table.file import TableFile
 
@@ -33,28 +33,28 @@ def command(trace: Path, node: str, table_path: Path | None, data: Path) -> None
     if (node := plain_name(node, "node")) not in nodes:
         remedy = f"Give one of: {', '.join(nodes)}." if nodes else "Give a --table that has some."
         raise BadInput(f"The table has no node named {node}. {remedy}")
-    found = survey(load_trace(trace), nodes[node])
-    for change in found.changes:
-        click.echo(json.dumps({"seconds": round(change.decided, 6), "input": change.input, "kind": change.kind}))
-    for name, habits in found.habits.items():
-        if habits.edges:
-            click.echo(f"{name} (GPIO{habits.spec.pin}, hold_ms {habits.spec.hold_ms:g}): {_tell(habits)}", err=True)
-    if still := [name for name, habits in found.habits.items() if not habits.edges]:
+    found = analyse_trace(load_trace(trace), nodes[node])
+    for event in found.events:
+        click.echo(json.dumps({"seconds": round(event.decided_at, 6), "input": event.input, "kind": event.kind}))
+    for name, stats in found.stats.items():
+        if stats.edges:
+            click.echo(f"{name} (GPIO{stats.spec.pin}, hold_ms {stats.spec.hold_ms:g}): {_describe(stats)}", err=True)
+    if still := [name for name, stats in found.stats.items() if not stats.edges]:
         click.echo(f"Never moved: {', '.join(still)}.", err=True)
     if found.stray_pins:
         pins = ", ".join(f"GPIO{pin}" for pin in sorted(found.stray_pins))
         click.echo(f"Left out, since no enabled input of {node} uses them: {pins}.", err=True)
 
 
-def _tell(habits: "Habits") -> str:
-    hits = _count(habits.hits, "hit")
-    if habits.briefest_hit_s < math.inf:
-        hits += f", the briefest {_ms(habits.briefest_hit_s)}"
+def _describe(stats: "ContactStats") -> str:
+    hits = _count(stats.hits, "hit")
+    if stats.briefest_hit_s < math.inf:
+        hits += f", the briefest {_ms(stats.briefest_hit_s)}"
     filtered = "nothing"
-    if habits.filtered:
-        filtered = f"{_count(habits.filtered, 'pulse')}, the longest {_ms(habits.longest_filtered_s)}"
-    chatter = f"; chattered into a fault {_count(habits.faults, 'time')}" if habits.faults else ""
-    return f"{hits}; longest bounce {_ms(habits.longest_bounce_s)}; filtered out {filtered}{chatter}."
+    if stats.filtered:
+        filtered = f"{_count(stats.filtered, 'pulse')}, the longest {_ms(stats.longest_filtered_s)}"
+    chatter = f"; chattered into a fault {_count(stats.faults, 'time')}" if stats.faults else ""
+    return f"{hits}; longest bounce {_ms(stats.longest_bounce_s)}; filtered out {filtered}{chatter}."
 
 
 def _count(number: int, noun: str) -> str:

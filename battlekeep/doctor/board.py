@@ -78,7 +78,7 @@ def _rows(machine: Machine, path: str) -> list[list[str]]:
 
 
 def _throttle_flags(machine: Machine) -> int | None:
-    """From the firmware if it will say. The kernel's alarm is the last resort: it knows only the present."""
+    """The Pi's under-voltage flags. The kernel's alarm is tried last, because it forgets an earlier dip."""
     reports = [machine.read(path) for path in machine.find("sys/devices/platform/soc*/*firmware/get_throttled")]
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         command = [str(machine.root / "usr/bin/vcgencmd"), "get_throttled"]

@@ -16,7 +16,7 @@ from battlekeep_firmware.delivery.broker_address import read_address
 from battlekeep_firmware.folder import BROKER_ADDRESS
 from battlekeep_hub.access.secrets import Secrets
 
-PATIENCE_S = 8.0
+TIMEOUT_S = 8.0
 
 
 def check_broker(given: BrokerUrl | None, data: Path, table: str, node: str | None) -> Iterator[Finding]:
@@ -30,9 +30,9 @@ def check_broker(given: BrokerUrl | None, data: Path, table: str, node: str | No
     subscription = topic(user_table, user_node, "ack") if user_node else topic(table, "+", "status")
     if node and user_node and user_node != node:
         yield Finding("FAIL", "Broker", f"The URL is {user_node}'s. Use the one from `battlekeep pair {node}`.")
-    elif trouble := _try(url, url.host, subscription):
+    elif trouble := _log_in(url, url.host, subscription):
         saved = (read_address(path, url) for path in data.glob(f"nodes/{node or '*'}/{BROKER_ADDRESS}"))
-        if (address := next(filter(None, saved), None)) and not _try(url, address, subscription):
+        if (address := next(filter(None, saved), None)) and not _log_in(url, address, subscription):
             trouble = (
                 f"The name {url.host} does not lead to the broker, which still answers at {address}. The node uses "
                 "that address meanwhile. Avahi may have renamed the hub: run `battlekeep doctor` there."
@@ -57,15 +57,15 @@ def _own_broker(data: Path) -> BrokerUrl | None:
     return None
 
 
-def _try(url: BrokerUrl, host: str, subscription: str) -> str | None:
-    """What went wrong, if anything."""
-    # The finding says it once.
+def _log_in(url: BrokerUrl, host: str, subscription: str) -> str | None:
+    """Log in at `host`, and return what went wrong, if anything."""
+    # Silence the connection's own warning, which would repeat the finding.
     connection.log.setLevel(logging.ERROR)
     attempt = connection.Connection(url, [subscription], lambda _topic, _payload: None, lambda _connected: None)
     attempt.hosts = [host]
     attempt.start()
     try:
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + TIMEOUT_S
         while time.monotonic() < deadline:
             if attempt.connected or attempt.trouble:
                 return attempt.trouble

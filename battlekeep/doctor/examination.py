@@ -18,7 +18,7 @@ from battlekeep_hub.table.file import TableFile
 def examine(
     machine: Machine, data: Path, table_path: Path | None, broker: BrokerUrl | None, node: str | None, pins: str
 ) -> Iterator[Finding]:
-    # A second Pi has no table file, only what its hub sent it, so that comes first unless a file is named.
+    # A second Pi has no table file, so prefer the node's saved wiring unless a node and a file are both named.
     inputs = None if node and table_path else saved_inputs(data, node)
     table_name = "table"
     try:

@@ -1,4 +1,4 @@
-"""The machine under examination. Everything is read below `root`."""
+"""The machine that is being checked. Every file is read below `root`, so that a test can make up a Pi."""
 
 import contextlib
 import glob

@@ -9,7 +9,7 @@ from battlekeep.doctor.finding import Finding
 from battlekeep.doctor.machine import Machine
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi, vl53l0x
-from battlekeep_firmware.sensing.plan import Plan
+from battlekeep_firmware.sensing.plan import SensingPlan
 
 # Each interface, the file that shows it to be on, the GPIOs that it then holds, and its name to raspi-config.
 PIN_HOLDERS = (
@@ -23,7 +23,7 @@ REPLACE_RPIGPIO = (
 )
 
 
-def check_pins(machine: Machine, library: str, plan: Plan | None) -> Iterator[Finding]:
+def check_pins(machine: Machine, library: str, plan: SensingPlan | None) -> Iterator[Finding]:
     try:
         yield Finding("ok", "Pins", f"{_library(machine, library)}, with gpiozero {version('gpiozero')}.")
     except CannotRun as error:
@@ -52,8 +52,8 @@ def _library(machine: Machine, library: str) -> str:
     return library
 
 
-def check_i2c(machine: Machine, plan: Plan | None) -> Iterator[Finding]:
-    """With no plan, nobody knows whether this Pi is meant to have a range sensor."""
+def check_i2c(machine: Machine, plan: SensingPlan | None) -> Iterator[Finding]:
+    """`plan` is None if this Pi's wiring is unknown. A missing bus or driver is then only a note."""
     ranges = {name: spec for name, spec in plan.inputs.items() if spec.sensor == "range"} if plan else {}
     try:
         if not machine.find("dev/i2c-1"):

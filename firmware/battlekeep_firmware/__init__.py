@@ -1,1 +1,1 @@
-"""A sensor node: pins in, events out."""
+"""A sensor node: it watches pins and range sensors, and sends sensor events to the hub."""

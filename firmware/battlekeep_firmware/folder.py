@@ -1,4 +1,4 @@
-"""A node's own folder, which one process holds at a time."""
+"""The files in a node's folder, and the lock that keeps a second process out of it."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ def claim(folder: Path, name: str) -> contextlib.AbstractContextManager[object]:
         held = lock(path)
     except OSError as error:
         if _missing(path):
-            # A full or read-only disk, on which no node holds the lock. The outbox reports it, and sensing goes on.
+            # The disk is too full or read-only to make a lock, so no node holds one. The outbox reports the disk.
             return contextlib.nullcontext()
         raise CannotRun(
             f"The node cannot use {folder} ({error.strerror}). Run it as that folder's owner, or give another --data."
@@ -31,7 +31,7 @@ def claim(folder: Path, name: str) -> contextlib.AbstractContextManager[object]:
 
 
 def _missing(path: Path) -> bool:
-    """Known not to be there, and not merely out of sight."""
+    """True only if the file does not exist. False if we merely lack the permission to look."""
     try:
         os.stat(path)
     except OSError as error:

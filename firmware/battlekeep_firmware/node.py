@@ -15,13 +15,13 @@ from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Config, Event, Status
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock, SystemClock
-from battlekeep_firmware.delivery.link import Courier, Link
-from battlekeep_firmware.delivery.outbox import Kept, Outbox
+from battlekeep_firmware.delivery.link import EventSender, Link
+from battlekeep_firmware.delivery.outbox import Outbox, SavedEvent
 from battlekeep_firmware.folder import BROKER_ADDRESS, OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs
-from battlekeep_firmware.status_schedule import Health, Reporter, Watched
+from battlekeep_firmware.status_schedule import Health, StatusSchedule, WatchedLevels
 from battlekeep_firmware.traces.recorder import Recorder
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def _nothing() -> None:
 
 
 class Node:
-    """Starts once. To restart, make another on the same folder and hardware.
+    """A node can be started only once. To restart, make another with the same folder and hardware.
 
     `heartbeat` is called by the working loop several times a second, and `on_wired` once, as sensing begins.
     If the loop fails, the node goes offline, `failure` holds the cause, and `on_failure` is called.
@@ -56,8 +56,7 @@ class Node:
     ) -> None:
         self.name = name
         self.boot = secrets.token_hex(6)
-        self.wiring: dict[str, InputSpec] | None = None
-        """What it senses by. None until it has a wiring."""
+        self.wiring: dict[str, InputSpec] | None = None  # None until the hub or the saved copy gives one.
         self.failure: Exception | None = None
         self._folder = folder
         self._heartbeat, self._on_wired, self._on_failure = heartbeat, on_wired, on_failure
@@ -66,7 +65,7 @@ class Node:
         self._recorder = Recorder(record)
         self._inputs = Inputs(hardware, self._woken.set, self._recorder.edge)
         self._link = Link(broker, table, name, self.boot, self._woken.set)
-        self._reporter = Reporter()
+        self._schedule = StatusSchedule()
         self._session: object | None = None
         self._digest: str | None = None
         self._watching = self._stopping = False
@@ -75,11 +74,11 @@ class Node:
         self._thread = threading.Thread(target=self._run, name=f"node-{name}", daemon=True)
 
     def start(self) -> None:
-        """Returns once it senses by its saved wiring, if it has one. It needs no hub for that."""
+        """Start the loop. If there is a saved wiring, the node is sensing when this returns, with or without a hub."""
         with contextlib.ExitStack() as opened:
             opened.enter_context(claim(self._folder, self.name))
             self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / OUTBOX)))
-            self._courier = Courier(self._outbox, self._send)
+            self._sender = EventSender(self._outbox, self._send)
             self._saved = SavedWiring(self._folder / WIRING)
             self._recorder.open()
             opened.callback(self._recorder.close)
@@ -103,56 +102,56 @@ class Node:
             with self._opened:
                 while not self._stopping:
                     self._woken.clear()
-                    due = self._work()
+                    due_at = self._run_once()
                     self._heartbeat()
                     if not self._stopping:
-                        self._woken.wait(max(0.0, due - time.monotonic()))
-                self._sense()
+                        self._woken.wait(max(0.0, due_at - time.monotonic()))
+                self._sense_and_save()
         except Exception as error:
-            # Offline is the truth now, and a supervisor can start it afresh.
+            # The link has closed, so the hub shows the node as offline. systemd can start it again.
             log.exception("The node's loop failed")
             self.failure = error
             self._on_failure()
 
-    def _work(self) -> float:
-        """One round. Returns when the next is due."""
-        self._sense()
+    def _run_once(self) -> float:
+        """One round of the loop. Returns the time at which the next is due."""
+        self._sense_and_save()
         now = time.monotonic()
         while self._link.acks:
             ack = self._link.acks.popleft()
-            self._courier.acknowledge((ack.boot, ack.seq), now)
+            self._sender.acknowledge((ack.boot, ack.seq), now)
         if self._link.session is not self._session:
             self._session = self._link.session
-            self._courier.start_over()
-            self._reporter.start_over()
+            self._sender.start_over()
+            self._schedule.start_over()
             self._report(now)
         if self._session:
-            self._courier.send(now)
+            self._sender.send(now)
         if self._link.configs:
             self._configure(self._link.configs.popleft(), now)
-        if now >= self._outbox.due:
+        if now >= self._outbox.due_at:
             self._outbox.tidy(now)
-        if now >= self._saved.due:
+        if now >= self._saved.due_at:
             self._saved.write(now)
         self._recorder.flush()
-        status_due = self._report(time.monotonic())
-        return min(self._inputs.due, self._courier.due, self._outbox.due, status_due)
+        status_due_at = self._report(time.monotonic())
+        return min(self._inputs.due_at, self._sender.due_at, self._outbox.due_at, status_due_at)
 
-    def _sense(self) -> None:
-        # No status is built between a detector's change and this commit, so none shows a level without its event.
-        if changes := self._inputs.poll():
+    def _sense_and_save(self) -> None:
+        # Events are saved as soon as they are detected, so no status can show a level before its event is numbered.
+        if detected := self._inputs.poll():
             now = time.monotonic()
-            offset = self._clock.now() - now
+            clock, offset = self._clock.boot_id, self._clock.now() - now
             events = [
-                Kept(self.boot, seq, change.input, change.kind, self._clock.boot_id, round(change.at + offset, 6))
-                for seq, change in enumerate(changes, self._seq + 1)
+                SavedEvent(self.boot, seq, event.input, event.kind, clock, round(event.edge_at + offset, 6))
+                for seq, event in enumerate(detected, self._seq + 1)
             ]
             self._seq += len(events)
             self._outbox.add(events, now)
 
-    def _send(self, event: Kept) -> None:
+    def _send(self, event: SavedEvent) -> None:
         now, clock = self._clock.now(), self._clock.boot_id
-        age_ms = max(0, round((now - event.at) * 1000)) if event.clock == clock else None
+        age_ms = max(0, round((now - event.edge_at) * 1000)) if event.clock == clock else None
         self._link.publish(Event(event.boot, event.seq, event.input, event.kind, age_ms, round(now * 1000), clock))
 
     def _configure(self, config: Config, now: float) -> None:
@@ -172,21 +171,21 @@ class Node:
             self._on_wired()
 
     def _report(self, now: float) -> float:
-        """Send a status if one is due. Returns when the next is."""
+        """Send a status if one is due. Returns the time at which the next is due."""
         inputs, pending = self._inputs, len(self._outbox.events)
         problems = [text for part in (self._outbox, self._saved, inputs, self._recorder) for text in part.problems()]
         health = Health(self._digest, inputs.faults(), problems, inputs.starting())
-        self._reporter.log(health)
+        self._schedule.log(health)
         if not self._session:
             return math.inf
         watched = (inputs.watch.levels(), inputs.ranges()) if self._watching else None
-        if self._reporter.due(health, watched, pending, now) <= now:
+        if self._schedule.due_at(health, watched, pending, now) <= now:
             self._link.publish(self._status(health, watched, pending))
-            self._reporter.sent(health, watched, pending, now)
+            self._schedule.sent(health, watched, pending, now)
             inputs.watch.reported(now)
-        return self._reporter.due(health, watched, pending, now)
+        return self._schedule.due_at(health, watched, pending, now)
 
-    def _status(self, health: Health, watched: Watched | None, pending: int) -> Status:
+    def _status(self, health: Health, watched: WatchedLevels | None, pending: int) -> Status:
         return Status(
             online=True,
             boot=self.boot,

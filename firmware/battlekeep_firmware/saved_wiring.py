@@ -1,4 +1,4 @@
-"""The node's copy of its wiring, from which it senses when it starts without its hub."""
+"""The node's saved copy of its wiring, which lets it start sensing without the hub."""
 
 import math
 from pathlib import Path
@@ -31,11 +31,10 @@ def read_wiring(path: Path) -> Wiring:
 class SavedWiring:
     def __init__(self, path: Path) -> None:
         self.wiring: Wiring | None = None
-        self.due = math.inf
-        """When to call `write` again."""
+        self.due_at = math.inf  # When to call `write` again, after it has failed.
         self._path = path
         self._damaged = False
-        self._notices: dict[str, str] = {}
+        self._problems: dict[str, str] = {}
         try:
             self.wiring = read_wiring(path)
         except FileNotFoundError:
@@ -45,12 +44,12 @@ class SavedWiring:
             self.write(0.0)
 
     def problems(self) -> list[str]:
-        return list(self._notices.values())
+        return list(self._problems.values())
 
     def keep(self, config: Config, now: float) -> None:
         """Writes only when the inputs differ, so that opening the sensors page does not wear the SD card."""
         if self.wiring is None or self.wiring.inputs != config.inputs:
-            # A node starts unwatched, so it must not start with a digest that says otherwise.
+            # `watch` is off after a restart, so a digest that was made with it on would be untrue then.
             self.wiring = Wiring(1, None if config.watch else config.digest, config.inputs)
             self.write(now)
 
@@ -59,18 +58,18 @@ class SavedWiring:
             if self._damaged:
                 aside = set_aside(self._path)
                 self._damaged = False
-                self._notices["damaged"] = (
+                self._problems["damaged"] = (
                     f"The saved wiring was damaged, and is kept as {aside.name}. Nothing was sensed until the hub "
                     "sent it again."
                 )
             if self.wiring:
                 write_whole(self._path, msgspec.json.encode(self.wiring))
         except OSError as error:
-            self.due = now + RETRY_S
-            self._notices["disk"] = (
+            self.due_at = now + RETRY_S
+            self._problems["disk"] = (
                 f"The wiring cannot be saved on this node's disk ({error.strerror}), so after a restart it will "
                 f"need the hub. {DISK_REMEDY}"
             )
         else:
-            self.due = math.inf
-            self._notices.pop("disk", None)
+            self.due_at = math.inf
+            self._problems.pop("disk", None)

@@ -1,4 +1,4 @@
-"""Decides when a node sends its status, and logs what changes in it."""
+"""Decides when a node sends its status, and logs faults and problems as they come and go."""
 
 import logging
 import math
@@ -14,39 +14,39 @@ STARTING_S = 0.5
 
 
 class Health(NamedTuple):
-    """The part of a status that the hub should hear of at once. Levels are not in it: events carry those."""
+    """The part of a status that is sent as soon as it changes. Levels are not in it, because events report those."""
 
     digest: str | None
     faults: dict[str, str]
     problems: list[str]
-    starting: int
+    starting: int  # How many range sensors have yet to give a level.
 
 
-Watched = tuple[dict[str, int], dict[str, int | None]]
-"""The free pins and the ranges."""
+WatchedLevels = tuple[dict[str, int], dict[str, int | None]]
+"""The level of each free pin, and the millimetres of each range input."""
 
 
-class Reporter:
+class StatusSchedule:
     def __init__(self) -> None:
         self._sent_at = -math.inf
         self._health = self._logged = Health(None, {}, [], 0)
-        self._watched: Watched | None = None
+        self._watched: WatchedLevels | None = None
         self._pending = 0
         self._changed_at = math.inf
 
     def start_over(self) -> None:
         self._sent_at = -math.inf
 
-    def due(self, health: Health, watched: Watched | None, pending: int, now: float) -> float:
-        due = self._sent_at + STATUS_EVERY_S
+    def due_at(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> float:
+        due_at = self._sent_at + STATUS_EVERY_S
         if self._pending and not pending:
             return now
         if health != self._health:
             self._changed_at = min(self._changed_at, now)
-            return min(due, self._changed_at + (STARTING_S if health.starting else 0))
-        return due if watched == self._watched else self._sent_at + WATCH_EVERY_S
+            return min(due_at, self._changed_at + (STARTING_S if health.starting else 0))
+        return due_at if watched == self._watched else self._sent_at + WATCH_EVERY_S
 
-    def sent(self, health: Health, watched: Watched | None, pending: int, now: float) -> None:
+    def sent(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> None:
         self._health, self._watched, self._pending = health, watched, pending
         self._sent_at, self._changed_at = now, math.inf
 

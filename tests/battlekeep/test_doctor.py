@@ -186,7 +186,7 @@ def test_the_hubs_own_password_goes_to_no_other_broker(pi, hub, mosquitto):
 
 
 def test_a_port_that_is_no_broker_is_named(pi, monkeypatch):
-    monkeypatch.setattr(broker, "PATIENCE_S", 0.3)
+    monkeypatch.setattr(broker, "TIMEOUT_S", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         assert "does not answer as an MQTT broker" in pi.failure(url=BrokerUrl(*silent.getsockname()))
 

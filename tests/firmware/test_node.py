@@ -14,7 +14,7 @@ import pytest
 
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.outbox import HEADING, Kept, read_outbox, spell
+from battlekeep_firmware.delivery.outbox import HEADING, SavedEvent, encode_lines, read_outbox
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
 from support.hub_end import HubEnd
@@ -150,8 +150,8 @@ def test_a_node_without_its_broker_senses_by_its_saved_wiring(rig):
 
 
 def test_a_backlog_drains_in_order(rig):
-    backlog = [Kept("old", seq, "gate", "hit", "another boot", 1.0) for seq in range(1, 2001)]
-    (rig.folder / "outbox").write_bytes(HEADING + spell(backlog))
+    backlog = [SavedEvent("old", seq, "gate", "hit", "another boot", 1.0) for seq in range(1, 2001)]
+    (rig.folder / "outbox").write_bytes(HEADING + encode_lines(backlog))
     assert rig.start()["pending"] == 2000
     until(lambda: len(rig.hub.heard) > 2000, timeout=120)
     rig.hub.status(lambda status: status["pending"] == 0)
@@ -226,7 +226,9 @@ def test_a_damaged_file_is_set_aside_and_reported(rig, name):
 
 
 def test_on_a_read_only_disk_the_backlog_and_new_hits_are_still_sent(rig, monkeypatch):
-    (rig.folder / "outbox").write_bytes(HEADING + spell([Kept("old", 1, "gate", "hit", "another boot", 1.0)]))
+    (rig.folder / "outbox").write_bytes(
+        HEADING + encode_lines([SavedEvent("old", 1, "gate", "hit", "another boot", 1.0)])
+    )
     real_open = os.open
 
     def read_only(path, flags, *more, **named):

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery import outbox as outbox_module
-from battlekeep_firmware.delivery.link import WINDOW, Courier
-from battlekeep_firmware.delivery.outbox import HEADING, Kept, Outbox, read_outbox, spell
+from battlekeep_firmware.delivery.link import MAX_IN_FLIGHT, EventSender
+from battlekeep_firmware.delivery.outbox import HEADING, Outbox, SavedEvent, encode_lines, read_outbox
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "outbox-format-1"
 
 
 def events(*seqs):
-    return [Kept("boot", seq, "gate", "hit", "clock", seq / 2) for seq in seqs]
+    return [SavedEvent("boot", seq, "gate", "hit", "clock", seq / 2) for seq in seqs]
 
 
 def seqs(outbox):
@@ -32,7 +32,7 @@ def test_an_outbox_of_format_1_opens_whole(path):
     shutil.copy(FIXTURE, path)
     outbox = Outbox(path)
     assert outbox.problems() == []
-    assert [(e.boot, e.seq, e.input, e.kind, e.clock[:8], e.at) for e in outbox.events.values()] == [
+    assert [(e.boot, e.seq, e.input, e.kind, e.clock[:8], e.edge_at) for e in outbox.events.values()] == [
         ("9f2c41", 2, "gate", "hit", "5d0e7c1a", 95.5),
         ("9f2c41", 3, "gate", "set", "5d0e7c1a", 120.25),
         ("07be55", 1, "blue-walker-1", "hit", "b7a9d402", 12.0),
@@ -45,12 +45,12 @@ def test_an_event_costs_one_sync_and_an_acknowledgement_none(path, monkeypatch):
     monkeypatch.setattr(os, "fsync", syncs.append)
     outbox.add(events(1), 0)
     outbox.acknowledge(("boot", 1), 0)
-    outbox.tidy(outbox.due)
+    outbox.tidy(outbox.due_at)
     assert (syncs, read_outbox(path).events) == ([[("boot", 1)]], {})
 
 
 def test_a_power_cut_at_any_byte_keeps_every_whole_event_and_is_no_damage(path):
-    lines = [spell([event]) for event in events(1, 2)]
+    lines = [encode_lines([event]) for event in events(1, 2)]
     for cut in range(len(lines[1]) - 1):
         path.write_bytes(HEADING + lines[0] + lines[1][:cut] + b"\0" * (cut % 2))
         outbox = Outbox(path)
@@ -60,7 +60,7 @@ def test_a_power_cut_at_any_byte_keeps_every_whole_event_and_is_no_damage(path):
 
 
 def test_a_damaged_outbox_is_set_aside_and_its_sound_events_are_kept(path):
-    damaged = HEADING + spell(events(1, 2, 3)).replace(b'"seq":2', b'"seq":7')
+    damaged = HEADING + encode_lines(events(1, 2, 3)).replace(b'"seq":2', b'"seq":7')
     path.write_bytes(damaged)
     outbox = Outbox(path)
     assert seqs(outbox) == [1, 3]
@@ -71,7 +71,7 @@ def test_a_damaged_outbox_is_set_aside_and_its_sound_events_are_kept(path):
 
 @given(st.binary(max_size=300), st.integers(0, 400))
 def test_no_bytes_stop_an_outbox_from_opening_or_invent_an_event(junk, where):
-    whole = HEADING + spell(events(1, 2, 3))
+    whole = HEADING + encode_lines(events(1, 2, 3))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "outbox")
         path.write_bytes(whole[:where] + b"?" + junk + whole[where:])
@@ -113,32 +113,32 @@ def test_a_backlog_has_a_limit_and_says_when_it_is_reached(path, monkeypatch):
 def backlog(path):
     outbox, sent = Outbox(path), []
     outbox.add(events(*range(1, 10_001)), 0)
-    return Courier(outbox, lambda event: sent.append(event.seq)), sent
+    return EventSender(outbox, lambda event: sent.append(event.seq)), sent
 
 
 def test_a_backlog_goes_out_in_order_once_each_and_a_window_at_a_time(backlog):
-    courier, sent = backlog
+    sender, sent = backlog
     for seq in range(1, 10_001):
         # A hub on a slow SD card: 20 ms a commit.
-        courier.send(now := seq * 0.02)
-        assert len(sent) == min(seq - 1 + WINDOW, 10_000)
-        courier.acknowledge(("boot", seq), now)
+        sender.send(now := seq * 0.02)
+        assert len(sent) == min(seq - 1 + MAX_IN_FLIGHT, 10_000)
+        sender.acknowledge(("boot", seq), now)
     assert sent == list(range(1, 10_001))
 
 
 def test_a_silent_hub_is_asked_less_and_less_often(backlog):
-    courier, sent = backlog
+    sender, sent = backlog
     times = [0]
     for _ in range(6):
-        courier.send(times[-1])
-        times.append(courier.due)
+        sender.send(times[-1])
+        times.append(sender.due_at)
     assert times == [0, 0.25, 0.75, 1.75, 3.75, 5.75, 7.75]
-    assert sent == list(range(1, WINDOW + 1)) * 6
+    assert sent == list(range(1, MAX_IN_FLIGHT + 1)) * 6
 
 
 def test_one_lost_event_is_sent_again_though_the_others_keep_being_answered(backlog):
-    courier, sent = backlog
+    sender, sent = backlog
     for seq in range(2, 150):
-        courier.send(now := seq * 0.02)
-        courier.acknowledge(("boot", seq), now)
+        sender.send(now := seq * 0.02)
+        sender.acknowledge(("boot", seq), now)
     assert sent.count(1) == 2

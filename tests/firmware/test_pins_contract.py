@@ -13,7 +13,7 @@ from battlekeep_firmware.hardware import pi
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.contact import MAX_EDGES
 from battlekeep_firmware.sensing.inputs import Inputs
-from battlekeep_firmware.traces.analysis import survey
+from battlekeep_firmware.traces.analysis import analyse_trace
 from support.pin_libraries import install_lgpio, install_rpigpio, run_as_service
 
 TOWER, GATE, WALKER, FREE = 4, 11, 12, 22
@@ -45,7 +45,7 @@ class Bench:
             case "rpigpio":
                 self.wires = install_rpigpio(monkeypatch)
                 self.hardware = pi.open_rpigpio()
-        self.changes, self.broken, self.polling = [], False, True
+        self.events, self.broken, self.polling = [], False, True
         self.recorded = []
         self.inputs = Inputs(self.hardware, self._wake, lambda *edge: self.recorded.append(edge))
         self.wires.drive(TOWER, 0)
@@ -63,10 +63,10 @@ class Bench:
     def wait(self, ms):
         end = self.now + ms / 1000
         while self.polling:
-            self.changes += self.inputs.poll()
-            if self.inputs.due > end:
+            self.events += self.inputs.poll()
+            if self.inputs.due_at > end:
                 break
-            self.now = max(self.now, self.inputs.due)
+            self.now = max(self.now, self.inputs.due_at)
         self.now = end
 
     def pulses(self, pin, first, *lengths_ms):
@@ -77,7 +77,7 @@ class Bench:
 
     @property
     def happened(self):
-        return [(change.input, change.kind) for change in self.changes]
+        return [(change.input, change.kind) for change in self.events]
 
 
 @pytest.fixture(params=["mock", "lgpio", "rpigpio"])
@@ -101,7 +101,7 @@ def test_a_hit_is_dated_at_its_edge_and_decided_as_its_hold_ends(bench):
     assert bench.happened == []
     bench.wait(0.2)
     assert bench.happened == [("tower", "hit")]
-    assert bench.changes[0].at == pytest.approx(opened, abs=1e-6)
+    assert bench.events[0].edge_at == pytest.approx(opened, abs=1e-6)
 
 
 def test_a_2_ms_tap_counts_and_a_50_microsecond_spike_does_not(bench):
@@ -215,7 +215,7 @@ def test_a_spike_whose_second_edge_is_missed_is_no_hit(bench):
     bench.wires.losing = True
     bench.pulses(GATE, 1, 1000)
     assert (bench.happened, bench.inputs.levels()["gate"]) == ([], "set")
-    assert (len(bench.recorded), survey(bench.recorded, WIRING).changes) == (2, [])
+    assert (len(bench.recorded), analyse_trace(bench.recorded, WIRING).events) == (2, [])
 
 
 @real_pins
@@ -289,7 +289,7 @@ def test_timestamps_from_another_clock_still_measure_a_pulse(bench):
     bench.wires.epoch = 1.8e9
     bench.pulses(GATE, 0, 0.05, 1000, 2, 1000)
     assert bench.happened == [("gate", "hit"), ("gate", "set")]
-    assert bench.changes[0].at == pytest.approx(bench.now - 1.002, abs=1e-3)
+    assert bench.events[0].edge_at == pytest.approx(bench.now - 1.002, abs=1e-3)
 
 
 @lgpio_only

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
 from battlekeep_firmware.traces import recorder as recorder_module
-from battlekeep_firmware.traces.analysis import survey
+from battlekeep_firmware.traces.analysis import analyse_trace
 from battlekeep_firmware.traces.reader import load_trace, read_trace
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES, Recorder
 
@@ -80,7 +80,7 @@ def test_any_bytes_are_a_trace_or_a_clear_refusal(head, rest):
         edges = list(read_trace(head + rest, "t.csv"))
         assert edges == sorted(edges, key=lambda edge: edge[0])
         assert all(seconds >= 0 and 0 <= pin <= 27 and level in (0, 1) for seconds, pin, level in edges)
-        survey(edges, {"tower": InputSpec(sensor="switch", pin=4)})
+        analyse_trace(edges, {"tower": InputSpec(sensor="switch", pin=4)})
 
 
 def test_a_recording_stops_at_the_limit_and_can_still_be_read(tmp_path, monkeypatch):

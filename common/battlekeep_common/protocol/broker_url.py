@@ -1,4 +1,4 @@
-"""`mqtt[s]://[user:password@]host[:port]`"""
+"""A broker's address and login, written as `mqtt[s]://[user:password@]host[:port]`."""
 
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
@@ -34,12 +34,12 @@ class BrokerUrl:
         return cls(parts.hostname, port or (8883 if tls else 1883), user or None, password, tls)
 
     def __str__(self) -> str:
-        """Without the login, and so fit for a log."""
-        return self._spell("")
+        """The URL without its login, which is safe to log."""
+        return self._format("")
 
     def with_secret(self) -> str:
-        return self._spell(f"{quote(self.user, safe='')}:{quote(self.password or '', safe='')}@" if self.user else "")
+        return self._format(f"{quote(self.user, safe='')}:{quote(self.password or '', safe='')}@" if self.user else "")
 
-    def _spell(self, login: str) -> str:
+    def _format(self, login: str) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'mqtts' if self.tls else 'mqtt'}://{login}{host}:{self.port}"

@@ -1,4 +1,4 @@
-"""An MQTT connection that keeps itself up, as both the hub and a node need it."""
+"""An MQTT connection that reconnects by itself. Both the hub and a node use it."""
 
 import logging
 import secrets
@@ -47,8 +47,8 @@ class Connection:
         self._on_message = on_message
         self._on_change = on_change
         self._will = will
-        # One id for all attempts makes the broker drop our half-open link. It is random, so that two
-        # nodes with one name are both heard, and reported, and do not keep throwing each other out.
+        # Reusing one id makes the broker drop our previous, dead connection. The id is random, so that two nodes
+        # with the same name do not keep disconnecting each other, and the hub can report them.
         self._client_id = f"battlekeep{secrets.token_hex(6)}"
         self._live: Client | None = None
         self._answered = False
@@ -79,7 +79,7 @@ class Connection:
         failures = tried = 0
         while not self._stopping.is_set():
             try:
-                self._converse(self.hosts[tried % len(self.hosts)])
+                self._connect_and_listen(self.hosts[tried % len(self.hosts)])
             except socket.gaierror:
                 self._report(
                     f"Cannot look up the name {self.url.host}. Is the hub running, and on this network? "
@@ -92,11 +92,11 @@ class Connection:
             tried += 1
             if self._live is not None:
                 self._live, failures, tried = None, 0, 0
-                self._guarded(self._on_change, False)
+                self._call_safely(self._on_change, False)
             self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
 
-    def _converse(self, host: str) -> None:
+    def _connect_and_listen(self, host: str) -> None:
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, clean_session=True, reconnect_on_failure=False)
         client.connect_timeout = CONNECT_TIMEOUT_S
         client.max_queued_messages_set(MAX_UNSENT)
@@ -146,15 +146,15 @@ class Connection:
             log.warning("%s did not lead to the broker, so its last address is used: %s", self.url.host, client.host)
         self._logged_troubles.clear()
         self._live, self.trouble = client, None
-        # Not guarded: an owner that missed the news would never speak, so an error here starts a new connection.
+        # An error here must end the connection: an owner that never learns of it would never publish.
         self._on_change(True)
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
-        # Nothing in the protocol is retained, so a retained message is somebody's leftover and not news.
+        # Nothing in the protocol is retained, so a retained message is an old one from another program.
         if not message.retain:
-            self._guarded(self._on_message, message.topic, message.payload)
+            self._call_safely(self._on_message, message.topic, message.payload)
 
-    def _guarded(self, callback: Callable[..., None], *arguments: object) -> None:
+    def _call_safely(self, callback: Callable[..., None], *arguments: object) -> None:
         try:
             callback(*arguments)
         except Exception:

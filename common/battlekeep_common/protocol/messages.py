@@ -1,4 +1,4 @@
-"""The MQTT topics and payloads."""
+"""The MQTT topics and payloads. Each class is named after its topic's leaf, and docs/mqtt.md gives its fields."""
 
 from typing import Annotated, Literal, TypeVar
 
@@ -21,13 +21,15 @@ Millis = Annotated[float, Meta(ge=0, lt=2**53)]
 
 
 class Event(msgspec.Struct, frozen=True):
+    """One copy of a sensor event, on its way from a node to the hub."""
+
     boot: Label
     seq: Seq
     input: Label
     kind: Kind
     age_ms: Millis | None = 0
     sent_ms: Millis | UnsetType | None = UNSET
-    # Names the clock behind `sent_ms`, which outlives a restart of the program. Without it, each boot has its own.
+    # The id of the clock that gave `sent_ms`. If it is left out, each `boot` is taken to have a clock of its own.
     clock: Label | UnsetType = UNSET
 
 

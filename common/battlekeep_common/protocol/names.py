@@ -1,4 +1,4 @@
-"""Table and node names. They stand in topics, broker users and folder names, so they are kept plain."""
+"""Table and node names. They are used in topics, logins and folder names, so few characters are allowed."""
 
 import re
 

@@ -9,7 +9,7 @@ from typing import Protocol
 class Clock(Protocol):
     @property
     def boot_id(self) -> str:
-        """Readings under one boot id share a zero."""
+        """Two readings of `now` can be compared only if this was the same for both."""
 
     def now(self) -> float:
         """Seconds."""

@@ -1,4 +1,4 @@
-"""How both ends keep files: whole or not at all, never deleted when damaged, and one owner at a time."""
+"""Files that survive a power cut: replace one atomically, set a damaged one aside, and lock one."""
 
 import contextlib
 import itertools

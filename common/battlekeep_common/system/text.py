@@ -1,4 +1,4 @@
-"""Text files as editors and spreadsheets save them."""
+"""Decodes text files however editors and spreadsheets save them."""
 
 import codecs
 

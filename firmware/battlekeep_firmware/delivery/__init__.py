@@ -1,1 +1,1 @@
-"""From a hit to the hub: the outbox on disk, and the link that empties it."""
+"""Gets sensor events to the hub: the outbox on disk, and the MQTT link that empties it."""

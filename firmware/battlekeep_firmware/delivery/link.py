@@ -11,7 +11,7 @@ from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
 from battlekeep_common.protocol.messages import Ack, Config, Event, Status, UnreadableMessage, decode, encode, topic
 from battlekeep_firmware.delivery.broker_address import read_address, save_address
-from battlekeep_firmware.delivery.outbox import Kept, Key, Outbox
+from battlekeep_firmware.delivery.outbox import EventKey, Outbox, SavedEvent
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +21,11 @@ MAX_ACKS = 4096
 
 
 class Link:
+    """The MQTT thread only queues what arrives, in `acks` and `configs`. The node's loop acts on them."""
+
     def __init__(self, broker: BrokerUrl, table: str, node: str, boot: str, wake: Callable[[], None]) -> None:
         self.session: object | None = None
-        """Something new for each connection, and None between them."""
+        """A new object for each connection, so that a reconnection can be noticed. None while disconnected."""
         self.acks: deque[Ack] = deque(maxlen=MAX_ACKS)
         self.configs: deque[Config] = deque(maxlen=1)
         self.dropped = 0
@@ -62,7 +64,7 @@ class Link:
                 self.configs.append(_config(payload))
         except UnreadableMessage as error:
             self.dropped += 1
-            # The 1st, 2nd, 4th, 8th…: a flood leaves a few lines.
+            # Log the 1st, 2nd, 4th, 8th and so on, so that a flood leaves only a few lines.
             if self.dropped.bit_count() == 1:
                 log.warning("Dropped a malformed message on %s (%d so far): %r", where, self.dropped, str(error))
         else:
@@ -76,42 +78,42 @@ def _config(payload: bytes) -> Config:
     return config
 
 
-WINDOW = 32
-FIRST_PATIENCE_S = 0.25
-LONGEST_PATIENCE_S = 2.0
+MAX_IN_FLIGHT = 32
+FIRST_RESEND_AFTER_S = 0.25
+LONGEST_RESEND_AFTER_S = 2.0
 
 
-class Courier:
-    """The oldest WINDOW events are on their way, and each acknowledgement makes room for the next."""
+class EventSender:
+    """Sends the outbox's oldest events, up to MAX_IN_FLIGHT at a time, and again until each is acknowledged."""
 
-    def __init__(self, outbox: Outbox, send: Callable[[Kept], None]) -> None:
+    def __init__(self, outbox: Outbox, send: Callable[[SavedEvent], None]) -> None:
         self._outbox = outbox
         self._send = send
-        self._sent: dict[Key, float] = {}
-        self._answered = -math.inf
-        self._patience = FIRST_PATIENCE_S
+        self._sent: dict[EventKey, float] = {}
+        self._last_ack_at = -math.inf
+        self._resend_after_s = FIRST_RESEND_AFTER_S
 
     @property
-    def due(self) -> float:
-        """When to send the window again. A hub that is answering gets longer: it is only working through it."""
+    def due_at(self) -> float:
+        """When to resend the events in flight. Each acknowledgement puts that off, since the hub is only busy."""
         oldest = next(iter(self._sent.values()), math.inf)
-        return min(max(oldest, self._answered) + self._patience, oldest + LONGEST_PATIENCE_S)
+        return min(max(oldest, self._last_ack_at) + self._resend_after_s, oldest + LONGEST_RESEND_AFTER_S)
 
     def start_over(self) -> None:
-        """What was on its way went down with the connection."""
+        """Call this when the connection changes: the events in flight may have been lost with the old one."""
         self._sent.clear()
-        self._patience = FIRST_PATIENCE_S
+        self._resend_after_s = FIRST_RESEND_AFTER_S
 
-    def acknowledge(self, key: Key, now: float) -> None:
+    def acknowledge(self, key: EventKey, now: float) -> None:
         if self._sent.pop(key, None) is not None:
-            self._answered, self._patience = now, FIRST_PATIENCE_S
+            self._last_ack_at, self._resend_after_s = now, FIRST_RESEND_AFTER_S
         self._outbox.acknowledge(key, now)
 
     def send(self, now: float) -> None:
-        if now >= self.due:
+        if now >= self.due_at:
             self._sent.clear()
-            self._patience = min(2 * self._patience, LONGEST_PATIENCE_S)
-        for key, event in itertools.islice(self._outbox.events.items(), WINDOW):
+            self._resend_after_s = min(2 * self._resend_after_s, LONGEST_RESEND_AFTER_S)
+        for key, event in itertools.islice(self._outbox.events.items(), MAX_IN_FLIGHT):
             if key not in self._sent:
                 self._sent[key] = now
                 self._send(event)

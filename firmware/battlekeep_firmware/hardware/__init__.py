@@ -1,1 +1,1 @@
-"""Pins and range sensors behind one small interface, with a virtual twin."""
+"""Pins and range sensors behind one small interface: a Pi's real ones, or virtual ones."""

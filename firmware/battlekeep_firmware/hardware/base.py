@@ -31,7 +31,7 @@ class RangeSensor(Protocol):
 
 
 class Hardware(ABC):
-    """A gpiozero pin factory and some range sensors. Whoever opens it closes it; a node only borrows it."""
+    """A gpiozero pin factory and some range sensors. Whoever opens it must close it: a node does not."""
 
     settle_s = 0.0
     """How long a newly opened pin needs before its level means anything."""
@@ -40,7 +40,7 @@ class Hardware(ABC):
         self.factory = factory
         self.description = description
         self.wake: Callable[[], None] = lambda: None
-        """Set by the node: call it when `catch_up` has something new to say."""
+        """Set by the node: call it when there are new edges for `catch_up` to play."""
 
     def open_input(self, pin: int, rest: int) -> Any:
         """A pulled-up `InputDevice`. `rest` is the level that it should have while nothing happens."""
@@ -54,12 +54,12 @@ class Hardware(ABC):
     def open_range(self, name: str, spec: InputSpec, alone: bool) -> RangeSensor:
         """Start a range sensor that has power. `alone` says that no other shares its bus. This may block."""
 
-    def when(self, ticks: float) -> float:
+    def edge_time(self, ticks: float) -> float:
         """The `time.monotonic()` of an edge's timestamp."""
         return ticks
 
     def catch_up(self, now: float) -> tuple[float, float]:
-        """The time up to which the pins have moved, and when to ask again. Real pins are never behind."""
+        """Let virtual pins play their edges up to `now`. Returns the time reached, and when to call again."""
         return now, math.inf
 
     def close(self) -> None:

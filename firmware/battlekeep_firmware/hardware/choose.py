@@ -16,5 +16,5 @@ def open_hardware(pins: str, replay: Path | None) -> tuple[Hardware, Callable[[]
     from battlekeep_firmware.traces.reader import load_trace
 
     edges = iter(load_trace(replay) if replay else ())
-    twin = VirtualHardware()
-    return twin, lambda: twin.play(edges)
+    virtual = VirtualHardware()
+    return virtual, lambda: virtual.play(edges)

@@ -26,24 +26,24 @@ class PiHardware(Hardware):
     def __init__(self, factory: Any, description: str) -> None:
         super().__init__(factory, description)
         self._bus: Any = None
-        self._skew = 0.0
+        self._clock_offset_s = 0.0
 
     def open_range(self, name: str, spec: InputSpec, alone: bool) -> RangeSensor:
         if self._bus is None:
             self._bus = vl53l0x.open_bus()
         return vl53l0x.Vl53l0x(self._bus, spec.xshut_pin, alone)
 
-    def when(self, ticks: float) -> float:
-        # lgpio does not promise which clock stamps an edge. If it is not ours, the gaps between edges still hold.
+    def edge_time(self, ticks: float) -> float:
+        # lgpio does not promise which clock stamps an edge. If it is another clock, shift its times to ours.
         now = time.monotonic()
-        if not 0 <= now - (ticks + self._skew) < LONGEST_DELAY_S:
-            self._skew = 0.0 if 0 <= now - ticks < LONGEST_DELAY_S else now - ticks
-        return ticks + self._skew
+        if not 0 <= now - (ticks + self._clock_offset_s) < LONGEST_DELAY_S:
+            self._clock_offset_s = 0.0 if 0 <= now - ticks < LONGEST_DELAY_S else now - ticks
+        return ticks + self._clock_offset_s
 
 
 def open_lgpio(root: Path = Path("/")) -> PiHardware:
     chip, label = header_chip(import_lgpio(), root)
-    factory = _checked(lambda: lgpio_factory.open_factory(chip), "lgpio")
+    factory = _open_checked(lambda: lgpio_factory.open_factory(chip), "lgpio")
     if factory.chip != chip:
         factory.close()
         raise CannotRun(
@@ -55,7 +55,7 @@ def open_lgpio(root: Path = Path("/")) -> PiHardware:
 
 def open_rpigpio() -> PiHardware:
     factory_class, library = import_rpigpio()
-    return PiHardware(_checked(factory_class, library), library)
+    return PiHardware(_open_checked(factory_class, library), library)
 
 
 def import_rpigpio() -> tuple[Any, Literal["RPi.GPIO", "rpi-lgpio"]]:
@@ -120,11 +120,11 @@ def header_chip(lgpio: Any, root: Path) -> tuple[int, str]:
     raise CannotRun(f"No GPIO chip here is a Raspberry Pi's header. {OR_MOCK}")
 
 
-def _checked(make: Callable[[], Any], library: str) -> Any:
+def _open_checked(make: Callable[[], Any], library: str) -> Any:
     factory = None
     try:
         factory = make()
-        # gpiozero looks the board up at the first pin, which may be long after the start.
+        # Fail now if the board is unknown. gpiozero would only look it up when the first pin is opened.
         _ = factory.board_info
     except Exception as error:
         if factory is not None:

@@ -1,4 +1,4 @@
-"""The hardware's virtual twin: gpiozero's mock pins, and range sensors that read what they are told."""
+"""Virtual hardware for the demo, replays and tests: gpiozero's mock pins, and made-up range sensors."""
 
 import heapq
 import itertools
@@ -57,7 +57,7 @@ class VirtualHardware(Hardware):
         self._pins: dict[int, Any] = {}
         self._driven: dict[int, int] = {}
         self._distances: dict[str, float] = {}
-        self._coming: list[tuple[float, int, Edge, float, Iterator[Edge]]] = []
+        self._scheduled: list[tuple[float, int, Edge, float, Iterator[Edge]]] = []
         self._order = itertools.count()
 
     def drive(self, pin: int, level: int) -> None:
@@ -95,9 +95,9 @@ class VirtualHardware(Hardware):
     def catch_up(self, now: float) -> tuple[float, float]:
         with self._lock:
             for _ in range(EDGES_AT_ONCE):
-                if not self._coming or self._coming[0][0] > now:
-                    return now, self._coming[0][0] if self._coming else math.inf
-                at, _, (_, pin, level), start, rest = heapq.heappop(self._coming)
+                if not self._scheduled or self._scheduled[0][0] > now:
+                    return now, self._scheduled[0][0] if self._scheduled else math.inf
+                at, _, (_, pin, level), start, rest = heapq.heappop(self._scheduled)
                 self._move(pin, level, at)
                 self._schedule(start, rest)
             return at, at
@@ -108,7 +108,7 @@ class VirtualHardware(Hardware):
 
     def _schedule(self, start: float, edges: Iterator[Edge]) -> None:
         if edge := next(edges, None):
-            heapq.heappush(self._coming, (start + edge[0], next(self._order), edge, start, edges))
+            heapq.heappush(self._scheduled, (start + edge[0], next(self._order), edge, start, edges))
 
     def _move(self, pin: int, level: int, at: float) -> None:
         self._driven[pin] = level

@@ -1,1 +1,1 @@
-"""From edges and readings to hits."""
+"""Turns edges on pins, and range readings, into sensor events."""

@@ -7,25 +7,26 @@ from collections.abc import Callable
 from battlekeep_common.protocol.messages import Level
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.sensing.detector import Change, Detector, rest_level
+from battlekeep_firmware.sensing.detector import DetectedEvent, Detector, rest_level
 
 MAX_EDGES = 4096
 
 
 class Line:
+    """One open GPIO pin, with the edges that the pin library's thread has queued for the node's loop."""
+
     def __init__(self, hardware: Hardware, pin: int, rest: int, wake: Callable[[], None]) -> None:
-        self.error: Exception | None = None
-        """What the callback last raised."""
+        self.error: Exception | None = None  # What `_on_edge` last raised.
         self.edges: deque[tuple[float, int]] = deque(maxlen=MAX_EDGES)
         """(time, level), oldest first. Each pin has its own, so that a noisy one crowds out no other."""
-        self._when = hardware.when
+        self._edge_time = hardware.edge_time
         self._wake = wake
         self._device = hardware.open_input(pin, rest)
         try:
             self._pin = self._device.pin
             self._pin.edges = "both"
-            # gpiozero keeps only a weak reference to this.
-            self._pin.when_changed = self._changed
+            # gpiozero keeps only a weak reference to the callback, so edges stop if this Line is dropped.
+            self._pin.when_changed = self._on_edge
         except Exception:
             self.close()
             raise
@@ -37,41 +38,41 @@ class Line:
         return [self.edges.popleft() for _ in range(len(self.edges))]
 
     def close(self) -> None:
-        # Closing an lgpio pin leaves its callback in place, where it would hear the edges of the pin's next user.
+        # lgpio keeps a closed pin's callback, and would call it again once the pin is reopened.
         with contextlib.suppress(Exception):
             self._pin.when_changed = None
         with contextlib.suppress(Exception):
             self._device.close()
 
-    def _changed(self, ticks: float, state: int) -> None:
+    def _on_edge(self, ticks: float, state: int) -> None:
         # One exception from here would end lgpio's thread, and with it every pin's edges.
         try:
-            self.edges.append((self._when(ticks), int(state)))
+            self.edges.append((self._edge_time(ticks), int(state)))
             self._wake()
         except Exception as error:
             self.error = error
 
 
-# How long an edge may be on its way before it counts as missed.
+# If a pin's level has changed and no edge arrives within this time, the edge counts as missed.
 MISSED_AFTER_S = 0.1
-DEAF_AFTER_MISSES = 3
+MISSED_EDGES_TO_REPORT = 3
 
-OnEdge = Callable[[float, int, int], None]
+RecordEdge = Callable[[float, int, int], None]
 """Takes a time, a pin and a level."""
 
 
-class Contact:
-    def __init__(self, name: str, spec: InputSpec, pin: int, line: Line, on_edge: OnEdge, now: float) -> None:
+class ContactInput:
+    def __init__(self, name: str, spec: InputSpec, pin: int, line: Line, record: RecordEdge, now: float) -> None:
         self.pin = pin
         self._line = line
         self._rest = rest_level(spec)
-        self._on_edge = on_edge
-        self._doubted: float | None = None
+        self._record = record
+        self._mismatch_at: float | None = None  # When the pin was first read at a level that no edge explains.
         self._misses = 0
         line.edges.clear()
         self._detector = Detector(name, spec, line.read() != self._rest)
         if self._detector.away:
-            on_edge(now, pin, 1 - self._rest)
+            record(now, pin, 1 - self._rest)
 
     @property
     def level(self) -> Level:
@@ -84,49 +85,49 @@ class Contact:
         return None
 
     @property
-    def deaf(self) -> bool:
-        """Its changes are found only by reading it again, which is too slow for a tap."""
-        return self._misses >= DEAF_AFTER_MISSES
+    def gets_no_edges(self) -> bool:
+        """True if changes of level are only being found by rereading the pin, which is too slow for a brief hit."""
+        return self._misses >= MISSED_EDGES_TO_REPORT
 
     @property
-    def due(self) -> float:
-        return self._detector.due if self._doubted is None else self._doubted + MISSED_AFTER_S
+    def due_at(self) -> float:
+        return self._detector.due_at if self._mismatch_at is None else self._mismatch_at + MISSED_AFTER_S
 
-    def poll(self, now: float, reread: bool) -> list[Change]:
+    def poll(self, now: float, reread: bool) -> list[DetectedEvent]:
         if self._line.error:
             raise self._line.error
-        changes = self._take_edges() if self._line.edges else []
-        if reread or self.due <= now:
-            # Edges arrive late. Without this look, a spike whose second edge is still on its way would be a hit.
+        events = self._take_edges() if self._line.edges else []
+        if reread or self.due_at <= now:
+            # Edges arrive late, so read the pin before deciding. Otherwise a spike could be taken for a hit.
             agrees = (self._line.read() != self._rest) == self._detector.away
             if self._line.edges:
-                return changes
+                return events
             if agrees:
-                self._doubted = None
-                changes += self._detector.advance(now)
-            elif self._doubted is None:
-                self._doubted = now
-            elif now >= self.due:
-                self._heal(self._doubted)
+                self._mismatch_at = None
+                events += self._detector.advance(now)
+            elif self._mismatch_at is None:
+                self._mismatch_at = now
+            elif now >= self.due_at:
+                self._assume_missed_edge(self._mismatch_at)
                 self._misses += 1
-        return changes
+        return events
 
     def close(self) -> None:
         self._line.close()
 
-    def _take_edges(self) -> list[Change]:
+    def _take_edges(self) -> list[DetectedEvent]:
         edges = self._line.take_edges()
         if len(edges) == MAX_EDGES:
-            # The queue ran over, so the level before these edges did not last until the first of them.
-            self._heal(edges[0][0])
-        self._doubted, self._misses = None, 0
-        changes = []
+            # The queue overflowed and dropped its oldest edges, so the previous level cannot be trusted.
+            self._assume_missed_edge(edges[0][0])
+        self._mismatch_at, self._misses = None, 0
+        events = []
         for at, level in edges:
-            self._on_edge(at, self.pin, level)
-            changes += self._detector.edge(level != self._rest, at)
-        return changes
+            self._record(at, self.pin, level)
+            events += self._detector.edge(level != self._rest, at)
+        return events
 
-    def _heal(self, noticed: float) -> None:
-        self._doubted = None
-        at = self._detector.missed_edge(noticed)
-        self._on_edge(at, self.pin, self._rest ^ self._detector.away)
+    def _assume_missed_edge(self, noticed_at: float) -> None:
+        self._mismatch_at = None
+        at = self._detector.missed_edge(noticed_at)
+        self._record(at, self.pin, self._rest ^ self._detector.away)

@@ -1,4 +1,4 @@
-"""Turns one input's edges into hits and sets, by the edges' own timestamps. It has no clock and does no I/O."""
+"""Debouncing: turns one input's edges into sensor events, by the edges' timestamps. It has no clock and does no I/O."""
 
 import math
 from typing import NamedTuple
@@ -10,16 +10,16 @@ SET_AFTER_S = SET_AFTER_MS / 1000
 # An input chatters when it has moved for this long without resting for SET_AFTER_S. A carried walker rattles for
 # a while, and a hand may wave before a guard for as long as it likes.
 CHATTER_S = {"switch": 2.0, "tilt": 5.0, "range": math.inf}
-CALM_S = 1.0
+CALM_S = 1.0  # Chatter ends after this long with no edge.
 # A pulse of exactly the hold counts, whatever rounding its timestamps have been through.
 ROUNDING_S = 1e-7
 
 
-class Change(NamedTuple):
-    decided: float
-    """When the hold ended."""
-    at: float
-    """When the edge came that began the hold."""
+class DetectedEvent(NamedTuple):
+    """A sensor event as a detector finds it. The node then numbers it and keeps it as a `SavedEvent`."""
+
+    decided_at: float  # When the new level had lasted long enough to count.
+    edge_at: float  # When the new level began.
     input: str
     kind: Kind
 
@@ -30,7 +30,10 @@ def rest_level(spec: InputSpec) -> int:
 
 
 class Detector:
-    """`away` is whether the input is away from its set level. The level that it starts with is no change."""
+    """Finds a `hit` once an input has been `away` from its set level for `hold_ms`, and a `set` once it is back.
+
+    The level that it starts with gives no event. Call `edge` for each edge, and `advance` when `due_at` comes.
+    """
 
     def __init__(self, name: str, spec: InputSpec, away: bool) -> None:
         self.away = away
@@ -39,48 +42,49 @@ class Detector:
         self._hold_s = (spec.with_defaults().hold_ms or 0) / 1000
         self._chatter_s = CHATTER_S[spec.sensor]
         self._hit = away
-        self._since = self._restless_since = -math.inf
+        self._last_edge_at = self._burst_began_at = -math.inf
 
     @property
     def level(self) -> Level:
         return "fault" if self.chattering else "hit" if self._hit else "set"
 
     @property
-    def due(self) -> float:
+    def due_at(self) -> float:
         """When `advance` has something to decide, if no edge comes first."""
         if self.chattering:
-            return self._since + CALM_S
+            return self._last_edge_at + CALM_S
         if self.away == self._hit:
             return math.inf
-        return self._since + (self._hold_s if self.away else SET_AFTER_S)
+        return self._last_edge_at + (self._hold_s if self.away else SET_AFTER_S)
 
-    def edge(self, away: bool, at: float) -> list[Change]:
+    def edge(self, away: bool, at: float) -> list[DetectedEvent]:
         if away == self.away:
             return []
-        at = max(at, self._since)
-        changes = self.advance(at)
-        if at - self._since + ROUNDING_S >= SET_AFTER_S:
-            self._restless_since = at
-        elif at - self._restless_since + ROUNDING_S >= self._chatter_s:
+        at = max(at, self._last_edge_at)
+        events = self.advance(at)
+        if at - self._last_edge_at + ROUNDING_S >= SET_AFTER_S:
+            self._burst_began_at = at
+        elif at - self._burst_began_at + ROUNDING_S >= self._chatter_s:
             self.chattering = True
-        self.away, self._since = away, at
-        return changes
+        self.away, self._last_edge_at = away, at
+        return events
 
-    def missed_edge(self, noticed: float) -> float:
-        """Take the other level, which the pin was found at with no edge to say so. Returns the time given to it."""
-        # Nobody knows how long an undecided level lasted, and a spike must not become a hit: it gets no time at all.
-        at = self._since if self.away != self._hit and not self.chattering else max(noticed, self._since)
-        self.away, self._since = not self.away, at
+    def missed_edge(self, noticed_at: float) -> float:
+        """The pin was read at the other level, but no edge came. Assume one, and return the time given to it."""
+        # A level that was still being timed may have been a spike. Give it no length, so that it cannot become a hit.
+        undecided = self.away != self._hit and not self.chattering
+        at = self._last_edge_at if undecided else max(noticed_at, self._last_edge_at)
+        self.away, self._last_edge_at = not self.away, at
         return at
 
-    def advance(self, now: float) -> list[Change]:
-        """Decide what follows from there having been no edge up to `now`."""
-        due = self.due
-        if due == math.inf or due > now + ROUNDING_S:
+    def advance(self, now: float) -> list[DetectedEvent]:
+        """Return the event, if any, that follows from the level having stayed the same until `now`."""
+        due_at = self.due_at
+        if due_at == math.inf or due_at > now + ROUNDING_S:
             return []
         was_hit, calmed = self._hit, self.chattering
         self._hit, self.chattering = self.away, False
-        # What fell while the input chattered was the players' to tap, so it is a level and not a hit.
+        # While an input chatters, players tap its hits. A target found sprung afterwards must not score again.
         if self._hit == was_hit or (calmed and self._hit):
             return []
-        return [Change(due, self._since, self._name, "hit" if self._hit else "set")]
+        return [DetectedEvent(due_at, self._last_edge_at, self._name, "hit" if self._hit else "set")]

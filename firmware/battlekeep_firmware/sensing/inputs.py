@@ -1,4 +1,4 @@
-"""All of a node's inputs, kept in step with its wiring."""
+"""All of a node's inputs: opens those that the wiring names, and collects their events, levels and faults."""
 
 import contextlib
 import time
@@ -8,69 +8,69 @@ from typing import Any
 from battlekeep_common.protocol.messages import Level
 from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.sensing.contact import Contact, Line, OnEdge
-from battlekeep_firmware.sensing.detector import Change, rest_level
-from battlekeep_firmware.sensing.plan import Plan, plan_of
-from battlekeep_firmware.sensing.range_input import Ranger, RangeThread
-from battlekeep_firmware.sensing.watch import Watch
+from battlekeep_firmware.sensing.contact import ContactInput, Line, RecordEdge
+from battlekeep_firmware.sensing.detector import DetectedEvent, rest_level
+from battlekeep_firmware.sensing.plan import SensingPlan, plan_of
+from battlekeep_firmware.sensing.range_input import RangeInput, RangeThread
+from battlekeep_firmware.sensing.watch import FreePinWatch
 
 REREAD_EVERY_S = 0.25
 REOPEN_EVERY_S = 2.0
 
 
 class Inputs:
-    """Used by one thread. Others call `wake` to have that thread `poll`."""
+    """Only the node's loop uses this. The pin and range threads call `wake`, so that the loop calls `poll`."""
 
-    def __init__(self, hardware: Hardware, wake: Callable[[], None], on_edge: OnEdge) -> None:
-        self.watch = Watch(hardware, wake)
-        self.due = 0.0
+    def __init__(self, hardware: Hardware, wake: Callable[[], None], record_edge: RecordEdge) -> None:
+        self.watch = FreePinWatch(hardware, wake)
+        self.due_at = 0.0
         """When to `poll` next, at the latest."""
         self._hardware = hardware
         self._wake = hardware.wake = wake
-        self._on_edge = on_edge
-        self._plan = Plan({}, {}, frozenset())
-        self._open: dict[str, Contact | Ranger] = {}
-        self._unopened: dict[str, str] = {}
-        self._held_off: dict[int, Any] = {}
+        self._record_edge = record_edge
+        self._plan = SensingPlan({}, {}, frozenset())
+        self._open: dict[str, ContactInput | RangeInput] = {}
+        self._unopened: dict[str, str] = {}  # For each input whose pin cannot be used, the reason.
+        self._xshuts_kept_low: dict[int, Any] = {}
         self._ranges = RangeThread(hardware)
         self._reread_at = self._reopen_at = 0.0
 
     def rewire(self, wiring: Mapping[str, InputSpec], watch: bool) -> None:
-        """Inputs that are sensed as before are left alone, and a new one's level is no event."""
+        """Change to a new wiring. Unchanged inputs are left alone, and a new input's first level gives no event."""
         old, self._plan = self._plan, plan_of(wiring)
         for name, spec in old.inputs.items():
             if self._plan.inputs.get(name) != spec:
                 self._unopened.pop(name, None)
                 if sensor := self._open.pop(name, None):
                     sensor.close()
-        for pin in self._held_off.keys() - self._plan.held_off:
-            self._held_off.pop(pin).close()
+        for pin in self._xshuts_kept_low.keys() - self._plan.xshuts_kept_low:
+            self._xshuts_kept_low.pop(pin).close()
         free = set(FREE_PINS) - self._plan.pins if watch else set()
         self.watch.keep_only(free)
-        for pin in self._plan.held_off - self._held_off.keys():
+        for pin in self._plan.xshuts_kept_low - self._xshuts_kept_low.keys():
             with contextlib.suppress(Exception):
-                self._held_off[pin] = self._hardware.open_output(pin)
+                self._xshuts_kept_low[pin] = self._hardware.open_output(pin)
         self._open_missing()
         self.watch.add(free)
-        self.due = 0.0
+        self.due_at = 0.0
 
-    def poll(self) -> list[Change]:
-        now, due = self._hardware.catch_up(time.monotonic())
+    def poll(self) -> list[DetectedEvent]:
+        now, due_at = self._hardware.catch_up(time.monotonic())
         if reread := now >= self._reread_at:
             self._reread_at = now + REREAD_EVERY_S
             if self._unopened and now >= self._reopen_at:
                 self._open_missing()
-        changes = []
+        events = []
         for name, sensor in list(self._open.items()):
             try:
-                changes += sensor.poll(now, reread)
-                due = min(due, sensor.due)
+                events += sensor.poll(now, reread)
+                due_at = min(due_at, sensor.due_at)
             except Exception as error:
                 self._open.pop(name).close()
-                self._broke(name, error)
+                self._mark_unopened(name, error)
         self.watch.poll(now, reread)
-        self.due = min(due, self._reread_at)
-        return sorted(changes)
+        self.due_at = min(due_at, self._reread_at)
+        return sorted(events)
 
     def levels(self) -> dict[str, Level]:
         levels = {name: level for name, sensor in self._open.items() if (level := sensor.level)}
@@ -81,15 +81,15 @@ class Inputs:
         return faults | self._plan.unusable | self._unopened
 
     def ranges(self) -> dict[str, int | None]:
-        return {name: sensor.mm for name, sensor in self._open.items() if isinstance(sensor, Ranger)}
+        return {name: sensor.mm for name, sensor in self._open.items() if isinstance(sensor, RangeInput)}
 
     def starting(self) -> int:
         """How many range sensors have yet to give a level or a fault."""
-        return sum(sensor.level is None for sensor in self._open.values() if isinstance(sensor, Ranger))
+        return sum(sensor.level is None for sensor in self._open.values() if isinstance(sensor, RangeInput))
 
     def problems(self) -> list[str]:
-        if deaf := [name for name, sensor in self._open.items() if isinstance(sensor, Contact) and sensor.deaf]:
-            return [f"No edges arrive from {', '.join(deaf)}, so a brief hit is missed. Restart the node."]
+        if names := [name for name, one in self._open.items() if isinstance(one, ContactInput) and one.gets_no_edges]:
+            return [f"No edges arrive from {', '.join(names)}, so a brief hit is missed. Restart the node."]
         return []
 
     def close(self) -> None:
@@ -106,21 +106,22 @@ class Inputs:
                     lines[name] = spec.pin, Line(self._hardware, spec.pin, rest_level(spec), self._wake)
                 else:
                     xshut = None if spec.xshut_pin is None else self._hardware.open_output(spec.xshut_pin)
-                    self._open[name] = Ranger(name, spec, xshut, self._wake, time.monotonic())
+                    self._open[name] = RangeInput(name, spec, xshut, self._wake, time.monotonic())
                 self._unopened.pop(name, None)
             except Exception as error:
-                self._broke(name, error)
+                self._mark_unopened(name, error)
         if lines:
             time.sleep(self._hardware.settle_s)
         for name, (pin, line) in lines.items():
             try:
-                self._open[name] = Contact(name, self._plan.inputs[name], pin, line, self._on_edge, time.monotonic())
+                spec = self._plan.inputs[name]
+                self._open[name] = ContactInput(name, spec, pin, line, self._record_edge, time.monotonic())
             except Exception as error:
                 line.close()
-                self._broke(name, error)
-        self._ranges.serve([sensor for sensor in self._open.values() if isinstance(sensor, Ranger)])
+                self._mark_unopened(name, error)
+        self._ranges.serve([sensor for sensor in self._open.values() if isinstance(sensor, RangeInput)])
 
-    def _broke(self, name: str, error: Exception) -> None:
+    def _mark_unopened(self, name: str, error: Exception) -> None:
         spec = self._plan.inputs[name]
         self._reopen_at = time.monotonic() + REOPEN_EVERY_S
         self._unopened[name] = (

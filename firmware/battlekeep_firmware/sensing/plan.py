@@ -1,4 +1,4 @@
-"""What a wiring asks of the hardware. The hub checks its table file, but a node takes nobody's word for it."""
+"""Sorts a wiring into inputs that can be sensed and those that cannot. The node checks this, as well as the hub."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,36 +9,37 @@ LONGEST_HOLD_MS = 3_600_000
 FARTHEST_MM = 8190
 
 
-class Plan(NamedTuple):
+class SensingPlan(NamedTuple):
     inputs: dict[str, InputSpec]
-    """How each usable input is sensed, without what it stands for. Only a range input has no `pin`."""
+    """Each usable input's sensing settings, without its figures, weapon or button. A range input has no `pin`."""
     unusable: dict[str, str]
     """Why each other enabled input cannot be sensed."""
-    held_off: frozenset[int]
-    """The XSHUT pins of range sensors that are switched off, and would otherwise sit on the factory address."""
+    xshuts_kept_low: frozenset[int]
+    """The XSHUT pins of disabled range sensors, which would otherwise answer at the address that the others need."""
 
     @property
     def pins(self) -> frozenset[int]:
-        return self.held_off | {pin for spec in self.inputs.values() if (pin := _pin_of(spec)) is not None}
+        return self.xshuts_kept_low | {pin for spec in self.inputs.values() if (pin := _pin_of(spec)) is not None}
 
 
-def plan_of(wiring: Mapping[str, InputSpec]) -> Plan:
+def plan_of(wiring: Mapping[str, InputSpec]) -> SensingPlan:
     inputs, unusable = {}, {}
-    # A range sensor with no XSHUT pin is entered under None: a bus has room for one.
+    # The input that uses each pin. The key None is the range sensor with no XSHUT pin: only one may lack it.
     owners: dict[int | None, str] = {}
     for name, given in wiring.items():
         if given.enabled:
-            spec = _sensing(given.with_defaults())
-            if flaw := _flaw(spec, owners):
+            spec = _sensing_settings(given.with_defaults())
+            if flaw := _why_unusable(spec, owners):
                 unusable[name] = f"{flaw}. Mend the table file."
             else:
                 inputs[name], owners[_pin_of(spec)] = spec, name
     xshuts = {spec.xshut_pin for spec in wiring.values() if spec.sensor == "range" and not spec.enabled}
     ranging = any(spec.sensor == "range" for spec in inputs.values())
-    return Plan(inputs, unusable, frozenset(pin for pin in HEADER_PINS if ranging and pin in xshuts - owners.keys()))
+    kept_low = frozenset(pin for pin in HEADER_PINS if ranging and pin in xshuts - owners.keys())
+    return SensingPlan(inputs, unusable, kept_low)
 
 
-def _sensing(spec: InputSpec) -> InputSpec:
+def _sensing_settings(spec: InputSpec) -> InputSpec:
     ranged = spec.sensor == "range"
     return InputSpec(
         sensor=spec.sensor,
@@ -54,7 +55,7 @@ def _pin_of(spec: InputSpec) -> int | None:
     return spec.xshut_pin if spec.sensor == "range" else spec.pin
 
 
-def _flaw(spec: InputSpec, owners: Mapping[int | None, str]) -> str | None:
+def _why_unusable(spec: InputSpec, owners: Mapping[int | None, str]) -> str | None:
     ranged, pin = spec.sensor == "range", _pin_of(spec)
     if pin not in HEADER_PINS and not (ranged and pin is None):
         return "It has no pin of the header"

@@ -1,4 +1,4 @@
-"""The free pins, while somebody is looking for the one that a switch is wired to."""
+"""Watches the unused pins while the Sensors page is open, so that Teach wiring can find a switch's pin."""
 
 import contextlib
 import math
@@ -9,23 +9,22 @@ from dataclasses import dataclass
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.sensing.contact import Line
 
-# The sensors page asks four times a second, so a change that is shown for this long cannot slip between two looks.
+# The Sensors page asks four times a second. Each change is reported for this long, so that the page cannot miss it.
 SHOW_FOR_S = 0.6
 
 
 @dataclass
-class _Watched:
+class _WatchedPin:
     line: Line
     shown: int
-    until: float = 0.0
-    """Infinite until a status has carried `shown`."""
+    expires_at: float = 0.0  # `shown` stays until then. Infinite until a status has reported it.
 
 
-class Watch:
+class FreePinWatch:
     def __init__(self, hardware: Hardware, wake: Callable[[], None]) -> None:
         self._hardware = hardware
         self._wake = wake
-        self._pins: dict[int, _Watched] = {}
+        self._pins: dict[int, _WatchedPin] = {}
 
     def keep_only(self, pins: Collection[int]) -> None:
         for pin in self._pins.keys() - pins:
@@ -41,22 +40,22 @@ class Watch:
             time.sleep(self._hardware.settle_s)
         for pin, line in lines.items():
             line.edges.clear()
-            self._pins[pin] = _Watched(line, line.read())
+            self._pins[pin] = _WatchedPin(line, line.read())
 
     def poll(self, now: float, reread: bool) -> None:
         for watched in self._pins.values():
             line = watched.line
-            if now < watched.until:
+            if now < watched.expires_at:
                 line.edges.clear()
             elif line.edges or reread:
                 levels = {level for _, level in line.take_edges()} | {line.read()}
                 if levels != {watched.shown}:
-                    watched.shown, watched.until = 1 - watched.shown, math.inf
+                    watched.shown, watched.expires_at = 1 - watched.shown, math.inf
 
     def levels(self) -> dict[str, int]:
         return {str(pin): watched.shown for pin, watched in self._pins.items()}
 
     def reported(self, now: float) -> None:
         for watched in self._pins.values():
-            if watched.until == math.inf:
-                watched.until = now + SHOW_FOR_S
+            if watched.expires_at == math.inf:
+                watched.expires_at = now + SHOW_FOR_S

@@ -1,16 +1,16 @@
-"""Runs a trace through a node's detectors on a virtual clock, and measures how each contact behaved."""
+"""For `battlekeep detect`: runs a trace through a node's detectors, and measures how each contact bounced."""
 
 import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from battlekeep_common.protocol.wiring import InputSpec
-from battlekeep_firmware.sensing.detector import ROUNDING_S, SET_AFTER_S, Change, Detector, rest_level
+from battlekeep_firmware.sensing.detector import ROUNDING_S, SET_AFTER_S, DetectedEvent, Detector, rest_level
 from battlekeep_firmware.sensing.plan import plan_of
 
 
-class Habits:
-    """What one contact did. A burst is a run of edges with no rest between them that is long enough to set it."""
+class ContactStats:
+    """What one switch or tilt sensor did. A burst is a run of edges, each within SET_AFTER_S of the one before."""
 
     def __init__(self, name: str, spec: InputSpec) -> None:
         self.spec = spec
@@ -26,12 +26,12 @@ class Habits:
         self._began_away = False
         self._hits_before = 0
 
-    def edge(self, level: int, at: float) -> list[Change]:
+    def edge(self, level: int, at: float) -> list[DetectedEvent]:
         detector = self._detector
         away = level != rest_level(self.spec)
         if away == detector.away:
             return []
-        changes = self._counted(detector.advance(at))
+        events = self._counted(detector.advance(at))
         if self._burst and at - self._burst[-1] + ROUNDING_S >= SET_AFTER_S:
             self._close_burst()
         if not self._burst:
@@ -41,17 +41,17 @@ class Habits:
         self.faults += detector.chattering and not chattered
         self.edges += 1
         self._burst.append(at)
-        return changes
+        return events
 
-    def end(self) -> list[Change]:
-        changes = self._counted(self._detector.advance(math.inf))
+    def end(self) -> list[DetectedEvent]:
+        events = self._counted(self._detector.advance(math.inf))
         if self._burst:
             self._close_burst()
-        return changes
+        return events
 
-    def _counted(self, changes: list[Change]) -> list[Change]:
-        self.hits += sum(change.kind == "hit" for change in changes)
-        return changes
+    def _counted(self, events: list[DetectedEvent]) -> list[DetectedEvent]:
+        self.hits += sum(event.kind == "hit" for event in events)
+        return events
 
     def _close_burst(self) -> None:
         burst, self._burst = self._burst, []
@@ -61,7 +61,7 @@ class Habits:
             return
         length, left, back = max((back - left, left, back) for left, back in zip(burst[::2], burst[1::2], strict=True))
         if hit:
-            # A tap: it bounced on its way out, and again on its way back.
+            # A brief hit: the contact bounced as it left its set level, and again as it came back.
             self.briefest_hit_s = min(self.briefest_hit_s, length)
             self.longest_bounce_s = max(self.longest_bounce_s, left - burst[0], burst[-1] - back)
         else:
@@ -69,23 +69,23 @@ class Habits:
             self.longest_filtered_s = max(self.longest_filtered_s, length)
 
 
-class Survey(NamedTuple):
-    changes: list[Change]
-    habits: dict[str, Habits]
+class TraceAnalysis(NamedTuple):
+    events: list[DetectedEvent]
+    stats: dict[str, ContactStats]
     stray_pins: set[int]
     """Pins of the trace that no switch or tilt input uses."""
 
 
-def survey(trace: Iterable[tuple[float, int, int]], wiring: Mapping[str, InputSpec]) -> Survey:
-    habits = {name: Habits(name, spec) for name, spec in plan_of(wiring).inputs.items() if spec.pin is not None}
-    by_pin = {contact.spec.pin: contact for contact in habits.values()}
-    changes: list[Change] = []
+def analyse_trace(trace: Iterable[tuple[float, int, int]], wiring: Mapping[str, InputSpec]) -> TraceAnalysis:
+    stats = {name: ContactStats(name, spec) for name, spec in plan_of(wiring).inputs.items() if spec.pin is not None}
+    by_pin = {contact.spec.pin: contact for contact in stats.values()}
+    events: list[DetectedEvent] = []
     stray_pins = set()
     for seconds, pin, level in trace:
         if contact := by_pin.get(pin):
-            changes += contact.edge(level, seconds)
+            events += contact.edge(level, seconds)
         else:
             stray_pins.add(pin)
-    for contact in habits.values():
-        changes += contact.end()
-    return Survey(sorted(changes), habits, stray_pins)
+    for contact in stats.values():
+        events += contact.end()
+    return TraceAnalysis(sorted(events), stats, stray_pins)

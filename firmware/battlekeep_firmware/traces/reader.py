@@ -26,7 +26,7 @@ _LEVELS = {"0": 0, "1": 1, "low": 0, "high": 1, "false": 0, "true": 1}
 
 @dataclass(frozen=True)
 class Trace:
-    """Iterates as (seconds, pin, level), in order of time. Columns, because a trace may have millions of rows."""
+    """Iterates as (seconds, pin, level), in order of time. Stored as arrays, since it may have millions of rows."""
 
     seconds: "array[float]" = field(default_factory=lambda: array("d"))
     pins: bytearray = field(default_factory=bytearray)

@@ -37,12 +37,12 @@ class Recorder:
         self._write(self._file, HEADER)
 
     def begin(self, now: float) -> None:
-        """Second 0 of the trace."""
+        """Make `now` second 0 of the trace."""
         self._start = now
 
     def edge(self, at: float, pin: int, level: int) -> None:
         if self._file:
-            # An edge that arrives after it was given up for missed must not take its pin back in time.
+            # A very late edge may be older than one that was assumed in its place. Keep each pin's rows in order.
             self._latest[pin] = max(at, self._latest.get(pin, at))
             self._edges.append((self._latest[pin], pin, level))
 
