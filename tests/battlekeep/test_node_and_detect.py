@@ -105,6 +105,7 @@ def test_with_no_gpio_a_node_fails_at_once_with_the_remedy(launch, tmp_path):
     assert "--pins mock" in err
 
 
+@pytest.mark.slow
 def test_a_replay_gives_the_events_of_detect_though_the_process_is_held_up(launch, mosquitto, hub_end, tmp_path):
     copy = tmp_path / "copy.csv"
     node = launch("node", "castle", "--broker", mosquitto.url, "--replay", TRACE, "--record", copy)
@@ -123,6 +124,7 @@ def test_a_replay_gives_the_events_of_detect_though_the_process_is_held_up(launc
     assert again[-1]["seconds"] - again[0]["seconds"] == pytest.approx(2.51 - 1.0132, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_killed_node_leaves_its_will_and_delivers_when_it_is_back(launch, mosquitto, hub_end):
     hub_end.acking = False
     node = launch("node", "castle", "--broker", mosquitto.url, "--replay", TRACE)
@@ -140,6 +142,7 @@ def test_a_killed_node_leaves_its_will_and_delivers_when_it_is_back(launch, mosq
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size, which only Linux can")
+@pytest.mark.slow
 def test_a_disk_that_fills_is_reported_and_the_hits_are_saved_when_there_is_room(launch, mosquitto, hub_end, tmp_path):
     hub_end.acking = False
     node = psutil.Process(launch("node", "castle", "--broker", mosquitto.url, "--replay", TRACE).pid)
@@ -191,6 +194,7 @@ def test_a_node_stops_without_first_reading_its_trace_to_the_end(launch, tmp_pat
     assert finish(node) == (0, "", "")
 
 
+@pytest.mark.slow
 def test_buttons_and_a_weapon_play_a_turn_with_no_touch_of_the_tablet(launch, hub, tmp_path):
     table, trace = tmp_path / "buttons.toml", tmp_path / "turn.csv"
     table.write_text(

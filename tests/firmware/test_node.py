@@ -12,11 +12,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from battlekeep_common.protocol.messages import STATUS_EVERY_S
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.outbox import HEADING, SavedEvent, encode_lines, read_outbox
+from battlekeep_firmware.delivery.link import LONGEST_RESEND_AFTER_S
+from battlekeep_firmware.delivery.outbox import HEADING, RETRY_S, SavedEvent, encode_lines, read_outbox
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
+from support.firmware_clock import FirmwareClock
 from support.hub_end import HubEnd
 from support.waiting import until
 
@@ -32,8 +35,8 @@ ALL_SET = {"tower": "set", "gate": "set", "guard": "set"}
 
 
 class Rig:
-    def __init__(self, broker, folder):
-        self.broker, self.folder = broker, folder
+    def __init__(self, broker, folder, clock):
+        self.broker, self.folder, self.clock = broker, folder, clock
         self.hardware, self.hub, self.nodes = VirtualHardware(), HubEnd(broker.url), []
 
     def make(self, **settings):
@@ -65,8 +68,8 @@ class Rig:
 
 
 @pytest.fixture
-def rig(mosquitto, tmp_path):
-    rig = Rig(mosquitto, tmp_path / "castle")
+def rig(mosquitto, tmp_path, monkeypatch):
+    rig = Rig(mosquitto, tmp_path / "castle", FirmwareClock(monkeypatch))
     rig.folder.mkdir()
     yield rig
     for node in rig.nodes:
@@ -114,8 +117,10 @@ def test_an_event_is_sent_again_with_its_true_age_until_it_is_acknowledged(rig):
     assert max(moments) - min(moments) <= 1
     if os.path.exists("/proc/sys/kernel/random/boot_id"):
         assert before * 1000 - 1 <= moments[0] <= after * 1000 + 1
+    rig.clock.advance(STATUS_EVERY_S)
     rig.hub.status(lambda status: (status["pending"], status["seq"], status["inputs"]["tower"]) == (1, 1, "hit"))
     rig.hub.acking = True
+    rig.clock.advance(LONGEST_RESEND_AFTER_S)
     rig.hub.status(lambda status: status["pending"] == 0)
     assert len(rig.hub.events) == 1
 
@@ -149,6 +154,7 @@ def test_a_node_without_its_broker_senses_by_its_saved_wiring(rig):
     rig.hub.status(lambda status: (status.get("config"), status.get("pending")) == ("5be0", 0))
 
 
+@pytest.mark.slow
 def test_a_backlog_drains_in_order(rig):
     backlog = [SavedEvent("old", seq, "gate", "hit", "another boot", 1.0) for seq in range(1, 2001)]
     (rig.folder / "outbox").write_bytes(HEADING + encode_lines(backlog))
@@ -242,6 +248,7 @@ def test_on_a_read_only_disk_the_backlog_and_new_hits_are_still_sent(rig, monkey
         assert [("Read-only file system" in problem) for problem in problems] == [True, True]
         rig.hardware.drive(TOWER, 1)
         rig.hub.expect(("gate", "hit"), ("tower", "hit"))
+    rig.clock.advance(RETRY_S)
     rig.hub.status(lambda status: "problems" not in status)
     assert (rig.folder / "wiring.json").exists()
 
@@ -300,9 +307,9 @@ def test_an_exception_in_an_mqtt_callback_does_not_leave_the_node_deaf(rig, monk
     assert raised
 
 
-def test_two_twins_share_nothing_and_keep_no_history():
+def test_two_sets_of_virtual_pins_share_nothing_and_keep_no_history():
     one, other = VirtualHardware(), VirtualHardware()
-    pins = [twin.open_input(TOWER, 0) for twin in (one, other)]
+    pins = [hardware.open_input(TOWER, 0) for hardware in (one, other)]
     for turn in range(1001):
         one.drive(TOWER, turn % 2 == 0)
     assert [device.pin.state for device in pins] == [True, False]

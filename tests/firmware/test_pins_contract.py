@@ -2,7 +2,6 @@
 
 import os
 import sys
-from types import SimpleNamespace
 
 import pytest
 from gpiozero import InputDevice
@@ -14,6 +13,7 @@ from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.contact import MAX_EDGES
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.traces.analysis import analyse_trace
+from support.firmware_clock import FirmwareClock
 from support.pin_libraries import install_lgpio, install_rpigpio, run_as_service
 
 TOWER, GATE, WALKER, FREE = 4, 11, 12, 22
@@ -32,9 +32,7 @@ class Bench:
 
     def __init__(self, library, monkeypatch, root):
         self.now = 1000.0
-        clock = SimpleNamespace(monotonic=lambda: self.now, sleep=self.idle)
-        for module in ("sensing.inputs", "sensing.watch", "hardware.pi", "hardware.virtual"):
-            monkeypatch.setattr(f"battlekeep_firmware.{module}.time", clock)
+        clock = FirmwareClock(monkeypatch, lambda: self.now, self.idle)
         monkeypatch.setattr("gpiozero.pins.local.monotonic", clock.monotonic)
         match library:
             case "mock":

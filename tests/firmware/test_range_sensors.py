@@ -10,6 +10,7 @@ from battlekeep_firmware.hardware import vl53l0x
 from battlekeep_firmware.hardware.pi import PiHardware
 from battlekeep_firmware.sensing import range_input
 from battlekeep_firmware.sensing.inputs import Inputs
+from support.firmware_clock import FirmwareClock
 from support.i2c_bus import NO_TARGET, Bus, Chip
 from support.pin_libraries import run_as_service
 from support.waiting import until
@@ -36,8 +37,14 @@ class Bench:
 
 
 @pytest.fixture
-def start(monkeypatch):
-    monkeypatch.setattr(range_input, "RETRY_S", 0.1)
+def clock(monkeypatch):
+    return FirmwareClock(monkeypatch)
+
+
+@pytest.fixture
+def start(monkeypatch, clock):
+    monkeypatch.setattr(range_input, "RETRY_S", 0.05)
+    monkeypatch.setattr(range_input, "READ_EVERY_S", 0.005)
     benches = []
 
     def start(*chips, **wiring):
@@ -151,12 +158,13 @@ def test_an_absent_sensor_is_a_fault_until_it_is_plugged_in(start):
 
 @pytest.mark.parametrize("xshut_pin", [None, 23])
 @pytest.mark.parametrize("trouble", ["unplugged", "stuck", "bus errors"])
-def test_a_target_whose_sensor_fails_is_a_fault_and_never_a_hit(start, trouble, xshut_pin):
+def test_a_target_whose_sensor_fails_is_a_fault_and_never_a_hit(start, clock, trouble, xshut_pin):
     chip = Chip(xshut_pin, mm=40)
     bench = start(chip, gate=InputSpec(sensor="range", set_level="near", xshut_pin=xshut_pin))
     bench.reads(gate="set")
     chip.plugged, chip.stuck = trouble != "unplugged", trouble == "stuck"
     bench.bus.errors = 10**9 * (trouble == "bus errors")
+    clock.advance(range_input.SILENT_AFTER_S)
     bench.reads(gate="fault")
     if trouble == "stuck":
         bench.until(lambda: "Timeout" in bench.inputs.faults()["gate"])
@@ -166,14 +174,14 @@ def test_a_target_whose_sensor_fails_is_a_fault_and_never_a_hit(start, trouble, 
     assert bench.happened == []
 
 
-def test_a_stuck_bus_is_a_fault_and_holds_up_neither_a_switch_nor_a_rewiring(start, monkeypatch):
-    monkeypatch.setattr(range_input, "BUS_STUCK_AFTER_S", 1.0)
+def test_a_stuck_bus_is_a_fault_and_holds_up_neither_a_switch_nor_a_rewiring(start, clock):
     bench = start(Chip(), guard=GUARD)
     bench.reads(guard="set")
     bench.bus.free.clear()
     until(bench.bus.waited.is_set)
     bench.inputs.rewire({"guard": GUARD, "bow": InputSpec(sensor="switch", pin=4, set_level="high")}, watch=False)
     bench.hardware.factory.pin(4).drive_low()
+    clock.advance(range_input.BUS_STUCK_AFTER_S)
     bench.reads(guard="fault", bow="hit")
     assert "I²C bus does not answer" in bench.inputs.faults()["guard"]
     bench.bus.free.set()
