@@ -106,6 +106,8 @@ _sync = getattr(os, "fdatasync", os.fsync)
 
 
 class Outbox:
+    """The events that wait for the hub, in memory and on disk. `add` saves some, and `acknowledge` drops one."""
+
     def __init__(self, path: Path) -> None:
         self.events: OrderedDict[EventKey, SavedEvent] = OrderedDict()  # Not yet acknowledged, oldest first.
         self.due_at = math.inf  # When to call `tidy`.

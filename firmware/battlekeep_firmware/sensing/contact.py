@@ -10,6 +10,12 @@ from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.sensing.detector import DetectedEvent, Detector, rest_level
 
 MAX_EDGES = 4096
+# If a pin's level has changed and no edge arrives within this time, the edge counts as missed.
+MISSED_AFTER_S = 0.1
+MISSED_EDGES_TO_REPORT = 3
+
+RecordEdge = Callable[[float, int, int], None]
+"""Takes a time, a pin and a level."""
 
 
 class Line:
@@ -53,15 +59,9 @@ class Line:
             self.error = error
 
 
-# If a pin's level has changed and no edge arrives within this time, the edge counts as missed.
-MISSED_AFTER_S = 0.1
-MISSED_EDGES_TO_REPORT = 3
-
-RecordEdge = Callable[[float, int, int], None]
-"""Takes a time, a pin and a level."""
-
-
 class ContactInput:
+    """One switch or tilt input. `poll` gives its queued edges to its detector, and returns the events found."""
+
     def __init__(self, name: str, spec: InputSpec, pin: int, line: Line, record: RecordEdge, now: float) -> None:
         self.pin = pin
         self._line = line
