@@ -13,6 +13,7 @@ import battlekeep_dashboard
 import battlekeep_firmware
 import battlekeep_hub
 from benchmarks import footprint, latency, long_history, page
+from benchmarks.children import report as children
 from benchmarks.common import Bench
 
 PARTS = {
@@ -24,6 +25,7 @@ PARTS = {
     "idle": footprint.idle_and_stop,
     "history": long_history.long_history,
     "tables": latency.ten_tables,
+    "children": children.untidy_games,
 }
 
 
