@@ -1,4 +1,4 @@
-"""Opening the scoreboard on this machine's own screen, if it has one."""
+"""Opens the scoreboard on this machine's own screen, if it has one."""
 
 import os
 import sys

@@ -4,13 +4,13 @@ import errno
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from flask import Flask
 
-from battlekeep.whereabouts import EVERYWHERE, Whereabouts
+from battlekeep.hub_address import ALL_INTERFACES, HubAddress
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.system.clock import Clock, SystemClock
 from battlekeep_common.system.errors import BadInput, CannotRun
@@ -61,16 +61,16 @@ class Server:
     @property
     def url(self) -> str:
         """The scoreboard's address, for a browser on this machine."""
-        return self.whereabouts.url(self.local_host)
+        return self.address.url(self.local_host)
 
     @property
     def link(self) -> str:
         """An address that also pairs the browser which opens it."""
-        return self.whereabouts.link(self.settings.data, self.local_host)
+        return self.address.link(self.settings.data, self.local_host)
 
     def node_url(self, node: str) -> BrokerUrl:
         """The broker's address and login, for a node on this machine."""
-        return self._login(BrokerUrl.parse(self.whereabouts.broker), f"{self.whereabouts.table}/{node}")
+        return self.secrets.with_login(BrokerUrl.parse(self.address.broker), f"{self.address.table}/{node}")
 
     def _start(self, stack: ExitStack) -> None:
         settings, data = self.settings, self.settings.data
@@ -90,7 +90,7 @@ class Server:
         if broker is None:
             mqtt_host = settings.mqtt_host or settings.host
             mqtt_listener = stack.enter_context(_listen(mqtt_host, settings.mqtt_port, "--mqtt-port"))
-            broker = self._login(BrokerUrl(_local(mqtt_host), mqtt_listener.getsockname()[1]), name)
+            broker = self.secrets.with_login(BrokerUrl(_local(mqtt_host), mqtt_listener.getsockname()[1]), name)
             # Imported here, so that a hub that uses Mosquitto saves amqtt's memory and import time.
             from battlekeep_hub.access.broker import EmbeddedBroker
 
@@ -99,17 +99,15 @@ class Server:
             stack.callback(embedded.stop)
         elif mosquitto.is_ours(data):
             mosquitto.share_logins(data, name, table_file.table.nodes)
-            broker = broker if broker.user else self._login(broker, name)
+            broker = broker if broker.user else self.secrets.with_login(broker, name)
 
         self.hub = Hub(data, table_file, broker, settings.clock, settings.heartbeat)
         table_path = str(settings.table_path.absolute()) if settings.table_path else None
         port = web_listener.getsockname()[1]
-        self.whereabouts = Whereabouts(settings.host, port, name, table_path, str(broker), settings.broker is None)
-        self.whereabouts.write(data)
+        self.address = HubAddress(settings.host, port, name, table_path, str(broker), settings.broker is None)
+        self.address.write(data)
 
-        pairing = Pairing(
-            self.secrets, [settings.host, *settings.allow_hosts], settings.clock, self.whereabouts.direct_url
-        )
+        pairing = Pairing(self.secrets, [settings.host, *settings.allow_hosts], settings.clock, self.address.direct_url)
         app = create_app(self.hub, pairing)
         if settings.extend:
             settings.extend(app, pairing)
@@ -119,12 +117,9 @@ class Server:
         stack.callback(web.stop)
         stack.callback(self.hub.stop)
 
-    def _login(self, url: BrokerUrl, user: str) -> BrokerUrl:
-        return replace(url, user=user, password=self.secrets.password(user))
-
 
 def _local(host: str) -> str:
-    return "127.0.0.1" if host in EVERYWHERE else host
+    return "127.0.0.1" if host in ALL_INTERFACES else host
 
 
 def _listen(host: str, port: int, flag: str) -> socket.socket:

@@ -56,7 +56,7 @@ def test_a_short_game_from_a_pin_to_a_win(tmp_path):
 def test_a_whole_game(broker, request, screens, tmp_path):
     url = request.getfixturevalue("mosquitto").url if broker == "mosquitto" else None
     with DemoTable(Settings(tmp_path / "data", "127.0.0.1", 0, broker=url), threading.Event()) as demo:
-        assert demo.server.whereabouts.embedded is (broker == "embedded")
+        assert demo.server.address.embedded is (broker == "embedded")
         players = Players(demo, screens)
         tablet = players.tablet
         game = players.new_game(players={"red": "Ragnar", "blue": "Matilda"})["game"]

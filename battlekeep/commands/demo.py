@@ -66,7 +66,7 @@ def command(
             if not (any_port_will_do and getattr(error.__cause__, "errno", None) == errno.EADDRINUSE):
                 raise
             demo = stack.enter_context(DemoTable(replace(settings, port=0), stopping, autoplay))
-            click.echo(f"Port {port} is in use, so the demo takes {demo.server.whereabouts.port}.")
+            click.echo(f"Port {port} is in use, so the demo takes {demo.server.address.port}.")
         _welcome(demo, throwaway=data is None)
         if not no_browser:
             open_browser(demo.link)
@@ -84,14 +84,14 @@ def command(
 
 
 def _welcome(demo: "DemoTable", throwaway: bool) -> None:
-    from battlekeep.invitation import for_terminal
-    from battlekeep.whereabouts import is_loopback
+    from battlekeep.hub_address import is_loopback
+    from battlekeep.pairing_codes import for_terminal
 
-    where, data = demo.server.whereabouts, demo.server.settings.data
+    address, data = demo.server.address, demo.server.settings.data
     click.echo(f"The Battlekeep demo is at {demo.link}")
-    if not is_loopback(where.host):
+    if not is_loopback(address.host):
         click.echo(
-            for_terminal(data, where) if sys.stdout.isatty() else f"`battlekeep pair --data {data}` pairs a tablet."
+            for_terminal(data, address) if sys.stdout.isatty() else f"`battlekeep pair --data {data}` pairs a tablet."
         )
     if demo.resumed:
         click.echo(f"It resumes the game in {data}. Ctrl-C stops it.")

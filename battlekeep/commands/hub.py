@@ -48,13 +48,13 @@ def command(
     )
     with Server(settings) as server:
         stopping = service.stop_on_signals()
-        where = server.whereabouts
-        click.echo(f"Battlekeep is at {' and '.join(map(where.url, where.hosts()))}")
+        address = server.address
+        click.echo(f"Battlekeep is at {' and '.join(map(address.url, address.hosts()))}")
         # Secrets go to a person at a terminal, and never to a log.
         if sys.stdout.isatty():
-            from battlekeep.invitation import for_terminal
+            from battlekeep.pairing_codes import for_terminal
 
-            click.echo(for_terminal(data, where))
+            click.echo(for_terminal(data, address))
         else:
             click.echo("`battlekeep pair` prints the link and code that pair a tablet.")
         service.notify("READY=1")

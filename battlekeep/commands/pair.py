@@ -20,8 +20,8 @@ def command(
     node: str | None, data: Path, table_path: Path | None, card: Path | None, reset: bool, keep_nodes: bool
 ) -> None:
     """Print the tablet's link, QR code and short code, or with NODE that node's broker URL."""
-    from battlekeep import invitation
-    from battlekeep.whereabouts import Whereabouts
+    from battlekeep import pairing_codes
+    from battlekeep.hub_address import HubAddress
     from battlekeep_common.protocol.names import plain_name
     from battlekeep_common.system.errors import BadInput
     from battlekeep_common.system.files import write_whole
@@ -31,34 +31,34 @@ def command(
 
     if keep_nodes and not reset:
         raise click.UsageError("--keep-nodes goes with --reset")
-    where = Whereabouts.read(data)
+    address = HubAddress.read(data)
     secrets = Secrets(data)
     resets_nodes = reset and not keep_nodes
     nodes: list[str] = []
     if node is not None or resets_nodes:
-        nodes = list(TableFile(data, table_path or (Path(where.table_path) if where.table_path else None)).table.nodes)
+        hubs_table_path = Path(address.table_path) if address.table_path else None
+        nodes = list(TableFile(data, table_path or hubs_table_path).table.nodes)
     if node is not None and (node := plain_name(node, "node")) not in nodes:
         raise BadInput(f"The table file has no node called {node}. Its nodes are: {', '.join(nodes) or 'none'}.")
 
     secrets.create_missing()
     if reset:
-        secrets.unpair_screens()
+        secrets.reset(keep_nodes=keep_nodes)
         click.echo("Every tablet and program is unpaired.", err=True)
     if resets_nodes:
-        secrets.unpair_nodes()
         click.echo("So is every node. Give each its new URL, from `battlekeep pair NODE`.", err=True)
     if nodes:
-        mosquitto.share_logins(data, where.table, nodes)
-        if not where.knows_passwords(data):
+        mosquitto.share_logins(data, address.table, nodes)
+        if not address.knows_passwords(data):
             click.echo("This hub's broker keeps its own passwords: give it the login in each node's URL.", err=True)
     if card:
-        write_whole(card, invitation.card(data, where))
+        write_whole(card, pairing_codes.card(data, address))
 
     if node is None:
         # The installer captures this and shows it later, so the QR codes keep their colours in a pipe too.
-        click.echo(invitation.for_terminal(data, where), color=True)
+        click.echo(pairing_codes.for_terminal(data, address), color=True)
         return
-    first, *fallbacks = where.node_urls(data, node)
+    first, *fallbacks = address.node_urls(data, node)
     click.echo(first.with_secret())
     for url in fallbacks:
         click.echo(f"If the node cannot find {first.host}, put {url.host} in its place.", err=True)

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from battlekeep.demo.toy import Toy
-from battlekeep.whereabouts import is_loopback
+from battlekeep.hub_address import is_loopback
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_hub.access.secrets import Secrets, matches

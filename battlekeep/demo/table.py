@@ -11,8 +11,8 @@ from battlekeep.demo.autoplay import wait_for_sensors
 from battlekeep.demo.page import create_page
 from battlekeep.demo.tablet import KIND, Tablet
 from battlekeep.demo.toy import Toy
+from battlekeep.hub_address import is_loopback
 from battlekeep.serve import Server, Settings
-from battlekeep.whereabouts import is_loopback
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
@@ -62,7 +62,7 @@ class DemoTable:
         for name, wires in self.toy.wires.items():
             node = Node(
                 name=name,
-                table=self.server.whereabouts.table,
+                table=self.server.address.table,
                 broker=self.server.node_url(name),
                 folder=self.server.settings.data / "nodes" / name,
                 hardware=stack.enter_context(closing(wires.hardware)),

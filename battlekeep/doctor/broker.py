@@ -3,11 +3,10 @@
 import logging
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from battlekeep.doctor.finding import Finding
-from battlekeep.whereabouts import Whereabouts, is_loopback
+from battlekeep.hub_address import HubAddress, is_loopback
 from battlekeep_common.protocol import connection
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import topic
@@ -48,10 +47,10 @@ def check_broker(given: BrokerUrl | None, data: Path, table: str, node: str | No
 
 def _own_broker(data: Path) -> BrokerUrl | None:
     try:
-        where = Whereabouts.read(data)
-        url = BrokerUrl.parse(where.broker)
-        if is_loopback(url.host) and where.knows_passwords(data):
-            return replace(url, user=where.table, password=Secrets(data).password(where.table))
+        address = HubAddress.read(data)
+        url = BrokerUrl.parse(address.broker)
+        if is_loopback(url.host) and address.knows_passwords(data):
+            return Secrets(data).with_login(url, address.table)
     except (BadInput, OSError):
         pass
     return None

@@ -19,12 +19,12 @@ def lan_address() -> str | None:
 
 
 def local_name() -> str:
-    """The name that the system announces. It outlives a change of address."""
+    """This machine's mDNS name, such as castle.local. It stays the same when the IP address changes."""
     return f"{socket.gethostname().partition('.')[0].lower()}.local"
 
 
-def is_own(host: str, allowed: Iterable[str]) -> bool:
-    """Whether a request's Host means this machine. Any other name is a foreign site that was pointed here."""
+def is_own_host(host: str, allowed: Iterable[str]) -> bool:
+    """Whether a request's Host names this machine. Another name may be a foreign site's, by DNS rebinding."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

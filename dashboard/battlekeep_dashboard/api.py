@@ -10,7 +10,7 @@ from battlekeep_hub.games.contract import Malformed
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 
-PAGE, LONGEST_PAGE = 20, 100
+GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
 
 
 def create_api(hub: Hub) -> Blueprint:
@@ -58,9 +58,9 @@ def create_api(hub: Hub) -> Blueprint:
 
     @api.get("/games")
     def history() -> Response:
-        before, limit = _count("before", LAST_ID), min(_count("limit", PAGE), LONGEST_PAGE)
+        limit = min(_query_number("limit", GAMES_PER_PAGE), MAX_GAMES_PER_PAGE)
         with hub.archive() as archive:
-            return reply(archive.page(before, limit))
+            return reply(archive.page(_query_number("before", LAST_ID), limit))
 
     @api.get(f"/games/<int(max={LAST_ID}):game_id>")
     def game(game_id: int) -> Response:
@@ -90,7 +90,7 @@ def create_api(hub: Hub) -> Blueprint:
     return api
 
 
-def _count(name: str, default: int) -> int:
+def _query_number(name: str, default: int) -> int:
     text = request.args.get(name)
     if text is None:
         return default

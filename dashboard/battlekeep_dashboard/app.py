@@ -1,4 +1,4 @@
-"""The Flask app: the page, its files, and the API behind pairing."""
+"""The Flask app: the page, its static files and the API, all guarded by `Pairing`."""
 
 import gzip
 
@@ -11,7 +11,7 @@ from battlekeep_dashboard.replies import explain_errors, reply
 from battlekeep_hub.games.playset.pieces import GENERALS, NAMES, PIECES
 from battlekeep_hub.hub import Hub
 
-# The system's own list is not trusted: Windows often calls these text/plain, and a browser then refuses them.
+# Set here because Windows often reports these types as text/plain, and a browser then refuses the files.
 TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 # Every page's template carries this as JSON, and static/playset/pieces.js reads it there.
@@ -49,7 +49,7 @@ def create_app(hub: Hub, pairing: Pairing) -> Flask:
 
 
 def _compressed(response: Response) -> Response:
-    """The page's files travel over a small Pi's Wi-Fi, and shrink to a third."""
+    """Gzip the page's text files, to a third of their size, because a small Pi's Wi-Fi is slow."""
     if response.status_code != 200 or not (mimetype := TEXT_TYPES.get(request.path[request.path.rfind(".") :])):
         return response
     response.mimetype = mimetype

@@ -10,14 +10,14 @@ from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from battlekeep_common.system.clock import Clock
-from battlekeep_dashboard.addresses import is_own
+from battlekeep_dashboard.addresses import is_own_host
 from battlekeep_dashboard.replies import Denied, body, reply
 from battlekeep_hub.access.secrets import Secrets, matches
 from battlekeep_hub.games.contract import Malformed
 
 YEAR_S = 365 * 24 * 3600
-WRONG_CODES, WRONG_CODES_WITHIN_S = 5, 60
-HEADERS = {
+MAX_WRONG_CODES, WRONG_CODES_WITHIN_S = 5, 60
+SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -33,10 +33,10 @@ class Pairing:
     ) -> None:
         self._direct_url = direct_url
         self._secrets = secrets
-        self._allowed_hosts = [_name_in(host) for typed in allowed_hosts for host in typed.replace(",", " ").split()]
+        self._allowed_hosts = [_host_name(host) for typed in allowed_hosts for host in typed.replace(",", " ").split()]
         self._clock = clock
-        self._wrong_codes: deque[float] = deque(maxlen=WRONG_CODES)
-        self._guessing = threading.Lock()
+        self._wrong_codes_at: deque[float] = deque(maxlen=MAX_WRONG_CODES)
+        self._code_lock = threading.Lock()
 
     def guard(self, app: Flask) -> None:
         app.before_request(self._check)
@@ -57,8 +57,8 @@ class Pairing:
 
     def _check(self) -> Response | None:
         host = request.headers.get("Host", "localhost").lower()
-        name = _name_in(host)
-        if not (name and is_own(name, self._allowed_hosts)):
+        name = _host_name(host)
+        if not (name and is_own_host(name, self._allowed_hosts)):
             if "text/html" in request.accept_mimetypes.values():
                 page = render_template("unknown-host.html", name=name, url=self._direct_url())
                 return Response(page, 400, {"Content-Security-Policy": UNKNOWN_HOST_POLICY})
@@ -80,23 +80,19 @@ class Pairing:
         code = body().get("code")
         if not isinstance(code, str):
             raise Malformed("Send the short code as text.")
-        with self._guessing:
+        with self._code_lock:
             now = self._clock.now()
-            if (
-                len(self._wrong_codes) == WRONG_CODES
-                and (wait := self._wrong_codes[0] + WRONG_CODES_WITHIN_S - now) > 0
-            ):
-                raise Denied(
-                    429, "too-many-codes", "Too many wrong codes. Wait a minute, or use the link.", math.ceil(wait)
-                )
+            at_limit = len(self._wrong_codes_at) == MAX_WRONG_CODES
+            if at_limit and (wait_s := math.ceil(self._wrong_codes_at[0] + WRONG_CODES_WITHIN_S - now)) > 0:
+                raise Denied(429, "too-many-codes", "Too many wrong codes. Wait a minute, or use the link.", wait_s)
             if not matches("".join(code.replace("-", " ").split()), self._secrets.code):
-                self._wrong_codes.append(now)
+                self._wrong_codes_at.append(now)
                 raise Denied(401, "wrong-code", "That is not the code. `battlekeep pair` on the hub prints it.")
         return self.grant(reply({"paired": True}))
 
 
-def _name_in(host: str) -> str:
-    """Without any scheme or port."""
+def _host_name(host: str) -> str:
+    """The host's name alone: "http://keep.lan:8080/" gives "keep.lan"."""
     try:
         return (urlsplit(host if "//" in host else f"//{host}").hostname or "").rstrip(".")
     except ValueError:
@@ -118,11 +114,11 @@ def _from_another_site(host: str) -> bool:
         return origin.lower() not in (f"http://{host}", f"https://{host}")
     if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         return True
-    # An old browser sends a foreign form with its cookies and no Origin, but no form can be sent as JSON.
+    # An old browser sends another site's form with our cookie and no Origin. A form cannot be sent as JSON.
     return bool(request.cookies) and _bearer_token() is None and not request.is_json
 
 
 def _with_headers(response: Response) -> Response:
-    for name, value in HEADERS.items():
+    for name, value in SECURITY_HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -1,4 +1,4 @@
-"""JSON in and out, and every error in one shape."""
+"""Reads a request's JSON, writes a reply's, and turns every exception into the API's JSON error."""
 
 import logging
 

@@ -15,10 +15,10 @@ from waitress.server import create_server
 from waitress.task import ErrorTask, ThreadedTaskDispatcher
 
 from battlekeep_dashboard.replies import MAX_BODY_BYTES, TOO_LARGE, error_body
-from battlekeep_dashboard.stream import MOST_STREAMS
+from battlekeep_dashboard.stream import MAX_STREAMS
 
 # Each stream holds a thread, so taps need some of their own.
-THREADS = MOST_STREAMS + 8
+THREADS = MAX_STREAMS + 8
 KIB = 1024
 # A tablet that went to sleep acknowledges nothing. After this long its stream's place is freed.
 UNANSWERED_MS = 20_000

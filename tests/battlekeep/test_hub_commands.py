@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from battlekeep.whereabouts import Whereabouts
+from battlekeep.hub_address import HubAddress
 from support.mqtt import SimpleNode
 from support.processes import run
 from support.stream import Stream
@@ -92,7 +92,7 @@ def test_pair_with_a_name_prints_that_nodes_url_alone(hub):
 
 
 def test_a_hub_on_all_interfaces_is_named_so_that_its_address_may_change(hub):
-    where = Whereabouts("0.0.0.0", 8080, "table", None, "mqtt://127.0.0.1:1883", embedded=False)
+    address = HubAddress("0.0.0.0", 8080, "table", None, "mqtt://127.0.0.1:1883", embedded=False)
 
-    assert where.hosts()[0].endswith(".local")
-    assert where.node_urls(hub.data, "siege")[0].host == where.hosts()[0]
+    assert address.hosts()[0].endswith(".local")
+    assert address.node_urls(hub.data, "siege")[0].host == address.hosts()[0]

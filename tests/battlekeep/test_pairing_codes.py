@@ -8,8 +8,8 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
-from battlekeep import invitation
-from battlekeep.whereabouts import Whereabouts
+from battlekeep import pairing_codes
+from battlekeep.hub_address import HubAddress
 from battlekeep_hub.access.secrets import Secrets
 from support.processes import run
 
@@ -42,10 +42,10 @@ def on_a_terminal(text, theme):
 
 @pytest.fixture
 def address(tmp_path, monkeypatch):
-    monkeypatch.setattr("battlekeep.whereabouts.local_name", lambda: "castle.local")
-    monkeypatch.setattr("battlekeep.whereabouts.lan_address", lambda: "192.168.100.123")
+    monkeypatch.setattr("battlekeep.hub_address.local_name", lambda: "castle.local")
+    monkeypatch.setattr("battlekeep.hub_address.lan_address", lambda: "192.168.100.123")
     Secrets(tmp_path).create_missing()
-    return Whereabouts("0.0.0.0", 8080, "table", None, "mqtt://127.0.0.1:1883", embedded=True)
+    return HubAddress("0.0.0.0", 8080, "table", None, "mqtt://127.0.0.1:1883", embedded=True)
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def links(address, tmp_path):
 def test_a_terminal_offers_the_name_and_the_address(address, links, tmp_path, monkeypatch, theme, encoding):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
-        text = invitation.for_terminal(tmp_path, address)
+        text = pairing_codes.for_terminal(tmp_path, address)
 
     assert scan(on_a_terminal(text.encode(encoding).decode(encoding), theme)) == links
 
@@ -70,7 +70,7 @@ def test_the_code_still_scans_after_a_pipe_as_in_the_installer(hub):
 
 
 def test_the_card_offers_the_name_and_the_address(address, links, tmp_path, new_context):
-    (tmp_path / "card.svg").write_bytes(invitation.card(tmp_path, address))
+    (tmp_path / "card.svg").write_bytes(pairing_codes.card(tmp_path, address))
     page = new_context(viewport={"width": 397, "height": 560}, device_scale_factor=2).new_page()
     page.goto((tmp_path / "card.svg").as_uri())
     page.screenshot(path=tmp_path / "card.png")

@@ -88,7 +88,7 @@ class RunningHub(Api):
         self.server = Server(self.settings).__enter__()
         self.url, self.link = self.server.url, self.server.link
         self.lan_url, self.lan_link = (url.replace("127.0.0.1", LAN_NAME) for url in (self.url, self.link))
-        self.settings = replace(self.settings, port=self.server.whereabouts.port, mqtt_port=self.broker_url("x").port)
+        self.settings = replace(self.settings, port=self.server.address.port, mqtt_port=self.broker_url("x").port)
         return self
 
     def stop(self):

@@ -1,11 +1,13 @@
-"""The data folder's secrets. Each is read when it is needed, so `pair --reset` takes effect in a running hub."""
+"""The data folder's secrets. Each is read again at every use, so `pair --reset` takes effect in a running hub."""
 
 import hashlib
 import hmac
 import re
 import secrets
+from dataclasses import replace
 from pathlib import Path
 
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.system.files import write_whole
 
 CODE_DIGITS = 6
@@ -20,12 +22,10 @@ class Secrets:
             if not self._read(name):
                 self._renew(name)
 
-    def unpair_screens(self) -> None:
-        self._renew("token")
-        self._renew("code")
-
-    def unpair_nodes(self) -> None:
-        self._renew("node-secret")
+    def reset(self, *, keep_nodes: bool) -> None:
+        """Unpair every tablet and program and, unless `keep_nodes`, change every node's broker password."""
+        for name in ("token", "code") if keep_nodes else ("token", "code", "node-secret"):
+            self._renew(name)
 
     @property
     def token(self) -> str:
@@ -42,6 +42,9 @@ class Secrets:
         secret = self._read("node-secret")
         return secret and hmac.new(secret.encode(), user.encode(), hashlib.sha256).hexdigest()[:24]
 
+    def with_login(self, broker: BrokerUrl, user: str) -> BrokerUrl:
+        return replace(broker, user=user, password=self.password(user))
+
     def _read(self, name: str) -> str:
         """A damaged secret counts as missing, since what is left of it may be easy to guess."""
         try:
@@ -56,5 +59,5 @@ class Secrets:
 
 
 def matches(offered: str, secret: str) -> bool:
-    """In constant time. A missing secret matches nothing."""
+    """Compare in constant time. A missing secret matches nothing."""
     return bool(secret) and hmac.compare_digest(offered.encode("utf-8", "replace"), secret.encode())

@@ -1,7 +1,7 @@
 import contextlib
 import json
 
-from battlekeep_dashboard.stream import MOST_STREAMS
+from battlekeep_dashboard.stream import MAX_STREAMS
 from support.screens import expect
 from support.shell import expect_in_step, set_hidden, undo, wait_for
 from support.stream import Stream
@@ -85,7 +85,7 @@ def test_a_hidden_tab_gives_up_its_stream_and_catches_up_on_waking(screens, hub)
 def test_a_screen_that_is_refused_a_stream_polls(screens, hub):
     hub.red_to_fire()
     with contextlib.ExitStack() as others:
-        for _ in range(MOST_STREAMS):
+        for _ in range(MAX_STREAMS):
             others.callback(Stream(hub.url).close)
         tablet = screens.open(hub, script=STREAMS)
         hub.act(type="miss")

@@ -6,12 +6,12 @@ import { h } from "../lib/dom.js";
 // eslint-disable-next-line no-restricted-properties -- used only where it exists
 let { wakeLock } = navigator;
 
-let wanted = false;
+let keepOn = false;
 let lock = null;
 let film = null;
 
 function holdLock() {
-  if (wanted && !lock && !document.hidden) {
+  if (keepOn && !lock && !document.hidden) {
     const asked = wakeLock.request("screen");
     const forget = () => lock === asked && (lock = null);
     const useFilmInstead = () => {
@@ -19,11 +19,11 @@ function holdLock() {
       // A hidden page is always refused, and may ask again when it is shown.
       if (document.hidden) return;
       wakeLock = null;
-      if (wanted) playFilm();
+      if (keepOn) playFilm();
     };
     lock = asked;
     asked.then((sentinel) => sentinel.addEventListener("release", forget), useFilmInstead);
-  } else if (!wanted && lock) {
+  } else if (!keepOn && lock) {
     lock.then((sentinel) => sentinel.release()).catch(() => {});
     lock = null;
   }
@@ -35,21 +35,21 @@ function playFilm() {
     const rewind = () => film.currentTime > 5 && (film.currentTime = 0);
     film = h("video", { src: "/static/art/awake.mp4", playsinline: true, ontimeupdate: rewind });
   }
-  // A refusal means that the next tap must try again.
+  // If the browser refuses to play it, the next tap tries again.
   if (film.paused) film.play().catch(() => {});
 }
 
 export function keepAwake(want) {
-  if (want === wanted) return;
-  wanted = want;
+  if (want === keepOn) return;
+  keepOn = want;
   if (wakeLock) holdLock();
-  else if (film && !wanted) film.pause();
+  else if (film && !keepOn) film.pause();
 }
 
 document.addEventListener("visibilitychange", () => {
   if (wakeLock) holdLock();
   else if (film && document.hidden) film.pause();
-  else if (film && wanted) playFilm();
+  else if (film && keepOn) playFilm();
 });
 // On iOS a tap on anything but a control makes no click, and a screen that only watches has few controls.
-for (const type of ["click", "touchend"]) document.addEventListener(type, () => (wakeLock ? holdLock() : wanted && playFilm()), true);
+for (const type of ["click", "touchend"]) document.addEventListener(type, () => (wakeLock ? holdLock() : keepOn && playFilm()), true);

@@ -7,17 +7,17 @@ import * as voice from "./voice.js";
 const Context = window.AudioContext || window.webkitAudioContext;
 // eslint-disable-next-line no-restricted-properties -- used only where it exists
 const { audioSession } = navigator;
-const TEST = "test";
+const TEST_CALL = "test";
 const RESUME_MS = 1000;
 
 export function speaker(shell) {
   let output = null;
   let tapped = false;
-  let voiceAwake = false;
+  let voiceUnlocked = false;
   let resumedAt = 0;
-  const ringing = new Map();
+  const playingEffects = new Map();
 
-  // A screen that only watches is quiet until it is asked, or every phone in the room would speak.
+  // An unpaired screen starts muted. Otherwise every phone in the room would speak.
   const muted = () => (pref("muted") === null ? !shell.paired : pref("muted"));
 
   function openOutput() {
@@ -36,39 +36,39 @@ export function speaker(shell) {
 
   function unlock() {
     if (muted()) return;
-    if (!voiceAwake) voice.unlockVoice();
-    tapped = voiceAwake = true;
+    if (!voiceUnlocked) voice.unlockVoice();
+    tapped = voiceUnlocked = true;
     openOutput();
   }
 
-  // After sleep, iOS can leave a context that claims to run and is silent. So each waking gets a new one, which
-  // starts by itself where the browser allows, and otherwise at the next tap.
+  // After sleep, iOS can leave an AudioContext that says "running" but is silent. So a new one is made on each
+  // waking. It starts by itself where the browser allows that, and otherwise at the next tap.
   function sleepOrWake() {
     silence();
     if (output) output.context.close();
     output = null;
-    voiceAwake = false;
+    voiceUnlocked = false;
     if (tapped && !document.hidden) openOutput();
     resumedAt = 0;
   }
 
-  function ring(key, sound) {
+  function playCallEffect(key, sound) {
     if (!running() || muted()) return;
     const channel = output.context.createGain();
     channel.connect(output);
     playEffect(sound, channel);
-    ringing.set(key, channel);
+    playingEffects.set(key, channel);
   }
 
-  // A stopped context would keep the effect, and play it at some later tap.
+  // An effect sent to a stopped context would be saved up, and played at some later tap.
   const running = () => output && (output.context.state === "running" || Date.now() - resumedAt < RESUME_MS);
 
   function keepOnly(keys) {
     voice.keepOnly(keys);
-    ringing.forEach((channel, key) => {
+    playingEffects.forEach((channel, key) => {
       if (keys.includes(key)) return;
       channel.disconnect();
-      ringing.delete(key);
+      playingEffects.delete(key);
     });
   }
 
@@ -81,27 +81,27 @@ export function speaker(shell) {
   }
 
   for (const type of ["click", "keydown"]) document.addEventListener(type, unlock, true);
-  // On iOS only a control makes a click, and any other tap just a touch.
+  // On iOS, a tap on anything but a control fires touch events and no click.
   document.addEventListener("touchend", openOutput, true);
   document.addEventListener("visibilitychange", sleepOrWake);
 
   return {
     muted,
     setMuted,
-    keepOnly: (keys) => keepOnly([...keys, TEST]),
+    keepOnly: (keys) => keepOnly([...keys, TEST_CALL]),
     play(sound) {
       if (running() && !muted()) playEffect(sound, output);
     },
     announce(key, { sound, text }) {
       if (text) document.getElementById("said").textContent = text;
-      ring(key, sound);
+      playCallEffect(key, sound);
       if (text && tapped && !muted()) voice.say(key, text);
     },
-    /** Returns what to tell someone who heard nothing. */
+    /** Plays a boom and speaks. Returns advice for someone who heard nothing. */
     test() {
       setMuted(false);
-      ring(TEST, "hit");
-      voice.say(TEST, "Battlekeep is ready for battle!");
+      playCallEffect(TEST_CALL, "hit");
+      voice.say(TEST_CALL, "Battlekeep is ready for battle!");
       const advice = "Turn the volume up, and check the iPad's mute switch: on its side, or the bell in Control Centre.";
       return voice.localVoice() ? `No boom and no voice? ${advice}` : `No boom? ${advice} This device has no English voice, so calls are not spoken.`;
     },

@@ -1,8 +1,8 @@
-// Speaks calls one at a time, from a queue of its own: the browser's cannot drop a single call.
+// Speaks calls one at a time, from our own queue, because the browser's queue cannot drop a single call.
 
-// A call that has waited this long is about something that the players have stopped looking at.
+// A call that has waited this long is dropped: the players have moved on.
 const STALE_MS = 5000;
-// Safari sometimes never reports the end of an utterance.
+// Safari sometimes never reports the end of an utterance, so one is cancelled after this long.
 const LONGEST_MS = 8000;
 // Safari finishes a cancel() later, and then also drops whatever it was asked to say in the meantime.
 const AFTER_CANCEL_MS = 250;
@@ -46,7 +46,7 @@ function finish() {
 }
 
 function speakNext() {
-  waiting = waiting.filter((call) => Date.now() - call.since < STALE_MS);
+  waiting = waiting.filter((call) => Date.now() - call.queuedAt < STALE_MS);
   const voice = localVoice();
   if (speaking || cancelTimer || !waiting.length || !voice) return;
   const call = waiting.shift();
@@ -55,7 +55,7 @@ function speakNext() {
     finish();
     speakNext();
   };
-  // Held on the call, or it may be collected before it ends.
+  // Keep a reference, or the utterance may be garbage-collected before it reports its end.
   call.utterance = Object.assign(new SpeechSynthesisUtterance(call.text), { voice, lang: voice.lang, onend: ended, onerror: ended });
   call.timer = setTimeout(cancel, LONGEST_MS);
   speaking = call;
@@ -63,17 +63,17 @@ function speakNext() {
 }
 
 export function say(key, text) {
-  waiting.push({ key, text, since: Date.now() });
+  waiting.push({ key, text, queuedAt: Date.now() });
   speakNext();
 }
 
-/** Drops every call but these, even in mid-sentence. */
+/** Drops every call whose key is not listed, even in mid-sentence. */
 export function keepOnly(keys) {
   waiting = waiting.filter((call) => keys.includes(call.key));
   if (speaking && !keys.includes(speaking.key)) cancel();
 }
 
-/** iOS speaks only after it has once been asked to from inside a tap. */
+/** Call this during a tap: iOS stays silent until the page has spoken once from a tap. */
 export function unlockVoice() {
   if (!speech || speaking) return;
   cancel();

@@ -18,7 +18,7 @@ export function askForCode(shell) {
   async function send(event) {
     if (event) event.preventDefault();
     if (sending) return;
-    // The hub allows few wrong codes a minute, so half a code is not sent.
+    // The hub allows only a few wrong codes a minute, so an incomplete code is not sent.
     if (digits().length !== CODE_LENGTH) {
       fill(error, `The code has ${CODE_LENGTH} digits.`);
       return;

@@ -1,4 +1,4 @@
-// Getting this screen ready for the table: its sound, its sleep and its home screen.
+// The "This tablet" page: advice on sound, keeping the screen on, and the home screen.
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";

@@ -7,23 +7,23 @@ from pathlib import Path
 
 import segno
 
-from battlekeep.whereabouts import Whereabouts
+from battlekeep.hub_address import HubAddress
 from battlekeep_hub.access.secrets import Secrets
 
 # Terminal colours 231 and 16 are pure white and black in every theme. Many cameras cannot read an inverted QR code.
 WHITE_ON_BLACK, BLACK_ON_WHITE, RESET = "\x1b[38;5;231;48;5;16m", "\x1b[38;5;16;48;5;231m", "\x1b[0m"
 
 
-def for_terminal(data: Path, where: Whereabouts) -> str:
+def for_terminal(data: Path, address: HubAddress) -> str:
     """Print it with its colours kept. The best QR code comes last, so that it stays in view in a short window."""
-    first, *fallbacks = where.hosts()
+    first, *fallbacks = address.hosts()
     lines = []
     for host in fallbacks:
-        link = where.link(data, host)
+        link = address.link(data, host)
         lines += [_terminal_qr(link), f"If the tablet cannot find {first}, scan the code above, or open", link, ""]
-    link = where.link(data, first)
+    link = address.link(data, first)
     lines += [_terminal_qr(link), f"Scan this with the tablet, or open  {link}"]
-    return "\n".join([*lines, f"Or open {where.url(first)} and enter the code {Secrets(data).code}"])
+    return "\n".join([*lines, f"Or open {address.url(first)} and enter the code {Secrets(data).code}"])
 
 
 def _terminal_qr(link: str) -> str:
@@ -37,25 +37,25 @@ def _terminal_qr(link: str) -> str:
     return "\n".join(WHITE_ON_BLACK + line + RESET for line in lines)
 
 
-def card(data: Path, where: Whereabouts) -> bytes:
+def card(data: Path, address: HubAddress) -> bytes:
     """An A6 page in SVG, to print and keep in the box. Its units are millimetres."""
-    first, *fallbacks = where.hosts()
+    first, *fallbacks = address.hosts()
     code = Secrets(data).code
     parts = [
         _svg_text(52.5, 17, 10, "Battlekeep"),
         _svg_text(52.5, 24, 4, "Scan to open the scoreboard"),
-        _svg_qr(30.5, 30, 44, where.link(data, first)),
-        _svg_text(52.5, 83, 4, f"or open {where.url(first)}"),
+        _svg_qr(30.5, 30, 44, address.link(data, first)),
+        _svg_text(52.5, 83, 4, f"or open {address.url(first)}"),
         _svg_text(52.5, 88, 4, "and enter the code"),
         _svg_text(52.5, 98, 10, f"{code[:3]} {code[3:]}"),
         _svg_text(52.5, 141, 3, "Whoever has this card can change the score."),
     ]
     for host in fallbacks:
         parts += [
-            _svg_qr(11, 106, 28, where.link(data, host)),
+            _svg_qr(11, 106, 28, address.link(data, host)),
             _svg_text(70, 115, 3.6, "If the tablet cannot find that"),
             _svg_text(70, 120, 3.6, "name, scan this one, or open"),
-            _svg_text(70, 126, 3.6, where.url(host)),
+            _svg_text(70, 126, 3.6, address.url(host)),
         ]
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" width="105mm" height="148mm" viewBox="0 0 105 148">'

@@ -1,4 +1,4 @@
-"""Where a hub can be reached. It notes that in its data folder, for `battlekeep pair`."""
+"""Where a hub and its broker listen. The hub saves this in its data folder, for `battlekeep pair` and `doctor`."""
 
 import contextlib
 import ipaddress
@@ -15,20 +15,20 @@ from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
 
 FILE_NAME = "hub.json"
-EVERYWHERE = ("0.0.0.0", "::", "")
+ALL_INTERFACES = ("0.0.0.0", "::", "")
 
 
-class Whereabouts(msgspec.Struct, frozen=True):
+class HubAddress(msgspec.Struct, frozen=True):
     host: str
     port: int
     table: str
     table_path: str | None
     broker: str
-    """Without a login."""
+    """The broker's URL, without a user or password."""
     embedded: bool
 
     @classmethod
-    def read(cls, data: Path) -> "Whereabouts":
+    def read(cls, data: Path) -> "HubAddress":
         try:
             return msgspec.json.decode((data / FILE_NAME).read_bytes(), type=cls)
         except (msgspec.MsgspecError, UnicodeError):
@@ -41,14 +41,14 @@ class Whereabouts(msgspec.Struct, frozen=True):
 
     def write(self, data: Path) -> None:
         path, content = data / FILE_NAME, msgspec.json.encode(self)
-        # A full disk must not stop the hub, and the note from its last start is most likely still true.
+        # A full disk must not stop the hub, and the file from its last start is probably still right.
         with contextlib.suppress(OSError):
             if not path.exists() or path.read_bytes() != content:
                 write_whole(path, content)
 
     def hosts(self) -> list[str]:
-        """For other machines: the name that outlives a change of address, then the address as a fallback."""
-        return [local_name(), *filter(None, [lan_address()])] if self.host in EVERYWHERE else [self.host]
+        """What other machines can call the hub: first its .local name, then its IP address, which may change."""
+        return [local_name(), *filter(None, [lan_address()])] if self.host in ALL_INTERFACES else [self.host]
 
     def url(self, host: str) -> str:
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
@@ -61,10 +61,9 @@ class Whereabouts(msgspec.Struct, frozen=True):
         return f"{self.url(host)}/pair?token={Secrets(data).token}"
 
     def node_urls(self, data: Path, node: str) -> list[BrokerUrl]:
-        user = f"{self.table}/{node}"
-        url = replace(BrokerUrl.parse(self.broker), user=user, password=Secrets(data).password(user))
+        url = Secrets(data).with_login(BrokerUrl.parse(self.broker), f"{self.table}/{node}")
         # The hub reaches a broker on its own machine by loopback, which is no use to another Pi.
-        on_this_machine = self.embedded or (is_loopback(url.host) and self.host in EVERYWHERE)
+        on_this_machine = self.embedded or (is_loopback(url.host) and self.host in ALL_INTERFACES)
         return [replace(url, host=host) for host in self.hosts()] if on_this_machine else [url]
 
     def knows_passwords(self, data: Path) -> bool:
