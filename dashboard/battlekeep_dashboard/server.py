@@ -1,10 +1,15 @@
-"""waitress, set up for long streams on a small machine."""
+"""The web server: waitress, set up for long streams on a small machine.
+
+Only this file uses parts of waitress that it does not document, each because no setting does the job.
+tests/dashboard/test_server.py fails when one of those parts changes.
+"""
 
 import contextlib
 import logging
 import socket
 import threading
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from flask import Flask
@@ -12,21 +17,22 @@ from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
-from waitress.task import ErrorTask, ThreadedTaskDispatcher
+from waitress.task import ErrorTask
+from werkzeug.wsgi import ClosingIterator
 
 from battlekeep_dashboard.replies import MAX_BODY_BYTES, TOO_LARGE, error_body
 from battlekeep_dashboard.stream import MAX_STREAMS
 
 # Each stream holds a thread, so taps need some of their own.
-THREADS = MAX_STREAMS + 8
+MAX_THREADS = MAX_STREAMS + 8
 KIB = 1024
-# A tablet that went to sleep acknowledges nothing. After this long its stream's place is freed.
+# A sleeping tablet acknowledges no packets. After this long the kernel closes its stream.
 UNANSWERED_MS = 20_000
 DRAIN_S = 5
 
 
 class JsonErrorTask(ErrorTask):
-    """What waitress refuses by itself gets the API's error shape too."""
+    """Gives the API's JSON error, in place of plain text, when waitress itself refuses a request."""
 
     def execute(self: Any) -> None:
         error = self.request.error
@@ -41,26 +47,23 @@ class JsonErrorTask(ErrorTask):
 
 
 class Drain(wasyncore.dispatcher):
-    """Throws the rest of a refused request away. Closing on it would reset the connection, and lose the refusal."""
+    """Discards the rest of a refused request. Closing with it unread would reset the connection and lose our reply."""
 
     def __init__(self, sock: socket.socket, channels: Any) -> None:
         super().__init__(sock, channels)
-        self._until = time.monotonic() + DRAIN_S
+        self._give_up_at = time.monotonic() + DRAIN_S
 
     def writable(self) -> bool:
-        return time.monotonic() > self._until
+        return time.monotonic() > self._give_up_at
 
     def handle_read(self) -> None:
         self.recv(256 * KIB)
 
-    def handle_close(self) -> None:
-        self.close()
-
-    handle_write = handle_error = handle_close
+    handle_write = handle_error = handle_close = wasyncore.dispatcher.close
 
 
 class Parser(HTTPRequestParser):
-    # waitress logs the path when a client hangs up, and a request too malformed to have one would crash that.
+    # waitress logs the path when a client hangs up, and fails there if the request was too malformed to have one.
     path = ""
 
 
@@ -77,20 +80,6 @@ class Channel(HTTPChannel):
         HTTPChannel.handle_close(self)
 
 
-class Threads(ThreadedTaskDispatcher):
-    """Starts a thread only when all are busy. Most tables need a handful, and starting them all takes time."""
-
-    _growing = threading.Lock()
-
-    def add_task(self: Any, task: Any) -> None:
-        with self._growing:
-            ThreadedTaskDispatcher.add_task(self, task)
-            with self.lock:
-                short = self.active_count + len(self.queue) > len(self.threads)
-            if short:
-                self.set_thread_count(min(len(self.threads) + 1, THREADS))
-
-
 class WebServer:
     """Serves a listening socket, on threads of its own."""
 
@@ -98,19 +87,21 @@ class WebServer:
         logging.getLogger("waitress").setLevel(logging.ERROR)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNANSWERED_MS)
+        self._app = app
+        self._open_requests, self._threads, self._count_lock = 0, 1, threading.Lock()
         self._channels: dict[int, Any] = {}
         server: Any = create_server(
-            app,
+            self._serve,
             map=self._channels,
             sockets=[listener],
-            _dispatcher=Threads(),
+            threads=self._threads,
             ident="Battlekeep",
             # Reading ahead is how a stream learns that its page has closed.
             channel_request_lookahead=1,
             connection_limit=400,
             channel_timeout=30,
             log_socket_errors=False,
-            # With room for the framing of a chunked body. Flask holds the limit itself to the byte.
+            # This leaves room for the framing of a chunked body. Flask applies the exact limit.
             max_request_body_size=2 * MAX_BODY_BYTES,
             max_request_header_size=32 * KIB,
             # A stalled browser blocks only its own thread, holds this much memory, and spills nothing to disk.
@@ -126,7 +117,7 @@ class WebServer:
         self._thread.start()
 
     def stop(self) -> None:
-        """End the streams first."""
+        """Stop the hub before this: that ends the streams, which frees their threads."""
         self._server.task_dispatcher.shutdown(timeout=0.3)
         self._stopping = True
         self._server.pull_trigger()
@@ -134,6 +125,18 @@ class WebServer:
         for channel in list(self._server.active_channels.values()):
             channel.handle_close()
         wasyncore.close_all(self._channels)
+
+    def _serve(self, environ: Any, start_response: Any) -> Iterable[bytes]:
+        self._count_requests(+1)
+        return ClosingIterator(self._app(environ, start_response), lambda: self._count_requests(-1))
+
+    def _count_requests(self, change: int) -> None:
+        """Keeps one thread spare. waitress's `threads` setting would start them all at once, for 1.3 MiB more."""
+        with self._count_lock:
+            self._open_requests += change
+            if self._threads <= self._open_requests < MAX_THREADS:
+                self._threads += 1
+                self._server.task_dispatcher.set_thread_count(self._threads)
 
     def _run(self) -> None:
         # waitress's own `run` can only be ended by an exception on the main thread.
