@@ -11,7 +11,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from support.battlefield import standing
-from support.screens import PATIENCE_MS, SCROLLERS, STILL
+from support.screens import PATIENCE_MS, SCROLLERS
 from support.waiting import until
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
@@ -22,6 +22,9 @@ NOT_READY = (
     ElementClickInterceptedException,
     ElementNotInteractableException,
 )
+# Short animations are over, and a tap would no longer be taken for the second half of a double tap.
+IS_STILL = """return !document.querySelector(".tap-shield") && document.getAnimations().every(
+  (a) => a.playState !== "running" || a.effect.getComputedTiming().endTime > 2000)"""
 COLLECT_ERRORS = """
 window.errors = [];
 addEventListener("error", (e) => errors.push(e.message || `Could not load ${e.target.src || e.target.href}`), true);
@@ -46,7 +49,7 @@ class Tablet:
         return self.wait(first, f"{selector} {text}")
 
     def settle(self):
-        self.wait(lambda: self.driver.execute_script(f"return ({STILL})()"), "the page to come to rest")
+        self.wait(lambda: self.driver.execute_script(IS_STILL), "the page to come to rest")
 
     def tap(self, selector, text=""):
         self.find(selector, text)
