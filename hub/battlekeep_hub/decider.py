@@ -29,10 +29,7 @@ from battlekeep_hub.journal.writer import Journal
 log = logging.getLogger(__name__)
 
 MAX_ID_LENGTH = 128
-GAME_IS_CLOSED = (
-    "Battlekeep went wrong, and cannot open this game. The game is safe, and comes back when Battlekeep is mended. "
-    "History and New game still work."
-)
+GAME_IS_CLOSED = "Battlekeep went wrong and cannot open the last game, but it is safe. History and New game still work."
 
 
 class Change(msgspec.Struct, frozen=True):
@@ -46,7 +43,7 @@ class Change(msgspec.Struct, frozen=True):
 class Decider:
     """Writes nothing. None in place of a Change means that there is nothing to save, as for a repeated tap.
 
-    A Change is folded, timed and drawn before it is returned, so a fault in any of those never reaches the disk.
+    A Change already holds the new state, deadline and view, so an input that breaks one of them is never saved.
     """
 
     def __init__(self, journal: Journal, game: CurrentGame | GameFault | None, clock: Clock) -> None:

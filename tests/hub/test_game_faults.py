@@ -56,7 +56,7 @@ def test_a_game_that_cannot_be_opened_is_left_as_it_is_and_opens_once_mended(hub
     hub.restart()
 
     assert hub.game() is None
-    assert "cannot open this game" in hub.problems()["fault"]
+    assert "cannot open the last game" in hub.problems()["fault"]
     status, answer = hub.post("/api/actions", HIT)
     assert (status, answer["error"]["message"]) == (409, hub.problems()["fault"])
     assert [game["id"] for game in hub.get("/api/games")["games"]] == [1]
@@ -76,7 +76,7 @@ def test_new_game_works_while_a_game_of_any_kind_is_closed(hub, plant, kind):
     hub.restart()
 
     assert hub.post("/api/games", {"kind": kind})[0] == 500
-    assert "cannot open this game" in hub.problems()["fault"]
+    assert "cannot open the last game" in hub.problems()["fault"]
     plant.mend()
     state = hub.new_game(kind)
 
@@ -129,7 +129,7 @@ def test_a_timer_that_fails_closes_the_game_until_it_is_mended(hub, plant, caplo
     hub.act(**HIT)
     on_disk = stored(hub)
 
-    assert "cannot open this game" in until(lambda: hub.problems().get("fault"))
+    assert "cannot open the last game" in until(lambda: hub.problems().get("fault"))
     assert hub.post("/api/actions", {"type": "miss"})[0] == 409
     assert stored(hub) == on_disk
     assert [record.levelname for record in caplog.records].count("ERROR") == 1
@@ -186,7 +186,7 @@ def test_facts_that_the_code_no_longer_knows_are_not_damage(hub, monkeypatch):
 
     hub.restart()
 
-    assert "cannot open this game" in hub.problems()["fault"]
+    assert "cannot open the last game" in hub.problems()["fault"]
     assert_nothing_was_called_damaged(hub)
 
 
@@ -196,12 +196,12 @@ def test_the_tablet_says_so_and_has_history_and_new_game(screens, hub, plant):  
     hub.restart()
 
     tablet = screens.open(hub, page="history")
-    expect(tablet.get_by_text("cannot open this game")).to_be_visible()
+    expect(tablet.get_by_text("cannot open the last game")).to_be_visible()
     tablet.get_by_role("link", name="Result not known").tap()
     expect(tablet.locator(".log-text")).to_have_text(["A new game of Lucha Wars."])
 
     tablet = screens.open(hub)
     tablet.get_by_role("button", name="Play Castle Combat").tap()
     tablet.get_by_role("button", name="Start", exact=True).tap()
-    expect(tablet.get_by_text("cannot open this game")).to_be_hidden()
+    expect(tablet.get_by_text("cannot open the last game")).to_be_hidden()
     assert hub.game()["kind"] == CASTLE

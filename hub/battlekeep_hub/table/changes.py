@@ -13,12 +13,12 @@ from battlekeep_hub.table.syntax import parse, text_of
 from battlekeep_hub.table.values import flag, section, shown
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
-_SHAPES = (
+_WRONG_SHAPE = (
     'A change gives "board" or "dice"; or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
 )
 
 
-def changed(raw: bytes, source: str, change: object) -> tuple[bytes, Table]:
+def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, Table]:
     """The file after the change, and the table that it then gives."""
     table = read_table(raw, source)
     text = text_of(raw)
@@ -58,11 +58,14 @@ def _input_edits(asked: dict[str, Any], table: Table, document: dict[str, Any]) 
             node, name = _name(node, "node"), _name(name, "input")
             origin = node if rest.get("from") is None else _name(rest["from"], "node")
             fields = section(fields, f"{node}.{name}", INPUT_KEYS)
-            return [*_placing(table, document, node, name, origin, fields), *_displacing(table, node, name, fields)]
-    raise BadInput(_SHAPES)
+            return [
+                *_place_input(table, document, node, name, origin, fields),
+                *_free_the_pin(table, node, name, fields),
+            ]
+    raise BadInput(_WRONG_SHAPE)
 
 
-def _placing(
+def _place_input(
     table: Table, document: dict[str, Any], node: str, name: str, origin: str, fields: dict[str, Any]
 ) -> list[Edit]:
     path = _path(node, name)
@@ -79,7 +82,7 @@ def _placing(
     return [*leaving, Edit(path, {key: fields[key] for key in INPUT_KEYS if fields.get(key) is not None})]
 
 
-def _displacing(table: Table, node: str, name: str, fields: dict[str, Any]) -> list[Edit]:
+def _free_the_pin(table: Table, node: str, name: str, fields: dict[str, Any]) -> list[Edit]:
     """Whichever input held the new pin takes this one's old pin, or is switched off if there was none."""
     inputs = table.nodes.get(node, {})
     old = inputs.get(name)

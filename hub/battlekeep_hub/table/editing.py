@@ -10,9 +10,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable, Table
 
 from battlekeep_hub.table.syntax import comments
-from battlekeep_hub.table.values import fold_key
+from battlekeep_hub.table.values import normalise_key
 
-# The depths in nodes.<node>.inputs.<input> that hold a name, in which "-" and "_" differ.
+# Where a path nodes.<node>.inputs.<input> holds a name. In a name, unlike a key, "-" and "_" differ.
 _NAME_DEPTHS = (1, 3)
 
 
@@ -56,7 +56,7 @@ def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
     A comment that has lost its line goes to the end of the file.
     """
     written = None
-    # tomlkit can fail on dotted keys and on tables split across the file, even in silence.
+    # tomlkit can fail on dotted keys and on tables split across the file, sometimes without an error.
     with contextlib.suppress(TOMLKitError, ValueError, KeyError, TypeError, AttributeError):
         document = tomlkit.parse(text)
         for edit in edits:
@@ -71,7 +71,7 @@ def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
 
 def _spelling(parent: Any, path: tuple[str, ...], depth: int) -> str:
     is_name = path[0] == "nodes" and depth in _NAME_DEPTHS
-    typed = (key for key in parent if (key.strip().lower() if is_name else fold_key(key)) == path[depth])
+    typed = (key for key in parent if (key.strip().lower() if is_name else normalise_key(key)) == path[depth])
     return next(typed, path[depth])
 
 
@@ -99,6 +99,6 @@ def _item(value: Any, depth: int, inline: bool) -> Any:
 
 
 def _one_line(fields: Any) -> Any:
-    """An inline table, evenly spaced, which tomlkit's own are not once a key has come or gone."""
+    """An evenly spaced inline table. tomlkit's own spacing goes wrong when a key is added or removed."""
     pairs = (f"{tomlkit.key(key).as_string()} = {tomlkit.item(value).as_string()}" for key, value in fields.items())
     return tomlkit.value(f"{{ {', '.join(pairs)} }}")

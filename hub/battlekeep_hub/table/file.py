@@ -16,7 +16,7 @@ class TableFile:
     """The file named, else table.toml in the data folder, else the built-in table (when `path` is None)."""
 
     def __init__(self, data: Path | None, explicit: Path | None) -> None:
-        self._home = explicit or (data / FILE_NAME if data else None)
+        self._save_path = explicit or (data / FILE_NAME if data else None)
         self._named = explicit is not None
         self.path = self._find()
         self.table = read_table(_read(self.path), str(self.path))
@@ -24,20 +24,20 @@ class TableFile:
     def change(self, change: dict[str, Any]) -> None:
         """Save one change. After BadInput or OSError the file and `table` are as they were."""
         # tomlkit is slow to import, and most runs never write.
-        from battlekeep_hub.table.changes import changed
+        from battlekeep_hub.table.changes import change_table_file
 
-        if self._home is None:
+        if self._save_path is None:
             raise BadInput("There is no data folder to keep a table file in. Start with --data or --table.")
         # Read again, since somebody may have edited the file since the hub started.
         path = self._find()
-        raw, table = changed(_read(path), self._home.name, change)
-        # Through a symbolic link to the file itself, which keeps its permissions.
-        write_whole(self._home.resolve(), raw, stat.S_IMODE(path.stat().st_mode) if path else 0o644)
-        self.path, self.table = self._home, table
+        raw, table = change_table_file(_read(path), self._save_path.name, change)
+        # Follow any symbolic link, and keep the file's permissions.
+        write_whole(self._save_path.resolve(), raw, stat.S_IMODE(path.stat().st_mode) if path else 0o644)
+        self.path, self.table = self._save_path, table
 
     def _find(self) -> Path | None:
-        home = self._home
-        return home if home and (self._named or home.exists() or home.is_symlink()) else None
+        save_path = self._save_path
+        return save_path if save_path and (self._named or save_path.exists() or save_path.is_symlink()) else None
 
 
 def _read(path: Path | None) -> bytes:

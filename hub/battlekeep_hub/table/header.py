@@ -5,24 +5,22 @@ from typing import NamedTuple
 
 from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.model import Inputs
-from battlekeep_hub.table.pins import GPIO_AT, I2C_PINS, POWER, claims, range_sensors
+from battlekeep_hub.table.pins import GPIO_AT, I2C_PINS, POWER, range_sensors, used_pins
 from battlekeep_hub.table.wires import COLOURS, RANGE_GROUND, RANGE_POWER, colour_of, ground_for, wire_of
-
-__all__ = ["header_svg", "wire_of"]
 
 WIDTH, TOP, PITCH = 720, 112, 34
 INK, FAINT, RED, BLACK = "#2b1d12", "#6f655a", "#d8281c", "#161616"
 _LABEL_CHARACTERS = 22
 
 
-class Lead(NamedTuple):
+class Plug(NamedTuple):
     colour: str
     label: str
     note: str
 
 
 def header_svg(node: str, inputs: Inputs) -> str:
-    leads = _leads(inputs)
+    plugs = _plugs(inputs)
     middle, bottom = WIDTH // 2, TOP + 19 * PITCH
     height = bottom + 88
     wiring = " ".join(f"{name}: {wire_of(inputs, name)['text']}." for name, spec in inputs.items() if spec.enabled)
@@ -37,7 +35,7 @@ def header_svg(node: str, inputs: Inputs) -> str:
             _text(middle, 60, "Seen from above, with the header along the board's right edge", 14, FAINT),
             _text(middle, TOP - 28, "↑ SD card end", 14, bold=True),
             f'<rect x="{middle - 36}" y="{TOP - 20}" width="72" height="{19 * PITCH + 40}" rx="6" fill="#3a3f47"/>',
-            *(part for place in range(1, 41) for part in _pin(place, leads.get(place))),
+            *(part for place in range(1, 41) for part in _pin(place, plugs.get(place))),
             _text(middle, bottom + 46, "Each switch has two wires: one to its pin, and a black one to ground.", 14),
             _text(
                 middle, bottom + 68, "Wire with the power off. Never join anything to 5 V.", 14, "#a81e14", bold=True
@@ -47,52 +45,52 @@ def header_svg(node: str, inputs: Inputs) -> str:
     )
 
 
-def _leads(inputs: Inputs) -> dict[int, Lead]:
+def _plugs(inputs: Inputs) -> dict[int, Plug]:
     """What plugs into each place on the header."""
-    leads: dict[int, Lead] = {}
-    returns: dict[int, list[int]] = {}
-    for pin, name in claims(inputs):
+    plugs: dict[int, Plug] = {}
+    sharing_ground: dict[int, list[int]] = {}
+    for pin, name in used_pins(inputs):
         colour = colour_of(pin)
         if inputs[name].sensor == "range":
-            leads[HEADER_PINS[pin]] = Lead(COLOURS[colour], name, f"XSHUT, {colour}")
+            plugs[HEADER_PINS[pin]] = Plug(COLOURS[colour], name, f"XSHUT, {colour}")
         else:
-            leads[HEADER_PINS[pin]] = Lead(COLOURS[colour], name, f"{colour}; ground on pin {ground_for(pin)}")
-            returns.setdefault(ground_for(pin), []).append(HEADER_PINS[pin])
+            plugs[HEADER_PINS[pin]] = Plug(COLOURS[colour], name, f"{colour}; ground on pin {ground_for(pin)}")
+            sharing_ground.setdefault(ground_for(pin), []).append(HEADER_PINS[pin])
     if ranged := range_sensors(inputs):
         name = ranged[0] if len(ranged) == 1 else "every range sensor"
-        leads[RANGE_POWER] = Lead(RED, name, "VIN, red")
-        leads[RANGE_GROUND] = Lead(BLACK, name, "GND, black")
+        plugs[RANGE_POWER] = Plug(RED, name, "VIN, red")
+        plugs[RANGE_GROUND] = Plug(BLACK, name, "GND, black")
         for pin, line in I2C_PINS.items():
-            leads[HEADER_PINS[pin]] = Lead(COLOURS[colour_of(pin)], name, f"{line}, {colour_of(pin)}")
-    for ground, places in returns.items():
+            plugs[HEADER_PINS[pin]] = Plug(COLOURS[colour_of(pin)], name, f"{line}, {colour_of(pin)}")
+    for ground, places in sharing_ground.items():
         note = f"black, for pin{'s' if len(places) > 1 else ''} {', '.join(map(str, sorted(places)))}"
-        leads.setdefault(ground, Lead(BLACK, "ground", note))
-    return leads
+        plugs.setdefault(ground, Plug(BLACK, "ground", note))
+    return plugs
 
 
-def _pin(place: int, lead: Lead | None) -> list[str]:
+def _pin(place: int, plug: Plug | None) -> list[str]:
     side = -1 if place % 2 else 1
     x, y = WIDTH // 2 + side * 17, TOP + (place - 1) // 2 * PITCH
     anchor = "end" if side < 0 else "start"
     use = f"GPIO{GPIO_AT[place]}" if place in GPIO_AT else POWER.get(place, "GND")
     parts = []
-    if lead:
+    if plug:
         wire = f'<path d="M{x} {y}h{side * 112}" stroke-linecap="round"'
-        label = lead.label if len(lead.label) <= _LABEL_CHARACTERS else f"{lead.label[: _LABEL_CHARACTERS - 1]}…"
+        label = plug.label if len(plug.label) <= _LABEL_CHARACTERS else f"{plug.label[: _LABEL_CHARACTERS - 1]}…"
         parts += [
             f'{wire} stroke="{INK}" stroke-width="8"/>',
-            f'{wire} stroke="{lead.colour}" stroke-width="6"/>',
-            _text(x + side * 124, y - 1, label, 15, anchor=anchor, bold=lead.label != "ground"),
-            _text(x + side * 124, y + 12, lead.note, 12, FAINT, anchor),
+            f'{wire} stroke="{plug.colour}" stroke-width="6"/>',
+            _text(x + side * 124, y - 1, label, 15, anchor=anchor, bold=plug.label != "ground"),
+            _text(x + side * 124, y + 12, plug.note, 12, FAINT, anchor),
         ]
-    use_colour = "#a81e14" if use == "5 V" else INK if lead else FAINT
+    use_colour = "#a81e14" if use == "5 V" else INK if plug else FAINT
     return [
         *parts,
-        _text(x + side * 28, y - 8 if lead else y + 4, use, 12, use_colour, anchor),
+        _text(x + side * 28, y - 8 if plug else y + 4, use, 12, use_colour, anchor),
         # Pin 1 is square, as its solder pad is under the board.
         f'<rect x="{x - 13}" y="{y - 13}" width="26" height="26" rx="{2 if place == 1 else 13}" '
-        f'fill="{"#f6c344" if lead else "#5b616b"}"/>',
-        _text(x, y + 5, str(place), 13, INK if lead else "#ffffff", bold=lead is not None),
+        f'fill="{"#f6c344" if plug else "#5b616b"}"/>',
+        _text(x, y + 5, str(place), 13, INK if plug else "#ffffff", bold=plug is not None),
     ]
 
 

@@ -1,4 +1,4 @@
-"""One input of the table file."""
+"""Reads a node's inputs from the table file, and checks that they can all be wired to one Pi."""
 
 import re
 from typing import Any
@@ -10,8 +10,8 @@ from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TARGETS, WALKERS
 from battlekeep_hub.table.model import Inputs
-from battlekeep_hub.table.pins import I2C_PINS, claims, gpio, range_sensors
-from battlekeep_hub.table.values import flag, fold_word, named, number, section, shown, whole, word
+from battlekeep_hub.table.pins import I2C_PINS, gpio, range_sensors, used_pins
+from battlekeep_hub.table.values import flag, named_section, normalise_word, number, section, shown, whole_number, word
 
 _LONGEST_DIGEST = "0" * 128
 
@@ -20,7 +20,8 @@ def read_node(value: object, node: str) -> Inputs:
     heading = f"A node has only inputs, under the heading [nodes.{node}.inputs]."
     typed = section(value, f"nodes.{node}", ("inputs",), lambda _: heading).get("inputs", {})
     inputs = {
-        name: read_input(item, node, name) for name, item in named(typed, f"nodes.{node}.inputs", "input").items()
+        name: read_input(item, node, name)
+        for name, item in named_section(typed, f"nodes.{node}.inputs", "input").items()
     }
     _check_pins(inputs, node)
     _check_bus(inputs, node)
@@ -31,29 +32,31 @@ def read_node(value: object, node: str) -> Inputs:
 def _check_pins(inputs: Inputs, node: str) -> None:
     for name, spec in inputs.items():
         if spec.enabled and spec.sensor != "range" and spec.pin is None:
-            raise BadInput(f"{node}.{name} has no pin. Switch it off with enabled = false, or give it {_free(inputs)}.")
+            raise BadInput(
+                f"{node}.{name} has no pin. Switch it off with enabled = false, or give it {_free_pins(inputs)}."
+            )
     holders: dict[int, str] = {}
-    for pin, name in claims(inputs):
+    for pin, name in used_pins(inputs):
         if pin in holders:
             raise BadInput(
-                f"{node}.{name} and {node}.{holders[pin]} both use GPIO{pin}. Give one of them {_free(inputs)}."
+                f"{node}.{name} and {node}.{holders[pin]} both use GPIO{pin}. Give one of them {_free_pins(inputs)}."
             )
         holders[pin] = name
 
 
 def _check_bus(inputs: Inputs, node: str) -> None:
     ranged = range_sensors(inputs)
-    for pin, name in claims(inputs):
+    for pin, name in used_pins(inputs):
         if ranged and pin in I2C_PINS:
             raise BadInput(
                 f"{node}.{name} uses GPIO{pin}, which the range sensor {node}.{ranged[0]} needs for I2C. "
-                f"Give it {_free(inputs)}."
+                f"Give it {_free_pins(inputs)}."
             )
     lacking = [f"{node}.{name}" for name in ranged if inputs[name].xshut_pin is None]
     if len(ranged) > 1 and lacking:
         raise BadInput(
             f"{node} has {len(ranged)} range sensors, so each needs an xshut_pin to tell it from the others. "
-            f"Give {' and '.join(lacking[:3])} {_free(inputs)}."
+            f"Give {' and '.join(lacking[:3])} {_free_pins(inputs)}."
         )
 
 
@@ -67,8 +70,8 @@ def _check_size(inputs: Inputs, node: str) -> None:
         )
 
 
-def _free(inputs: Inputs) -> str:
-    held = {pin for pin, _ in claims(inputs)}
+def _free_pins(inputs: Inputs) -> str:
+    held = {pin for pin, _ in used_pins(inputs)}
     free = [str(pin) for pin in FREE_PINS if pin not in held]
     return f"a free pin: {', '.join(free[:3])}" if free else "a pin on another node, since this one is full"
 
@@ -80,7 +83,7 @@ MAX_HOLD_MS = 60_000
 # The VL53L0X sees 2 m at the very best.
 MAX_NEAR_MM = 2000
 
-_GUESSES = {
+_KEY_HINTS = {
     key: f'Did you mean "{meant}"?'
     for meant, keys in {
         "sensor": ("type", "kind"),
@@ -94,7 +97,7 @@ _GUESSES = {
 
 def read_input(value: object, node: str, name: str) -> InputSpec:
     where = f"{node}.{name}"
-    typed = section(value, where, INPUT_KEYS, _GUESSES.get)
+    typed = section(value, where, INPUT_KEYS, _KEY_HINTS.get)
     if "sensor" not in typed:
         raise BadInput(f'{where} does not say what it is. Add sensor = "switch", "tilt" or "range".')
     sensor = word(typed["sensor"], f"{where}.sensor", SENSORS)
@@ -117,7 +120,7 @@ def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
         case "hold_ms":
             return number(value, where, 0, MAX_HOLD_MS)
         case "near_mm":
-            return whole(value, where, 1, MAX_NEAR_MM)
+            return whole_number(value, where, 1, MAX_NEAR_MM)
         case "enabled":
             return flag(value, where)
         case "figures":
@@ -134,7 +137,7 @@ def _figures(value: object, where: str) -> list[str]:
     for typed in value if isinstance(value, list) else [value]:
         if isinstance(typed, str) and len(parts := tuple(re.findall(r"[^,\s]+", typed))) > 1 and "," in typed:
             raise BadInput(f"{where} has several figures in one pair of quotes. Write {_figures_line(parts[:3])}.")
-        if isinstance(typed, str) and (thrown := TARGETS.get(fold_word(typed))):
+        if isinstance(typed, str) and (thrown := TARGETS.get(normalise_word(typed))):
             raise BadInput(f"{where}: {shown(typed)} is a target, not a figure. Write {_figures_line(thrown)}.")
         if (figure := word(typed, where, FIGURES)) in figures:
             raise BadInput(f'{where} has "{figure}" twice. Remove one, or name the other figure.')

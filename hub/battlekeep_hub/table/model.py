@@ -1,4 +1,4 @@
-"""A table, as its file resolves."""
+"""What a table file says, with every default filled in."""
 
 from typing import Any
 

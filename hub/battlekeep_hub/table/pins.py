@@ -11,8 +11,8 @@ GPIO_AT = {place: gpio for gpio, place in HEADER_PINS.items()}
 GROUNDS = (6, 9, 14, 20, 25, 30, 34, 39)
 POWER = {1: "3.3 V", 17: "3.3 V", 2: "5 V", 4: "5 V"}
 I2C_PINS = {2: "SDA", 3: "SCL"}
-# The GPIOs that have another job, and when each can be an input all the same.
-SHARED = {
+# The GPIOs that have another job, and when each can still be used as an input.
+SHARED_PINS = {
     **dict.fromkeys((0, 1), "no HAT is fitted"),
     **dict.fromkeys(I2C_PINS, "nothing uses I2C"),
     **dict.fromkeys((14, 15), "the serial port is off"),
@@ -50,8 +50,8 @@ def _gpio_at(place: int, where: str) -> int:
     raise BadInput(f"{where}: header pin {place} is {use}, not a GPIO. {remedy}")
 
 
-def claims(inputs: Inputs) -> list[tuple[int, str]]:
-    """Each GPIO that an input holds, with the input's name. One that is switched off holds none."""
+def used_pins(inputs: Inputs) -> list[tuple[int, str]]:
+    """Each GPIO in use, with its input's name. An input that is switched off uses none."""
     return [
         (pin, name)
         for name, spec in inputs.items()

@@ -9,13 +9,13 @@ from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dic
 from battlekeep_hub.table.inputs import read_node
 from battlekeep_hub.table.model import Inputs, Table
 from battlekeep_hub.table.syntax import parse
-from battlekeep_hub.table.values import named, section, shown, whole
+from battlekeep_hub.table.values import named_section, section, shown, whole_number
 
 BUILT_IN = "two-pis"
 BOARD_KEYS = ("spaces", "woods")
 DICE_KEYS = ("faces",)
 
-_HOMES = {
+_WHERE_KEYS_BELONG = {
     "name": "It belongs at the top of the file, above every [heading].",
     "spaces": "It belongs under the heading [board].",
     "woods": "It belongs under the heading [board].",
@@ -37,12 +37,12 @@ def read_table(raw: bytes, source: str) -> Table:
 
 
 def resolve(document: dict[str, Any]) -> Table:
-    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _HOMES.get)
-    board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _HOMES.get)
+    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _WHERE_KEYS_BELONG.get)
+    board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _WHERE_KEYS_BELONG.get)
     return Table(
         name=_name(typed.get("name", "table")),
         board=_board(board),
-        dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _HOMES.get)),
+        dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _WHERE_KEYS_BELONG.get)),
         nodes=_nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"]),
         board_counted=bool(board),
     )
@@ -56,11 +56,11 @@ def _name(value: object) -> str:
 
 def _board(typed: dict[str, Any]) -> Board:
     usual = Board()
-    spaces = whole(typed.get("spaces", usual.spaces), "board.spaces", 1, MAX_SPACES)
+    spaces = whole_number(typed.get("spaces", usual.spaces), "board.spaces", 1, MAX_SPACES)
     woods = typed.get("woods", list(usual.woods))
     if not isinstance(woods, list) or len(woods) != 2:
         raise BadInput(f"board.woods cannot be {shown(woods)}. Give the Woods' first and last space, as [7, 11].")
-    first, last = (whole(space, "A space of the Woods (board.woods)", 1, MAX_SPACES) for space in woods)
+    first, last = (whole_number(space, "A space of the Woods (board.woods)", 1, MAX_SPACES) for space in woods)
     if first > last:
         raise BadInput(f"board.woods runs backwards. Count from Red's end, and write [{last}, {first}].")
     try:
@@ -74,10 +74,10 @@ def _dice(typed: dict[str, Any]) -> Dice:
     if not isinstance(faces, list):
         raise BadInput(f"dice.faces cannot be {shown(faces)}. List one die's faces, as [1, 1, 1, 2, 2, 3].")
     try:
-        return Dice(tuple(whole(face, "A face in dice.faces", 0, MAX_FACE) for face in faces))
+        return Dice(tuple(whole_number(face, "A face in dice.faces", 0, MAX_FACE) for face in faces))
     except ValueError as error:
         raise BadInput(f"dice.faces: {error}") from None
 
 
 def _nodes(value: object) -> dict[str, Inputs]:
-    return {node: read_node(item, node) for node, item in named(value, "nodes", "node").items()}
+    return {node: read_node(item, node) for node, item in named_section(value, "nodes", "node").items()}

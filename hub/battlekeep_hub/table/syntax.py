@@ -1,4 +1,4 @@
-"""TOML, with the usual slips of typing it explained."""
+"""Parses TOML, and explains the usual typing mistakes."""
 
 import re
 import tomllib
@@ -18,8 +18,8 @@ _FORGIVEN = re.compile(rf"{_STRING}|#.*|(=[ \t\xa0]*(?i:true|false)\b|\xa0)")
 _ENDLESS_KEY = re.compile(r'(?:\.[ \t]*+[\w"-]++[ \t]*+){16}')
 _WRONG_FILE = "Check that it is the right file."
 
-# What a line with its strings emptied looks like after each slip, and the remedy. The first that matches is given.
-_SLIPS = (
+# A pattern for each mistake, and its remedy. The first that matches the line, with its strings emptied, is used.
+_TYPING_MISTAKES = (
     (r"[“”„‘’]", 'It has curly quotes. Retype them as straight ones ("), in a plain text editor.'),
     (r"[^\t -~]", "It has a character that TOML does not allow there, perhaps an invisible one. Retype the line."),
     (r"^(\{\\rtf|PK)", "This is a word processor's file. Save it as plain text."),
@@ -49,7 +49,7 @@ def text_of(raw: bytes) -> str:
 
 def parse(raw: bytes) -> dict[str, Any]:
     text = text_of(raw)
-    if _ENDLESS_KEY.search(_bare(text)):
+    if _ENDLESS_KEY.search(_without_strings(text)):
         raise BadInput(f"It has a key with far too many dots. {_WRONG_FILE}")
     try:
         return tomllib.loads(text)
@@ -63,7 +63,7 @@ def comments(text: str) -> list[str]:
     return [match[1].rstrip() for match in _STRING_OR_COMMENT.finditer(text) if match[1]]
 
 
-def _bare(text: str) -> str:
+def _without_strings(text: str) -> str:
     """The text without its comments, and with nothing between its quotes."""
 
     def emptied(match: re.Match[str]) -> str:
@@ -77,14 +77,14 @@ def _explain(error: str, text: str) -> str:
     lines = text.rstrip().split("\n")
     found = re.search(r"\(at line (\d+), column \d+\)$", error)
     number = min(int(found[1]), len(lines)) if found else len(lines)
-    if error.startswith("Unclosed array") and "[" not in _bare(lines[number - 1]).partition("=")[2]:
+    if error.startswith("Unclosed array") and "[" not in _without_strings(lines[number - 1]).partition("=")[2]:
         # The parser notices only when it meets whatever follows the list.
-        number = next((n for n in range(number - 1, 0, -1) if "[" in _bare(lines[n - 1])), number)
+        number = next((n for n in range(number - 1, 0, -1) if "[" in _without_strings(lines[n - 1])), number)
     line = lines[number - 1].strip(" \t")
     if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", error):
         return f"Line {number}, {shown(line)}, gives a key or a heading for the second time. Keep one of the two."
-    bare = _bare(line[:300]).strip(" \t")
-    remedies = (remedy for slip, remedy in _SLIPS if re.search(slip, bare))
+    bare = _without_strings(line[:300]).strip(" \t")
+    remedies = (remedy for slip, remedy in _TYPING_MISTAKES if re.search(slip, bare))
     reason = error.partition(" (at ")[0][:80]
     remedy = next(remedies, f"{reason}. A line is a [heading], a key = value, or a # comment.")
     return f"Line {number}, {shown(line)}, is not valid TOML. {remedy}"

@@ -12,18 +12,18 @@ from battlekeep_common.system.errors import BadInput
 _SHOWN_CHARACTERS = 50
 
 
-def fold_key(typed: str) -> str:
+def normalise_key(typed: str) -> str:
     """`Hold-MS` is `hold_ms`."""
     return re.sub(r"[\s-]+", "_", typed.strip().lower())
 
 
-def fold_word(typed: str) -> str:
+def normalise_word(typed: str) -> str:
     """`Blue_Tower 1` is `blue-tower-1`."""
     return re.sub(r"[\s_]+", "-", typed.strip().lower())
 
 
 def shown(value: object) -> str:
-    """A value for an error: short, on one line, and free of control characters."""
+    """A value as an error message quotes it: short, on one line, and free of control characters."""
     match value:
         case dict():
             return "a table"
@@ -39,7 +39,7 @@ def shown(value: object) -> str:
     return str(value)
 
 
-def likely(typed: str, known: Collection[str]) -> str:
+def did_you_mean(typed: str, known: Collection[str]) -> str:
     """The remedy for a word that is not among those known."""
     close = difflib.get_close_matches(typed[:_SHOWN_CHARACTERS], known, n=1)
     return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
@@ -48,20 +48,20 @@ def likely(typed: str, known: Collection[str]) -> str:
 def section(
     value: object, where: str, keys: Collection[str], hint: Callable[[str], str | None] = lambda _: None
 ) -> dict[str, Any]:
-    """A TOML table with its keys folded. `hint` may know a better remedy for an unknown key than its spelling."""
-    folded = _folded(value, where, fold_key)
-    for key in folded:
+    """A TOML table with its keys normalised. `hint` may give the remedy for an unknown key."""
+    normalised = _normalised(value, where, normalise_key)
+    for key in normalised:
         if key not in keys:
-            raise BadInput(f"{where} has an unknown key, {shown(key)}. {hint(key) or likely(key, keys)}")
-    return folded
+            raise BadInput(f"{where} has an unknown key, {shown(key)}. {hint(key) or did_you_mean(key, keys)}")
+    return normalised
 
 
-def named(value: object, where: str, what: str) -> dict[str, Any]:
+def named_section(value: object, where: str, what: str) -> dict[str, Any]:
     """A TOML table whose keys are the names of nodes or of inputs."""
-    return _folded(value, where, lambda typed: plain_name(typed, what))
+    return _normalised(value, where, lambda typed: plain_name(typed, what))
 
 
-def _folded(value: object, where: str, fold: Callable[[str], str]) -> dict[str, Any]:
+def _normalised(value: object, where: str, normalise: Callable[[str], str]) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise BadInput(
             f"{where} must be a table, not {shown(value)}. "
@@ -69,7 +69,7 @@ def _folded(value: object, where: str, fold: Callable[[str], str]) -> dict[str, 
         )
     spellings: dict[str, str] = {}
     for typed in value:
-        first = spellings.setdefault(fold(typed), typed)
+        first = spellings.setdefault(normalise(typed), typed)
         if first != typed:
             raise BadInput(f"{where} has both {shown(first)} and {shown(typed)}, which mean the same. Keep one.")
     return {key: value[typed] for key, typed in spellings.items()}
@@ -78,9 +78,9 @@ def _folded(value: object, where: str, fold: Callable[[str], str]) -> dict[str, 
 def word(value: object, where: str, known: Collection[str]) -> str:
     if not isinstance(value, str):
         raise BadInput(f"{where} cannot be {shown(value)}. Use one of these, in quotes: {', '.join(known)}.")
-    if (folded := fold_word(value)) not in known:
-        raise BadInput(f"{where} cannot be {shown(value)}. {likely(folded, known)}")
-    return folded
+    if (normalised := normalise_word(value)) not in known:
+        raise BadInput(f"{where} cannot be {shown(value)}. {did_you_mean(normalised, known)}")
+    return normalised
 
 
 def number(value: object, where: str, least: int, most: int) -> int | float:
@@ -93,7 +93,7 @@ def number(value: object, where: str, least: int, most: int) -> int | float:
     return int(amount) if amount == int(amount) else amount
 
 
-def whole(value: object, where: str, least: int, most: int) -> int:
+def whole_number(value: object, where: str, least: int, most: int) -> int:
     if not isinstance(amount := number(value, where, least, most), int):
         raise BadInput(f"{where} cannot be {shown(value)}. Give a whole number from {least} to {most}.")
     return amount
@@ -102,6 +102,6 @@ def whole(value: object, where: str, least: int, most: int) -> int:
 def flag(value: object, where: str) -> bool:
     if isinstance(value, bool):
         return value
-    if isinstance(value, str) and fold_word(value) in ("true", "false"):
-        return fold_word(value) == "true"
+    if isinstance(value, str) and normalise_word(value) in ("true", "false"):
+        return normalise_word(value) == "true"
     raise BadInput(f"{where} cannot be {shown(value)}. Use true or false.")

@@ -7,7 +7,7 @@ from typing import Any
 from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec
 from battlekeep_hub.games.playset.pieces import FIGURES
 from battlekeep_hub.table.model import Inputs, Table
-from battlekeep_hub.table.pins import GROUNDS, SHARED, claims
+from battlekeep_hub.table.pins import GROUNDS, SHARED_PINS, used_pins
 
 # A ribbon of jumper wires has ten colours. Red is kept for power, and black for ground.
 COLOURS = {
@@ -52,6 +52,7 @@ def _signal(gpio: int) -> str:
 
 
 def describe(table: Table) -> Iterator[str]:
+    """The lines that `battlekeep check` prints."""
     first, last = table.board.woods
     guess = "" if table.board_counted else " (a placeholder: the tablet will ask you to count yours)"
     yield f"Name: {table.name}"
@@ -66,9 +67,9 @@ def describe(table: Table) -> Iterator[str]:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
-        for pin, name in claims(inputs):
-            if pin in SHARED:
-                yield f"  Note: {name} is on GPIO{pin}, which works only while {SHARED[pin]}."
+        for pin, name in used_pins(inputs):
+            if pin in SHARED_PINS:
+                yield f"  Note: {name} is on GPIO{pin}, which works only while {SHARED_PINS[pin]}."
     specs = [spec for inputs in table.nodes.values() for spec in inputs.values() if spec.enabled]
     if by_tap := [figure for figure in FIGURES if not any(figure in spec.figures for spec in specs)]:
         yield f"\nScored by tap, for want of a sensor: {', '.join(by_tap)}"

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import pytest
 import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.table.changes import changed
+from battlekeep_hub.table.changes import change_table_file
 from battlekeep_hub.table.inputs import INPUT_KEYS
 from battlekeep_hub.table.reader import read_table
 from battlekeep_hub.table.syntax import comments
@@ -70,11 +71,12 @@ def test_any_toml(document):
 
 
 @given(st.sampled_from([FORMAT_1, FORMAT_1.upper(), b"# Nothing yet"]), st.lists(changes, max_size=4))
+@pytest.mark.slow
 def test_any_changes_keep_the_comments_and_every_other_inputs_meaning(raw, asked):
     for change in asked:
         before = read_table(raw, "")
         try:
-            written, after = changed(raw, "table.toml", change)
+            written, after = change_table_file(raw, "table.toml", change)
         except BadInput:
             continue
         assert set(comments(raw.decode())) <= set(comments(written.decode()))

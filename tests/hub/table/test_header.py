@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 from gpiozero.pins.pi import PiBoardInfo
 
 from battlekeep_common.protocol.wiring import InputSpec
-from battlekeep_hub.table.header import header_svg, wire_of
+from battlekeep_hub.table.header import header_svg
 from battlekeep_hub.table.pins import GPIO_AT, GROUNDS, POWER
 from battlekeep_hub.table.reader import read_table
+from battlekeep_hub.table.wires import wire_of
 
 CASTLE = read_table(b"", "").nodes["castle"]
 
