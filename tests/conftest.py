@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.command import battlekeep  # noqa: F401
 from support.hub import LAN_NAME, RunningHub
 from support.machine_clock import MachineClock
 from support.mqtt import Mosquitto

@@ -1,20 +1,21 @@
 """`battlekeep check`, as a user runs it."""
 
 import json
-import subprocess
-import sys
+
+import pytest
 
 GATE = '[nodes.castle.inputs]\ngate = { sensor = "switch", pin = "BOARD8", figures = "blue-gate" }\n'
 
 
-def check(folder, *arguments):
-    command = [sys.executable, "-m", "battlekeep", "check", "--data", folder, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, cwd=folder)
+@pytest.fixture
+def check(battlekeep, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: battlekeep("check", "--data", tmp_path, *arguments)
 
 
-def test_json_has_the_defaults_filled_in(tmp_path):
+def test_json_has_the_defaults_filled_in(check, tmp_path):
     (tmp_path / "mine.toml").write_text(GATE)
-    table = json.loads(check(tmp_path, "mine.toml", "--json").stdout)
+    table = json.loads(check("mine.toml", "--json").stdout)
 
     assert table["board"] == {"spaces": 17, "woods": [7, 11]}
     assert table["nodes"]["castle"]["inputs"] == {
@@ -29,19 +30,19 @@ def test_json_has_the_defaults_filled_in(tmp_path):
     }
 
 
-def test_with_no_file_it_lists_the_wiring_that_the_hub_would_use(tmp_path):
-    assert check(tmp_path).stdout.startswith("The built-in table is fine.")
+def test_with_no_file_it_lists_the_wiring_that_the_hub_would_use(check, tmp_path):
+    assert check().stdout.startswith("The built-in table is fine.")
 
     (tmp_path / "table.toml").write_text(GATE)
-    said = check(tmp_path).stdout
+    said = check().stdout
     assert "gate  switch  blue-gate  GPIO14, header pin 8" in said
     assert "works only while the serial port is off" in said
     assert "Scored by tap, for want of a sensor: blue-tower-1, " in said
 
 
-def test_a_mistake_is_one_line_and_status_2(tmp_path):
+def test_a_mistake_is_one_line_and_status_2(check, tmp_path):
     (tmp_path / "mine.toml").write_text(GATE.replace("BOARD8", "BOARD9"))
-    result = check(tmp_path, "mine.toml", "--json")
+    result = check("mine.toml", "--json")
 
     assert (result.returncode, result.stdout) == (2, "")
     assert (

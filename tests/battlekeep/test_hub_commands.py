@@ -20,6 +20,7 @@ def one_line(result, status):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_signal_stops_the_hub_cleanly_whoever_is_connected(hub_process, number):
     hub = hub_process
     castle, stream = SimpleNode(hub.broker_url("castle"), "castle", ["gate"]), Stream(hub.url)
@@ -39,8 +40,8 @@ def test_a_second_hub_on_the_same_data_folder_is_refused(hub):
 
 
 @pytest.mark.parametrize("flag", ["--port", "--mqtt-port"])
-def test_a_port_in_use_is_named_with_its_flag(hub, tmp_path, flag):
-    assert flag in one_line(run(*HUB, "--data", tmp_path / "other", flag, hub.settings.port), 1)
+def test_a_port_in_use_is_named_with_its_flag(battlekeep, hub, tmp_path, flag):
+    assert flag in one_line(battlekeep(*HUB, "--data", tmp_path / "other", flag, hub.settings.port), 1)
 
 
 @pytest.mark.parametrize(
@@ -54,21 +55,21 @@ def test_a_port_in_use_is_named_with_its_flag(hub, tmp_path, flag):
         (["--data", ""], "empty"),
     ],
 )
-def test_bad_input_exits_2_with_one_line(tmp_path, flags, cause):
-    line = one_line(run(*HUB, "--data", tmp_path, *flags), 2)
+def test_bad_input_exits_2_with_one_line(battlekeep, tmp_path, flags, cause):
+    line = one_line(battlekeep(*HUB, "--data", tmp_path, *flags), 2)
 
     assert cause in line
     assert "hunter2" not in line
 
 
 @pytest.mark.parametrize("command", ["pair", "export"])
-def test_a_command_that_reads_the_data_folder_never_starts_one(tmp_path, command):
-    assert "--data" in one_line(run(command, "--data", tmp_path / "typo"), 2)
+def test_a_command_that_reads_the_data_folder_never_starts_one(battlekeep, tmp_path, command):
+    assert "--data" in one_line(battlekeep(command, "--data", tmp_path / "typo"), 2)
     assert not (tmp_path / "typo").exists()
 
 
-def test_pair_prints_the_link_and_code_and_saves_a_card(hub, tmp_path):
-    printed = run("pair", "--card", tmp_path / "card.svg", BATTLEKEEP_DATA=str(hub.data)).stdout
+def test_pair_prints_the_link_and_code_and_saves_a_card(battlekeep, hub, tmp_path):
+    printed = battlekeep("pair", "--card", tmp_path / "card.svg", BATTLEKEEP_DATA=str(hub.data)).stdout
 
     assert hub.link in printed
     assert hub.code in printed
@@ -79,16 +80,18 @@ def test_pair_prints_to_an_output_that_has_no_block_characters(hub):
     assert hub.link in run("pair", "--data", hub.data, PYTHONIOENCODING="cp1252").stdout
 
 
-def test_export_will_not_write_over_the_hubs_own_files(hub):
-    assert "own files" in one_line(run("export", "--data", hub.data, "--output", hub.data / "journal.sqlite3-wal"), 2)
+def test_export_will_not_write_over_the_hubs_own_files(battlekeep, hub):
+    assert "own files" in one_line(
+        battlekeep("export", "--data", hub.data, "--output", hub.data / "journal.sqlite3-wal"), 2
+    )
 
 
-def test_pair_with_a_name_prints_that_nodes_url_alone(hub):
-    url = run("pair", "Castle", "--data", hub.data).stdout
+def test_pair_with_a_name_prints_that_nodes_url_alone(battlekeep, hub):
+    url = battlekeep("pair", "Castle", "--data", hub.data).stdout
 
     assert url == hub.broker_url("castle").with_secret() + "\n"
     assert url.startswith("mqtt://table%2Fcastle:")
-    assert "castle, siege" in one_line(run("pair", "moat", "--data", hub.data), 2)
+    assert "castle, siege" in one_line(battlekeep("pair", "moat", "--data", hub.data), 2)
 
 
 def test_a_hub_on_all_interfaces_is_named_so_that_its_address_may_change(hub):

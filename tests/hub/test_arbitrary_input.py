@@ -35,6 +35,7 @@ def unharmed(hub, caplog):
 
 
 @pytest.mark.usefixtures("unharmed")
+@pytest.mark.slow
 def test_mqtt(hub):
     castle = hub.simple_node("castle", heartbeat=False)
     events = payloads(boot=["b"], seq=[1, 2], input=["moat"], kind=["hit", "set"], age_ms=[0, 1e300], sent_ms=[5])

@@ -108,6 +108,7 @@ def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
 @pytest.mark.parametrize(
     ("where", "damaged"), [(0, True), (-60_000, True), (-100, False)], ids=["header", "middle", "torn end"]
 )
+@pytest.mark.slow
 def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_process, where, damaged):
     hub = hub_process
     hub.new_game()
@@ -129,6 +130,7 @@ def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_
     assert (wal in [path.read_bytes() for path in hub.data.glob("*.damaged-*")]) == damaged
 
 
+@pytest.mark.slow
 def test_no_flipped_bit_stops_the_journal_from_opening(hub, journal, tmp_path):
     whole, chance = journal.read_bytes(), random.Random(1)
     used = [at for at, byte in enumerate(whole) if byte]

@@ -13,6 +13,7 @@ from support.waiting import until
 
 @pytest.fixture
 def castle(hub):
+    hub.clock.freeze()
     node = hub.simple_node("castle")
     hub.red_to_fire()
     return node
@@ -131,8 +132,10 @@ def test_six_seconds_of_silence_mean_offline(hub):
 
 
 def test_two_nodes_with_one_name_are_reported(hub):
-    hub.simple_node("castle")
-    hub.simple_node("castle")
+    first, second = (hub.simple_node("castle", heartbeat=False) for _ in range(2))
+    for node in (first, second, first):
+        node.status()
+        node.set("gate")
 
     assert "both called castle" in until(lambda: hub.problems().get("same-name"))
 
@@ -183,6 +186,7 @@ def test_an_event_that_breaks_the_referee_is_shown_and_holds_nothing_up(hub, cas
     assert hub.act(type="hit", figures=["blue-gate"])["problems"] == []
 
 
+@pytest.mark.slow
 def test_a_port_that_is_not_a_broker_is_named(hub, tmp_path):
     misled = RunningHub(tmp_path / "other", broker=BrokerUrl("127.0.0.1", hub.settings.port)).start()
     try:

@@ -10,7 +10,6 @@ import pytest
 from amqtt.session import Session
 
 from support.mqtt import PlainClient
-from support.processes import run
 from support.waiting import until
 
 HIT = {"boot": "x", "seq": 1, "input": "gate", "kind": "hit"}
@@ -54,6 +53,8 @@ def test_a_node_cannot_speak_or_listen_as_another_or_as_the_hub(hub):
 
 
 def test_refused_logins_leave_nothing_behind(hub):
+    """Fails if amqtt stops freeing the sessions that we mark as disconnected."""
+
     def sessions():
         gc.collect()
         return sum(type(one) is Session and one.password == "stale" for one in gc.get_objects())
@@ -65,6 +66,7 @@ def test_refused_logins_leave_nothing_behind(hub):
 
 
 def test_nothing_is_retained(hub):
+    """Fails if amqtt stops retaining through `retain_message`, which we override."""
     castle = hub.simple_node("castle", heartbeat=False)
     castle.publish(f"{CASTLE}/status", {"online": True, "boot": "x"}, retain=True)
     castle.set("gate")
@@ -77,11 +79,11 @@ def test_nothing_is_retained(hub):
     assert late.received("status") == []
 
 
-def test_reset_cuts_a_connected_node_off(hub):
+def test_reset_cuts_a_connected_node_off(hub, battlekeep):
     old = hub.broker_url("castle")
     castle = hub.simple_node("castle")
 
-    assert run("pair", "--reset", "--data", hub.data).returncode == 0
+    assert battlekeep("pair", "--reset", "--data", hub.data).returncode == 0
 
     until(lambda: castle.refused)
     assert hub.broker_url("castle") != old

@@ -84,6 +84,7 @@ def test_on_a_full_disk_nothing_is_scored_or_acknowledged_until_there_is_room(hu
 
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
 @pytest.mark.parametrize("trouble", ["full", "read-only"])
+@pytest.mark.slow
 def test_the_hub_starts_on_a_disk_that_takes_no_writes_and_shows_the_game(hub, disk, stop, trouble):
     version = hub.state()["version"]
     getattr(hub.process, stop)()
@@ -111,6 +112,7 @@ int fsync(int fd) { return fdatasync(fd); }
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")
+@pytest.mark.slow
 def test_a_hit_whose_sync_failed_is_scored_when_it_comes_again(hub_process, tmp_path):
     hub, library, failing = hub_process, tmp_path / "sync.so", tmp_path / "failing"
     subprocess.run(

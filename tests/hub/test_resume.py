@@ -85,6 +85,7 @@ def test_a_wall_clock_that_jumps_changes_no_ruling_and_no_order(hub, monkeypatch
     assert [game["id"] for game in hub.get("/api/games")["games"]] == [2, 1]
 
 
+@pytest.mark.slow
 def test_the_fold_of_the_journal_is_the_live_state(hub):
     castle = hub.simple_node("castle", heartbeat=False)
     inputs = ["gate", "tower-1", "keep-ledge", "wall-left", "blue-walker-1", "castle-guard"]
