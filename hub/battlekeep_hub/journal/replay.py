@@ -61,7 +61,7 @@ class CurrentGame(msgspec.Struct, frozen=True):
     @classmethod
     def _with_state(cls, row: GameRow, rules: Game[Any, Any], state: Any) -> Self:
         view = {"id": row.id, "kind": row.kind, **rules.view(state)}
-        tick_at = msgspec.convert(rules.deadline(state), int | None)
+        tick_at = None if (deadline := rules.deadline(state)) is None else int(deadline)
         return cls(row, rules, state, msgspec.Raw(msgspec.json.encode(view)), view["phase"] == "over", tick_at)
 
 
