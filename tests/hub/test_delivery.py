@@ -7,6 +7,7 @@ import pytest
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_hub import loop
+from battlekeep_hub.games import game_of
 from support.hub import RunningHub
 from support.waiting import until
 
@@ -175,9 +176,11 @@ def test_an_event_that_does_not_fit_the_queue_is_left_unacknowledged(hub, monkey
     assert [ack["seq"] for ack in castle.received("ack")] == [1, 2, 3, 11]
 
 
-def test_an_event_that_breaks_the_referee_is_shown_and_holds_nothing_up(hub, castle, monkeypatch):
+def test_an_event_that_breaks_the_referee_is_shown_and_holds_nothing_up(hub, monkeypatch):
+    castle = hub.simple_node("castle", heartbeat=False)
+    hub.red_to_fire()
     with monkeypatch.context() as broken:
-        broken.setattr("battlekeep_hub.games.castle_combat.referee.events.sensor_event", lambda *_: 1 / 0)
+        broken.setattr(type(game_of("castle-combat")), "decide", lambda *_: 1 / 0)
         castle.hit("gate")
     castle.hit("tower-1")
 

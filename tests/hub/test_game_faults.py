@@ -179,6 +179,15 @@ def test_a_result_that_could_not_be_worked_out_is_in_the_history_once_mended(hub
     assert [summary is None for *_, summary in stored(hub)[0]] == [False] * 4 + [True]
 
 
+def test_an_old_game_with_no_summary_and_garbled_facts_blocks_no_new_game(hub):
+    hub.red_to_fire()
+    hub.new_game()
+    with closing(sqlite3.connect(hub.data / "journal.sqlite3", isolation_level=None)) as db:
+        db.executescript("UPDATE games SET summary = NULL; UPDATE entries SET facts = '[{' WHERE id = 2")
+
+    assert hub.new_game()["game"]["id"] == 3
+
+
 def test_facts_that_the_code_no_longer_knows_are_not_damage(hub, monkeypatch):
     hub.red_to_fire()
     until(lambda: list(hub.data.glob("backups/journal-*")))

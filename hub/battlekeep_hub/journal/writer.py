@@ -103,10 +103,14 @@ class Journal:
 
     def begin_game(self, row: GameRow, entry: Entry, previous: CurrentGame | None) -> None:
         """Also stores the summary of each earlier game that lacks one, if that game's code can work it out."""
-        with plain_errors(), self._transaction() as db:
+        with self._transaction() as db:
             db.execute("CREATE INDEX IF NOT EXISTS games_without_summary ON games (id) WHERE summary IS NULL")
             for earlier in schema.games_without_summary(db):
-                if summary := summarise(db, earlier, previous):
+                summary = None
+                # An old game's unreadable facts must not block every new game.
+                with suppress(Damaged), plain_errors():
+                    summary = summarise(db, earlier, previous)
+                if summary:
                     _store_summary(db, earlier, summary, is_newest=earlier.id == row.id - 1)
             db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
             db.execute(APPEND, astuple(entry))
