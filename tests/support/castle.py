@@ -35,6 +35,7 @@ class Table:
 
     def __init__(self):
         self.wiring = dict(WIRING)
+        self.table_file = dict(TABLE_FILE)
         self.levels = {}
         self.offline = set()
         self.now = 1_000_000
@@ -45,10 +46,11 @@ class Table:
     # The hub
 
     def new_game(self, players=None, **options):
-        self.setup = msgspec.json.decode(msgspec.json.encode(GAME.setup(players, options, TABLE_FILE)))
+        self.setup = msgspec.json.decode(msgspec.json.encode(GAME.setup(players, options, self.table_file)))
         self.began = self.now
         self.state = GAME.new(self.setup, self.began)
         self.journal = []
+        self.rows = {}  # What the Sensors page says of each input's last hit.
         self.survey()
 
     def give(self, kind, *fields):
@@ -62,6 +64,9 @@ class Table:
         for fact in FACTS.decode(self.journal[-1]):
             self.state = GAME.apply(self.state, fact)
         self.ruling = decision.text
+        if kind is SensorEvent and fields[3] == "hit":
+            self.rows[fields[1]] = decision.text
+        self.rows |= {revision.input: revision.text for revision in decision.revisions}
         return decision
 
     def wait(self, seconds):

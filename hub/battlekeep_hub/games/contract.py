@@ -11,8 +11,8 @@ Json = dict[str, Any]
 State = TypeVar("State")
 Fact = TypeVar("Fact")
 
-# `missing`: the node is online, but does not report this input.
-Level = Literal["set", "hit", "fault", "missing", "offline"]
+# `missing`: the node is online, but does not report this input. `off`: the table file has switched it off.
+Level = Literal["set", "hit", "fault", "missing", "offline", "off"]
 
 CALLS_KEPT = 6
 
@@ -78,7 +78,7 @@ class Reading(msgspec.Struct, frozen=True):
 
 
 class SensorLevels(Input, frozen=True):
-    """Every enabled input of the table file as it reads now.
+    """Every input of the table file as it reads now.
 
     This comes with each new game and each status, and when a node falls silent or the wiring changes. That is
     about once a second on an idle table, so levels that have not changed must lead to no facts.
@@ -91,10 +91,21 @@ class Tick(Input, frozen=True):
     """The time that `Game.deadline` asked for has come."""
 
 
+class Revision(msgspec.Struct, frozen=True):
+    """New words for an input's earlier hit event, now that it has ended differently. There may be no such event."""
+
+    node: str
+    input: str
+    happened_at: int
+    """When the event happened or, if nobody knows that, when it was decided on."""
+    text: str
+
+
 class Decision(msgspec.Struct, Generic[Fact], frozen=True):
     facts: Sequence[Fact] = ()
     text: str = ""
     """What happened and why, for the game's log. Every sensor event needs one, for the Sensors page."""
+    revisions: Sequence[Revision] = ()
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -133,7 +144,7 @@ class Game(Protocol[State, Fact]):
         """Check a new game's request, in which either part may be None, or raise Malformed.
 
         Returns `{"players": …, "options": …}` with every default filled in, in the form that a request takes.
-        It is stored with the game. `table` holds the table file's `board` and `dice`.
+        It is stored with the game. `table` holds the table file's `board`, `dice` and `referee`.
         """
 
     def new(self, setup: Json, at: int) -> State: ...

@@ -1,6 +1,6 @@
 """The game as the tablet sees it. The tablet holds no rule, so `can` says which actions are possible."""
 
-from battlekeep_hub.games.castle_combat.evidence import questions, shots
+from battlekeep_hub.games.castle_combat.evidence import put_backs, questions, shots
 from battlekeep_hub.games.castle_combat.model.facts import WIN_TIMER, Question
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import rules
@@ -32,6 +32,8 @@ def view(state: State) -> Json:
         },
         "figures": _figures(state),
         "last_casualty": _last_casualty(state),
+        "spared": score.spared
+        and {"id": score.spared.id, "figures": list(score.spared.figures), "by": score.spared.by},
         "undo": state.undo and {"id": state.undo.change.id, "text": state.undo.change.text},
         "questions": [_question(state, question) for question in state.questions],
         "calls": _calls(state, settled),
@@ -45,7 +47,8 @@ def _is_settled(state: State) -> bool:
     win = state.score.win
     if not win:
         return True
-    return WIN_TIMER not in state.timers and all(ARMY_OF[figure] == win.army for figure in state.asked_about)
+    in_doubt = state.asked_about | {verdict.hit.figures[0] for verdict in put_backs.verdicts(state)}
+    return WIN_TIMER not in state.timers and all(ARMY_OF[figure] == win.army for figure in in_doubt)
 
 
 def _figures(state: State) -> Json:
@@ -60,11 +63,11 @@ def _figures(state: State) -> Json:
 
 
 def _last_casualty(state: State) -> Json | None:
-    """The figures of the shot that was scored last, if that was since the roll."""
+    """The figures of the shot that was scored last, unless there has been a roll since, or somebody was spared."""
     fallen, now = state.score.fallen, state.score.turn
     # Figures enter `fallen` in the order in which they are scored.
     figure = next(reversed(fallen), None)
-    if figure is None or (now and fallen[figure].id < now.roll.id):
+    if figure is None or state.score.spared or (now and fallen[figure].id < now.roll.id):
         return None
     casualty = fallen[figure]
     figures, refund = [other for other in casualty.figures if fallen.get(other) is casualty], False
@@ -81,13 +84,18 @@ def _roll(state: State, army: Army) -> Json:
 
 
 def _question(state: State, question: Question) -> Json:
-    kind = questions.shown_kind(question)
-    _, count, ignore = questions.WORDING[kind]
-    labels = {"count": count, "ignore": ignore}
-    shown: Json = {"id": question.id, "text": questions.text(question), "kind": kind, "figures": list(question.figures)}
+    labels = {"count": "Yes, a hit!", "ignore": "No"}
+    shown: Json = {
+        "id": question.id,
+        "text": questions.text(state, question),
+        "kind": questions.shown_kind(question),
+        "figures": list(question.figures),
+        "at_stake": list(questions.figures_at_stake(state, question)),
+        "yes": "count",
+    }
     if army := questions.forgetful_army(state, question):
-        labels["their-turn"] = f"It's {army.title()}'s turn"
-        shown["roll"] = _roll(state, army)
+        labels |= {"count": "Only count it", "their-turn": f"Yes! It's {state.names[army]}'s turn"}
+        shown |= {"yes": "their-turn", "roll": _roll(state, army)}
     return shown | {"answers": list(labels), "labels": labels}
 
 
@@ -133,7 +141,8 @@ def _sensor_notes(state: State) -> Json:
 def _can(state: State, taken: dict[int, str]) -> Json:
     phase, turn = state.phase, state.score.turn
     standing = {army: state.standing(state.armies[army]) for army in ARMIES}
-    fire = not rules.why_not_fire(state, shots.awaits_tap(state))
+    objection = rules.why_not_fire(state, shots.awaits_tap(state))
+    fire = not objection
     correct = phase in ("playing", "paused")
     step = {}
     if turn and not rules.why_not_spend(state):
@@ -147,6 +156,7 @@ def _can(state: State, taken: dict[int, str]) -> Json:
         "pause": phase == "playing",
         "resume": phase == "paused",
         "miss": fire,
+        "why_not_fire": objection and {"code": objection[0], "text": objection[1]},
         "roll": _roll(state, rules.next_army(state)) if phase == "playing" else None,
         "again": _roll(state, turn.army) if turn and phase == "playing" else None,
         "hit": list(standing[ENEMY[turn.army]]) if turn and fire else [],

@@ -1,18 +1,25 @@
 """How figures are spoken of."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, PIECES, Army
+
+Owners = Mapping[Army, str]
+"""What each army is called: its player's name, or its colour."""
+
+COLOURS: Owners = {army: army.title() for army in ARMIES}
+_TITLES = {figure.id: figure.title for figure in PIECES}
 
 
-def named(figures: Sequence[str]) -> str:
+def named(figures: Sequence[str], owners: Owners = COLOURS) -> str:
     """Such as "Blue's General", "Blue's General and gate soldier", "3 of Blue's figures" or "5 figures"."""
-    armies = {ARMY_OF[figure] for figure in figures}
+    if len({ARMY_OF[figure] for figure in figures}) > 1:
+        return f"{len(figures)} figures" if len(figures) > 2 else " and ".join(named([f], owners) for f in figures)
+    owner = owners[ARMY_OF[figures[0]]]
     if len(figures) > 2:
-        return f"{len(figures)} of {armies.pop().title()}'s figures" if len(armies) == 1 else f"{len(figures)} figures"
-    first, *others = (NAMES[figure] for figure in figures)
-    return " and ".join([first, *(other.split(" ", 1)[1] if len(armies) == 1 else other for other in others)])
+        return f"{len(figures)} of {owner}'s figures"
+    return f"{owner}'s {' and '.join(_TITLES[figure] for figure in figures)}"
 
 
-def are(figures: Sequence[str]) -> str:
-    return f"{named(figures)} {'is' if len(figures) == 1 else 'are'}"
+def are(figures: Sequence[str], owners: Owners = COLOURS) -> str:
+    return f"{named(figures, owners)} {'is' if len(figures) == 1 else 'are'}"

@@ -35,9 +35,9 @@ class Hit(Struct, frozen=True, omit_defaults=True):
 
 def hand_near(sensors: Sensors, army: Army, at: int, after_a_hand_ms: int, reporting_node: str) -> bool:
     """Whether a guard saw a hand at that army's targets at that time, or just before it."""
-    for guard in sensors.values():
+    for guard in _guards_of(sensors, army):
         last = next((change for change in reversed(guard.changes) if change[0] <= at), None)
-        if guard.guards != army or last is None:
+        if last is None:
             continue
         changed_at, hand_came = last
         if not hand_came:
@@ -46,6 +46,15 @@ def hand_near(sensors: Sensors, army: Army, at: int, after_a_hand_ms: int, repor
         elif last != guard.changes[-1] or _would_have_seen_it_go(guard, reporting_node):
             return True
     return False
+
+
+def hand_between(sensors: Sensors, army: Army, from_at: int, to_at: int) -> bool:
+    """Whether a hand came to that army's targets, or left them, in that period."""
+    return any(from_at <= at <= to_at for guard in _guards_of(sensors, army) for at, _ in guard.changes)
+
+
+def _guards_of(sensors: Sensors, army: Army) -> list[Sensor]:
+    return [sensor for sensor in sensors.values() if sensor.guards == army]
 
 
 def _would_have_seen_it_go(guard: Sensor, reporting_node: str) -> bool:

@@ -11,17 +11,19 @@ from typing import Literal, Self
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import DEFAULT_HOLD_MS, InputSpec
 from battlekeep_hub.games.contract import Level, Reading
 from battlekeep_hub.games.playset.pieces import ARMY_OF
 
-CHANGES_KEPT = 16
+GUARD_CHANGES_KEPT = 16
+FIGURE_CHANGES_KEPT = 8
 
 WHY_IGNORED = {
     "unset": "it was not set at Start, so its figures are scored by tap until it reads set",
     "bypassed": "it was moved to tap scoring until it reads set",
     "fault": "it has a fault, so its figures are scored by tap until it reads set",
     "corrected": "a player took its last hit back, and it has not been set since",
+    "put-back": "it belongs to a fall that was taken back",
 }
 
 
@@ -43,7 +45,7 @@ class SensorState(Enum):
 class Distrust(Struct, frozen=True, omit_defaults=True):
     """A period in which a sensor's hits are ignored. It ends when the sensor reads set."""
 
-    why: Literal["unset", "bypassed", "fault", "corrected"]
+    why: Literal["unset", "bypassed", "fault", "corrected", "put-back"]
     began_at: int = field(name="since")
     ended_at: int | None = field(default=None, name="until")
 
@@ -71,7 +73,9 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     ignored_hit_at: int | None = field(default=None, name="doubted")
     """When the last ignored hit happened. A late "set" event may yet show that it should count."""
     changes: tuple[tuple[int, bool], ...] = field(default=(), name="hands")
-    """A guard's latest changes, oldest first: when each happened, and True if a hand came."""
+    """Its latest events, oldest first: when each happened, and True for a hit, or for a hand that came."""
+    struck: bool = False
+    """True for a switch that is only struck in passing. It reads set whether or not its target is."""
 
     @property
     def key(self) -> str:
@@ -94,6 +98,10 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
         return self.level in ("set", "hit") and self.state not in (SensorState.NEVER_SET, SensorState.BY_TAP)
 
     @property
+    def has_reported_set(self) -> bool:
+        return any(not is_hit for _, is_hit in self.changes)
+
+    @property
     def why_ignored(self) -> str | None:
         """Why its hits are ignored now, as a key of WHY_IGNORED."""
         return self.distrust.why if self.distrust and self.distrust.ended_at is None else None
@@ -107,7 +115,7 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     def may_be_slipping(self, at: int, slipping_ms: int) -> bool:
         """Whether its last hit was taken back, and it had only just been set again at that time."""
         period = self.distrust
-        if not period or period.why != "corrected" or period.ended_at is None:
+        if not period or period.why not in ("corrected", "put-back") or period.ended_at is None:
             return False
         return 0 <= at - period.ended_at <= slipping_ms
 
@@ -133,7 +141,8 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
 
     def with_change(self, at: int, is_hit: bool) -> Self:
         changes = sorted([*self.changes, (at, is_hit)], key=lambda change: change[0])
-        return replace(self, changes=tuple(changes[-CHANGES_KEPT:]))
+        kept = GUARD_CHANGES_KEPT if self.guards else FIGURE_CHANGES_KEPT
+        return replace(self, changes=tuple(changes[-kept:]))
 
     def after_reading(self, reading: Reading, now: int) -> Self:
         """The sensor after a status. It is this same object if the status says nothing new."""
@@ -174,6 +183,9 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
             return self
         return replace(self, distrust=Distrust("corrected", self.hit_at, None if self.last_said_hit else self.set_at))
 
+    def put_back(self, fell_at: int, set_at: int) -> Self:
+        return self if self.why_ignored else replace(self, distrust=Distrust("put-back", fell_at, set_at))
+
     def scored_by_tap(self, why: Literal["bypassed", "fault"], now: int) -> Self:
         return replace(
             self, distrust=Distrust(why, self.distrust.began_at if self.distrust and self.why_ignored else now)
@@ -192,6 +204,9 @@ def sensor_for(known: Sensors, node: str, name: str, spec: InputSpec, left_out: 
     if not figures and not spec.guards:
         return None
     sensor, tilt = known.get(f"{node}/{name}"), spec.sensor == "tilt"
-    if sensor and (sensor.figures, sensor.tilt, sensor.guards) == (figures, tilt, spec.guards):
-        return sensor
-    return Sensor(node, name, figures, tilt, spec.guards)
+    if not sensor or (sensor.figures, sensor.tilt, sensor.guards) != (figures, tilt, spec.guards):
+        sensor = Sensor(node, name, figures, tilt, spec.guards)
+    # The manual wires a struck switch to read high when set, with a shorter hold than usual.
+    short_hold = spec.hold_ms is not None and spec.hold_ms < DEFAULT_HOLD_MS["switch"]
+    struck = spec.sensor == "switch" and spec.set_level == "high" and short_hold
+    return sensor if sensor.struck == struck else replace(sensor, struck=struck)

@@ -11,7 +11,7 @@ def test_a_hit_after_the_first_step_is_asked_about_and_count_charges_it(firing):
     firing.step("red-walker-1")
     firing.wait(2.1)
     firing.trip("gate")
-    assert (firing.down, firing.question["text"]) == (set(), "Blue's gate soldier fell. Was that a shot?")
+    assert (firing.down, firing.question["text"]) == (set(), "Blue's gate soldier fell. Did a ball hit him?")
     assert firing.question["answers"] == ["count", "ignore"]
 
     firing.answer("count")
@@ -145,7 +145,9 @@ def test_a_walker_still_down_after_five_seconds_is_asked_about_until_he_stands(f
     assert "their-turn" in firing.question["answers"]
 
     firing.set("red-walker-1")
-    assert (firing.asked, firing.spoken, firing.view["undo"]["text"]) == ([], ["Red rolled 5."], "Red's roll of 5")
+    firing.wait(2.5)
+    assert (firing.asked, firing.down, firing.points) == ([], set(), 5)
+    assert firing.spoken == ["Red rolled 5.", "Red's walker 1 is back up. No hit!"]
 
 
 def test_a_walker_still_down_at_the_next_roll_is_asked_about(firing):

@@ -20,7 +20,19 @@ ODD_WIRING = {
     "gate-tilt": ("shed", InputSpec(sensor="tilt", figures=("blue-gate",))),
     "both": ("shed", InputSpec(sensor="range", figures=("blue-walker-2", "red-general", "red-walker-2"))),
 }
-SCORE = ("turn", "turn_number", "points", "roll", "winner", "armies", "figures", "undo", "counting", "last_casualty")
+SCORE = (
+    "turn",
+    "turn_number",
+    "points",
+    "roll",
+    "winner",
+    "armies",
+    "figures",
+    "undo",
+    "counting",
+    "last_casualty",
+    "spared",
+)
 
 
 def offers(view):
@@ -59,7 +71,6 @@ def accepts(table, action):
 
 
 def make_a_move(table, rng):
-    """Returns the action, if it was a tap."""
     view, names = table.view, [name for name, (_, spec) in table.wiring.items() if set(spec.figures) <= {*FEW}]
     match rng.choice(["tap"] * 5 + ["event"] * 6 + ["wait", "wait", "survey", "silence", "bypass"]):
         case "tap":
@@ -67,7 +78,6 @@ def make_a_move(table, rng):
             kind = rng.choice(sorted({action["type"] for action in possible}))
             action = rng.choice([action for action in possible if action["type"] == kind])
             table.tap(**action)
-            return action
         case "event":
             table.event(rng.choice(names), rng.choice(["hit", "set"]), rng.choice([0, 0, 0, 0.25, 1, 4, 30, None]))
         case "wait":
@@ -82,7 +92,6 @@ def make_a_move(table, rng):
             name = rng.choice(names)
             with contextlib.suppress(Refusal):
                 table.tap("bypass", node=table.wiring[name][0], input=name)
-    return None
 
 
 def check_the_view(view):
@@ -97,30 +106,49 @@ def check_the_view(view):
     assert msgspec.json.decode(msgspec.json.encode(view)) == view
 
 
-@settings(max_examples=60, deadline=None)
-@given(st.randoms(use_true_random=True), st.booleans())
-def test_a_random_game_keeps_every_promise(rng, general_is_dead):
-    table = Table()
-    table.wiring |= ODD_WIRING
-    table.new_game(left_out=[f for f in FIGURES if f not in FEW], board=BOARD, general_is_dead=general_is_dead)
-    undone_to = []
-    for move in range(150):
-        state, before, down = table.state, table.view, table.down
-        action = make_a_move(table, rng) or {"type": None}
-        view = table.view
+class CheckedTable(Table):
+    """Checks after every input, timers included, that only the right things changed and that Undo takes them back."""
+
+    def __init__(self):
+        super().__init__()
+        self.undone_to = []
+        self.last_view = None
+
+    def _decide(self, kind, *fields):
+        state, before = self.state, self.last_view or self.view
+        decision = super()._decide(kind, *fields)
+        view = self.last_view = self.view
+        action = fields[0] if kind is Tap else {"type": None}
 
         check_the_view(view)
         assert GAME.view(state) == before, "the old state was changed in place"
-        if down - table.down:
+        stood_up = {name for name, figure in view["figures"].items() if figure["standing"]} & {
+            *before["can"]["restore"]
+        }
+        if stood_up and kind is Tap:
             assert action["type"] in ("undo", "restore") or action.get("answer") == "ignore"
+        elif stood_up:
+            assert all(any(s.has_reported_set for s in self.state.sensors.values() if f in s.figures) for f in stood_up)
+            assert any("back up" in call["text"] for call in view["calls"]), "the referee said nothing"
         if action["type"] == "undo":
-            assert {key: view[key] for key in SCORE} == undone_to.pop()
+            assert {key: view[key] for key in SCORE} == self.undone_to.pop()
         elif view["undo"] != before["undo"]:
-            undone_to.append({key: before[key] for key in SCORE})
+            self.undone_to.append({key: before[key] for key in SCORE})
         else:
             assert all(view[key] == before[key] for key in SCORE), "the score changed with no way to undo it"
+        return decision
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.randoms(use_true_random=True), st.booleans())
+def test_a_random_game_keeps_every_promise(rng, general_is_dead):
+    table = CheckedTable()
+    table.wiring |= ODD_WIRING
+    table.new_game(left_out=[f for f in FIGURES if f not in FEW], board=BOARD, general_is_dead=general_is_dead)
+    for move in range(150):
+        make_a_move(table, rng)
         if move % 5 == 0:
-            for tried, offered in offers(view):
+            for tried, offered in offers(table.view):
                 assert accepts(table, tried) == bool(offered), tried
 
     assert table.folded() == table.state
@@ -136,23 +164,33 @@ happenings = st.dictionaries(
 
 
 @settings(max_examples=300, deadline=None)
-@given(happenings, st.sampled_from([None, "step", "roll"]), st.sampled_from([2, 6]), st.randoms(use_true_random=True))
-def test_the_outcome_does_not_depend_on_the_order_of_arrival(times, midway, total, rng):
+@given(
+    happenings,
+    st.lists(st.sampled_from([None, 400, 1500, 4000, 25_000]), min_size=7, max_size=7),
+    st.sampled_from([None, "step", "roll"]),
+    st.sampled_from([2, 6]),
+    st.randoms(use_true_random=True),
+)
+def test_the_outcome_does_not_depend_on_the_order_of_arrival(times, set_again_after, midway, total, rng):
     table = Table()
     table.start(dice=[1, 2, 3, 4, 5, 6])
     # Whether a weapon had a point to fire with is decided once, on arrival, so here it always has.
     table.tap("roll", army="red", total=12 if "cannon" in times else total)
     events = [(name, "hit", table.now + at) for name, at in times.items()]
     events += [(name, "set", at + 700) for name, _, at in events if name == "castle-guard"]
+    for (name, at), after in zip(times.items(), set_again_after, strict=False):
+        if after and table.wiring[name][1].figures:
+            events.append((name, "set", table.now + at + after))
     table.wait(4)
     if midway:
         table.step("red-walker-6") if midway == "step" else table.blue_rolls(1, 1)
-    table.wait(5)
+    table.wait(30)
 
-    def outcomes(arrivals):
+    def outcomes(arrivals, seconds_apart=0):
         heard = table.fork()
         for event in arrivals:
             heard.event_at(*event)
+            heard.wait(seconds_apart)
         heard.wait(10)
         for answer in ("count", "ignore"):
             answered = heard.fork()
@@ -160,7 +198,9 @@ def test_the_outcome_does_not_depend_on_the_order_of_arrival(times, midway, tota
                 answered.tap("answer", question=question["id"], answer=answer)
             yield answered.down, answered.points
 
-    assert [*outcomes(rng.sample(events, len(events)))] == [*outcomes(sorted(events, key=lambda event: event[2]))]
+    in_order = [*outcomes(sorted(events, key=lambda event: event[2]))]
+    assert [*outcomes(rng.sample(events, len(events)))] == in_order
+    assert [*outcomes(rng.sample(events, len(events)), seconds_apart=1)] == in_order
 
 
 words = st.sampled_from([*SHAPES, *ARMIES, "blue-gate", "red-walker-1", "forward", "count", "castle", "gate"])

@@ -1,9 +1,11 @@
 """Each refusal is a plain sentence. `table.refusal` also checks that it changed nothing."""
 
+import msgspec
 import pytest
 
 from battlekeep_hub.games.castle_combat import GAME
 from battlekeep_hub.games.contract import Malformed
+from battlekeep_hub.games.sensors.times import Times
 from support.castle import TABLE_FILE, all_but
 
 
@@ -132,5 +134,6 @@ def test_a_new_game_takes_its_defaults_from_the_table_file_and_can_be_asked_for_
     assert setup == {
         "players": {"red": "Ada", "blue": "Blue"},
         "options": {"general_is_dead": False, "left_out": [], **table_file},
+        "referee": msgspec.to_builtins(Times()),
     }
     assert GAME.setup(setup["players"], setup["options"], TABLE_FILE) == setup

@@ -16,6 +16,12 @@ class Doubt(NamedTuple):
     reason: str
 
 
+class Bump(NamedTuple):
+    hits: list[Hit]
+    shots_before: list[Hit]
+    """Hits that came a clear moment before it. They are judged as if there had been no bump."""
+
+
 def hits_of(state: State, sensor: Sensor, at: int) -> list[Hit]:
     """A sensor's event as one hit for each army that it watches, in the turn that the hit belongs to."""
     turn, hits = state.turn_at(at), []
@@ -36,23 +42,63 @@ def in_own_turn(state: State, hit: Hit) -> bool:
     return turn is not None and turn.army == hit.army
 
 
-def bump_around(state: State, at: int) -> list[Hit]:
-    """Every hit of a bump that was going on at that time, oldest first. Empty if there was no bump."""
-    bump_ms = state.times.bump_ms
+def turn_that_fired(state: State, hit: Hit) -> int:
+    """The turn to charge, once a player says that a ball made this hit.
+
+    If it came after its own army's last play and the enemy has rolled since, the enemy fired first and rolled late.
+    """
+    turn, following = state.turn(hit.turn), state.turn(hit.turn + 1)
+    if not turn or not following or turn.army != hit.army or following.army == hit.army:
+        return hit.turn
+    # Hits that needed an answer are left out, so that the order of the answers does not matter.
+    sure = [s for s in shots.undisputed(state, turn) if all(state.player_ruled_at.get(f, 0) <= s.at for f in s.figures)]
+    played_on = any(at > hit.at for at in (*turn.steps, *(sign.at for sign in sure)))
+    return hit.turn if played_on or following.roll.at - hit.at > state.times.lull_ms else following.number
+
+
+def bump_around(state: State, at: int) -> Bump:
+    """The bump that was going on at that time. It has no hits if there was none."""
+    times = state.times
     near = [
         hit
         for sensor in state.sensors.values()
-        if sensor.trusted_hit_at is not None and abs(sensor.trusted_hit_at - at) <= bump_ms
+        if sensor.trusted_hit_at is not None and abs(sensor.trusted_hit_at - at) <= 3 * times.bump_ms
         for hit in hits_of(state, sensor, sensor.trusted_hit_at)
-        if not (hit.tilt and in_own_turn(state, hit))
     ]
-    near.sort(key=lambda hit: hit.at)
-    bumped: list[Hit] = []
-    for first in near:
-        together = [hit for hit in near if 0 <= hit.at - first.at <= bump_ms]
-        if first.at <= at and is_bump(together):
-            bumped += [hit for hit in together if hit not in bumped]
-    return bumped
+    near.sort(key=lambda hit: (hit.at, hit.figures))
+    # The moving army's tilts may be walkers being moved. They do not show a bump, but they do belong to one.
+    own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit)]
+    bumped = _run_around(at, _bumped([hit for hit in near if hit not in own_tilts], times.bump_ms), times.bump_ms)
+    shots_before: list[Hit] = []
+    for count in range(1, len(bumped)):
+        first, rest = bumped[:count], bumped[count:]
+        could_be_a_shot = not is_bump(first) and not any(in_own_turn(state, hit) for hit in first)
+        apart = rest[0].at - first[-1].at >= times.before_a_bump_ms
+        if could_be_a_shot and apart and _bumped(rest, times.bump_ms) == rest:
+            shots_before, bumped = first, rest
+            break
+    shaken = [hit for hit in own_tilts if bumped and abs(hit.at - bumped[0].at) <= times.bump_ms]
+    in_bump = sorted([*bumped, *shaken], key=lambda hit: hit.at)
+    if not any(hit.at == at for hit in [*shots_before, *in_bump]):
+        return Bump([], [])
+    return Bump(in_bump, shots_before)
+
+
+def _run_around(at: int, hits: list[Hit], gap_ms: int) -> list[Hit]:
+    """Of these hits, which are oldest first, the run with no longer gap than that which is nearest to that time."""
+    runs: list[list[Hit]] = []
+    for hit in hits:
+        if not runs or hit.at - runs[-1][-1].at > gap_ms:
+            runs.append([])
+        runs[-1].append(hit)
+    return min(runs, key=lambda run: min(abs(hit.at - at) for hit in run), default=[])
+
+
+def _bumped(hits: list[Hit], bump_ms: int) -> list[Hit]:
+    """Those of these hits, which are oldest first, that came close enough to others to make a bump."""
+    windows = ([hit for hit in hits if 0 <= hit.at - first.at <= bump_ms] for first in hits)
+    bumps = [window for window in windows if is_bump(window)]
+    return [hit for hit in hits if any(hit in bump for bump in bumps)]
 
 
 def doubt_about(state: State, sensor: Sensor, hit: Hit) -> Doubt | None:
@@ -65,13 +111,13 @@ def doubt_about(state: State, sensor: Sensor, hit: Hit) -> Doubt | None:
     if not turn:
         return Doubt("shot", "Nobody had rolled yet.")
     if turn.army == hit.army:
-        return Doubt("own", f"It was {hit.army.title()}'s own turn.")
+        return Doubt("own", f"It was {state.names[hit.army]}'s own turn.")
     reason = _why_not_a_shot(state, turn, hit)
     return Doubt("shot", reason) if reason else None
 
 
 def _why_not_a_shot(state: State, turn: Turn, hit: Hit) -> str | None:
-    at, army, times = hit.at, turn.army.title(), state.times
+    at, army, times = hit.at, state.names[turn.army], state.times
     had_stepped = bool(turn.steps) and turn.steps[0] <= at
     still_rolling = state.turn_at(at) is not turn or (had_stepped and at - turn.steps[0] <= times.still_rolling_ms)
     if still_rolling and not hit.tilt:

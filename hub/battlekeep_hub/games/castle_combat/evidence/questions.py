@@ -1,20 +1,25 @@
-"""How a question is put to the players, and which answers it offers."""
+"""How a question is put to the players, and what its answers would do.
+
+Every question asks the same thing, "Did a ball hit him?", so that yes and no always have the same effect.
+"""
 
 from battlekeep_hub.games.castle_combat.model.facts import Question
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.playset.pieces import ENEMY, Army
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors.accidents import Hit
 
-# For each kind that the view shows: what is asked, and the labels of `count` and `ignore`.
-WORDING = {
-    "shot": ("Was that a shot?", "A hit!", "Not a shot"),
-    "hand": ("Was that a hand?", "A hit!", "It was a hand"),
-    "own": ("An accident, or a forgotten roll?", "Count it", "An accident"),
-    "walker": ("Was that a hit?", "A hit!", "Only moving"),
-    "bump": ("Was the table bumped?", "A real shot!", "It was a bump"),
-    "unexplained": ("Was that a hit?", "A hit!", "Not a hit"),
-    "slip": ("Did the target slip?", "A hit!", "It slipped"),
-    "late": ("Was that a hit in this game?", "A hit!", "Not a hit"),
+# Why the question is asked, for each kind that the view shows.
+WHAT_HAPPENED = {
+    "shot": "{named} fell.",
+    "hand": "{named} fell near a hand.",
+    "own": "{named} fell out of turn.",
+    "walker": "{are} not standing.",
+    "bump": "The table shook, and {named} fell.",
+    "unexplained": "{are} not standing.",
+    "slip": "{named} fell again.",
+    "late": "{named} fell some time ago.",
+    "put-back": "{are} back up.",
 }
 
 
@@ -22,11 +27,30 @@ def shown_kind(question: Question) -> str:
     return "walker" if question.kind == "own" and all(hit.is_walker for hit in question.hits) else question.kind
 
 
-def text(question: Question) -> str:
-    kind, figures = shown_kind(question), question.figures
-    if kind in ("walker", "unexplained"):
-        return f"{are(figures)} not standing. {WORDING[kind][0]}"
-    return f"{named(figures)} fell{' some time ago' if kind == 'late' else ''}. {WORDING[kind][0]}"
+def text(state: State, question: Question) -> str:
+    figures, at_stake = question.figures, figures_at_stake(state, question)
+    why = WHAT_HAPPENED[shown_kind(question)].format(named=named(figures, state.names), are=are(figures, state.names))
+    whom = named(at_stake, state.names) if at_stake != figures else "him" if len(figures) == 1 else "them"
+    return f"{why} Did a ball hit {whom}?"
+
+
+def spoken(state: State, question: Question) -> str:
+    return f"Did a ball hit {named(figures_at_stake(state, question), state.names)}?"
+
+
+def hits_at_stake(state: State, question: Question) -> list[Hit]:
+    """The hits that `count` scores. Of a bump that shook both armies, only those on the army under fire."""
+    under_fire = [hit for hit in question.hits if hit.army == _under_fire(state, hit)]
+    return under_fire if question.kind == "bump" and under_fire else list(question.hits)
+
+
+def figures_at_stake(state: State, question: Question) -> tuple[str, ...]:
+    return tuple(figure for hit in hits_at_stake(state, question) for figure in hit.figures)
+
+
+def _under_fire(state: State, hit: Hit) -> Army:
+    turn = state.turn(hit.turn)
+    return ENEMY[turn.army] if turn else "blue"
 
 
 def forgetful_army(state: State, question: Question) -> Army | None:

@@ -12,7 +12,7 @@ from battlekeep_hub.games.playset.pieces import Army
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.sensor import Sensor
 
-QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "late"]
+QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "late", "put-back"]
 
 
 class Stored(Struct, frozen=True, omit_defaults=True):
@@ -95,6 +95,14 @@ class Restored(Stored, frozen=True, tag="restored"):
     figures: tuple[str, ...]
 
 
+class Spared(Stored, frozen=True, tag="spared"):
+    """It was decided that these figures were not hit. The tablet shows that until the next casualty or roll."""
+
+    id: int
+    figures: tuple[str, ...]
+    by: Literal["player", "referee"]
+
+
 class PlayerRuled(Stored, frozen=True, tag="overruled"):
     """A player said whether these figures stand. No event from before that may change it."""
 
@@ -146,8 +154,10 @@ class TimerSet(Stored, frozen=True, tag="timed"):
 WIN_TIMER = "win"
 # Runs after a weapon has fired the turn's last point, while a Hit or Miss tap may still describe that shot.
 LAST_SHOT_TIMER = "shot"
+# Runs while the referee waits to see whether a figure who was put back stays so.
+PUT_BACK_TIMER = "put-back"
 
 Fact = (
-    PhaseChanged | UndoPoint | Undone | Rolled | ShotsCounted | Moved | Casualty | Restored | PlayerRuled
+    PhaseChanged | UndoPoint | Undone | Rolled | ShotsCounted | Moved | Casualty | Restored | Spared | PlayerRuled
     | PlayerTapped | QuestionAsked | QuestionClosed | Call | SensorsUpdated | TimerSet
 )  # fmt: skip

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import msgspec
+
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Board, Dice
 from battlekeep_hub.games.requests import Request, player_name, read, read_options
+from battlekeep_hub.games.sensors.times import Times
 
 
 class Options(Request, frozen=True):
@@ -51,4 +54,5 @@ def setup(players: object, options: object, table: Json) -> Json:
     return {
         "players": {army: player_name(getattr(names, army), army.title()) for army in ARMIES},
         "options": chosen.as_json() | {"left_out": left_out},
+        "referee": msgspec.to_builtins(msgspec.convert(table.get("referee", {}), Times)),
     }

@@ -11,11 +11,13 @@ from battlekeep_hub.games.castle_combat.model.facts import (
     Question,
     Rolled,
     ShotSign,
+    Spared,
     UndoPoint,
 )
 from battlekeep_hub.games.castle_combat.model.options import Options
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Army
+from battlekeep_hub.games.playset.words import COLOURS, Owners
 from battlekeep_hub.games.sensors.sensor import Sensor
 from battlekeep_hub.games.sensors.times import Times
 
@@ -56,6 +58,7 @@ class Score(msgspec.Struct, frozen=True):
     """The walkers who are on the path. One who is hit keeps his space here, so that he can be restored to it."""
     counting_misses: bool = False
     win: Win | None = None
+    spared: Spared | None = None
 
 
 class Undo(msgspec.Struct, frozen=True):
@@ -71,7 +74,9 @@ class State(msgspec.Struct, frozen=True):
     options: Options
     armies: dict[Army, tuple[str, ...]]
     began_at: int
-    times: Times = Times()
+    times: Times
+    names: Owners
+    """What each army is called in sentences: its player's name, unless both have the same."""
     score: Score = Score()
     undo: Undo | None = None
     undone_dice: dict[Army, tuple[tuple[int, ...], ...]] = {}
@@ -125,4 +130,6 @@ def new(setup: Json, at: int) -> State:
     options = msgspec.convert(setup["options"], Options)
     playing = [figure for figure in FIGURES if figure not in options.left_out]
     armies = {army: tuple(figure for figure in playing if ARMY_OF[figure] == army) for army in ARMIES}
-    return State(dict(setup["players"]), options, armies, at)
+    players, times = dict(setup["players"]), msgspec.convert(setup.get("referee", {}), Times)
+    names = COLOURS if players["red"].casefold() == players["blue"].casefold() else players
+    return State(players, options, armies, at, times, names)

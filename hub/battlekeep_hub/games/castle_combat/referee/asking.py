@@ -23,11 +23,9 @@ def ask(ruling: Ruling, kind: QuestionKind, *hits: Hit) -> None:
     question = Question(number, kind, tuple(sorted([*earlier, *hits], key=lambda k: (k.at, k.figures))))
     put(ruling, question)
     if not joined:
-        late = ruling.is_stale(question.hits[-1].at) and kind != "own"
-        ruling.add(
-            Call(ruling.id, "question", questions.WORDING[questions.shown_kind(question)][0], late, question=number)
-        )
-    ruling.log(f"Asked: {questions.text(question)}")
+        late = ruling.is_stale(question.hits[-1].at) and kind not in ("own", "put-back")
+        ruling.add(Call(ruling.id, "question", questions.spoken(ruling.state, question), late, question=number))
+    ruling.log(f"Asked: {questions.text(ruling.state, question)}")
 
 
 def put(ruling: Ruling, question: Question) -> None:
@@ -43,8 +41,10 @@ def _is_same_mishap(question: Question, kind: QuestionKind, hits: tuple[Hit, ...
     pairs = [(old, new) for old in question.hits for new in hits]
     if kind == "bump":
         return any(abs(old.at - new.at) <= times.bump_ms for old, new in pairs)
+    # Targets that go off one after another out of turn are most likely one forgotten roll.
     return any(
-        (old.army, old.turn) == (new.army, new.turn) and (kind == "own" or abs(old.at - new.at) <= times.same_ball_ms)
+        (old.army, old.turn) == (new.army, new.turn)
+        and (abs(old.at - new.at) <= times.same_ball_ms or (kind == "own" and not old.is_walker and not new.is_walker))
         for old, new in pairs
     )
 

@@ -10,7 +10,6 @@ from battlekeep_hub.games.castle_combat.referee import asking
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.playset.pieces import GENERALS
-from battlekeep_hub.games.playset.words import are
 from battlekeep_hub.games.sensors.accidents import Hit
 
 
@@ -22,7 +21,7 @@ def charge(ruling: Ruling, turn: Turn, sign: ShotSign) -> None:
         ruling.log("The same shot, so no further point.")
     elif turn.points:
         when = "" if turn.number == ruling.state.turn_number else f" of turn {turn.number}"
-        ruling.log(f"It cost {turn.army.title()} 1 point{when}.")
+        ruling.log(f"It cost {ruling.names[turn.army]} 1 point{when}.")
 
 
 def fell(ruling: Ruling, figures: tuple[str, ...], at: int, turn: int, late: bool = False) -> None:
@@ -32,12 +31,12 @@ def fell(ruling: Ruling, figures: tuple[str, ...], at: int, turn: int, late: boo
     soldiers = tuple(figure for figure in figures if figure not in generals)
     for sound, group in (("hit", soldiers), ("general", generals)):
         if group:
-            ruling.add(Call(ruling.id, sound, f"{are(group)} down!", late, group))
-    ruling.log(f"{are(figures)} down.")
+            ruling.add(Call(ruling.id, sound, f"{ruling.are(group)} down!", late, group))
+    ruling.log(f"{ruling.are(figures)} down.")
 
 
 def score(ruling: Ruling, hit: Hit, late: bool = False) -> None:
-    """Casualty a hit's figures, and charge its turn for the shot. An army never pays for its own figures."""
+    """Fell a hit's figures, and charge its turn for the shot. An army never pays for its own figures."""
     turn = ruling.state.turn(hit.turn)
     fell(ruling, hit.figures, hit.at, turn.number if turn else 0, late)
     if turn and turn.army != hit.army:
@@ -47,7 +46,7 @@ def score(ruling: Ruling, hit: Hit, late: bool = False) -> None:
 def restore(ruling: Ruling, figures: tuple[str, ...], recount: Callable[[Signs, tuple[str, ...]], Signs]) -> None:
     """Stand these figures up. `recount` says which signs of firing remain in each turn that felled them."""
     fallen = ruling.state.score.fallen
-    ruling.log(f"{are(figures)} standing again.")
+    ruling.log(f"{ruling.are(figures)} standing again.")
     for number in sorted({fallen[figure].turn for figure in figures}):
         turn = ruling.state.turn(number)
         if turn and (signs := recount(turn.signs, figures)) != turn.signs:
@@ -64,6 +63,13 @@ def restore(ruling: Ruling, figures: tuple[str, ...], recount: Callable[[Signs, 
             taken.add(space)
     ruling.add(Restored(figures))
     asking.withdraw(ruling, figures, ruling.state.questions)
+
+
+def spare(ruling: Ruling, figures: tuple[str, ...]) -> None:
+    """These figures were not hit: stop asking about them, and restore any that were scored."""
+    asking.withdraw(ruling, figures, ruling.state.questions)
+    if down := tuple(figure for figure in figures if figure in ruling.state.score.fallen):
+        restore(ruling, down, shots.without)
 
 
 def player_ruled(ruling: Ruling, figures: tuple[str, ...]) -> None:

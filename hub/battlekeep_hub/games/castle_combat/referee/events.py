@@ -1,15 +1,17 @@
 """What each kind of sensor event means: a target, a hand guard, a weapon's switch or a button."""
 
+from typing import cast
+
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, WIN_TIMER, ShotSign, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge, levels, turns
+from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge, levels, sparing, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import SensorEvent
-from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.playset.pieces import Army
 from battlekeep_hub.games.sensors.sensor import WHY_IGNORED, Sensor, sensor_for
 from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
 
@@ -30,7 +32,7 @@ def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
     elif why := _out_of_play(ruling.state, event.happened_at):
         ruling.log(f"Only logged: {why}.")
     elif spec.weapon:
-        _weapon(ruling, spec.weapon, event.happened_at)
+        _weapon(ruling, cast(Army, spec.weapon), event.happened_at)
     elif why := _why_not_press(ruling, spec.button == "roll", event.happened_at):
         ruling.log(f"The button did nothing. {why}")
     elif spec.button == "roll":
@@ -56,6 +58,8 @@ def _out_of_play(state: State, at: int) -> str | None:
 
 def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
     at = event.happened_at
+    if at is not None:
+        sensor = sensor.with_change(at, True)
     if event.latest and sensor.level != "fault":
         sensor = sensor.reads_hit(ruling.now if at is None else at)
     if at is None:
@@ -77,9 +81,9 @@ def _timed_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
         ruling.update_sensors(replace(sensor, ignored_hit_at=at))
         ruling.log(f"Only logged: {WHY_IGNORED[why]}.")
     else:
-        sensor = sensor.with_trusted_hit(at)
-        ruling.update_sensors(sensor)
-        judge.sensor_hit(ruling, sensor, at)
+        ruling.update_sensors(sensor.with_trusted_hit(at))
+        sparing.before_another_hit(ruling, ruling.state.sensors[sensor.key], at)
+        judge.sensor_hit(ruling, ruling.state.sensors[sensor.key], at)
 
 
 def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
@@ -90,23 +94,24 @@ def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
     elif sensor.why_ignored:
         ruling.log(f"Only logged: {WHY_IGNORED[sensor.why_ignored]}.")
     elif not standing:
-        ruling.log(f"Only logged: {are(sensor.figures)} already down.")
+        ruling.log(f"Only logged: {ruling.are(sensor.figures)} already down.")
     else:
         sensor = replace(sensor, hit_was_judged=sensor.last_said_hit)
         if figures := set(standing) - state.asked_about:
             ruling.log("Nobody knows when it happened.")
             asking.ask(ruling, "late", *levels.untimed_hits(ruling, figures))
         else:
-            ruling.log(f"There is already a question about {named(standing)}.")
+            ruling.log(f"There is already a question about {ruling.named(standing)}.")
     ruling.update_sensors(sensor)
 
 
 def _set(ruling: Ruling, before: Sensor, event: SensorEvent) -> None:
-    down = [figure for figure in before.figures if figure in ruling.state.score.fallen]
-    ruling.log(f"Set again. {are(down)} still down: only a player stands a figure up." if down else "Set.")
+    ruling.log(f"The sensor of {ruling.named(before.figures)} is set.")
     if event.happened_at is None and not event.latest and before.level == "fault":
         return
     sensor = before.reads_set(ruling.now if event.happened_at is None else event.happened_at, event.latest)
+    if event.happened_at is not None:
+        sensor = sensor.with_change(event.happened_at, False)
     ruling.update_sensors(sensor)
     if event.latest:
         levels.now_set(ruling, before)
@@ -117,7 +122,8 @@ def _set(ruling: Ruling, before: Sensor, event: SensorEvent) -> None:
 
 def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
     came, at = event.kind == "hit", event.happened_at
-    ruling.log(f"A hand {'is near' if came else 'has left'} {str(guard.guards).title()}'s targets.")
+    owner = ruling.names[cast(Army, guard.guards)]
+    ruling.log(f"A hand {'is near' if came else 'has left'} {owner}'s targets.")
     if event.latest:
         guard = replace(guard, level=event.kind)
     if at is None:
@@ -127,19 +133,19 @@ def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
     judge.review(ruling, at)
 
 
-def _weapon(ruling: Ruling, army: str, at: int) -> None:
+def _weapon(ruling: Ruling, army: Army, at: int) -> None:
     turn, sign, win = ruling.state.turn_at(at), ShotSign("weapon", at), ruling.state.score.win
     if win and at > win.at + CLOCK_SLACK_MS:
         ruling.log("Only logged: the game was over.")
     elif not turn or turn.army != army:
-        ruling.log(f"Only logged: it was not {army.title()}'s turn.")
+        ruling.log(f"Only logged: it was not {ruling.names[army]}'s turn.")
     elif turn.steps and turn.steps[0] <= at:
-        ruling.log(f"Only logged: {army.title()} had started moving.")
+        ruling.log(f"Only logged: {ruling.names[army]} had started moving.")
     elif shots.place_of(sign, shots.undisputed(ruling.state, turn), ruling.times)[0] >= turn.roll.points:
-        ruling.log(f"Only logged: {army.title()} had no Battle Points left.")
+        ruling.log(f"Only logged: {ruling.names[army]} had no Battle Points left.")
     else:
-        ruling.undoable(f"{army.title()}'s shot")
-        ruling.log(f"{army.title()} fired.")
+        ruling.undoable(f"{ruling.names[army]}'s shot")
+        ruling.log(f"{ruling.names[army]} fired.")
         casualties.charge(ruling, turn, sign)
         judge.review(ruling, at - CLOCK_SLACK_MS)
         if (

@@ -1,10 +1,13 @@
 """Where the referee starts: `decide` passes each kind of input to the file that handles it."""
 
-from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, WIN_TIMER, Fact
+from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import events, levels, taps, walkers
+from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Decision, Input, SensorEvent, SensorLevels, Tap, Tick
+from battlekeep_hub.games.sensors.accidents import Hit
+from battlekeep_hub.games.sensors.put_back import sign_of_accident
+from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 
 
 def decide(state: State, given: Input) -> Decision[Fact]:
@@ -17,12 +20,35 @@ def decide(state: State, given: Input) -> Decision[Fact]:
         case SensorLevels():
             levels.sensor_levels(ruling, given.readings)
         case Tick():
-            for timer, due in _running(state).items():
-                if due <= given.at and timer in (WIN_TIMER, LAST_SHOT_TIMER):
-                    ruling.stop_timer(timer)
-                elif due <= given.at:
-                    walkers.ask_still_down(ruling, timer)
+            for timer, due_at in _running(state).items():
+                if due_at <= given.at:
+                    _on_timer(ruling, timer)
+    if ruling.state is not state:
+        sparing.set_timer(ruling)
     return ruling.decision()
+
+
+def _on_timer(ruling: Ruling, timer: str) -> None:
+    if timer == PUT_BACK_TIMER:
+        sparing.on_timer(ruling)
+    elif timer == WIN_TIMER:
+        _wait_longer_if_the_win_looks_accidental(ruling)
+    elif timer == LAST_SHOT_TIMER:
+        ruling.stop_timer(timer)
+    else:
+        walkers.ask_still_down(ruling, timer)
+
+
+def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
+    """The fanfare then waits to see whether the last casualty is put back."""
+    state, win = ruling.state, ruling.state.score.win
+    ruling.stop_timer(WIN_TIMER)
+    if not win or ruling.now >= win.at + ruling.times.put_back_ms:
+        return
+    figure, last = max(state.score.fallen.items(), key=lambda fallen: fallen[1].at == win.at)
+    confirmed = state.player_ruled_at.get(figure, -1) >= last.at
+    if not confirmed and sign_of_accident(state.sensors, Hit((figure,), last.at, last.turn), ruling.times):
+        ruling.add(TimerSet(WIN_TIMER, win.at + ruling.times.put_back_ms + ON_ITS_WAY_MS))
 
 
 def deadline(state: State) -> int | None:
@@ -31,8 +57,5 @@ def deadline(state: State) -> int | None:
 
 def _running(state: State) -> dict[str, int]:
     """The timers that are running. A walker's waits while play is stopped, so that nobody is asked about him then."""
-    return {
-        timer: due
-        for timer, due in state.timers.items()
-        if timer in (WIN_TIMER, LAST_SHOT_TIMER) or state.phase == "playing"
-    }
+    playing = state.phase == "playing"
+    return {timer: due_at for timer, due_at in state.timers.items() if playing or timer not in state.sensors}

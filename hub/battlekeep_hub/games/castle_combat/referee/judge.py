@@ -1,16 +1,17 @@
 """Judging a hit that a trusted sensor reports: what is plain is scored, and what is doubtful is asked."""
 
+from collections.abc import Sequence
+
 from battlekeep_hub.games.castle_combat.evidence.hits import Doubt, bump_around, doubt_about, hits_of, in_own_turn
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
-from battlekeep_hub.games.playset.words import are, named
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.sensor import Sensor
 
 
 def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
-    bump = bump_around(ruling.state, at)
+    bump, shots_before = bump_around(ruling.state, at)
     for hit in hits_of(ruling.state, sensor, at):
         moved = hit.is_walker and in_own_turn(ruling.state, hit)
         # This event explains an untimed question, unless it is an old move of a walker who now stands.
@@ -22,21 +23,22 @@ def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
         standing = ruling.state.standing(hit.figures)
         fresh = hit.only(_not_ruled_on_since(ruling.state, standing, at))
         if not standing:
-            ruling.log(f"Only logged: {are(hit.figures)} already down.")
+            ruling.log(f"Only logged: {ruling.are(hit.figures)} already down.")
         elif not fresh:
-            ruling.log(f"Only logged: it happened before a player corrected {named(standing)}.")
+            ruling.log(f"Only logged: it happened before a player corrected {ruling.named(standing)}.")
         elif moved:
             walkers.tilted(ruling, sensor, at)
         else:
             _judge_one(ruling, sensor, fresh[0])
-    review(ruling, bump[0].at if bump else at + 1)
+    review(ruling, min((hit.at for hit in [*shots_before, *bump]), default=at + 1), shots_before)
 
 
-def review(ruling: Ruling, since: int) -> None:
+def review(ruling: Ruling, since: int, not_bumped: Sequence[Hit] = ()) -> None:
     """Judge again, in order, the hits from this time on, now that more is known of what came before them.
 
     One that was asked about may prove plain, and is scored. One that was scored may prove doubtful, and is asked
-    about: it stays scored until a player answers. What a player has ruled on is left alone.
+    about: it stays scored until a player answers. What a player has ruled on is left alone, and so is a bump's
+    question, except for the hits in `not_bumped`.
     """
     later = [
         (s.trusted_hit_at, s)
@@ -50,13 +52,13 @@ def review(ruling: Ruling, since: int) -> None:
             state = ruling.state
             kinds = {f: q.kind for q in state.questions for k in q.hits if k.at == at for f in k.figures}
             scored = set(_scored(state, whole)) - state.asked_about
-            asked = [
-                f for f in _not_ruled_on_since(state, whole.figures, at) if kinds.get(f) in ("shot", "hand", "own")
-            ]
+            may_change = ("shot", "hand", "own", "bump") if whole in not_bumped else ("shot", "hand", "own")
+            asked = [f for f in _not_ruled_on_since(state, whole.figures, at) if kinds.get(f) in may_change]
             for hit in whole.only({*scored, *asked}):
                 doubt = doubt_about(state, sensor, hit)
                 if any(kinds.get(figure) != (doubt and doubt.kind) for figure in hit.figures):
-                    ruling.log(f"That changes the ruling on {named(hit.figures)}.")
+                    ruling.log(f"That changes the ruling on {ruling.named(hit.figures)}.")
+                    asking.withdraw(ruling, hit.figures, [q for q in ruling.state.questions if q.kind == "bump"])
                     _score_or_ask(ruling, hit, doubt)
 
 
@@ -97,7 +99,7 @@ def _judge_one(ruling: Ruling, sensor: Sensor, hit: Hit) -> None:
     if news := hit.only(set(hit.figures) - already_asked):
         _score_or_ask(ruling, news[0], doubt)
     else:
-        ruling.log(f"There is already a question about {named(hit.figures)}.")
+        ruling.log(f"There is already a question about {ruling.named(hit.figures)}.")
 
 
 def _score_or_ask(ruling: Ruling, hit: Hit, doubt: Doubt | None) -> None:
@@ -107,5 +109,5 @@ def _score_or_ask(ruling: Ruling, hit: Hit, doubt: Doubt | None) -> None:
         return
     asking.withdraw(ruling, hit.figures, [q for q in ruling.state.questions if q.kind != "bump"])
     for standing in hit.only(ruling.state.standing(hit.figures)):
-        ruling.undoable(f"the hit on {named(standing.figures)}")
+        ruling.undoable(f"the hit on {ruling.named(standing.figures)}")
         casualties.score(ruling, standing, ruling.is_stale(hit.at))

@@ -3,11 +3,10 @@
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.model.facts import SensorsUpdated
-from battlekeep_hub.games.castle_combat.referee import asking, walkers
+from battlekeep_hub.games.castle_combat.referee import asking
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Reading
 from battlekeep_hub.games.playset.pieces import ARMY_OF
-from battlekeep_hub.games.playset.words import are
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.sensor import Sensor, SensorState, sensor_for
 
@@ -31,7 +30,7 @@ def sensor_levels(ruling: Ruling, readings: tuple[Reading, ...]) -> None:
     for sensor in changed:
         if sensor.figures and sensor.level == "fault":
             ruling.stop_timer(sensor.key)
-            ruling.log(f"{sensor.node}.{sensor.input} has a fault, so {are(sensor.figures)} scored by tap.")
+            ruling.log(f"{sensor.node}.{sensor.input} has a fault, so {ruling.are(sensor.figures)} scored by tap.")
         elif sensor.level == "set" and (known := state.sensors.get(sensor.key)):
             now_set(ruling, known)
     if state.phase == "playing":
@@ -40,7 +39,7 @@ def sensor_levels(ruling: Ruling, readings: tuple[Reading, ...]) -> None:
 
 def now_set(ruling: Ruling, before: Sensor) -> None:
     """A sensor reads set. `before` is how it was until now."""
-    walkers.stood(ruling, before)
+    ruling.stop_timer(before.key)
     chimed = any(call.id == ruling.id and call.sound == "chime" for call in ruling.state.calls)
     if before.figures and before.last_said_hit and ruling.state.phase in ("setup", "paused") and not chimed:
         ruling.call("chime")

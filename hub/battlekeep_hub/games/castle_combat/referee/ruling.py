@@ -1,10 +1,14 @@
 """`Ruling` collects the facts and the log's sentences while the referee decides on one input."""
 
-from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, SensorsUpdated, TimerSet, UndoPoint
+from collections.abc import Sequence
+
+from battlekeep_hub.games.castle_combat.evidence import outcomes
+from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, Question, SensorsUpdated, TimerSet, UndoPoint
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import fold
 from battlekeep_hub.games.castle_combat.rulebook.rules import Objection
-from battlekeep_hub.games.contract import Decision, Input, Refusal, Tap
+from battlekeep_hub.games.contract import Decision, Input, Refusal, Revision, SensorEvent, Tap
+from battlekeep_hub.games.playset.words import are, named
 from battlekeep_hub.games.sensors.sensor import Sensor
 
 
@@ -22,11 +26,15 @@ class Ruling:
         self.id = given.id
         self.now = given.at
         self.times = state.times
+        self.names = state.names
+        self.because = ""
+        """Why an earlier hit now ends differently, as a sentence for its row on the Sensors page."""
+        self.revisions: list[Revision] = []
         self._before = state
         self._facts: list[Fact] = []
         self._sentences: list[str] = []
         self._change = ""
-        self._asked = state.questions
+        self._asked: tuple[Question, ...] = ()
 
     def add(self, fact: Fact) -> None:
         self._facts.append(fact)
@@ -36,10 +44,18 @@ class Ruling:
         if sentence not in self._sentences:
             self._sentences.append(sentence)
 
-    def undoable(self, text: str) -> None:
+    def named(self, figures: Sequence[str]) -> str:
+        return named(figures, self.names)
+
+    def are(self, figures: Sequence[str]) -> str:
+        return are(figures, self.names)
+
+    def undoable(self, text: str, by_referee: bool = False) -> None:
         """Make this ruling one change for Undo. Call it before closing a question. The first text is kept."""
         if not self._change:
-            self._change, self._asked = text, self.state.questions
+            self._change = text
+            # Undoing a sensor's hit is the player's answer to any question that the hit closed, so that stays closed.
+            self._asked = self.state.questions if by_referee or isinstance(self.given, Tap) else ()
 
     def call(self, sound: str, text: str = "") -> None:
         self.add(Call(self.id, sound, text))
@@ -58,10 +74,15 @@ class Ruling:
     def decision(self) -> Decision[Fact]:
         facts, before = self._facts, self._before
         if self._change:
-            # Undoing a sensor's hit is the player's answer to any question that the hit closed.
-            asked = self._asked if isinstance(self.given, Tap) else ()
-            settles = tuple(question for question in asked if question not in self.state.questions)
+            settles = tuple(question for question in self._asked if question not in self.state.questions)
             facts = [UndoPoint(self.id, self._change, settles), *facts]
         if (win := self.state.score.win) and not (before.score.win and before.score.win.army == win.army):
-            self.log(f"{win.army.title()} wins.")
-        return Decision(facts, " ".join(self._sentences))
+            self.log(f"{self.names[win.army]} wins.")
+        revisions = [*self.revisions, *outcomes.revisions(before, self.state, self.because)]
+        return Decision(facts, " ".join(self._sentences), [each for each in revisions if self._is_earlier(each)])
+
+    def _is_earlier(self, revision: Revision) -> bool:
+        """False for the hit that this input itself reports, which the log's sentences describe."""
+        given, hit = self.given, (revision.node, revision.input, revision.happened_at)
+        is_this_event = isinstance(given, SensorEvent) and hit == (given.node, given.input, given.happened_at)
+        return revision.happened_at != self.now and not is_this_event

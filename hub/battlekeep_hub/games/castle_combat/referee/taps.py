@@ -4,14 +4,19 @@ from functools import partial
 
 from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model import actions
-from battlekeep_hub.games.castle_combat.model.facts import Moved, PhaseChanged, PlayerRuled, PlayerTapped, ShotSign
-from battlekeep_hub.games.castle_combat.model.state import State
+from battlekeep_hub.games.castle_combat.model.facts import (
+    Moved,
+    PhaseChanged,
+    PlayerRuled,
+    PlayerTapped,
+    ShotSign,
+    Spared,
+)
 from battlekeep_hub.games.castle_combat.referee import answers, casualties, levels, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
-from battlekeep_hub.games.contract import Json, Refusal
-from battlekeep_hub.games.playset.pieces import ARMY_OF, NAMES, WALKERS
-from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.contract import Json, Refusal, Revision
+from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
 from battlekeep_hub.games.requests import Pause, Resume, Start, Undo
 
 
@@ -20,7 +25,7 @@ def tap(ruling: Ruling, body: Json) -> None:
     figures = actions.figures_of(action)
     for figure in figures:
         if figure in ruling.state.options.left_out:
-            raise Refusal("left-out", f"{NAMES[figure]} is not in this game.")
+            raise Refusal("left-out", f"{ruling.named([figure])} is not in this game.")
     match action:
         case Start():
             _start(ruling)
@@ -64,26 +69,30 @@ def _start(ruling: Ruling) -> None:
     sensors = [sensor.at_start(ruling.now) for sensor in ruling.state.sensors.values() if sensor.figures]
     ruling.update_sensors(*sensors)
     ruling.log("The game started.")
+    for sensor in sensors:
+        if sensor.why_ignored == "unset" and sensor.hit_at is not None:
+            text = f"It read hit at Start, so {ruling.are(sensor.figures)} scored by tap until it is set."
+            ruling.revisions.append(Revision(sensor.node, sensor.input, sensor.hit_at, text))
     if unready := [f"{sensor.node}.{sensor.input}" for sensor in sensors if not sensor.is_working]:
         which = "every figure" if len(unready) == len(sensors) else ", ".join(unready)
         ruling.log(f"Scored by tap until a sensor reads set: {which}.")
 
 
-def _check_standing(state: State, figures: tuple[str, ...]) -> None:
-    if down := [figure for figure in figures if figure in state.score.fallen]:
-        raise Refusal("already-down", f"{are(down)} already down.")
+def _check_standing(ruling: Ruling, figures: tuple[str, ...]) -> None:
+    if down := [figure for figure in figures if figure in ruling.state.score.fallen]:
+        raise Refusal("already-down", f"{ruling.are(down)} already down.")
 
 
-def _check_walker(state: State, figure: str) -> None:
+def _check_walker(ruling: Ruling, figure: str) -> None:
     if figure not in WALKERS:
-        raise Refusal("cannot-move", f"{NAMES[figure]} never moves. Only the walkers do.")
-    if figure in state.score.fallen:
-        raise Refusal("already-down", f"{NAMES[figure]} is down, and cannot move.")
+        raise Refusal("cannot-move", f"{ruling.named([figure])} never moves. Only the walkers do.")
+    if figure in ruling.state.score.fallen:
+        raise Refusal("already-down", f"{ruling.named([figure])} is down, and cannot move.")
 
 
-def _check_free(state: State, space: int | None) -> None:
-    if space is not None and (there := rules.occupied(state).get(space)):
-        raise Refusal("space-taken", f"{NAMES[there]} is in the way.")
+def _check_free(ruling: Ruling, space: int | None) -> None:
+    if space is not None and (there := rules.occupied(ruling.state).get(space)):
+        raise Refusal("space-taken", f"{ruling.named([there])} is in the way.")
 
 
 def _where(space: int | None) -> str:
@@ -95,9 +104,10 @@ def _hit(ruling: Ruling, figures: tuple[str, ...]) -> None:
     refuse(rules.why_not_fire(state, shots.awaits_tap(state)))
     assert turn
     if any(ARMY_OF[figure] == turn.army for figure in figures):
-        raise Refusal("own-army", f"It is {turn.army.title()}'s turn, and an army cannot hit its own figures.")
-    _check_standing(state, figures)
-    ruling.undoable(f"the hit on {named(figures)}")
+        raise Refusal("own-army", f"It is {ruling.names[turn.army]}'s turn, and an army cannot hit its own figures.")
+    _check_standing(ruling, figures)
+    ruling.undoable(f"the hit on {ruling.named(figures)}")
+    ruling.because = "A player tapped the hit instead."
     casualties.fell(ruling, figures, ruling.now, turn.number)
     casualties.charge(ruling, turn, ShotSign("tap", ruling.now, figures))
     casualties.player_ruled(ruling, figures)
@@ -108,56 +118,61 @@ def _step(ruling: Ruling, figure: str, direction: str) -> None:
     refuse(rules.why_not_spend(state))
     assert turn
     if ARMY_OF[figure] != turn.army:
-        raise Refusal("not-your-turn", f"It is {turn.army.title()}'s turn, so {NAMES[figure]} must wait.")
-    _check_walker(state, figure)
+        raise Refusal(
+            "not-your-turn", f"It is {ruling.names[turn.army]}'s turn, so {ruling.named([figure])} must wait."
+        )
+    _check_walker(ruling, figure)
     ways = rules.steps(state, figure)
     if direction not in ways and direction == "forward":
         raise Refusal("past-the-woods", "Nobody may go past the end of the Woods.")
     if direction not in ways:
-        raise Refusal("on-circle", f"{NAMES[figure]} is on his circle, and cannot go further back.")
-    _check_free(state, ways[direction])
-    ruling.undoable(f"the step of {NAMES[figure]}")
+        raise Refusal("on-circle", f"{ruling.named([figure])} is on his circle, and cannot go further back.")
+    _check_free(ruling, ways[direction])
+    ruling.undoable(f"the step of {ruling.named([figure])}")
     ruling.add(Moved(figure, ways[direction], ruling.now))
     ruling.call("step")
-    ruling.log(f"{NAMES[figure]} stepped {direction} to {_where(ways[direction])}.")
+    ruling.log(f"{ruling.named([figure])} stepped {direction} to {_where(ways[direction])}.")
 
 
 def _remove(ruling: Ruling, figures: tuple[str, ...]) -> None:
     refuse(rules.why_not_now(ruling.state, "playing", "paused"))
-    _check_standing(ruling.state, figures)
-    ruling.undoable(f"removing {named(figures)}")
+    _check_standing(ruling, figures)
+    ruling.undoable(f"removing {ruling.named(figures)}")
     ruling.log("A correction:")
+    ruling.because = "A player removed him instead."
     casualties.fell(ruling, figures, ruling.now, ruling.state.turn_number)
     casualties.player_ruled(ruling, figures)
 
 
 def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
     if standing := ruling.state.standing(figures):
-        raise Refusal("already-standing", f"{are(standing)} already standing.")
-    ruling.undoable(f"standing {named(figures)} up")
+        raise Refusal("already-standing", f"{ruling.are(standing)} already standing.")
+    ruling.undoable(f"standing {ruling.named(figures)} up")
     ruling.log("Not a shot:" if refund else "A correction:")
+    ruling.because = "A player said that it was not a shot." if refund else "A player stood him up."
     casualties.restore(ruling, figures, partial(shots.refunded, times=ruling.times) if refund else shots.as_misses)
     casualties.player_ruled(ruling, figures)
+    ruling.add(Spared(ruling.id, figures, "player"))
     ruling.call("heal")
 
 
 def _place(ruling: Ruling, figure: str, space: int | None) -> None:
     state, board = ruling.state, ruling.state.options.board
     refuse(rules.why_not_now(state, "playing", "paused"))
-    _check_walker(state, figure)
+    _check_walker(ruling, figure)
     if space == state.score.spaces.get(figure):
-        ruling.log(f"{NAMES[figure]} stays on {_where(space)}.")
+        ruling.log(f"{ruling.named([figure])} stays on {_where(space)}.")
         return
     if space is not None and not 1 <= space <= board.spaces:
         raise Refusal("off-the-path", f"The path has only the spaces 1 to {board.spaces}.")
     if space is not None and space not in rules.reach(board, ARMY_OF[figure]):
         raise Refusal("past-the-woods", "Nobody may go past the end of the Woods.")
-    _check_free(state, space)
-    ruling.undoable(f"moving {NAMES[figure]}")
+    _check_free(ruling, space)
+    ruling.undoable(f"moving {ruling.named([figure])}")
     ruling.add(Moved(figure, space))
     ruling.add(PlayerRuled((figure,), ruling.now))
     ruling.call("step")
-    ruling.log(f"A correction: {NAMES[figure]} is on {_where(space)}.")
+    ruling.log(f"A correction: {ruling.named([figure])} is on {_where(space)}.")
 
 
 def _bypass(ruling: Ruling, key: str) -> None:
@@ -169,4 +184,4 @@ def _bypass(ruling: Ruling, key: str) -> None:
         raise Refusal("already-set", "That sensor is working: it reads set.")
     ruling.update_sensors(sensor.scored_by_tap("bypassed", ruling.now))
     ruling.stop_timer(key)
-    ruling.log(f"{are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")
+    ruling.log(f"{ruling.are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")

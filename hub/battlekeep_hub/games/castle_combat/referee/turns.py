@@ -20,22 +20,22 @@ def roll(ruling: Ruling, army: Army, dice: tuple[int, ...] | None = None, total:
 
 
 def begin(ruling: Ruling, rolled: Rolled) -> None:
-    army, player = rolled.army.title(), ruling.state.players[rolled.army]
+    player = ruling.names[rolled.army]
     ruling.add(rolled)
     if rolled.known:
-        ruling.undoable(f"{army}'s roll of {rolled.points}")
+        ruling.undoable(f"{player}'s roll of {rolled.points}")
         ruling.call("roll", f"{player} rolled {rolled.points}.")
-        ruling.log(f"{army} rolled {rolled.points}.")
+        ruling.log(f"{player} rolled {rolled.points}.")
     else:
-        ruling.undoable(f"{army}'s turn")
+        ruling.undoable(f"{player}'s turn")
         ruling.call("roll", f"{player}'s turn.")
-        ruling.log(f"{army}'s turn began, with its roll unknown.")
+        ruling.log(f"{player}'s turn began, with its roll unknown.")
 
 
 def miss(ruling: Ruling, at: int) -> None:
     turn = ruling.state.score.turn
     assert turn
-    ruling.undoable(f"{turn.army.title()}'s miss")
-    ruling.log(f"{turn.army.title()} missed.")
+    ruling.undoable(f"{ruling.names[turn.army]}'s miss")
+    ruling.log(f"{ruling.names[turn.army]} missed.")
     ruling.call("miss")
     casualties.charge(ruling, turn, ShotSign("miss", at))

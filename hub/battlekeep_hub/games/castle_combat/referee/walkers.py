@@ -5,15 +5,13 @@ from battlekeep_hub.games.castle_combat.model.facts import TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import asking
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
-from battlekeep_hub.games.playset.pieces import WALKERS
-from battlekeep_hub.games.playset.words import are
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.sensor import Sensor
 from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 
 
 def tilted(ruling: Ruling, sensor: Sensor, at: int) -> None:
-    ruling.log(f"{are(sensor.figures)} being moved.")
+    ruling.log(f"{ruling.are(sensor.figures)} being moved.")
     if not sensor.last_said_hit or sensor.trusted_hit_at != at:
         return
     turn_is_over = ruling.state.turn_at(at) is not ruling.state.score.turn
@@ -42,9 +40,3 @@ def ask_all_still_down(ruling: Ruling) -> None:
     for key in ruling.state.timers:
         if key in ruling.state.sensors:
             ask_still_down(ruling, key)
-
-
-def stood(ruling: Ruling, sensor: Sensor) -> None:
-    ruling.stop_timer(sensor.key)
-    own = [question for question in ruling.state.questions if question.kind == "own"]
-    asking.withdraw(ruling, [figure for figure in sensor.figures if figure in WALKERS], own)

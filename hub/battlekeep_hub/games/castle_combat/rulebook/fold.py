@@ -28,7 +28,10 @@ def apply(state: State, fact: facts.Fact) -> State:
                 del sensors[key]
             return replace(state, sensors=sensors)
         case facts.Casualty():
+            state = replace(state, score=replace(state.score, spared=None))
             return _with_fallen(state, state.score.fallen | dict.fromkeys(fact.figures, fact))
+        case facts.Spared():
+            return replace(state, score=replace(state.score, spared=fact))
         case facts.Restored():
             fallen = {figure: casualty for figure, casualty in state.score.fallen.items() if figure not in fact.figures}
             calls = tuple(call for call in state.calls if set(call.figures).isdisjoint(fact.figures))
@@ -52,7 +55,7 @@ def apply(state: State, fact: facts.Fact) -> State:
 
 
 def _rolled(state: State, roll: facts.Rolled) -> State:
-    score = replace(state.score, turn=Turn(state.turn_number + 1, roll, state.score.turn))
+    score = replace(state.score, turn=Turn(state.turn_number + 1, roll, state.score.turn), spared=None)
     undone = state.undone_dice
     if roll.drawn and undone.get(roll.army):
         undone = undone | {roll.army: undone[roll.army][:-1]}

@@ -88,19 +88,23 @@ def why_not_roll(state: State, army: Army, again: bool) -> Objection | None:
     if army == next_army(state):
         return None
     if not state.score.turn:
-        return "not-your-turn", "Red goes first."
-    return None if again else ("not-your-turn", f"{army.title()} has just rolled. Now {ENEMY[army].title()} rolls.")
+        return "not-your-turn", f"{state.names['red']} goes first."
+    return (
+        None
+        if again
+        else ("not-your-turn", f"{state.names[army]} has just rolled. Now {state.names[ENEMY[army]]} rolls.")
+    )
 
 
 def why_not_dice(state: State, army: Army, dice: tuple[int, ...] | None, total: int | None) -> Objection | None:
     faces, count = state.options.dice.faces, dice_count(state, army)
     if dice is not None and len(dice) != count:
         rolls = "has no General, and rolls only one die" if count == 1 else "rolls two dice"
-        return "wrong-dice", f"{army.title()} {rolls}."
+        return "wrong-dice", f"{state.names[army]} {rolls}."
     if dice is not None and not set(dice) <= set(faces):
         return "wrong-dice", f"A die in this game can only show {listed(sorted(set(faces)), 'or')}."
     if total is not None and total not in totals(state, army):
-        return "wrong-dice", f"{army.title()} can only roll {listed(totals(state, army), 'or')}."
+        return "wrong-dice", f"{state.names[army]} can only roll {listed(totals(state, army), 'or')}."
     return None
 
 
@@ -110,9 +114,9 @@ def why_not_spend(state: State, paid: bool = False) -> Objection | None:
     if objection := why_not_now(state, "playing"):
         return objection
     if not turn:
-        return "no-roll", "Roll the dice first. Red begins."
+        return "no-roll", f"Roll the dice first. {state.names['red']} begins."
     if not turn.points and not paid:
-        return "no-points", f"{turn.army.title()} has no Battle Points left."
+        return "no-points", f"{state.names[turn.army]} has no Battle Points left."
     return None
 
 
@@ -121,5 +125,5 @@ def why_not_fire(state: State, paid: bool = False) -> Objection | None:
     if objection := why_not_spend(state, paid):
         return objection
     if turn and turn.steps:
-        return "already-moved", f"{turn.army.title()} has started moving, and cannot fire again this turn."
+        return "already-moved", f"{state.names[turn.army]} has started moving, and cannot fire again this turn."
     return None

@@ -1,0 +1,94 @@
+"""What it means for the score that a figure has been put back."""
+
+from typing import Literal, NamedTuple
+
+from battlekeep_hub.games.castle_combat.evidence.hits import in_own_turn
+from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
+from battlekeep_hub.games.castle_combat.model.state import State
+from battlekeep_hub.games.playset.pieces import WALKERS
+from battlekeep_hub.games.sensors.accidents import Hit
+from battlekeep_hub.games.sensors.put_back import set_again_at, sign_of_accident
+
+
+class Verdict(NamedTuple):
+    """Something that the referee has yet to do about one figure."""
+
+    action: Literal["spare", "ask", "stop-asking"]
+    hit: Hit
+    set_at: int
+    reason: str = ""
+
+
+def verdicts(state: State) -> list[Verdict]:
+    """A verdict for each figure whose score or question does not yet fit what his sensors have reported."""
+    found = []
+    for hit, asked in _open_hits(state):
+        set_at = _put_back_at(state, hit, asked)
+        if set_at is None:
+            if asked == "put-back" and hit.at > state.player_ruled_at.get(hit.figures[0], -1):
+                found.append(Verdict("stop-asking", hit, hit.at))
+        elif asked not in (None, "put-back"):
+            found.append(Verdict("spare", hit, set_at))
+        elif (reason := _reason_to_spare(state, hit, set_at)) and not _would_undo_a_fanfare(state, hit, set_at):
+            found.append(Verdict("spare", hit, set_at, reason))
+        elif not asked:
+            found.append(Verdict("ask", hit, set_at))
+    return found
+
+
+def _open_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
+    """A hit for each figure that is in a question, or is down on a sensor's word alone, with the question's kind."""
+    # Most figures are ruled out here, since this runs after every input.
+    set_since_falling = {
+        figure for sensor in state.sensors.values() if sensor.has_reported_set for figure in sensor.figures
+    }
+    hits: dict[str, tuple[Hit, QuestionKind | None]] = {
+        figure: (Hit((figure,), casualty.at, casualty.turn, figure in WALKERS), None)
+        for figure, casualty in state.score.fallen.items()
+        if figure in set_since_falling and state.player_ruled_at.get(figure, -1) < casualty.at
+    }
+    for question in state.questions:
+        for hit in question.hits:
+            hits |= {figure: (hit.only([figure])[0], question.kind) for figure in hit.figures}
+    return list(hits.values())
+
+
+def _put_back_at(state: State, hit: Hit, asked: QuestionKind | None) -> int | None:
+    figure = hit.figures[0]
+    set_at = set_again_at(state.sensors, figure, hit.at, state.times)
+    if set_at is None or set_at <= state.player_ruled_at.get(figure, -1):
+        return None
+    if asked == "own" and hit.is_walker:
+        return set_at  # A child may hold his own walker for as long as he likes.
+    if set_at - hit.at > state.times.put_back_ms:
+        return None
+    tidying = asked in (None, "put-back") and state.score.win and set_at > state.score.win.at and _is_tidying(state)
+    return None if tidying else set_at
+
+
+def _is_tidying(state: State) -> bool:
+    """Whether casualties of different shots have been set again since the win, as they are for a rematch."""
+    win, fallen = state.score.win, state.score.fallen
+    fell_at = [
+        fallen[figure].at
+        for sensor in state.sensors.values()
+        if win and not sensor.struck and any(at > win.at and not is_hit for at, is_hit in sensor.changes)
+        for figure in sensor.figures
+        if figure in fallen
+    ]
+    return bool(fell_at) and max(fell_at) - min(fell_at) > state.times.same_ball_ms
+
+
+def _reason_to_spare(state: State, hit: Hit, set_at: int) -> str | None:
+    if hit.is_walker and set_at - hit.at <= state.times.lifted_ms:
+        return "he was only lifted"
+    turn = state.turn(hit.turn)
+    if turn and not in_own_turn(state, hit) and any(abs(at - hit.at) <= state.times.nearby_ms for at in turn.steps):
+        return "a walker was being moved"
+    return sign_of_accident(state.sensors, hit, state.times)
+
+
+def _would_undo_a_fanfare(state: State, hit: Hit, set_at: int) -> bool:
+    """Only a player takes back a win that has been, or could have been, announced."""
+    win = state.score.win
+    return bool(win and hit.army != win.army and set_at > win.at + state.times.bump_ms)

@@ -1,0 +1,57 @@
+"""Whether a fallen figure was put back, and whether anything else says that his fall was an accident.
+
+Children put a figure that fell by accident back within seconds. A real casualty stays down.
+"""
+
+from battlekeep_hub.games.playset.pieces import WALKERS
+from battlekeep_hub.games.sensors.accidents import Hit, hand_between, is_bump
+from battlekeep_hub.games.sensors.sensor import Sensor, Sensors
+from battlekeep_hub.games.sensors.times import Times
+
+
+def set_again_at(sensors: Sensors, figure: str, fell_at: int, times: Times) -> int | None:
+    """When all the sensors that saw him fall were set again, and not just for a moment. None if they were not.
+
+    If that was less than `stays_set_ms` ago, it is too early to tell whether it will last.
+    """
+    set_times = []
+    for sensor in sensors.values():
+        if figure not in sensor.figures or sensor.struck or sensor.level in ("fault", "off"):
+            continue
+        set_at = _lasting_set_after(sensor, fell_at, times.stays_set_ms)
+        if set_at is None and sensor.last_said_hit and sensor.is_working:
+            return None
+        sprang_back = set_at is not None and figure not in WALKERS and set_at - fell_at <= times.spring_back_ms
+        if set_at is not None and not sprang_back:
+            set_times.append(set_at)
+    return max(set_times, default=None)
+
+
+def _lasting_set_after(sensor: Sensor, fell_at: int, stays_set_ms: int) -> int | None:
+    hit_times = [at for at, is_hit in sensor.changes if is_hit]
+    if sensor.last_said_hit and sensor.hit_at is not None:
+        hit_times.append(sensor.hit_at)  # A status may have shown this before its event came.
+    for set_at, is_hit in sensor.changes:
+        if not is_hit and set_at > fell_at and not any(0 <= at - set_at <= stays_set_ms for at in hit_times):
+            return set_at
+    return None
+
+
+def sign_of_accident(sensors: Sensors, hit: Hit, times: Times) -> str | None:
+    """What else was going on when these figures fell, in words. None if the table was quiet."""
+    # A hand that comes later than this is only the hand that puts him back.
+    if hand_between(sensors, hit.army, hit.at - times.nearby_ms, hit.at + times.after_a_hand_ms):
+        return "a hand was near"
+    falls = [
+        Hit((sensor.figures[0],), at, hit.turn, sensor.tilt)
+        for sensor in sensors.values()
+        if sensor.figures
+        for at, is_hit in sensor.changes
+        if is_hit and -times.nearby_ms <= at - hit.at <= times.bump_ms
+    ]
+    if any(fall.is_walker and fall.army != hit.army for fall in falls):
+        return "a walker was being moved"
+    together = [fall for fall in falls if hit.at - fall.at <= times.bump_ms]
+    if is_bump(together) or any(fall.army != hit.army for fall in together):
+        return "the table was bumped"
+    return None
