@@ -57,7 +57,8 @@ def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask
 @pytest.mark.long
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP, which Windows lacks")
 def test_a_seed_plays_the_same_game_to_a_win_even_on_a_machine_that_stalls(demos):
-    smooth, stalling = (demos("--games", 1, "--seed", 7) for _ in range(2))
+    # A stall can only be tested in real time. This seed plays a short game, of about a minute.
+    smooth, stalling = (demos("--games", 1, "--seed", 16) for _ in range(2))
     stalling.ready()
     deadline = time.monotonic() + 600
     while stalling.process.poll() is None and time.monotonic() < deadline:

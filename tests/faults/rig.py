@@ -24,8 +24,10 @@ SMALL_BACKLOG = 100
 
 
 class Rig:
-    def __init__(self, folder, embedded):
-        self.folder, self.embedded = folder, embedded
+    """With `backlog_limit`, a node's spare pins rest while that many of its events wait for the hub."""
+
+    def __init__(self, folder, embedded, backlog_limit=None):
+        self.folder, self.embedded, self.backlog_limit = folder, embedded, backlog_limit
         self.faults = Counter()
         self.rattling = threading.Event()
         self.wiring = TableFile(None, None).table.resolved()["nodes"]
@@ -73,7 +75,12 @@ class Rig:
     def events(self):
         return sum(len(outbox.events) for outbox in self.outboxes.values())
 
-    def is_delivering(self):
+    def backlog(self):
+        return set().union(*(outbox.waiting.copy() for outbox in self.outboxes.values()))
+
+    def has_recovered(self, backlog_after_faults):
+        if self.backlog_limit:
+            return backlog_after_faults.isdisjoint(self.backlog())
         return all(len(outbox.waiting) < SMALL_BACKLOG for outbox in self.outboxes.values())
 
     def strike(self, chance):
@@ -115,7 +122,11 @@ class Rig:
     def _rattle(self):
         while not self._closing.wait(RATTLE_EVERY_S):
             for name, pins in self._spare.items() if self.rattling.is_set() else ():
-                edges = [(0.03 * n + 0.02 * back, pin, 1 - back) for n, pin in enumerate(pins) for back in (0, 1)]
+                moving = pins
+                if self.backlog_limit and len(self.outboxes[name].waiting) >= self.backlog_limit:
+                    # A shot begins by waiting for a new event, so one pin still moves for it.
+                    moving = pins[:1] if self.spared[name].locked() else []
+                edges = [(0.03 * n + 0.02 * back, pin, 1 - back) for n, pin in enumerate(moving) for back in (0, 1)]
                 self.nodes[name].play(edges)
 
 

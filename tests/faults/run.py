@@ -31,11 +31,14 @@ class Outcome:
         return not (self.lost or self.twice or self.tracebacks) and all(game == self.reference for game in self.games)
 
 
-def fault_run(folder, seed, events, kills, turns, embedded=False):
-    with Rig(folder, embedded) as rig, ThreadPoolExecutor(1) as pool:
+def fault_run(folder, seed, events, kills, turns, embedded=False, backlog_limit=None):
+    with Rig(folder, embedded, backlog_limit) as rig, ThreadPoolExecutor(1) as pool:
         players, calm = script.Players(rig, turns), threading.Event()
         rig.rattling.set()
         reference, events_before = players.play(), rig.events
+
+        def recover(backlog):
+            until(lambda: calm.is_set() or rig.has_recovered(backlog), script.PATIENCE_S, "delivery to recover")
 
         def storm():
             chance = random.Random(seed)
@@ -44,7 +47,7 @@ def fault_run(folder, seed, events, kills, turns, embedded=False):
                     if not calm.wait(chance.uniform(0.05, 1.0)):
                         rig.strike(chance)
                 # Without this pause, a slow machine's backlog would only ever grow.
-                until(lambda: calm.is_set() or rig.is_delivering(), script.PATIENCE_S, "delivery to recover")
+                recover(rig.backlog())
 
         storming, games = pool.submit(storm), []
         try:
