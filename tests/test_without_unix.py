@@ -25,7 +25,7 @@ sys.exit(pytest.main(sys.argv[1:]))
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_every_test_is_collected_and_those_that_need_fcntl_skip_with_the_reason(tmp_path):
     chosen = "test_a_sound_pi_has_nothing_to_mend or test_a_guard_is_hit_while_a_hand_is_near"
     flags = ["-q", "-p", "no:cacheprovider", "--basetemp", tmp_path, "-k", chosen]
