@@ -21,6 +21,10 @@ def create_api(hub: Hub) -> Blueprint:
     def state() -> Response:
         return reply(hub.feed.latest()[1])
 
+    @api.get("/time")
+    def time() -> Response:
+        return reply({"now": hub.now()})
+
     @api.post("/games")
     def new_game() -> Response:
         return reply(hub.new_game(body()))

@@ -12,6 +12,7 @@ from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import (
+    HubStarted,
     Input,
     Json,
     Malformed,
@@ -29,6 +30,7 @@ from battlekeep_hub.journal.writer import Journal
 log = logging.getLogger(__name__)
 
 MAX_ID_LENGTH = 128
+NOTE_HUB_IS_ON_EVERY_MS = 2000
 GAME_IS_CLOSED = "Battlekeep went wrong and cannot open the last game, but it is safe. History and New game still work."
 
 
@@ -56,10 +58,12 @@ class Decider:
         """What the tablet says about a fault in a game's code, until a tap or a new game succeeds."""
         if isinstance(game, GameFault):
             self._report(game, GAME_IS_CLOSED)
+        self._must_tell_of_start = bool(self.game and self.game.clock_is_running)
 
     def accept(self, change: Change) -> None:
         """Call this once the change is on disk."""
         self.game, self._last_entry_id = change.game, change.entry.id
+        self._must_tell_of_start = False
         if change.entry.source == "tap":
             self.fault_text = None
 
@@ -142,7 +146,21 @@ class Decider:
             return None
         return change if change.entry.facts else None
 
+    def hub_started(self) -> Change | None:
+        """Tells a game whose clock was running how long the hub was off. It must be saved before any other input."""
+        if not (self._must_tell_of_start and self.game):
+            return None
+        try:
+            given = HubStarted(*self._id_time_and_bits(), self.timeline.last_on_at)
+            return _decide(self.game, given, None, "hub", {"type": "started"})
+        except GameFault as fault:
+            self._must_tell_of_start = False
+            self._report(fault, "Battlekeep went wrong stopping the clock, so it ran on while the hub was off.")
+            return None
+
     def seconds_to_tick(self) -> float | None:
+        if self._must_tell_of_start:
+            return 0
         tick_at = self.game.tick_at if self.game else None
         return None if tick_at is None else (tick_at - self.timeline.now()) / 1000
 
@@ -187,19 +205,27 @@ def _tap_key(request: Json) -> str | None:
 class Timeline:
     """The time that games see, in milliseconds. It never goes back, and ignores the date.
 
-    It is the machine's uptime plus an offset. After a reboot, the offset is the time of the journal's last entry.
+    It is the machine's uptime plus an offset. After a reboot, the offset is when the hub was last known to be on.
     """
 
     def __init__(self, clock: Clock, journal: Journal) -> None:
-        self._clock = clock
+        self._clock, self._journal = clock, journal
         # If the saved offset is unreadable, this start counts as a reboot.
         boot_id, self._booted_at = "", 0
         with suppress(msgspec.MsgspecError):
             boot_id, self._booted_at = msgspec.json.decode(journal.meta("timeline"), type=tuple[str, int])
-        _, last_entry_at = journal.last_entry()
-        if boot_id != clock.boot_id or self.now() < last_entry_at:
-            self._booted_at = last_entry_at
-            journal.set_meta_with_next_write("timeline", to_json((clock.boot_id, last_entry_at)))
+        _, self.last_on_at = journal.last_entry()
+        with suppress(msgspec.MsgspecError):
+            self.last_on_at = max(self.last_on_at, msgspec.json.decode(journal.meta("last_on_at"), type=int))
+        if boot_id != clock.boot_id or self.now() < self.last_on_at:
+            self._booted_at = self.last_on_at
+            journal.set_meta_with_next_write("timeline", to_json((clock.boot_id, self.last_on_at)))
+
+    def note_hub_is_on(self) -> None:
+        """Call this often while a game's clock runs, so that little of its time is lost if the hub is killed."""
+        if (now := self.now()) - self.last_on_at >= NOTE_HUB_IS_ON_EVERY_MS:
+            self._journal.write_meta("last_on_at", str(now))
+            self.last_on_at = now
 
     def now(self) -> int:
         return self._booted_at + int(self._clock.now() * 1000)

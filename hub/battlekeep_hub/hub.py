@@ -104,6 +104,10 @@ class Hub:
             events = archive.sensor_events(self._decider.timeline.now(), SENSOR_EVENTS_SHOWN)
         return details | {"events": events, "dropped": self._link.dropped}
 
+    def now(self) -> int:
+        """The time that games see, in milliseconds."""
+        return self._decider.timeline.now()
+
     def archive(self) -> AbstractContextManager[Archive]:
         return open_archive(self._path, self._decider.game)
 
@@ -148,6 +152,7 @@ class Hub:
     ) -> bytes:
         """Decide, save, show, and return the state. `after_save` is told whether there was anything to save."""
         try:
+            self._save(self._decider.hub_started())
             # A timer that is due comes before the input.
             ticked = self._save(self._decider.tick_if_due())
             saved = self._save(decide())
@@ -218,6 +223,9 @@ class Hub:
         if "not-saved" in self._problems:
             with suppress(NotSaved):
                 self._apply(self._journal.try_a_write, lambda _: self._disk_works_again())
+        elif self._decider.game and self._decider.game.clock_is_running:
+            with suppress(NotSaved):
+                self._apply(self._decider.timeline.note_hub_is_on)
         if self._roster.expire(now):
             self._apply_levels()
         self._show()

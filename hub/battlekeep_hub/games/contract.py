@@ -91,6 +91,13 @@ class Tick(Input, frozen=True):
     """The time that `Game.deadline` asked for has come."""
 
 
+class HubStarted(Input, frozen=True):
+    """The hub is on again. Only a game whose view has a running `clock` is told: see `play_clock.py`."""
+
+    off_since: int
+    """When the hub was last known to be on."""
+
+
 class Revision(msgspec.Struct, frozen=True):
     """New words for an input's earlier hit event, now that it has ended differently. There may be no such event."""
 

@@ -41,6 +41,7 @@ class CurrentGame(msgspec.Struct, frozen=True):
     view: msgspec.Raw
     is_over: bool
     tick_at: int | None
+    clock_is_running: bool
 
     @classmethod
     def load(cls, row: GameRow, facts: Sequence[str] = ()) -> Self:
@@ -62,7 +63,8 @@ class CurrentGame(msgspec.Struct, frozen=True):
     def _with_state(cls, row: GameRow, rules: Game[Any, Any], state: Any) -> Self:
         view = {"id": row.id, "kind": row.kind, **rules.view(state)}
         tick_at = None if (deadline := rules.deadline(state)) is None else int(deadline)
-        return cls(row, rules, state, msgspec.Raw(msgspec.json.encode(view)), view["phase"] == "over", tick_at)
+        encoded, clock_is_running = msgspec.Raw(msgspec.json.encode(view)), (view.get("clock") or {}).get("running")
+        return cls(row, rules, state, encoded, view["phase"] == "over", tick_at, bool(clock_is_running))
 
 
 def newest_row(db: sqlite3.Connection, path: Path) -> GameRow | None:

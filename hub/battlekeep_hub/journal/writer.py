@@ -97,6 +97,11 @@ class Journal:
         if self._meta.get(key) != value:
             self._meta[key] = self._unsaved_meta[key] = value
 
+    def write_meta(self, key: str, value: str) -> None:
+        self.set_meta_with_next_write(key, value)
+        with self._transaction():
+            pass
+
     def append(self, entry: Entry) -> None:
         with self._transaction() as db:
             db.execute(APPEND, astuple(entry))

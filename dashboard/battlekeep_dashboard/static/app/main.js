@@ -17,11 +17,11 @@ const SESSION_RETRY_MS = 1000;
 
 function start() {
   let state = null;
-  let lost = false;
 
   const shell = {
     // Whether this screen may act. Null until the hub has answered, and nothing is drawn until then.
     paired: null,
+    hubIsLost: false,
     get,
     post,
     toast,
@@ -111,12 +111,12 @@ function start() {
       render();
     },
     onLink(up) {
-      if (up && lost) {
+      if (up && shell.hubIsLost) {
         pages.reloadIfBroken();
         checkPairing();
       }
-      lost = !up;
-      showLost(lost);
+      shell.hubIsLost = !up;
+      showLost(!up);
     },
   });
 
