@@ -28,7 +28,7 @@ def choice(screen, name):
 
 def roll(screen, army, total):
     settle(screen)
-    screen.locator(f'.cc-dock [data-roll="{army}"] [data-key="dice-{total}"]').tap()
+    screen.locator(f'.cc-turn-controls [data-roll="{army}"] [data-key="dice-{total}"]').tap()
     expect(screen.locator(f".cc-banner.cc-{army}")).to_contain_text(re.compile(r"rolled \d|Battle Points"))
 
 

@@ -182,7 +182,7 @@ def test_the_longest_call_fits_its_box(screens, hub, size):
 
     hub.act(type="hit", figures=["blue-ledge-1", "blue-ledge-2"])
 
-    expect(screen.locator(".cc-herald")).to_contain_text("are down!")
+    expect(screen.locator(".cc-message-panel")).to_contain_text("are down!")
     assert_well_made(screen, scrolls=size == PHONE)
 
 
@@ -228,7 +228,7 @@ def test_an_unpaired_tv_shows_the_game_and_no_controls(screens, hub):
     tv = screens.open(hub, TV, paired=False)
 
     expect_down(tv, "blue-gate")
-    expect(tv.locator(".cc-herald")).to_contain_text("An accident, or a forgotten roll?")
+    expect(tv.locator(".cc-message-panel")).to_contain_text("An accident, or a forgotten roll?")
     expect(tv.locator(".cc").get_by_role("button")).to_have_count(0)
     assert_no_scrolling(tv)
     assert_no_sideways_scroll(tv)

@@ -166,12 +166,12 @@ def test_a_sheet_closes_when_its_figure_falls_by_other_means(screens, hub):
 def test_the_generals_fall_takes_a_die_away(screens, hub):
     hub.red_to_fire(options={"general_is_dead": True})
     tablet = screens.open(hub)
-    expect(tablet.locator(".cc-dock .dice-key")).to_have_text(["2", "3", "4", "5", "6"])
+    expect(tablet.locator(".cc-turn-controls .dice-key")).to_have_text(["2", "3", "4", "5", "6"])
 
     hit(tablet, "blue-general")
 
     expect(tablet.locator('[data-army="blue"]').get_by_role("img", name="Rolls one die")).to_be_visible()
-    expect(tablet.locator(".cc-dock .dice-key")).to_have_text(["1", "2", "3"])
+    expect(tablet.locator(".cc-turn-controls .dice-key")).to_have_text(["1", "2", "3"])
 
 
 def test_the_tablet_rolls_and_an_army_can_roll_again(screens, hub):

@@ -7,7 +7,7 @@ from support.battlefield import choice, expect_down, expect_standing, figure, ke
 from support.screens import PHONE, assert_well_made
 from support.waiting import until
 
-CLIPPED = """() => [...document.querySelectorAll(".cc-herald-words, .cc-herald .btn")]
+CLIPPED = """() => [...document.querySelectorAll(".cc-message-words, .cc-message-panel .btn")]
   .filter((e) => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2).map((e) => e.textContent)"""
 
 
@@ -76,7 +76,7 @@ def test_a_question_is_a_picture_and_a_button_for_each_answer(screens, hub, node
     tablet = screens.open(hub)
     doubted = question["figures"][0]
 
-    expect(tablet.locator(".cc-herald > .cc-picture")).to_be_visible()
+    expect(tablet.locator(".cc-message-panel > .cc-picture")).to_be_visible()
     expect(tablet.locator("[data-answer]")).to_have_text([question["labels"][name] for name in question["answers"]])
     expect(figure(tablet, doubted)).to_have_attribute("data-badge", "ask")
     assert tablet.evaluate(CLIPPED) == []
@@ -91,12 +91,12 @@ def test_a_figure_that_was_spared_asks_to_be_set_again(screens, hub, nodes):
     tablet = screens.open(hub)
 
     answer(tablet, "ignore").tap()
-    expect(tablet.locator(".cc-herald")).to_have_text("Set me again!Blue's gate soldier")
+    expect(tablet.locator(".cc-message-panel")).to_have_text("Set me again!Blue's gate soldier")
     expect(figure(tablet, "blue-gate")).to_have_attribute("data-badge", "unset")
     expect_standing(tablet, "blue-gate")
 
     nodes[0].set("gate")
-    expect(tablet.locator(".cc-herald")).to_be_hidden()
+    expect(tablet.locator(".cc-message-panel")).to_be_hidden()
     expect(figure(tablet, "blue-gate")).to_have_attribute("data-badge", "")
 
 

@@ -72,7 +72,7 @@ def test_with_no_sensors_the_start_is_friendly(screens, hub):
     hub.new_game()
     tablet = screens.open(hub)
 
-    expect(tablet.locator(".cc-herald")).to_contain_text("you keep score by tapping")
+    expect(tablet.locator(".cc-message-panel")).to_contain_text("you keep score by tapping")
     expect(tablet.locator(".cc-badge > *")).to_have_count(0)
     key(tablet, "sound").tap()
     expect(tablet.locator(".toast")).to_contain_text("mute switch")
@@ -84,9 +84,9 @@ def test_the_checklist_follows_the_sensors_and_a_wrong_one_goes_to_tap_scoring(s
     castle.hit("gate")
     castle.hit("tower-1")
     phone = screens.open(hub, PHONE)
-    herald = phone.locator(".cc-herald")
-    expect(herald).to_contain_text("10 of 25 are set")
-    expect(herald).to_contain_text("Offline, so scored by tap: siege.")
+    panel = phone.locator(".cc-message-panel")
+    expect(panel).to_contain_text("10 of 25 are set")
+    expect(panel).to_contain_text("Offline, so scored by tap: siege.")
     expect(figure(phone, "blue-tower-1")).to_have_attribute("data-badge", "unset")
 
     key(phone, "checklist").tap()
@@ -99,7 +99,7 @@ def test_the_checklist_follows_the_sensors_and_a_wrong_one_goes_to_tap_scoring(s
     expect(phone.locator(".cc-wire")).to_have_text(f"Input gate on the Pi named castle: {wire}.")
     choice(phone, "Score it by tap").tap()
     expect(figure(phone, "blue-gate")).to_have_attribute("data-badge", "tap")
-    expect(herald).to_contain_text("By tap: Blue's gate soldier.")
+    expect(panel).to_contain_text("By tap: Blue's gate soldier.")
 
 
 def test_a_pause_does_not_ask_for_the_fallen_to_be_set(screens, hub):
@@ -110,6 +110,6 @@ def test_a_pause_does_not_ask_for_the_fallen_to_be_set(screens, hub):
     hub.act(type="pause")
     tablet = screens.open(hub)
 
-    expect(tablet.locator(".cc-herald")).to_contain_text("Everything is set!")
+    expect(tablet.locator(".cc-message-panel")).to_contain_text("Everything is set!")
     key(tablet, "resume").tap()
     expect(key(tablet, "miss")).to_be_enabled()

@@ -90,7 +90,7 @@ def test_pairing_a_game_with_a_question_to_a_win_and_then_sensors_and_history(we
     tablet.tap('[data-key="start"]')
 
     def roll(army, total):
-        tablet.tap(f'.cc-dock [data-roll="{army}"] [data-key="dice-{total}"]')
+        tablet.tap(f'.cc-turn-controls [data-roll="{army}"] [data-key="dice-{total}"]')
         until(lambda: (hub.game()["turn"], hub.game()["points"]) == (army, total))
 
     roll("red", 6)

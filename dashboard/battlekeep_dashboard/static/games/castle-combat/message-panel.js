@@ -23,7 +23,7 @@ function illustration(figures, cause, fallen) {
 
 const notice = (art, title, detail, ...buttons) => [
   art,
-  h("div", { class: "cc-herald-words" }, h("strong", null, title), detail && h("span", null, detail)),
+  h("div", { class: "cc-message-words" }, h("strong", null, title), detail && h("span", null, detail)),
   buttons.some(Boolean) && h("div", { class: "cc-answers" }, buttons),
 ];
 
@@ -36,7 +36,7 @@ function blockTaps(element) {
 export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, refund });
 
 export function createMessagePanel(shell) {
-  const element = h("div", { class: "cc-herald", role: "group", "aria-label": "Messages and questions" });
+  const element = h("div", { class: "cc-message-panel", role: "group", "aria-label": "Messages and questions" });
   let game = null;
   let chosenId = null; // The question that a player has turned to. Otherwise the newest shows.
   let questionIds = [];

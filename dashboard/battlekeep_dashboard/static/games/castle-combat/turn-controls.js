@@ -19,7 +19,7 @@ function rollPad({ army, totals }, name, verb, act, more) {
 }
 
 export function createTurnControls(shell, onFlip, onRematch) {
-  const element = h("div", { class: "cc-dock" });
+  const element = h("div", { class: "cc-turn-controls" });
   const send = (type) => () => shell.act({ type });
   let sheet = null;
 
