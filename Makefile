@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 TEST_PATHS = $(filter tests tests/% ./tests/% $(CURDIR)/tests/%,$(ARGS))
 
-.PHONY: demo test test-all lint faults bench pictures
+.PHONY: demo test test-all lint machine faults bench pictures
 
 demo: $(VENV)/.run
 	$(BIN)/battlekeep demo $(ARGS)
@@ -23,6 +23,10 @@ lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/mypy hardware/draw.py docs/take_pictures.py
 	$(BIN)/lint-imports
 	npm run lint
+
+# The installed product on an emulated Pi. It needs root: see docs/installing.md.
+machine: $(VENV)/.test
+	$(BIN)/pytest tests/machine -m "not by_hand" --verbose $(ARGS)
 
 faults: $(VENV)/.test
 	PYTHONPATH=tests $(BIN)/python -m faults.run $(ARGS)

@@ -57,7 +57,7 @@ read_arguments() {
 
 wants() { [[ " ${parts[*]} " == *" $1 "* ]]; }
 
-# A role only ever adds to what is there.
+# A role adds parts, and never removes one.
 choose_parts() {
     local part
     for part in broker hub node; do
@@ -135,7 +135,7 @@ go_back() {
 
 finish() {
     local status=$?
-    # The terminal may be gone, and a second Ctrl-C must not cut this short.
+    # Finish even if the terminal has closed, or Ctrl-C is pressed again.
     set +e
     trap '' HUP INT TERM PIPE
     if ((status)) && [[ -n $previous ]]; then
@@ -207,7 +207,7 @@ main() {
     prepare_settings
     use_release "$release" "${parts[@]}"
     restart "${parts[@]}"
-    # It runs, so nothing after this is a reason to go back.
+    # The new release has started, so a later failure must not undo it.
     previous=''
     say_what_is_next
 }

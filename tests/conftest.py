@@ -10,6 +10,9 @@ from support.mqtt import Mosquitto
 from support.processes import HubProcess
 from support.tools import program
 
+# `make machine` runs these.
+collect_ignore = ["machine"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -11,7 +11,7 @@ readonly SETTINGS=/etc/battlekeep
 readonly UNITS=/etc/systemd/system
 readonly SUDOERS=/etc/sudoers.d/battlekeep
 readonly WIFI_SETTING=/etc/NetworkManager/conf.d/battlekeep.conf
-# What pip and the installer need of a checkout. A release keeps a copy, and hands it on to the second Pi.
+# What pip and the installer need of a checkout. Each release keeps a copy, which `join` sends to the second Pi.
 readonly SOURCES=(pyproject.toml constraints.txt README.md battlekeep common dashboard firmware hub systemd)
 
 export PATH=$PATH:/usr/sbin:/sbin
@@ -23,7 +23,7 @@ step() { printf '\n== %s\n' "$*"; }
 has() { [[ -e $UNITS/battlekeep-$1.service ]]; }
 systemd_runs() { [[ -d /run/systemd/system ]]; }
 
-# Root writes nothing in the data folder itself: it would follow any link that a service had left there.
+# Use this to write in the data folder. As root, a write would follow any symlink that a service had left there.
 as_service() {
     local become=(sudo --user "$SERVICE_USER")
     ((EUID)) || become=(runuser --user "$SERVICE_USER")

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A release is a folder with the source and its own venv. It is built beside the one in use, and one link chooses.
+# A release is a folder with the source and its own venv. The link $CURRENT points at the one in use.
 
 # build_release SOURCE RELEASE EXTRAS
 build_release() {
@@ -8,7 +8,7 @@ build_release() {
     # A checkout may be private, or have lost its modes in a zip file.
     chmod -R u=rwX,go=rX "$2"
     chmod 755 "$2"/systemd/bin/* "$2/systemd/install.sh"
-    # lgpio comes from apt. With --ignore-installed nothing else does, so an apt upgrade cannot change it under us.
+    # lgpio comes from apt. --ignore-installed puts all other libraries in the venv, where apt cannot change them.
     /usr/bin/python3 -m venv --system-site-packages "$2/venv"
     # Unlike --constraint, the variable also sets the version of the tool that builds Battlekeep.
     PIP_CONSTRAINT=$2/constraints.txt "$2/venv/bin/pip" install --quiet --disable-pip-version-check \
@@ -17,7 +17,7 @@ build_release() {
     "$2/venv/bin/battlekeep" --version
 }
 
-# put FILE TARGET MODE: whole or not at all, also in a power cut.
+# put FILE TARGET MODE: copies it, so that a power cut never leaves half a file.
 put() {
     install -D -m "$3" "$1" "$2.new"
     sync "$2.new"

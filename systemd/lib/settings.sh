@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The services' environment files. The installer owns a few names in them, and keeps every other line.
+# The services' environment files. The installer sets a few names in them, and keeps every other line.
 
 begin_settings() {
     [[ -e $SETTINGS/$1.env ]] ||

@@ -1,4 +1,4 @@
-"""What the scripts refuse before they touch anything. .ci/check-installer runs them for real."""
+"""What the scripts refuse before they touch anything. `make machine` runs them for real."""
 
 import subprocess
 import sys

@@ -1,0 +1,84 @@
+"""A check is a test that takes the `machine` fixture. See pi.py for what it can do."""
+
+import contextlib
+import os
+import shlex
+
+import pytest
+
+from machine import stages
+from machine.pi import DATA, Pi
+from support.tools import program
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cuts", type=int, default=3, help="how many times the power is cut")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "by_hand: too slow for CI. `make machine ARGS='-m by_hand'` runs these")
+
+
+@pytest.fixture(scope="session")
+def can_build():
+    if os.geteuid() != 0:
+        pytest.exit("Building the emulated machine needs root. Run `sudo make machine`.", returncode=2)
+    program("debootstrap")
+
+
+@pytest.fixture(scope="session")
+def image(can_build, pytestconfig):
+    program("qemu-system-x86_64"), program("mke2fs")
+    with pytestconfig.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
+        return stages.disk()
+
+
+@contextlib.contextmanager
+def new_pi(image, folder):
+    pi = Pi(image, folder)
+    try:
+        pi.boot()
+        yield pi
+    finally:
+        pi.cut_power()
+        (folder / "disk").unlink()
+
+
+@pytest.fixture(scope="session")
+def shared_pi(image, tmp_path_factory):
+    with new_pi(image, tmp_path_factory.mktemp("machine")) as pi:
+        yield pi, pi.run(f"cat {DATA}/table.toml")
+
+
+@pytest.fixture
+def machine(shared_pi):
+    """A running Pi, with the table file as installed and every target set.
+
+    A boot is slow, so the checks share it. One that changes anything else changes it back, or takes `own_machine`.
+    """
+    pi, table = shared_pi
+    if not pi.is_on:
+        pi.boot()
+    if pi.run(f"cat {DATA}/table.toml") != table:
+        pi.run(f"printf %s {shlex.quote(table)} >{DATA}/table.toml; sync; systemctl restart battlekeep-hub")
+    pi.until(lambda: not pi.problems(), "the hub to have no problems")
+    pi.set_targets()
+    return pi
+
+
+@pytest.fixture
+def own_machine(image, tmp_path):
+    with new_pi(image, tmp_path) as pi:
+        yield pi
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Show the machine's logs beside a failure."""
+    report = yield
+    for pi in getattr(item, "funcargs", {}).values():
+        if report.failed and isinstance(pi, Pi):
+            report.sections.append(("The machine's console", (pi.folder / "console.log").read_text()[-2000:]))
+            with contextlib.suppress(OSError):
+                report.sections.append(("The machine's log", pi.run("journalctl --boot --lines 60 --no-hostname")))
+    return report
