@@ -37,6 +37,16 @@ def _lasting_set_after(sensor: Sensor, fell_at: int, stays_set_ms: int) -> int |
     return None
 
 
+def may_have_been_carried_off(sensors: Sensors, hit: Hit, set_at: int) -> bool:
+    """Whether a walker was up and down again before he stayed up. He may then be standing beside the board."""
+    return hit.is_walker and any(
+        not is_hit and hit.at < at < set_at
+        for sensor in sensors.values()
+        if hit.figures[0] in sensor.figures
+        for at, is_hit in sensor.changes
+    )
+
+
 def sign_of_accident(sensors: Sensors, hit: Hit, times: Times) -> str | None:
     """What else was going on when these figures fell, in words. None if the table was quiet."""
     # A hand that comes later than this is only the hand that puts him back.

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from battlekeep_common.protocol.wiring import DEFAULT_HOLD_MS, InputSpec
 from battlekeep_hub.games.contract import Level, Reading
-from battlekeep_hub.games.playset.pieces import ARMY_OF
+from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
 
 GUARD_CHANGES_KEPT = 16
 FIGURE_CHANGES_KEPT = 8
@@ -117,6 +117,8 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
         period = self.distrust
         if not period or period.why not in ("corrected", "put-back") or period.ended_at is None:
             return False
+        if period.why == "put-back" and self.figures[0] in WALKERS:
+            return False  # He has no catch to slip, and may well be lifted again for his next step.
         return 0 <= at - period.ended_at <= slipping_ms
 
     # What the node says of it

@@ -29,6 +29,8 @@ class Times(msgspec.Struct, frozen=True):
     """A target may slip for this long after it was set again."""
     put_back_ms: Ms = 20_000
     """A figure who is set again this soon after he fell may have fallen by accident."""
+    slow_put_back_ms: Ms = 45_000
+    """If something else shows an accident, a figure who is set again within this longer time is still asked about."""
     stays_set_ms: Ms = 2000
     """He must then stay set for this long. A fallen walker is upright for a moment while he is carried off."""
     spring_back_ms: Ms = 1000

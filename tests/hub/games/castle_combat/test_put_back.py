@@ -65,6 +65,14 @@ def test_with_another_sign_of_an_accident_the_referee_takes_the_hit_back_and_say
     assert (firing.view["spared"]["figures"], firing.view["spared"]["by"]) == (["blue-gate"], "referee")
 
 
+@pytest.mark.parametrize(("seconds", "asked"), [(40, [("put-back", {"blue-gate"})]), (46, [])])
+def test_such_a_figure_who_is_put_back_slowly_is_still_asked_about(firing, seconds, asked):
+    hand_seen_a_moment_late(firing)
+    put_back(firing, "gate", after=seconds)
+
+    assert (firing.down, firing.asked) == ({"blue-gate"}, asked)
+
+
 def test_undo_overrules_the_referee_for_good(firing):
     hand_seen_a_moment_late(firing)
     put_back(firing, "gate")
@@ -283,3 +291,23 @@ def test_setting_the_castle_up_again_after_a_win_leaves_the_win_alone(last_figur
         put_back(last_figure, name, after=4)
 
     assert (last_figure.view["winner"], last_figure.view["settled"], last_figure.asked) == ("red", True, [])
+
+
+def test_a_walker_who_may_have_been_carried_off_and_stood_beside_the_board_is_left_to_the_players(firing):
+    firing.trip("castle-guard", "blue-walker-1")
+    for kind in ("set", "hit"):
+        firing.wait(1.5)
+        firing.event("blue-walker-1", kind)
+    put_back(firing, "blue-walker-1")
+
+    assert firing.asked == [("hand", {"blue-walker-1"})]
+
+
+def test_a_walker_whom_their_turn_scored_unseen_can_still_be_put_back(firing):
+    firing.trip("shield-1")
+    firing.wait(8)
+    firing.trip("red-walker-1")
+    firing.answer("their-turn")
+    put_back(firing, "red-walker-1", after=4)
+
+    assert firing.asked == [("put-back", {"red-walker-1"})]

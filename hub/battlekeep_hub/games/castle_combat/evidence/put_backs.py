@@ -7,7 +7,7 @@ from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.put_back import set_again_at, sign_of_accident
+from battlekeep_hub.games.sensors.put_back import may_have_been_carried_off, set_again_at, sign_of_accident
 
 
 class Verdict(NamedTuple):
@@ -27,9 +27,7 @@ def verdicts(state: State) -> list[Verdict]:
         if set_at is None:
             if asked == "put-back" and hit.at > state.player_ruled_at.get(hit.figures[0], -1):
                 found.append(Verdict("stop-asking", hit, hit.at))
-        elif asked not in (None, "put-back"):
-            found.append(Verdict("spare", hit, set_at))
-        elif (reason := _reason_to_spare(state, hit, set_at)) and not _would_undo_a_fanfare(state, hit, set_at):
+        elif (reason := _reason_to_spare(state, hit, set_at, asked)) is not None:
             found.append(Verdict("spare", hit, set_at, reason))
         elif not asked:
             found.append(Verdict("ask", hit, set_at))
@@ -60,26 +58,36 @@ def _put_back_at(state: State, hit: Hit, asked: QuestionKind | None) -> int | No
         return None
     if asked == "own" and hit.is_walker:
         return set_at  # A child may hold his own walker for as long as he likes.
-    if set_at - hit.at > state.times.put_back_ms:
+    times = state.times
+    is_slow = set_at - hit.at > times.put_back_ms
+    if is_slow and (set_at - hit.at > times.slow_put_back_ms or not sign_of_accident(state.sensors, hit, times)):
         return None
-    tidying = asked in (None, "put-back") and state.score.win and set_at > state.score.win.at and _is_tidying(state)
+    tidying = (
+        asked in (None, "put-back") and state.score.win and set_at > state.score.win.at and _is_tidying(state, hit)
+    )
     return None if tidying else set_at
 
 
-def _is_tidying(state: State) -> bool:
-    """Whether casualties of different shots have been set again since the win, as they are for a rematch."""
-    win, fallen = state.score.win, state.score.fallen
-    fell_at = [
-        fallen[figure].at
-        for sensor in state.sensors.values()
-        if win and not sensor.struck and any(at > win.at and not is_hit for at, is_hit in sensor.changes)
-        for figure in sensor.figures
-        if figure in fallen
-    ]
-    return bool(fell_at) and max(fell_at) - min(fell_at) > state.times.same_ball_ms
+def _is_tidying(state: State, hit: Hit) -> bool:
+    """Whether the target of some other shot has also been set again since the win, as it is for a rematch."""
+    win, fell_at = state.score.win, []
+    for figure, casualty in state.score.fallen.items():
+        set_at = None if figure in WALKERS else set_again_at(state.sensors, figure, casualty.at, state.times)
+        if win and set_at is not None and set_at > win.at:
+            fell_at.append(casualty.at)
+    return any(abs(at - hit.at) > state.times.same_ball_ms for at in fell_at)
 
 
-def _reason_to_spare(state: State, hit: Hit, set_at: int) -> str | None:
+def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | None) -> str | None:
+    """What else shows that he was not hit, or None if the players must say. An open question needs no more reason."""
+    if asked == "own" and hit.is_walker:
+        return ""
+    if set_at - hit.at > state.times.put_back_ms or may_have_been_carried_off(state.sensors, hit, set_at):
+        return None
+    if asked not in (None, "put-back"):
+        return ""
+    if _would_undo_a_fanfare(state, hit, set_at):
+        return None
     if hit.is_walker and set_at - hit.at <= state.times.lifted_ms:
         return "he was only lifted"
     turn = state.turn(hit.turn)

@@ -34,7 +34,7 @@ def answer(ruling: Ruling, action: actions.Answer) -> None:
             casualties.spare(ruling, figures)
             ruling.add(Spared(ruling.id, figures, "player"))
         case "their-turn":
-            figures = _their_turn(ruling, question, action.dice, action.total)
+            _their_turn(ruling, question, action.dice, action.total)
     casualties.player_ruled(ruling, figures)
 
 
@@ -50,8 +50,8 @@ def _count(ruling: Ruling, question: Question) -> None:
             casualties.score(ruling, replace(standing, turn=turn_that_fired(ruling.state, hit)))
 
 
-def _their_turn(ruling: Ruling, question: Question, dice: tuple[int, ...] | None, total: int | None) -> tuple[str, ...]:
-    """Begin the forgotten turn at its first hit, and score the hits in it. Returns their figures."""
+def _their_turn(ruling: Ruling, question: Question, dice: tuple[int, ...] | None, total: int | None) -> None:
+    """Begin the forgotten turn at its first hit, and score the hits in it."""
     state, army = ruling.state, questions.forgetful_army(ruling.state, question)
     if not army or not state.score.turn:
         raise Refusal("wrong-answer", "That answer does not fit this question now. Choose another.")
@@ -60,6 +60,7 @@ def _their_turn(ruling: Ruling, question: Question, dice: tuple[int, ...] | None
     points = max(rules.totals(state, army)) if total is None else total
     began_at = max(question.hits[0].at, state.score.turn.roll.at)
     # The same army's later falls were in that turn too. They join the question first, so that Undo asks about them.
+    # The player has not confirmed those, so they can still be put back.
     lying = [hit for key in state.timers for hit in walkers.lying(state, key)]
     others = [q for q in state.questions if q is not question and questions.forgetful_army(state, q)]
     later = [hit for hit in [*lying, *(hit for other in others for hit in other.hits)] if hit.at >= began_at]
@@ -71,7 +72,6 @@ def _their_turn(ruling: Ruling, question: Question, dice: tuple[int, ...] | None
         for standing in hit.only(ruling.state.standing(hit.figures)):
             casualties.score(ruling, replace(standing, turn=ruling.state.turn_number))
     walkers.ask_all_still_down(ruling)
-    return question.figures
 
 
 def undo(ruling: Ruling, action: Undo) -> None:

@@ -5,6 +5,7 @@ from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Decision, Input, SensorEvent, SensorLevels, Tap, Tick
+from battlekeep_hub.games.playset.pieces import ARMY_OF
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.put_back import sign_of_accident
 from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
@@ -40,15 +41,17 @@ def _on_timer(ruling: Ruling, timer: str) -> None:
 
 
 def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
-    """The fanfare then waits to see whether the last casualty is put back."""
+    """The fanfare then waits to see whether one of the loser's last casualties is put back."""
     state, win = ruling.state, ruling.state.score.win
     ruling.stop_timer(WIN_TIMER)
-    if not win or ruling.now >= win.at + ruling.times.put_back_ms:
-        return
-    figure, last = max(state.score.fallen.items(), key=lambda fallen: fallen[1].at == win.at)
-    confirmed = state.player_ruled_at.get(figure, -1) >= last.at
-    if not confirmed and sign_of_accident(state.sensors, Hit((figure,), last.at, last.turn), ruling.times):
-        ruling.add(TimerSet(WIN_TIMER, win.at + ruling.times.put_back_ms + ON_ITS_WAY_MS))
+    waits_until = [
+        casualty.at + ruling.times.put_back_ms
+        for figure, casualty in state.score.fallen.items()
+        if win and ARMY_OF[figure] != win.army and state.player_ruled_at.get(figure, -1) < casualty.at
+        if sign_of_accident(state.sensors, Hit((figure,), casualty.at, casualty.turn), ruling.times)
+    ]
+    if max(waits_until, default=0) > ruling.now:
+        ruling.add(TimerSet(WIN_TIMER, max(waits_until) + ON_ITS_WAY_MS))
 
 
 def deadline(state: State) -> int | None:
