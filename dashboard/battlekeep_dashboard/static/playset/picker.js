@@ -5,8 +5,9 @@ import { drawBuildings } from "./buildings.js";
 import { createFigure } from "./figures.js";
 import { circle } from "./landscape.js";
 import { ARMIES, ARMY_NAME, WALKERS } from "./pieces.js";
+import { figureUpdater } from "./scene.js";
 
-const [WIDTH, HEIGHT] = [356, 400];
+export const [WIDTH, HEIGHT] = [356, 400];
 const MIDDLE = WIDTH / 2;
 
 // Each army has a picture of its own, so that on a phone they stack at a size that fingers can use.
@@ -21,34 +22,34 @@ const POSTS = {
   blue: { castle: { x: MIDDLE, y: 156 } },
 };
 
+/** One army at its posts. `onPress` and `update` are as for a scene, and `figures` is a Map by id. */
+export function armyPicture(army, onPress) {
+  const { drawings, feet } = drawBuildings(POSTS[army]);
+  const circles = WALKERS[army].map((name, n, all) => {
+    feet[name] = { x: MIDDLE + (n - (all.length - 1) / 2) * (WIDTH / all.length - 2), y: HEIGHT - 18 };
+    return circle(army, feet[name]);
+  });
+  const figures = new Map(Object.keys(feet).map((name) => [name, createFigure(name, feet[name], onPress)]));
+  const element = s(
+    "svg",
+    { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: onPress ? "group" : "img", "aria-label": `${ARMY_NAME[army]}'s army` },
+    s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" }),
+    s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" }),
+    drawings,
+    circles,
+    Array.from(figures.values(), (figure) => figure.element),
+  );
+  return { element, figures, update: figureUpdater(element, WIDTH, figures, (name) => feet[name]) };
+}
+
 /** `onPick(figure)` is called for a tap or a key. `mark(figures)` highlights those figures, and no others. */
 export function figurePicker({ onPick }) {
-  const figures = new Map();
-
-  function armyPicture(army) {
-    const { drawings, feet } = drawBuildings(POSTS[army]);
-    const circles = WALKERS[army].map((name, n, all) => {
-      feet[name] = { x: MIDDLE + (n - (all.length - 1) / 2) * (WIDTH / all.length - 2), y: HEIGHT - 18 };
-      return circle(army, feet[name]);
-    });
-    const elements = Object.keys(feet).map((name) => {
-      figures.set(name, createFigure(name, feet[name], onPick));
-      return figures.get(name).element;
-    });
-    return s(
-      "svg",
-      { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": `${ARMY_NAME[army]}'s army` },
-      s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" }),
-      s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" }),
-      drawings,
-      circles,
-      elements,
-    );
-  }
-
-  const element = h("div", { class: "cc-picker" }, ARMIES.map((army) => h("div", null, armyPicture(army))));
+  const pictures = ARMIES.map((army) => armyPicture(army, onPick));
+  const element = h("div", { class: "cc-picker" }, pictures.map((picture) => h("div", null, picture.element)));
   function mark(marked) {
-    figures.forEach((figure, name) => figure.button.setAttribute("aria-pressed", String(marked.includes(name))));
+    for (const { figures } of pictures) {
+      figures.forEach((figure, name) => figure.button.setAttribute("aria-pressed", String(marked.includes(name))));
+    }
   }
   mark([]);
   return { element, mark };

@@ -11,34 +11,15 @@ const BURST_MS = 900;
 const BURST_SIZE = 140;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question" };
 
-/**
- * `plan` comes from planScene. With `onPress(figure)` every figure is a button; without, the scene is one picture.
- * `update` takes {figures: {name: {standing, space}}} and, optionally, {name: badge}.
- */
-export function createScene(plan, onPress) {
-  const { under, over, trees } = landscape(plan);
-  const { drawings, feet: homes } = drawBuildings(plan.buildings);
-  for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
-  const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
-  // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
-  const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
-  const element = s(
-    "svg",
-    { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
-    s("g", { "aria-hidden": "true" }, under, layers.onRoad, over, drawings, layers.behindFigures),
-    Array.from(figures.values(), (figure) => figure.element),
-    layers.overFigures,
-  );
+/** Returns a scene's `update`, for any SVG that is `width` units wide and holds a Map of figures. */
+export function figureUpdater(element, width, figures, feetAt) {
   const shown = new Map();
-
-  /** Where a figure's feet go on a space, or at home for null. */
-  const feetAt = (name, space) => (space ? plan.road.points[plan.road.stops[space - 1]] : homes[name]);
 
   /** The burst is an element on top of the SVG. Inside it, each frame would make the browser repaint the battlefield. */
   function showBurst(feet) {
     const burst = h("div", { class: "cc-burst" }, icon("burst"));
     // A margin in percent goes by the width, as the scene's scale does.
-    const percent = (units) => `${(100 * units) / plan.width}%`;
+    const percent = (units) => `${(100 * units) / width}%`;
     const corner = (centre) => percent(centre - BURST_SIZE / 2);
     Object.assign(burst.style, { width: percent(BURST_SIZE), marginLeft: corner(feet.x), marginTop: corner(feet.y - CHEST) });
     element.after(burst);
@@ -58,12 +39,37 @@ export function createScene(plan, onPress) {
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
     figure.showBadge(badge || null);
-    if (onPress) {
+    if (figure.button) {
       const where = now.space ? `on space ${now.space}` : isWalker(name) ? "on his circle" : "standing";
       figure.button.setAttribute("aria-label", [nameOf(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
     }
     return fell;
   }
+
+  return (game, badges = {}) => Array.from(figures.keys()).filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name]));
+}
+
+/**
+ * `plan` comes from planScene. With `onPress(figure)` every figure is a button; without, the scene is one picture.
+ * `update` takes {figures: {name: {standing, space}}} and, optionally, {name: badge}.
+ */
+export function createScene(plan, onPress) {
+  const { under, over, trees } = landscape(plan);
+  const { drawings, feet: homes } = drawBuildings(plan.buildings);
+  for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
+  const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
+  // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
+  const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
+  const element = s(
+    "svg",
+    { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
+    s("g", { "aria-hidden": "true" }, under, layers.onRoad, over, drawings, layers.behindFigures),
+    Array.from(figures.values(), (figure) => figure.element),
+    layers.overFigures,
+  );
+
+  /** Where a figure's feet go on a space, or at home for null. */
+  const feetAt = (name, space) => (space ? plan.road.points[plan.road.stops[space - 1]] : homes[name]);
 
   return {
     element,
@@ -73,7 +79,7 @@ export function createScene(plan, onPress) {
     layers,
     feetAt,
     /** Returns the figures that have just fallen. */
-    update: (game, badges = {}) => FIGURES.filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name])),
+    update: figureUpdater(element, plan.width, figures, feetAt),
     /** A place on the screen, in the scene's units. */
     locate({ clientX, clientY }) {
       const box = element.getBoundingClientRect();

@@ -6,6 +6,7 @@ from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Army
+from battlekeep_hub.games.sensors.known import checklist, without_a_working_sensor
 
 _WALKERS = frozenset(WALKERS)
 
@@ -37,7 +38,7 @@ def view(state: State) -> Json:
         "undo": state.undo and {"id": state.undo.change.id, "text": state.undo.change.text},
         "questions": [_question(state, question) for question in state.questions],
         "calls": _calls(state, settled),
-        "checklist": _checklist(state) if phase in ("setup", "paused") else [],
+        "checklist": checklist(state.sensors) if phase in ("setup", "paused") else [],
         "can": _can(state, taken),
         **_sensor_notes(state),
     }
@@ -106,35 +107,15 @@ def _calls(state: State, settled: bool) -> list[Json]:
     return calls
 
 
-def _checklist(state: State) -> list[Json]:
-    return [
-        {
-            "node": sensor.node,
-            "input": sensor.input,
-            "figures": list(sensor.figures),
-            "level": sensor.level,
-            "bypassed": sensor.why_ignored == "bypassed",
-        }
-        for sensor in state.sensors.values()
-        if sensor.figures
-    ]
-
-
 def _sensor_notes(state: State) -> Json:
     reading_hit: list[str] = []
-    failing: list[str] = []
-    working: set[str] = set()
     for key, sensor in state.sensors.items():
-        if sensor.is_working:
-            working.update(sensor.figures)
-        else:
-            failing += sensor.figures
         if sensor.level == "hit" and key not in state.timers and sensor.why_ignored != "bypassed":
             reading_hit += state.standing(sensor.figures)
     asked = state.asked_about
     return {
         "set_again": [figure for figure in dict.fromkeys(reading_hit) if figure not in asked],
-        "by_tap": [figure for figure in dict.fromkeys(failing) if figure not in working],
+        "by_tap": without_a_working_sensor(state.sensors),
     }
 
 

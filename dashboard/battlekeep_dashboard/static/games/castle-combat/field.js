@@ -4,7 +4,7 @@ import { fill, h } from "../../lib/dom.js";
 import { armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
-import { figuresOf, unsetInputs } from "./checklist.js";
+import { figuresOf, unsetInputs } from "../../playset/checklist.js";
 import { withFiringLines } from "./firing-line.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 

@@ -3,8 +3,8 @@
 import { h } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
 import { armyOf, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
-import { button, openChoices } from "./buttons.js";
-import { openBypassSheet, unsetInputs } from "./checklist.js";
+import { button, openChoices } from "../../playset/buttons.js";
+import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
 import { notAShot } from "./message-panel.js";
 
 /** The buttons that score the figure as down, or take that back. */

@@ -6,8 +6,8 @@ import { h, redrawn, s } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
 import { at, icon, picture, portrait, soldier, sprite } from "../../playset/art.js";
 import { GENERALS, namesOf } from "../../playset/pieces.js";
-import { button, openChoices } from "./buttons.js";
-import { openChecklist, progress } from "./checklist.js";
+import { button, openChoices } from "../../playset/buttons.js";
+import { openChecklist, progress } from "../../playset/checklist.js";
 
 const BLOCK_TAPS_MS = 400;
 const CAUSE_SPRITES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own: "burst", slip: "hand" };

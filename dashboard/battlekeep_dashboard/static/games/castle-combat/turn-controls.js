@@ -4,7 +4,7 @@ import { dicePad } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../playset/art.js";
 import { ARMY_NAME } from "../../playset/pieces.js";
-import { button, openChoices } from "./buttons.js";
+import { button, openChoices } from "../../playset/buttons.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
 function rollPad({ army, totals }, name, verb, act, more) {

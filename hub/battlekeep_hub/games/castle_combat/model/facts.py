@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from battlekeep_hub.games.playset.pieces import Army
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.sensor import Sensor
+from battlekeep_hub.games.sensors.known import SensorsUpdated
 
 QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "late", "put-back"]
 
@@ -135,12 +135,6 @@ class Call(Stored, frozen=True, tag="called"):
     late: bool = False
     figures: tuple[str, ...] = ()
     question: int | None = None
-
-
-class SensorsUpdated(Stored, frozen=True, tag="noted"):
-    sensors: tuple[Sensor, ...]
-    unwired: tuple[str, ...] = ()
-    """The keys of inputs that have left the table file."""
 
 
 class TimerSet(Stored, frozen=True, tag="timed"):

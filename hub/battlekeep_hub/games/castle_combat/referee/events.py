@@ -12,6 +12,7 @@ from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import SensorEvent
 from battlekeep_hub.games.playset.pieces import Army
+from battlekeep_hub.games.sensors.known import after_event
 from battlekeep_hub.games.sensors.sensor import WHY_IGNORED, Sensor, sensor_for
 from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
 
@@ -57,11 +58,7 @@ def _out_of_play(state: State, at: int) -> str | None:
 
 
 def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
-    at = event.happened_at
-    if at is not None:
-        sensor = sensor.with_change(at, True)
-    if event.latest and sensor.level != "fault":
-        sensor = sensor.reads_hit(ruling.now if at is None else at)
+    sensor, at = after_event(sensor, event), event.happened_at
     if at is None:
         _untimed_hit(ruling, sensor)
     else:
@@ -107,11 +104,7 @@ def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
 
 def _set(ruling: Ruling, before: Sensor, event: SensorEvent) -> None:
     ruling.log(f"The sensor of {ruling.named(before.figures)} is set.")
-    if event.happened_at is None and not event.latest and before.level == "fault":
-        return
-    sensor = before.reads_set(ruling.now if event.happened_at is None else event.happened_at, event.latest)
-    if event.happened_at is not None:
-        sensor = sensor.with_change(event.happened_at, False)
+    sensor = after_event(before, event)
     ruling.update_sensors(sensor)
     if event.latest:
         levels.now_set(ruling, before)
@@ -124,13 +117,9 @@ def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
     came, at = event.kind == "hit", event.happened_at
     owner = ruling.names[cast(Army, guard.guards)]
     ruling.log(f"A hand {'is near' if came else 'has left'} {owner}'s targets.")
-    if event.latest:
-        guard = replace(guard, level=event.kind)
-    if at is None:
-        ruling.update_sensors(guard.with_change(ruling.now, came) if event.latest else guard)
-        return
-    ruling.update_sensors(guard.with_change(at, came))
-    judge.review(ruling, at)
+    ruling.update_sensors(after_event(guard, event))
+    if at is not None:
+        judge.review(ruling, at)
 
 
 def _weapon(ruling: Ruling, army: Army, at: int) -> None:

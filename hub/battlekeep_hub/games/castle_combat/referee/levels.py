@@ -2,39 +2,33 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.model.facts import SensorsUpdated
 from battlekeep_hub.games.castle_combat.referee import asking
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Reading
 from battlekeep_hub.games.playset.pieces import ARMY_OF
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.sensor import Sensor, SensorState, sensor_for
+from battlekeep_hub.games.sensors.known import after_readings
+from battlekeep_hub.games.sensors.sensor import Sensor, SensorState
 
 
 def sensor_levels(ruling: Ruling, readings: tuple[Reading, ...]) -> None:
     state = ruling.state
     if state.phase == "over":
         return
-    sensors, settled = {}, []
-    for reading in readings:
-        if known := sensor_for(state.sensors, reading.node, reading.input, reading.spec, state.options.left_out):
-            sensor = sensors[known.key] = known.after_reading(reading, ruling.now)
-            if reading.settled and reading.level == "hit":
-                settled.append(sensor.key)
-    changed = tuple(sensor for key, sensor in sensors.items() if sensor is not state.sensors.get(key))
-    unwired = tuple(key for key in state.sensors if key not in sensors)
-    if changed or unwired:
-        ruling.add(SensorsUpdated(changed, unwired))
-    for key in unwired:
+    update = after_readings(state.sensors, readings, state.options.left_out, ruling.now)
+    if update.sensors or update.unwired:
+        ruling.add(update)
+    for key in update.unwired:
         ruling.stop_timer(key)
-    for sensor in changed:
+    for sensor in update.sensors:
         if sensor.figures and sensor.level == "fault":
             ruling.stop_timer(sensor.key)
             ruling.log(f"{sensor.node}.{sensor.input} has a fault, so {ruling.are(sensor.figures)} scored by tap.")
         elif sensor.level == "set" and (known := state.sensors.get(sensor.key)):
             now_set(ruling, known)
     if state.phase == "playing":
-        ask_unexplained(ruling, settled)
+        settled = (f"{each.node}/{each.input}" for each in readings if each.settled and each.level == "hit")
+        ask_unexplained(ruling, [key for key in settled if key in ruling.state.sensors])
 
 
 def now_set(ruling: Ruling, before: Sensor) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from battlekeep_hub.games.castle_combat.evidence import outcomes
-from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, Question, SensorsUpdated, TimerSet, UndoPoint
+from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, Question, TimerSet, UndoPoint
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import fold
 from battlekeep_hub.games.castle_combat.rulebook.rules import Objection
 from battlekeep_hub.games.contract import Decision, Input, Refusal, Revision, SensorEvent, Tap
 from battlekeep_hub.games.playset.words import are, named
+from battlekeep_hub.games.sensors.known import SensorsUpdated
 from battlekeep_hub.games.sensors.sensor import Sensor
 
 

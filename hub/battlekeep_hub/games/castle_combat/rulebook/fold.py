@@ -6,6 +6,7 @@ from battlekeep_hub.games.castle_combat.model import facts
 from battlekeep_hub.games.castle_combat.model.state import Score, State, Turn, Undo
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import CALLS_KEPT
+from battlekeep_hub.games.sensors.known import SensorsUpdated
 
 
 def apply(state: State, fact: facts.Fact) -> State:
@@ -22,11 +23,8 @@ def apply(state: State, fact: facts.Fact) -> State:
             return replace(state, score=_moved(state.score, fact))
         case facts.Rolled():
             return _rolled(state, fact)
-        case facts.SensorsUpdated():
-            sensors = state.sensors | {sensor.key: sensor for sensor in fact.sensors}
-            for key in fact.unwired:
-                del sensors[key]
-            return replace(state, sensors=sensors)
+        case SensorsUpdated():
+            return replace(state, sensors=fact.applied_to(state.sensors))
         case facts.Casualty():
             state = replace(state, score=replace(state.score, spared=None))
             return _with_fallen(state, state.score.fallen | dict.fromkeys(fact.figures, fact))

@@ -1,8 +1,8 @@
 // Setting the table up: what is still unset, and the way out when a sensor is wrong about that.
 
-import { fill, h, redrawn } from "../../lib/dom.js";
-import { icon, portrait } from "../../playset/art.js";
-import { namesOf } from "../../playset/pieces.js";
+import { fill, h, redrawn } from "../lib/dom.js";
+import { icon, portrait } from "./art.js";
+import { namesOf } from "./pieces.js";
 import { button, openChoices } from "./buttons.js";
 
 const STATUS = {

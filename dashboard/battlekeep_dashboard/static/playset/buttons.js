@@ -1,6 +1,6 @@
-// Small parts that the view's panels share.
+// Buttons with pictures, and sheets of them. They need playset.css.
 
-import { h } from "../../lib/dom.js";
+import { h } from "../lib/dom.js";
 
 /** A button with a picture for those who cannot read its words yet. */
 export const button = ({ key, art, text, kind = "", ...attrs }) =>
