@@ -35,9 +35,11 @@ class AnyMatch(Protocol):
 
     def results(self) -> Sequence[Result]: ...
 
-    def strength(self) -> Mapping[str, int]: ...
+    def strength(self) -> Mapping[str, int]:
+        """Each player's health, or whatever else the history should chart."""
 
-    def remember(self) -> Json: ...
+    def remember(self) -> Json:
+        """What players copied from their cards, for the next new-game form to offer."""
 
 
 Match = TypeVar("Match", bound=AnyMatch)
@@ -163,7 +165,7 @@ class TapGame(Generic[Match]):
             case Tapped():
                 return replace(state, steps=(*state.steps, Step(fact.id, state.match)))
             case Undone():
-                # Older calls do not come back into the list: a page that never saw them would speak them.
+                # Calls that had dropped off the list are not put back, since a page would take them for new ones.
                 calls = (*(call for call in state.calls if call["id"] != fact.target), call_json(fact.id, "undo", ""))
                 return replace(state, match=state.steps[-1].before, steps=state.steps[:-1], calls=calls[-CALLS_KEPT:])
             case Paused():

@@ -11,7 +11,10 @@ Match = TypeVar("Match")
 
 
 class Fact(msgspec.Struct, frozen=True, tag_field="type"):
-    """Stored for ever. A fact holds an outcome, so that applying it needs no ruling."""
+    """Something that happened, as the journal stores it.
+
+    A fact holds the outcome, such as the damage dealt, so that a later change to the rules leaves old games alone.
+    """
 
 
 class Thrown(Fact, frozen=True, tag="thrown"):
@@ -27,7 +30,7 @@ class Description(NamedTuple):
     text: str
     """A sentence for the log and the screen."""
     sound: str | None = None
-    """With a sound, the fact is also a call."""
+    """If there is one, the tablet plays it, and also speaks the text if `spoken` is true."""
     spoken: bool = True
     undo: str = ""
     """What the Undo button will say, if this is a tap's first fact."""
@@ -50,7 +53,11 @@ class Play(Generic[Match]):
         self.match = self._apply(self.match, fact)
 
     def roll(self, occasion: str, count: int, sides: int = 6) -> tuple[int, ...]:
-        """Dice for an occasion, such as `round-7`: the same ones after an undo. Ask once, for all that it may need."""
+        """Rolls dice for an occasion, such as `round-7`.
+
+        Asking again for that occasion, even after an undo, gives the same dice whatever the `count`. So the first
+        call must ask for as many as the occasion could need.
+        """
         if occasion in self._thrown:
             return self._thrown[occasion]
         dice = self._tap.roll(range(1, sides + 1), count)

@@ -18,6 +18,7 @@ class Attacked(Fact, frozen=True, tag="attacked"):
 
 class Flipped(Fact, frozen=True, tag="flipped"):
     first: str
+    """The player whose ability the coin put first."""
 
 
 class HealthSet(Fact, frozen=True, tag="health-set"):
@@ -35,7 +36,7 @@ class RoundEnded(Fact, frozen=True, tag="round-ended"):
     signatures: tuple[str, ...]
     """Those who rolled their Signature Move."""
     health: dict[str, int]
-    """Of both fighters, afterwards."""
+    """Each fighter's health after the round."""
 
 
 class Fell(Fact, frozen=True, tag="fell"):
@@ -62,18 +63,18 @@ def apply(match: Match, fact: AnyFact) -> Match:
         case Flipped():
             return replace(match, coin=fact.first, last_round=None)
         case HealthSet():
-            return replace(_gladiator(match, fact.player, health=fact.health), last_round=None)
+            return replace(_with_gladiator(match, fact.player, health=fact.health), last_round=None)
         case SignatureEntered():
-            return replace(_gladiator(match, fact.player, signature=fact.dice), last_round=None)
+            return replace(_with_gladiator(match, fact.player, signature=fact.dice), last_round=None)
         case RoundEnded():
             changes = {player: health - match.gladiators[player].health for player, health in fact.health.items()}
             fought = Round(match.attacks, fact.loser, fact.signatures, changes)
             for player, health in fact.health.items():
-                match = _gladiator(match, player, health=health)
+                match = _with_gladiator(match, player, health=health)
             return replace(_between_rounds(match), last_round=fought, turns=match.turns + 1)
         case Fell():
             for player in fact.players:
-                match = _gladiator(match, player, out=True)
+                match = _with_gladiator(match, player, out=True)
             return match
         case PickerNamed():
             return replace(_between_rounds(match), fighters=(), picker=fact.player)
@@ -87,5 +88,5 @@ def _between_rounds(match: Match) -> Match:
     return replace(match, attacks={}, coin=None)
 
 
-def _gladiator(match: Match, player: str, **changes: Any) -> Match:
+def _with_gladiator(match: Match, player: str, **changes: Any) -> Match:
     return replace(match, gladiators={**match.gladiators, player: replace(match.gladiators[player], **changes)})

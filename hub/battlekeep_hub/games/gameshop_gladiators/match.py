@@ -29,6 +29,7 @@ class Round:
     loser: str | None
     signatures: tuple[str, ...]
     changes: Mapping[str, int]
+    """The health that each fighter gained or lost."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Match:
     gladiators: Mapping[str, Gladiator]
     youngest: str
     picker: str
+    """Who chooses the next two fighters."""
     fighters: tuple[str, ...]
     """Empty while the picker chooses."""
     attacks: Mapping[str, Dice] = field(default_factory=dict)
@@ -52,7 +54,7 @@ class Match:
 
     @property
     def must_fight(self) -> str | None:
-        """The youngest picks an opponent, where later pickers pick any two."""
+        """The youngest must be one of the first round's fighters. In later rounds any two may fight."""
         return self.picker if self.turns == 0 and self.picker in self.standing else None
 
     def results(self) -> list[Result]:

@@ -56,13 +56,13 @@ def decide(play: Play[Match], action: AnyAction) -> None:
         case Health():
             _move_health(play, action)
         case Signature():
-            _standing(play.match, action.player)
+            _find_standing(play.match, action.player)
             play.record(facts.SignatureEntered(action.player, action.dice))
         case _:
             assert_never(action)
 
 
-def _standing(match: Match, player: str) -> Gladiator:
+def _find_standing(match: Match, player: str) -> Gladiator:
     gladiator = find(match.gladiators, player, "player")
     if gladiator.out:
         raise Refusal("gladiator-out", f"{gladiator.name} is out of the game.")
@@ -77,7 +77,7 @@ def _must_have_fighters(match: Match) -> None:
 def _pair(play: Play[Match], players: tuple[str, str]) -> None:
     match = play.match
     for player in players:
-        _standing(match, player)
+        _find_standing(match, player)
     if match.fighters:
         raise Refusal("in-fight", "This round's fighters are picked already.")
     if players[0] == players[1]:
@@ -98,18 +98,18 @@ def _flip(play: Play[Match]) -> None:
 
 
 def _attack(play: Play[Match], action: Attack) -> None:
-    gladiator = _standing(play.match, action.player)
+    gladiator = _find_standing(play.match, action.player)
     _must_have_fighters(play.match)
     if action.player not in play.match.fighters:
         raise Refusal("not-fighting", f"{gladiator.name} is not in this round.")
     play.record(facts.Attacked(action.player, action.dice))
     if len(play.match.attacks) == len(play.match.fighters):
-        ended = _round(play.match)
+        ended = _round_result(play.match)
         play.record(ended)
-        _go_on(play, ended.loser or play.match.picker)
+        _end_or_pair_next(play, ended.loser or play.match.picker)
 
 
-def _round(match: Match) -> facts.RoundEnded:
+def _round_result(match: Match) -> facts.RoundEnded:
     low, high = sorted(match.fighters, key=lambda player: sum(match.attacks[player]))
     tied = sum(match.attacks[low]) == sum(match.attacks[high])
     costs = {low: COST_OF_A_TIE, high: COST_OF_A_TIE} if tied else {low: COST_OF_LOSING, high: 0}
@@ -117,37 +117,38 @@ def _round(match: Match) -> facts.RoundEnded:
         p for p in match.fighters if sorted(match.attacks[p]) == sorted(match.gladiators[p].signature or ())
     )
     health = {
-        player: _on_the_track(match.gladiators[player].health - costs[player] + SIGNATURE_GAIN * (player in signatures))
+        player: _limit_health(match.gladiators[player].health - costs[player] + SIGNATURE_GAIN * (player in signatures))
         for player in match.fighters
     }
     return facts.RoundEnded(None if tied else low, signatures, health)
 
 
-def _on_the_track(health: int) -> int:
+def _limit_health(health: int) -> int:
     return max(0, min(health, FULL_HEALTH))
 
 
 def _move_health(play: Play[Match], action: Health) -> None:
     if not action.change:
         raise Malformed("A change of health must be more or less than 0.")
-    gladiator = _standing(play.match, action.player)
-    health = _on_the_track(gladiator.health + action.change)
+    gladiator = _find_standing(play.match, action.player)
+    health = _limit_health(gladiator.health + action.change)
     if health == gladiator.health:
         raise Refusal("full-health", f"{gladiator.name} has full health already. It stops at {FULL_HEALTH}.")
     play.record(facts.HealthSet(action.player, health))
     if health:
         return
     if action.player in play.match.fighters:
-        _go_on(play, picker=action.player)
+        _end_or_pair_next(play, picker=action.player)
     elif play.match.fighters:
         play.record(facts.Fell((action.player,)))
     else:
-        _go_on(play, play.match.picker)
+        _end_or_pair_next(play, play.match.picker)
 
 
-def _go_on(play: Play[Match], picker: str) -> None:
-    if spent := tuple(player for player in play.match.standing if not play.match.gladiators[player].health):
-        play.record(facts.Fell(spent))
+def _end_or_pair_next(play: Play[Match], picker: str) -> None:
+    """Puts out those with no health. Then the game ends, or the last two fight, or `picker` picks the next fight."""
+    if fallen := tuple(player for player in play.match.standing if not play.match.gladiators[player].health):
+        play.record(facts.Fell(fallen))
     left = play.match.standing
     if len(left) < 2:
         play.record(facts.Ended(left[0] if left else None))

@@ -14,12 +14,12 @@ class HitsEntered(Fact, frozen=True, tag="hits-entered"):
 
 class RoundEnded(Fact, frozen=True, tag="round-ended"):
     tracks: dict[str, int]
-    """Each leader, and where his marker now stands."""
+    """Each wrestler who dealt damage, and the step of the special track that he is now on."""
     damage: dict[str, int]
 
 
 class MoveBegun(Fact, frozen=True, tag="move-begun"):
-    """The player's marker goes back to 0."""
+    """A special move, which puts the player's special track back to 0."""
 
     move: Move
     player: str
@@ -42,7 +42,7 @@ class PinRolled(Fact, frozen=True, tag="pin-rolled"):
     player: str
     dice: tuple[Face, ...]
     kept: tuple[Face, ...]
-    """All that he has set aside in this pin."""
+    """The misses and dodges of all his rolls in this pin, which are not rolled again."""
 
 
 class PinEnded(Fact, frozen=True, tag="pin-ended"):
@@ -73,32 +73,32 @@ def apply(match: Match, fact: AnyFact) -> Match:
             return replace(match, hits={**match.hits, fact.player: fact.hits})
         case RoundEnded():
             for player, track in fact.tracks.items():
-                match = _wrestler(match, player, track=track)
+                match = _with_wrestler(match, player, track=track)
             blow = Blow(tuple(fact.tracks), fact.damage, match.hits)
-            return replace(_land(match, blow), hits={}, rounds=match.rounds + 1)
+            return replace(_end_turn(match, blow), hits={}, rounds=match.rounds + 1)
         case MoveBegun():
             moves: dict[Move, Combo | Pin] = {
                 "combo": Combo(fact.player, fact.target),
                 "pin": Pin(fact.player, fact.target),
             }
-            return replace(_wrestler(match, fact.player, track=0), move=moves.get(fact.move), last=None)
+            return replace(_with_wrestler(match, fact.player, track=0), move=moves.get(fact.move), last=None)
         case ComboRolled():
             assert isinstance(match.move, Combo)
             return replace(match, move=replace(match.move, rolls=(*match.move.rolls, fact.damage)))
         case Struck():
-            return _land(match, Blow((fact.player,), {fact.target: fact.damage}))
+            return _end_turn(match, Blow((fact.player,), {fact.target: fact.damage}))
         case PinRolled():
             assert isinstance(match.move, Pin)
             return replace(match, move=replace(match.move, rolls=match.move.rolls + 1, kept=fact.kept))
         case PinEnded(outcome="reversed"):
             return replace(match, move=Pin(fact.target, fact.player))
         case PinEnded():
-            return _land(match, Blow((fact.player if fact.outcome == "held" else fact.target,)))
+            return _end_turn(match, Blow((fact.player if fact.outcome == "held" else fact.target,)))
         case HealthSet():
-            return replace(_wrestler(match, fact.player, health=fact.health), last=None)
+            return replace(_with_wrestler(match, fact.player, health=fact.health), last=None)
         case Fell():
             for player in fact.players:
-                match = _wrestler(match, player, out=True)
+                match = _with_wrestler(match, player, out=True)
             return replace(match, hits={player: n for player, n in match.hits.items() if player not in fact.players})
         case Won():
             return replace(match, winner=fact.side, hits={})
@@ -106,11 +106,11 @@ def apply(match: Match, fact: AnyFact) -> Match:
             assert_never(fact)
 
 
-def _land(match: Match, blow: Blow) -> Match:
+def _end_turn(match: Match, blow: Blow) -> Match:
     for player, damage in blow.damage.items():
-        match = _wrestler(match, player, health=max(0, match.wrestlers[player].health - damage))
+        match = _with_wrestler(match, player, health=max(0, match.wrestlers[player].health - damage))
     return replace(match, move=None, last=blow, turns=match.turns + 1)
 
 
-def _wrestler(match: Match, player: str, **changes: Any) -> Match:
+def _with_wrestler(match: Match, player: str, **changes: Any) -> Match:
     return replace(match, wrestlers={**match.wrestlers, player: replace(match.wrestlers[player], **changes)})

@@ -22,10 +22,11 @@ ALIKE_TO_REVERSE = 3
 class Wrestler:
     name: str
     side: str
-    """His team, or himself."""
+    """His team, such as `team-1`, or his own id if he plays alone."""
     board: Json
     health: int
     track: int = 0
+    """The step that his marker has reached on the special track."""
     out: bool = False
 
     @property
@@ -56,6 +57,7 @@ class Pin:
 
     @property
     def dice(self) -> int:
+        """How many dice the pinned wrestler rolls next."""
         return PIN_DICE - len(self.kept)
 
 
@@ -73,12 +75,13 @@ class Match:
     setup: Json
     wrestlers: Mapping[str, Wrestler]
     hits: Mapping[str, int] = field(default_factory=dict)
-    """Those entered so far in this round."""
+    """The hits of each player who has entered them in this round."""
     move: Combo | Pin | None = None
+    """The special move that is being rolled for."""
     last: Blow | None = None
     rounds: int = 0
     turns: int = 0
-    """Rounds and special moves."""
+    """How many rounds and special moves are finished."""
     winner: str | None = None
 
     @property
@@ -99,7 +102,10 @@ class Match:
         return {player: 0 if wrestler.out else wrestler.health for player, wrestler in self.wrestlers.items()}
 
     def remember(self) -> Json:
-        """Each board, under its wrestler's name or else its player's. A board of placeholders replaces nothing."""
+        """Each board, under its wrestler's name or else its player's.
+
+        A board with only placeholders is left out, so that it cannot replace real numbers from an earlier game.
+        """
         return {
             entrant["wrestler"] or entrant["name"]: entrant["board"]
             for entrant in self.setup["players"]

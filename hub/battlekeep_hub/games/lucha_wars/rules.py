@@ -71,40 +71,40 @@ AnyAction = Hits | Special | BeginCombo | ComboRoll | ComboStop | BeginPin | Esc
 def decide(play: Play[Match], action: AnyAction) -> None:
     match action:
         case Hits():
-            _standing(play.match, action.player)
+            _find_standing(play.match, action.player)
             _must_have_no_move(play.match)
             play.record(facts.HitsEntered(action.player, action.hits))
         case Special():
-            _begin(play, "special", action.player, action.target)
+            _begin_move(play, "special", action.player, action.target)
             play.record(facts.Struck(action.player, action.target, action.damage))
         case BeginCombo():
-            _begin(play, "combo", action.player, action.target)
+            _begin_move(play, "combo", action.player, action.target)
         case ComboRoll():
-            combo = _combo(play.match)
+            combo = _current_combo(play.match)
             play.record(facts.ComboRolled(action.damage))
             if not action.damage:
                 play.record(facts.Struck(combo.player, combo.target, 0))
         case ComboStop():
-            combo = _combo(play.match)
+            combo = _current_combo(play.match)
             if not combo.rolls:
                 raise Refusal("roll-first", "Roll the combo die once before you stop.")
             play.record(facts.Struck(combo.player, combo.target, sum(combo.rolls)))
         case BeginPin():
-            _begin(play, "pin", action.player, action.target)
+            _begin_move(play, "pin", action.player, action.target)
         case Escape():
             _escape(play, action)
         case Health():
-            _correct(play, action)
+            _correct_health(play, action)
         case _:
             assert_never(action)
-    _count_out(play)
+    _record_falls_and_win(play)
     # A correction can end a round too, by putting out the one wrestler whose hits were awaited.
     if len(play.match.hits) == len(play.match.standing):
-        play.record(_round(play.match))
-        _count_out(play)
+        play.record(_round_result(play.match))
+        _record_falls_and_win(play)
 
 
-def _standing(match: Match, player: str) -> Wrestler:
+def _find_standing(match: Match, player: str) -> Wrestler:
     wrestler = find(match.wrestlers, player, "player")
     if wrestler.out:
         raise Refusal("wrestler-out", f"{wrestler.name} is out of the game.")
@@ -116,31 +116,35 @@ def _must_have_no_move(match: Match) -> None:
         raise Refusal("in-move", f"Finish the {'pin' if isinstance(match.move, Pin) else 'combo'} first.")
 
 
-def _round(match: Match) -> facts.RoundEnded:
+def _round_result(match: Match) -> facts.RoundEnded:
     hits = {player: match.hits[player] for player in match.standing}
     most = max(hits.values())
     leaders = [player for player in hits if hits[player] == most]
-    within_reach = {other for leader in leaders for other in match.opponents(leader)}
-    fewest = min(hits[player] for player in within_reach)
+    opponents = {other for leader in leaders for other in match.opponents(leader)}
+    fewest = min(hits[player] for player in opponents)
     if fewest == most:
         return facts.RoundEnded({}, {})
-    return facts.RoundEnded(
-        {leader: min(match.wrestlers[leader].track + 1, match.wrestlers[leader].track_end) for leader in leaders},
-        {player: most - fewest for player in hits if player in within_reach and hits[player] == fewest},
-    )
+    damage = {player: most - fewest for player in hits if player in opponents and hits[player] == fewest}
+    # A leader whose own team-mates are the only losers has hurt nobody, and so gains no step.
+    strikers = {
+        leader: match.wrestlers[leader]
+        for leader in leaders
+        if any(loser in damage for loser in match.opponents(leader))
+    }
+    return facts.RoundEnded({player: min(one.track + 1, one.track_end) for player, one in strikers.items()}, damage)
 
 
-def _count_out(play: Play[Match]) -> None:
-    if spent := tuple(player for player in play.match.standing if not play.match.wrestlers[player].health):
-        play.record(facts.Fell(spent))
+def _record_falls_and_win(play: Play[Match]) -> None:
+    if fallen := tuple(player for player in play.match.standing if not play.match.wrestlers[player].health):
+        play.record(facts.Fell(fallen))
     sides = {play.match.wrestlers[player].side for player in play.match.standing}
     if len(sides) == 1:
         play.record(facts.Won(sides.pop()))
 
 
-def _begin(play: Play[Match], move: Move, player: str, target: str) -> None:
+def _begin_move(play: Play[Match], move: Move, player: str, target: str) -> None:
     match = play.match
-    attacker, victim = _standing(match, player), _standing(match, target)
+    attacker, victim = _find_standing(match, player), _find_standing(match, target)
     _must_have_no_move(match)
     if match.hits:
         raise Refusal("in-round", "Special moves come between rounds. Enter everyone's hits first.")
@@ -155,7 +159,7 @@ def _begin(play: Play[Match], move: Move, player: str, target: str) -> None:
     play.record(facts.MoveBegun(move, player, target))
 
 
-def _combo(match: Match) -> Combo:
+def _current_combo(match: Match) -> Combo:
     if not isinstance(match.move, Combo):
         raise Refusal("no-combo", "Nobody is making a combo just now.")
     return match.move
@@ -178,10 +182,10 @@ def _escape(play: Play[Match], action: Escape) -> None:
         play.record(facts.Fell((pin.target,)))
 
 
-def _correct(play: Play[Match], action: Health) -> None:
+def _correct_health(play: Play[Match], action: Health) -> None:
     if not action.change:
         raise Malformed("A change of health must be more or less than 0.")
-    wrestler = _standing(play.match, action.player)
+    wrestler = _find_standing(play.match, action.player)
     _must_have_no_move(play.match)
     health = max(0, min(wrestler.health + action.change, wrestler.board["health"]))
     if health == wrestler.health:

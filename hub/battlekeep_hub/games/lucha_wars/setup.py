@@ -11,6 +11,8 @@ Number = Annotated[int, Meta(ge=1, le=99)]
 
 
 class Board(Request, frozen=True):
+    """The numbers printed on a wrestler's board. `placeholders` names those that Battlekeep made up."""
+
     health: Number | None = None
     weak: Annotated[int, Meta(ge=0, le=99)] | None = None
     special: Number | None = None
@@ -54,5 +56,6 @@ def _board(entrant: Entrant) -> Json:
     entered = {key: value for key in stand_ins if (value := getattr(entrant.board, key)) is not None}
     numbers = stand_ins | entered
     if numbers["weak"] >= health:
-        raise Malformed(f"{entrant.name} must start with more health than the number for being weak.", "wrong-board")
+        empty = "" if entrant.board.health else f' An empty "Health" counts as {health}.'
+        raise Malformed(f'{entrant.name} must start with more health than "Weak at".{empty}', "wrong-board")
     return {**numbers, "placeholders": [k for k in numbers if k not in entered or k in entrant.board.placeholders]}

@@ -21,8 +21,11 @@ def describe(match: Match, fact: facts.AnyFact) -> Description:
         case facts.RoundEnded() if not fact.damage:
             return Description("All level. Nobody is hurt.", "miss")
         case facts.RoundEnded():
-            verb, damage = "hits" if len(fact.tracks) == 1 else "hit", max(fact.damage.values())
-            return Description(f"{names(fact.tracks)} {verb} {names(fact.damage)} for {damage}!", "punch")
+            blows = (
+                f"{names(strikers)} {'hits' if len(strikers) == 1 else 'hit'} {names(hurt)} for {fact.damage[hurt[0]]}!"
+                for strikers, hurt in _who_hurt_whom(match, fact).items()
+            )
+            return Description(" ".join(blows), "punch")
         case facts.MoveBegun():
             who, target = name[fact.player], name[fact.target]
             does = {"special": "makes a special attack on", "combo": "starts a combo on", "pin": "pins"}[fact.move]
@@ -56,3 +59,12 @@ def describe(match: Match, fact: facts.AnyFact) -> Description:
             return Description(f"{names(team)} {'wins' if len(team) == 1 else 'win'} the match!", "win")
         case _:
             assert_never(fact)
+
+
+def _who_hurt_whom(match: Match, ended: facts.RoundEnded) -> dict[tuple[str, ...], list[str]]:
+    """The round's losers, grouped by the strikers who are their opponents."""
+    hurt_by: dict[tuple[str, ...], list[str]] = {}
+    for loser in ended.damage:
+        strikers = tuple(player for player in ended.tracks if player in match.opponents(loser))
+        hurt_by.setdefault(strikers, []).append(loser)
+    return hurt_by

@@ -35,6 +35,8 @@ class Challenged(Fact, frozen=True, tag="challenged"):
 
 
 class Committed(Fact, frozen=True, tag="committed"):
+    """A player chose his Power card for this round, or chose to play none."""
+
     player: str
     card: Card | None
 
@@ -80,7 +82,7 @@ def apply(match: Match, fact: AnyFact) -> Match:
         case Rolled() if match.opening:
             return replace(match, opening={**match.opening, fact.player: fact.total})
         case Rolled():
-            return _corner(match, fact.player, roll=fact.total, dice=fact.dice)
+            return _with_corner(match, fact.player, roll=fact.total, dice=fact.dice)
         case OpeningTied():
             return replace(match, opening=dict.fromkeys(fact.players), throws=match.throws + 1)
         case OpeningWon():
@@ -88,20 +90,20 @@ def apply(match: Match, fact: AnyFact) -> Match:
         case Passed():
             return replace(match, last_round=None)
         case Drew():
-            return replace(_cards(match, fact.wrestler, +1), last_round=None)
+            return replace(_add_cards(match, fact.wrestler, +1), last_round=None)
         case Challenged():
             corners = tuple(Corner(match.wrestlers[key].player, key) for key in (fact.challenger, fact.defender))
             return replace(match, battle=corners, last_round=None)
         case Committed():
             wrestler = next(corner.wrestler for corner in match.battle if corner.player == fact.player)
-            match = _corner(match, fact.player, committed=True, card=fact.card)
-            return match if fact.card is None else _cards(match, wrestler, -1)
+            match = _with_corner(match, fact.player, committed=True, card=fact.card)
+            return match if fact.card is None else _add_cards(match, wrestler, -1)
         case RoundEnded():
             corners = tuple(Corner(c.player, c.wrestler, c.chips + (c.wrestler == fact.winner)) for c in match.battle)
             fought = Round(match.battle, fact.scores, fact.winner)
             return replace(match, battle=corners, last_round=fought, throws=match.throws + 1)
         case BattleEnded():
-            match = _cards(match, fact.winner, fact.cards_won)
+            match = _add_cards(match, fact.winner, fact.cards_won)
             beaten = replace(match.wrestlers[fact.loser], cards=0, out=True)
             return replace(match, wrestlers={**match.wrestlers, fact.loser: beaten}, battle=())
         case TurnEnded():
@@ -112,10 +114,10 @@ def apply(match: Match, fact: AnyFact) -> Match:
             assert_never(fact)
 
 
-def _corner(match: Match, player: str, **changes: Any) -> Match:
+def _with_corner(match: Match, player: str, **changes: Any) -> Match:
     return replace(match, battle=tuple(replace(c, **changes) if c.player == player else c for c in match.battle))
 
 
-def _cards(match: Match, key: str, more: int) -> Match:
+def _add_cards(match: Match, key: str, more: int) -> Match:
     wrestler = match.wrestlers[key]
     return replace(match, wrestlers={**match.wrestlers, key: replace(wrestler, cards=wrestler.cards + more)})

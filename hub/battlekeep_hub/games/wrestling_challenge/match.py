@@ -29,6 +29,7 @@ class Wrestler:
     player: str
     name: str
     placeholder: bool
+    """True if nobody typed a name, so that he has one of `STAND_INS`."""
     cards: int = 1
     out: bool = False
 
@@ -41,6 +42,7 @@ class Corner:
     wrestler: str
     chips: int = 0
     committed: bool = False
+    """True once the player has chosen a Power card, or none, for this round."""
     card: Card | None = None
     dice: tuple[int, ...] | None = None
     roll: int | None = None
@@ -69,7 +71,7 @@ class Match:
     """The challenger, then the defender."""
     last_round: Round | None = None
     throws: int = 0
-    """Opening rolls and rounds that are finished."""
+    """How many times everyone awaited has rolled, to go first or in a battle. It names the hub's next roll."""
     turns: int = 0
     winner: str | None = None
 
@@ -82,15 +84,16 @@ class Match:
         return DECK - sum(wrestler.cards for wrestler in self.wrestlers.values())
 
     def stable(self, player: str) -> list[str]:
+        """The ids of this player's wrestlers who are still in the game."""
         return [key for key, wrestler in self.wrestlers.items() if wrestler.player == player and not wrestler.out]
 
-    def to_commit(self) -> Corner | None:
+    def next_to_choose_card(self) -> Corner | None:
         """Who may play a Power card now. The first die of a round ends the choosing."""
         if any(corner.roll is not None for corner in self.battle):
             return None
         return next((c for c in self.battle if not c.committed and self.wrestlers[c.wrestler].cards), None)
 
-    def to_roll(self) -> dict[str, int]:
+    def awaited_rolls(self) -> dict[str, int]:
         """Whose roll is awaited, and of how many dice."""
         if self.opening:
             return {player: 1 for player, roll in self.opening.items() if roll is None}

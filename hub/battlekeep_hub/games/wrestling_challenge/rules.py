@@ -46,7 +46,7 @@ def decide(play: Play[Match], action: AnyAction) -> None:
             _roll(play, action)
         case Pass():
             find(play.match.players, action.player, "player")
-            _must_be_moving(play.match, action.player)
+            _must_have_the_turn(play.match, action.player)
             play.record(facts.Passed(action.player))
             _end_turn(play, action.player)
         case Draw():
@@ -59,7 +59,7 @@ def decide(play: Play[Match], action: AnyAction) -> None:
             assert_never(action)
 
 
-def _must_be_moving(match: Match, player: str) -> None:
+def _must_have_the_turn(match: Match, player: str) -> None:
     if match.turn is None:
         raise Refusal("roll-first", "First, everyone rolls a die to see who starts.")
     if match.battle:
@@ -68,15 +68,15 @@ def _must_be_moving(match: Match, player: str) -> None:
         raise Refusal("not-your-turn", f"It is {match.players[match.turn]}'s turn.")
 
 
-def _must_be_in(wrestler: Wrestler) -> None:
+def _must_not_be_out(wrestler: Wrestler) -> None:
     if wrestler.out:
         raise Refusal("wrestler-out", f"{wrestler.name} is out of the game.")
 
 
 def _draw(play: Play[Match], key: str) -> None:
     wrestler = find(play.match.wrestlers, key, "wrestler")
-    _must_be_moving(play.match, wrestler.player)
-    _must_be_in(wrestler)
+    _must_have_the_turn(play.match, wrestler.player)
+    _must_not_be_out(wrestler)
     if not play.match.cards_left:
         raise Refusal("no-cards-left", f"All {DECK} Power cards are taken, so there is none to draw.")
     play.record(facts.Drew(key))
@@ -86,9 +86,9 @@ def _draw(play: Play[Match], key: str) -> None:
 def _challenge(play: Play[Match], action: Battle) -> None:
     challenger = find(play.match.wrestlers, action.challenger, "wrestler")
     defender = find(play.match.wrestlers, action.defender, "wrestler")
-    _must_be_moving(play.match, challenger.player)
-    _must_be_in(challenger)
-    _must_be_in(defender)
+    _must_have_the_turn(play.match, challenger.player)
+    _must_not_be_out(challenger)
+    _must_not_be_out(defender)
     if defender.player == challenger.player:
         raise Refusal("own-wrestler", "Your wrestlers cannot battle each other. Pick another player's wrestler.")
     play.record(facts.Challenged(action.challenger, action.defender))
@@ -106,7 +106,7 @@ def _corner_of(match: Match, player: str) -> Corner:
 def _commit(play: Play[Match], action: Commit) -> None:
     match = play.match
     name = find(match.players, action.player, "player")
-    corner, next_up = _corner_of(match, action.player), match.to_commit()
+    corner, next_up = _corner_of(match, action.player), match.next_to_choose_card()
     wrestler = match.wrestlers[corner.wrestler]
     if corner.committed:
         raise Refusal("already-chosen", f"{name} has chosen for this round, and cannot choose again.")
@@ -125,7 +125,7 @@ def _roll(play: Play[Match], action: Roll) -> None:
         raise Malformed("Give the dice or their total, not both.")
     if action.player is None and entered:
         raise Malformed("Say which player rolled this.")
-    waiting = match.to_roll()
+    waiting = match.awaited_rolls()
     if action.player is not None:
         _must_be_rolling(match, action.player)
         waiting = {action.player: waiting[action.player]}
@@ -133,14 +133,14 @@ def _roll(play: Play[Match], action: Roll) -> None:
         raise Refusal("no-battle", "Nobody is in a battle just now. Move your pawn with your own die.")
     if entered:
         [(player, count)] = waiting.items()
-        play.record(_entered(action, player, count))
+        play.record(_entered_roll(action, player, count))
     else:
-        # Two dice a player, whatever the cards, so that undoing a card changes nobody's dice.
+        # Each player gets two dice, and uses the second only with a Hold card. So undoing a card changes no die.
         thrown = play.roll(f"throw-{match.throws + 1}", 2 * len(match.players))
         for player, count in waiting.items():
             dice = thrown[2 * list(match.players).index(player) :][:count]
             play.record(facts.Rolled(player, sum(dice), dice))
-    if not play.match.to_roll():
+    if not play.match.awaited_rolls():
         (_end_opening if match.opening else _end_round)(play)
 
 
@@ -150,11 +150,11 @@ def _must_be_rolling(match: Match, player: str) -> None:
         _corner_of(match, player)
     elif player not in match.opening:
         raise Refusal("not-tied", "Only the players who tied roll again.")
-    if player not in match.to_roll():
+    if player not in match.awaited_rolls():
         raise Refusal("already-rolled", f"{name} has rolled already. If it was wrong, tap Undo.")
 
 
-def _entered(action: Roll, player: str, count: int) -> facts.Rolled:
+def _entered_roll(action: Roll, player: str, count: int) -> facts.Rolled:
     total = action.total or sum(action.dice or ())
     if (action.dice and len(action.dice) != count) or not count <= total <= 6 * count:
         if count == 2:

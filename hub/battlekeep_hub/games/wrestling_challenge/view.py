@@ -45,9 +45,9 @@ def _corner(corner: Corner) -> Json:
 
 def can(match: Match) -> Json:
     offers: Json = {}
-    if waiting := match.to_roll():
+    if waiting := match.awaited_rolls():
         offers["roll"] = {player: list(range(count, 6 * count + 1)) for player, count in waiting.items()}
-    if corner := match.to_commit():
+    if corner := match.next_to_choose_card():
         offers["card"] = {"player": corner.player, "cards": [None, *get_args(Card)]}
     if match.turn and not match.battle:
         own = match.stable(match.turn)

@@ -1,5 +1,8 @@
+import re
+from itertools import product
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from battlekeep_hub.games.contract import Malformed
@@ -58,7 +61,8 @@ def test_numbers_that_nobody_entered_are_placeholders_and_stay_so_in_a_rematch()
         ([*NAMES, "Ida"], "2 to 8"),
         ([{"team": 1}, {}], "every player in a team"),
         ([{"team": 1}, {"team": 1}], "same team"),
-        ([{"board": {"health": 5, "weak": 5}}, {}], "more health"),
+        ([{"board": {"health": 5, "weak": 5}}, {}], 'more health than "Weak at"'),
+        ([{"board": {"weak": 15}}, {}], 'An empty "Health" counts as 12'),
     ],
 )
 def test_a_wrong_setup_is_refused(players, says):
@@ -227,7 +231,43 @@ def test_a_leader_hurts_the_opponents_with_the_fewest_hits_and_never_his_own_tea
 
 
 def test_when_two_teams_share_the_lead_both_can_be_hurt():
-    assert Table(teams=[1, 1, 2, 2]).round(5, 1, 5, 1).each("health") == [10, 6, 10, 6]
+    table = Table(teams=[1, 1, 2, 2]).round(5, 1, 5, 1)
+
+    assert (table.each("health"), table.each("track")) == ([10, 6, 10, 6], [1, 0, 1, 0])
+    assert table.spoken == ["Cy hits Ben for 4! Ann hits Di for 4!"]
+
+
+def test_a_leader_gains_nothing_when_the_only_loser_is_his_team_mate():
+    table = Table(teams=[1, 1, 2, 2]).round(5, 0, 5, 3)
+
+    assert (table.each("health"), table.each("track")) == ([10, 5, 10, 10], [0, 0, 1, 0])
+    assert (table.spoken, table.view["last"]["strikers"]) == (["Cy hits Ben for 5!"], ["p3"])
+
+
+def test_a_stored_round_keeps_the_step_that_a_team_mates_loss_once_gave():
+    table = Table(teams=[1, 1, 2, 2])
+
+    table.state = table.fold(
+        ['{"type":"tapped","id":1}', '{"type":"round-ended","tracks":{"p1":1,"p3":1},"damage":{"p2":5}}']
+    )
+
+    assert (table.each("health"), table.each("track")) == ([10, 5, 10, 10], [1, 0, 1, 0])
+
+
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(0, 3)), min_size=2, max_size=8))
+def test_nobody_is_credited_with_hurting_a_team_mate(seats):
+    teams, hits = zip(*seats, strict=True)
+    assume(len(set(teams)) > 1)
+    team_of = dict(zip(NAMES, teams, strict=False))
+
+    table = Table(teams=teams).round(*hits)
+
+    said = re.findall(r"([^!]+) hits? ([^!]+) for \d!", table.view["news"])
+    blows = [pair for names in said for pair in product(*(re.findall(r"[A-Z]\w+", part) for part in names))]
+    players = table.view["players"].values()
+    assert all(team_of[striker] != team_of[loser] for striker, loser in blows)
+    assert {striker for striker, _ in blows} == {one["name"] for one in players if one["track"]}
+    assert {loser for _, loser in blows} == {one["name"] for one in players if one["health"] < 10}
 
 
 def test_the_last_team_standing_wins_with_its_fallen():
