@@ -17,41 +17,62 @@ export const menu = (choices, chosen) =>
 /** Names from earlier games, for an input whose `list` is `id`. */
 export const suggestions = (id, names) => h("datalist", { id }, names.map((value) => h("option", { value })));
 
+/** Returns `offer(values)`, which fills each control with its value, but never one that holds what a player typed. */
+export function autofill(controls) {
+  const typed = new Set();
+  for (const control of controls) control.addEventListener("input", () => (control.value ? typed.add(control) : typed.delete(control)));
+  return (values) =>
+    controls.forEach((control, n) => {
+      if (!typed.has(control)) control.value = n in values ? values[n] : "";
+    });
+}
+
+/** Enter would start the game from a half-filled form. It goes to the next field instead, and from the last to Start. */
+function enterMovesOn(event) {
+  const { target } = event;
+  if (event.key !== "Enter" || event.isComposing || !target.matches("input, select")) return;
+  event.preventDefault();
+  const stops = Array.from(target.form.querySelectorAll("input, select, [type=submit]")).filter((stop) => stop.offsetParent);
+  stops[stops.indexOf(target) + 1].focus();
+}
+
 /**
- * `card(entrant, place, count)` gives `{picture, fields, read}` for one player, less the name.
+ * `card(entrant, place)` gives `{picture, fields, read, setCount}` for one player, less the name. `entrant` is whoever
+ * had that place in the last game. `setCount(count)` is for a card that depends on how many play.
  * Returns a function that reads all the players.
  */
 export function roster(root, { fewest, most, last, note, card }) {
   const counts = h("div", { class: "arena-buttons", role: "group", "aria-label": "How many players?" });
-  const list = h("div", { class: "arena-entrants" });
-  // Whoever is dropped by a smaller count comes back with a larger one.
-  const entrants = last ? last.players.slice() : [];
-  let readers = [];
-  const read = () => readers.map((reader) => reader());
+  const list = h("div", { class: "arena-entrants", onkeydown: enterMovesOn });
+  const entrants = last ? last.players : [];
+  // Each card is made once, so what was typed in it is still there when a smaller count becomes a larger one again.
+  const cards = [];
+  let shown = [];
 
-  function entry(place, count) {
+  function makeCard(place) {
     const entrant = entrants[place] || {};
     const unnamed = `Player ${place + 1}`;
     const name = nameInput(entrant.name === unnamed ? "" : entrant.name, unnamed);
-    const own = card(entrant, place, count);
-    readers.push(() => ({ name: name.value, ...own.read() }));
-    return h(
+    const { picture, fields, read, setCount = () => {} } = card(entrant, place);
+    const element = h(
       "div",
       { class: `panel arena-entrant seat-${place + 1}`, role: "group", "aria-label": unnamed },
-      h("div", { class: "arena-line" }, own.picture, field("Name", name)),
-      own.fields,
+      h("div", { class: "arena-line" }, picture, field("Name", name)),
+      fields,
     );
+    return { element, setCount, read: () => ({ name: name.value, ...read() }) };
   }
 
   function draw(count) {
-    entrants.splice(0, readers.length, ...read());
-    readers = [];
+    while (cards.length < count) cards.push(makeCard(cards.length));
+    shown = cards.slice(0, count);
     const choice = (n) => h("button", { type: "button", class: "btn", "aria-pressed": String(n === count), "data-key": n, onclick: () => draw(n) }, n);
     fill(counts, range(fewest, most).map(choice));
-    fill(list, range(0, count - 1).map((place) => entry(place, count)));
+    fill(list, shown.map((one) => one.element));
+    shown.forEach((one) => one.setCount(count));
   }
 
   fill(root, h("div", { class: "panel arena-count" }, h("h3", null, "How many players?"), counts, h("p", null, note)), list);
   draw(entrants.length || fewest);
-  return read;
+  return () => shown.map((one) => one.read());
 }

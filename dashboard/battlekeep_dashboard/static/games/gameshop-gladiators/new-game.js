@@ -1,37 +1,41 @@
 import { fill, h } from "../../lib/dom.js";
 import { portrait } from "../arena/figure.js";
-import { range } from "../arena/parts.js";
-import { field, menu, roster } from "../arena/roster.js";
+import { numberOf, range } from "../arena/parts.js";
+import { autofill, field, menu, roster } from "../arena/roster.js";
 import { LOOKS, TITLES } from "./art.js";
 
 const KINDS = Object.keys(TITLES);
 const FACES = [["", "?"], ...range(1, 6).map((face) => [face, face])];
 
 export function form(root, shell, { last, remembered }) {
+  // The youngest stays chosen while a smaller count hides him, and the first player stands in.
   let youngest = last ? last.options.youngest : "p1";
-  let taken = [];
+  const youngestOf = (count) => (numberOf(youngest) <= count ? youngest : "p1");
+  const menus = [];
   const known = (kind) => (remembered[kind] ? remembered[kind].signature : []);
 
-  function card(entrant, place, count) {
-    const kind = entrant.gladiator || KINDS.find((one) => !taken.slice(0, place).includes(one));
-    taken = [...taken.slice(0, place), kind];
+  function card(entrant, place) {
+    const kind = entrant.gladiator || KINDS.find((one) => menus.every((taken) => taken.value !== one));
     const id = `p${place + 1}`;
-    if (Number(youngest.slice(1)) > count) youngest = "p1";
     const gladiator = menu(Object.entries(TITLES), kind);
+    menus.push(gladiator);
     const picture = h("span", null, portrait(LOOKS[kind]));
-    const dice = [0, 1].map((n) => menu(FACES, (entrant.typed || known(kind))[n]));
+    const dice = [menu(FACES), menu(FACES)];
+    const offer = autofill(dice);
+    offer(known(kind));
     gladiator.addEventListener("change", () => {
       fill(picture, portrait(LOOKS[gladiator.value]));
-      dice.forEach((select, n) => (select.value = known(gladiator.value)[n] || ""));
+      offer(known(gladiator.value));
     });
+    const radio = h("input", { type: "radio", name: "youngest", onclick: () => (youngest = id) });
+    const youngestLine = h("div");
     return {
       picture,
-      fields: [
-        field("Gladiator", gladiator),
-        h("div", { class: "arena-line" }, dice.map((select, n) => field(`Signature die ${n + 1}`, select))),
-        count > 2 &&
-          h("label", { class: "field" }, h("input", { type: "radio", name: "youngest", checked: id === youngest, onchange: () => (youngest = id) }), "The youngest"),
-      ],
+      fields: [field("Gladiator", gladiator), h("div", { class: "arena-line" }, dice.map((select, n) => field(`Signature die ${n + 1}`, select))), youngestLine],
+      setCount(count) {
+        fill(youngestLine, count > 2 && h("label", { class: "field" }, radio, "The youngest"));
+        radio.checked = id === youngestOf(count);
+      },
       read: () => ({ gladiator: gladiator.value, typed: dice.map((select) => Number(select.value)) }),
     };
   }
@@ -43,5 +47,5 @@ export function form(root, shell, { last, remembered }) {
 
   const note = "Copy each Signature Move from its card, now or during the game. The tablet remembers it.";
   const players = roster(root, { fewest: 2, most: KINDS.length, last, note, card });
-  return { read: () => ({ players: players().map(checked), options: { youngest } }) };
+  return { read: () => ({ players: players().map(checked), options: { youngest: youngestOf(players().length) } }) };
 }

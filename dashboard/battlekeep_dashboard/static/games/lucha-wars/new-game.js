@@ -1,12 +1,15 @@
 import { h } from "../../lib/dom.js";
 import { portrait } from "../arena/figure.js";
 import { range } from "../arena/parts.js";
-import { field, menu, nameInput, roster, suggestions } from "../arena/roster.js";
+import { autofill, field, menu, nameInput, roster, suggestions } from "../arena/roster.js";
 import { LOOKS } from "./art.js";
 
 const NUMBERS = { health: "Health", weak: "Weak at", special: "Special", combo: "Combo", pin: "Pin" };
 const TEAMS = [["", "Alone"], ...range(1, 4).map((team) => [team, `Team ${team}`])];
 const KNOWN = "lucha-known";
+
+/** A board's numbers in the order of the boxes, with "" for each placeholder. */
+const realNumbers = (board) => Object.keys(NUMBERS).map((key) => (key in board && !(board.placeholders || []).includes(key) ? board[key] : ""));
 
 export function form(root, shell, { last, remembered }) {
   const boards = new Map(Object.entries(remembered).map(([name, board]) => [name.toLowerCase(), board]));
@@ -15,14 +18,10 @@ export function form(root, shell, { last, remembered }) {
     const wrestler = nameInput(entrant.wrestler, "His name", { list: KNOWN });
     const team = menu(TEAMS, entrant.team || "");
     const inputs = Object.keys(NUMBERS).map((key) => [key, h("input", { type: "text", inputmode: "numeric", pattern: "[0-9]*", maxlength: 2, placeholder: "?" })]);
-    const show = (board) => {
-      for (const [key, input] of inputs) input.value = key in board && !(board.placeholders || []).includes(key) ? board[key] : "";
-    };
-    show(entrant.board || {});
-    wrestler.addEventListener("input", () => {
-      const board = boards.get(wrestler.value.trim().toLowerCase());
-      if (board) show(board);
-    });
+    const offer = autofill(inputs.map(([, input]) => input));
+    const lastBoard = entrant.board || {};
+    offer(realNumbers(lastBoard));
+    wrestler.addEventListener("input", () => offer(realNumbers(boards.get(wrestler.value.trim().toLowerCase()) || lastBoard)));
     return {
       picture: portrait(LOOKS[place]),
       fields: [

@@ -1,5 +1,6 @@
-import { h } from "../../lib/dom.js";
+import { fill, h } from "../../lib/dom.js";
 import { portrait } from "../arena/figure.js";
+import { range } from "../arena/parts.js";
 import { field, nameInput, roster, suggestions } from "../arena/roster.js";
 import { LOOKS } from "./art.js";
 
@@ -7,12 +8,18 @@ const WRESTLERS_EACH = { 2: 4, 3: 3, 4: 2 };
 const KNOWN = "wrestling-known";
 
 export function form(root, shell, { last, remembered }) {
-  function card({ wrestlers = [] }, place, count) {
-    const looks = LOOKS.slice(place * WRESTLERS_EACH[count], (place + 1) * WRESTLERS_EACH[count]);
-    const names = looks.map((_, n) => nameInput(wrestlers[n], "From the card", { list: KNOWN }));
+  function card({ wrestlers = [] }, place) {
+    const names = range(0, WRESTLERS_EACH[2] - 1).map((n) => nameInput(wrestlers[n], "From the card", { list: KNOWN }));
+    const lines = h("div");
+    let dealt = [];
     return {
-      fields: looks.map((look, n) => h("div", { class: "arena-line" }, portrait(look), field(`Wrestler ${n + 1}`, names[n]))),
-      read: () => ({ wrestlers: names.map((name) => name.value) }),
+      fields: lines,
+      setCount(count) {
+        dealt = names.slice(0, WRESTLERS_EACH[count]);
+        const line = (name, n) => h("div", { class: "arena-line" }, portrait(LOOKS[place * dealt.length + n]), field(`Wrestler ${n + 1}`, name));
+        fill(lines, dealt.map(line));
+      },
+      read: () => ({ wrestlers: dealt.map((name) => name.value) }),
     };
   }
 
