@@ -130,7 +130,8 @@ go_back() {
     done
     cp --archive "$settings_before/." "$SETTINGS"
     use_release "$previous" "${parts_before[@]}"
-    restart "${parts_before[@]}"
+    # One at a time, so that a part that fails cannot leave the new hub running.
+    for part in "${parts_before[@]}"; do restart "$part"; done
 }
 
 finish() {
@@ -203,12 +204,14 @@ main() {
 
     settings_before=$(mktemp --directory)
     cp --archive "$SETTINGS/." "$settings_before"
+    ! wants hub || hold_journal
     switched=true
     prepare_settings
     use_release "$release" "${parts[@]}"
     restart "${parts[@]}"
     # The new release has started, so a later failure must not undo it.
     previous=''
+    release_journal
     say_what_is_next
 }
 

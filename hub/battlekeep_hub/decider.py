@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -18,13 +19,14 @@ from battlekeep_hub.games.contract import (
     Malformed,
     Reading,
     Refusal,
+    Revision,
     SensorEvent,
     SensorLevels,
     Tap,
     Tick,
 )
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
-from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_key, to_json
+from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, event_key, to_json
 from battlekeep_hub.journal.writer import Journal
 
 log = logging.getLogger(__name__)
@@ -40,6 +42,7 @@ class Change(msgspec.Struct, frozen=True):
     entry: Entry
     game: CurrentGame | None
     begins_game: bool = False
+    revisions: Sequence[Revision] = ()
 
 
 class Decider:
@@ -83,7 +86,7 @@ class Decider:
         facts = None
         # The game can begin without its sensors' levels. A node's next status brings them, and reports the fault.
         with suppress(GameFault):
-            game, facts, _ = game.decide(levels)
+            game, facts, _, _ = game.decide(levels)
         text = f"A new game of {rules.title}."
         return Change(Entry(levels.id, key, levels.at, "tap", to_json({"kind": kind}), facts, text), game, True)
 
@@ -116,7 +119,7 @@ class Decider:
             return None
         entry_id, at, bits = self._id_time_and_bits()
         happened_at = self.timeline.from_clock(happened_by_clock_at)
-        stored = {"node": node, "input": event.input, "kind": event.kind, "happened": happened_at}
+        stored = event_input(node, event.input, event.kind, happened_at)
         if spec is None:
             why = f"the table file has no input {event.input} on {node}."
         elif not spec.enabled:
@@ -189,8 +192,8 @@ class Decider:
 
 
 def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, stored: Json) -> Change:
-    after, facts, text = game.decide(given)
-    return Change(Entry(given.id, key, given.at, source, to_json(stored), facts, text), after)
+    after, facts, text, revisions = game.decide(given)
+    return Change(Entry(given.id, key, given.at, source, to_json(stored), facts, text), after, revisions=revisions)
 
 
 def _tap_key(request: Json) -> str | None:

@@ -14,6 +14,7 @@ from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
+from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
 from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
 from battlekeep_hub.loop import Loop
@@ -159,6 +160,8 @@ class Hub:
             after_save(saved)
         except NotSaved as error:
             text = f"Nothing can be scored, because the hub's disk {error}. Play goes on when that is mended."
+            if isinstance(error, Upgrading):
+                text = "Battlekeep is being upgraded. Play goes on in a moment."
             if "not-saved" not in self._problems:
                 log.warning("%s", text)
             self._problems["not-saved"] = text
@@ -179,7 +182,7 @@ class Hub:
         if change.begins_game and change.game:
             self._journal.begin_game(change.game.row, change.entry, self._decider.game)
         else:
-            self._journal.append(change.entry)
+            self._journal.append(change.entry, change.revisions)
         self._decider.accept(change)
         self._disk_works_again()
         return True

@@ -43,6 +43,10 @@ use_release() {
     sync --file-system "$release"
 }
 
+# While the data folder is locked, a new hub saves nothing to an older journal, so the release before can still open it.
+hold_journal() { exec 8<"$DATA" && flock --wait 30 8; }
+release_journal() { exec 8<&-; }
+
 restart() {
     systemd_runs || return 0
     systemctl daemon-reload

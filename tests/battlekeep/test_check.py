@@ -40,6 +40,14 @@ def test_with_no_file_it_lists_the_wiring_that_the_hub_would_use(check, tmp_path
     assert "Scored by tap, for want of a sensor: blue-tower-1, " in said
 
 
+def test_it_lists_the_referees_times_that_are_not_the_usual_ones(check, tmp_path):
+    assert "Referee: the usual times\n" in check().stdout
+
+    (tmp_path / "table.toml").write_text("[referee]\nsame_ball_ms = 900")
+    assert "Referee: same_ball_ms = 900 (usually 1500)\n" in check().stdout
+    assert json.loads(check("--json").stdout)["referee"]["same_ball_ms"] == 900
+
+
 def test_a_mistake_is_one_line_and_status_2(check, tmp_path):
     (tmp_path / "mine.toml").write_text(GATE.replace("BOARD8", "BOARD9"))
     result = check("mine.toml", "--json")

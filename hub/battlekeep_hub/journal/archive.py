@@ -11,6 +11,7 @@ import msgspec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
 from battlekeep_hub.journal import schema
+from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code, newest_row, summarise
 from battlekeep_hub.journal.schema import GameRow
 
@@ -48,10 +49,14 @@ class Archive:
             return None
         row = GameRow(*found)
         entries = self._db.execute(
-            "SELECT id, at, source, text FROM entries WHERE id >= ? AND id < ? AND text != '' ORDER BY id",
+            "SELECT id, at, source, input, entries.text, revisions.text FROM entries LEFT JOIN revisions ON entry = id"
+            " WHERE id >= ? AND id < ? AND entries.text != '' ORDER BY id",
             schema.entry_range(self._db, row),
         )
-        log = [{"id": id, "seconds": (at - row.at) / 1000, "source": by, "text": text} for id, at, by, text in entries]
+        log = [
+            {"id": id, "seconds": (at - row.at) / 1000, "source": source, "text": _log_text(source, *rest)}
+            for id, at, source, *rest in entries
+        ]
         return self._headline(row) | {"options": msgspec.json.decode(row.setup)["options"], "log": log}
 
     def headlines(self) -> Iterator[Json]:
@@ -63,9 +68,10 @@ class Archive:
         return [self._kind(kind) for kind in KINDS]
 
     def sensor_events(self, now: int, limit: int) -> list[Json]:
-        """The latest sensor events, newest first, each with its ruling."""
+        """The latest sensor events, newest first, each with how it has ended."""
         rows = self._db.execute(
-            "SELECT id, input, text FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?)"
+            "SELECT id, input, ifnull(revisions.text, latest.text)"
+            " FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?) AS latest LEFT JOIN revisions ON entry = id"
             " WHERE source = 'sensor' ORDER BY id DESC LIMIT ?",
             (limit * 20, limit),
         )
@@ -109,6 +115,14 @@ class Archive:
         return [{"kind": kind, "name": name, **dict(zip(TALLIES, tally, strict=True))} for (kind, name), tally in best]
 
 
+def _log_text(source: str, stored_input: str, text: str, revised: str | None) -> str:
+    """A sensor's row keeps what was decided at the time, between the input's name and how it ended."""
+    if source != "sensor":
+        return text
+    event = msgspec.json.decode(stored_input)
+    return f"{event.get('input')} on {event.get('node')}: {text}" + (f" Later: {revised}" if revised else "")
+
+
 def _title(kind: str) -> str:
     with suppress(GameFault), game_code():
         return game_of(kind).title if kind in KINDS else kind
@@ -122,5 +136,6 @@ def open_archive(path: Path, current: CurrentGame | None = None) -> Iterator[Arc
         db.execute("PRAGMA cache_size = -256")
         db.execute("BEGIN")
         schema.format_of(db, path)
+        migrate_in_memory(db)
         newest = newest_row(db, path)
         yield Archive(db, current if current and newest and current.row.id == newest.id else None)

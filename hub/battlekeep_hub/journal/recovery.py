@@ -62,6 +62,7 @@ def _open(path: Path, backups: Backups, check_in_full: bool, recovery_text: str 
             raise Damaged("it ends before its own backup does")
         if isinstance(game, GameFault) and backups.differ_from(path):
             raise Damaged("its newest game cannot be opened, and has changed since it was backed up")
+        journal.migrate_if_possible()
         return OpenedJournal(journal, game, recovery_text)
     except BaseException:
         journal.close()

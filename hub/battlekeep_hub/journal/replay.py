@@ -11,7 +11,7 @@ from typing import Any, Self
 import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
-from battlekeep_hub.games.contract import Game, Input, Refusal, Summary, Tap
+from battlekeep_hub.games.contract import Game, Input, Refusal, Revision, Summary, Tap
 from battlekeep_hub.journal.schema import GameRow, stored_facts, to_json, too_new
 
 log = logging.getLogger(__name__)
@@ -49,15 +49,16 @@ class CurrentGame(msgspec.Struct, frozen=True):
         with game_code():
             return cls._with_state(row, game_of(row.kind), state)
 
-    def decide(self, given: Input) -> tuple[Self, str | None, str]:
-        """The game after this input, the facts as JSON if there are any, and the text for the game's log."""
+    def decide(self, given: Input) -> tuple[Self, str | None, str, Sequence[Revision]]:
+        """The game after this input, the facts as JSON if there are any, the text for the log, and any revisions."""
         with game_code(allow=Refusal if isinstance(given, Tap) else ()):
             decision = self.rules.decide(self.state, given)
         if not decision.facts:
-            return self, None, decision.text
+            return self, None, decision.text, decision.revisions
         with game_code():
             state = reduce(self.rules.apply, decision.facts, self.state)
-            return self._with_state(self.row, self.rules, state), to_json(decision.facts), decision.text
+            after = self._with_state(self.row, self.rules, state)
+            return after, to_json(decision.facts), decision.text, decision.revisions
 
     @classmethod
     def _with_state(cls, row: GameRow, rules: Game[Any, Any], state: Any) -> Self:

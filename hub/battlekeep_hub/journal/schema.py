@@ -12,11 +12,12 @@ import msgspec
 from battlekeep_common.system.errors import CannotRun
 
 FILE_NAME = "journal.sqlite3"
-FORMAT = 1
+FORMAT = 2
 LAST_ID = 2**63 - 1
 Source = Literal["tap", "sensor", "hub"]
 
-SCHEMA = f"""
+# migration.py adds to this.
+FORMAT_1 = """
 BEGIN;
 -- A game's entries run from its first_entry up to the next game's. Its summary is filled in when a later game
 -- begins: the next one, unless a fault in the game's code prevents it.
@@ -38,7 +39,7 @@ CREATE TABLE players (
 );
 CREATE TABLE remembered (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key));
 CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL);
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 COMMIT;
 """
 
@@ -83,6 +84,11 @@ def event_key(node: str, boot: str, seq: int | str) -> str:
     return f"event:{node}/{boot}/{seq}"
 
 
+def event_input(node: str, input_name: str, kind: str, happened_at: int | None) -> dict[str, object]:
+    """A sensor event, as an entry's `input`. Events are looked up by its JSON, so the keys must keep their order."""
+    return {"node": node, "input": input_name, "kind": kind, "happened": happened_at}
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Turns SQLite's errors, and failures to decode, into Damaged or NotSaved."""
@@ -120,7 +126,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         # A short WAL is soon reused from its start, and overwriting syncs faster than growing a file.
         db.execute("PRAGMA wal_autocheckpoint = 200")
         if format_of(db, path) == 0:
-            db.executescript(SCHEMA + "PRAGMA wal_checkpoint;")
+            db.executescript(FORMAT_1 + "PRAGMA wal_checkpoint;")
     except BaseException:
         db.close()
         raise

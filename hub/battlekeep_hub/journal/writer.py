@@ -1,14 +1,15 @@
 """The hub's one connection that writes. When a write returns, it is on the disk."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import astuple
 
-from battlekeep_hub.games.contract import Summary
+from battlekeep_hub.games.contract import Revision, Summary
 from battlekeep_hub.journal import schema
+from battlekeep_hub.journal.migration import migrate, migrate_in_memory
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, newest_row, summarise
 from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, classify, plain_errors, to_json
 
@@ -24,7 +25,7 @@ class Journal:
         self.path = path
         self._meta: dict[str, str] = {}
         self._unsaved_meta: dict[str, str] = {}
-        self._writable = False
+        self._writable = self._migrated = False
         with plain_errors():
             found = self._inspect(check_in_full)
             try:
@@ -34,6 +35,11 @@ class Journal:
                 if not found or isinstance(classify(error), Damaged):
                     raise
                 self._db = schema.open_untouched(path)
+            try:
+                migrate_in_memory(self._db)
+            except BaseException:
+                self._db.close()
+                raise
 
     def _inspect(self, check_in_full: bool) -> bool:
         """Whether a journal exists. This only reads, since the file may be damaged or from a newer release."""
@@ -102,8 +108,15 @@ class Journal:
         with self._transaction():
             pass
 
-    def append(self, entry: Entry) -> None:
+    def migrate_if_possible(self) -> None:
+        """If the file cannot be migrated now, it is migrated before the first write."""
+        with suppress(NotSaved), self._transaction():
+            pass
+
+    def append(self, entry: Entry, revisions: Sequence[Revision] = ()) -> None:
         with self._transaction() as db:
+            for revision in revisions:
+                _revise(db, revision, entry.id)
             db.execute(APPEND, astuple(entry))
 
     def begin_game(self, row: GameRow, entry: Entry, previous: CurrentGame | None) -> None:
@@ -131,6 +144,10 @@ class Journal:
             if not self._writable:
                 self._db.close()
                 self._db, self._writable = schema.open_to_write(self.path), True
+                migrate_in_memory(self._db)
+            if not self._migrated:
+                migrate(self._db, self.path)
+                self._migrated = True
             with self._db as db:
                 db.execute("BEGIN IMMEDIATE")
                 if self._unsaved_meta:
@@ -144,8 +161,21 @@ class Journal:
                 self._writable = False
                 with suppress(sqlite3.Error):
                     self._db = schema.open_to_read(self.path)
+                    migrate_in_memory(self._db)
             raise classify(error) from error
         self._unsaved_meta.clear()
+
+
+def _revise(db: sqlite3.Connection, revision: Revision, revised_by: int) -> None:
+    """The search runs backwards, and ends at the hit or at the first entry that is older than the hit."""
+    at = revision.happened_at
+    timed, untimed = (to_json(schema.event_input(revision.node, revision.input, "hit", when)) for when in (at, None))
+    found = db.execute(
+        "SELECT id, at FROM entries WHERE at < ?1 OR input = ?2 OR (input = ?3 AND at = ?1) ORDER BY id DESC LIMIT 1",
+        (at, timed, untimed),
+    ).fetchone()
+    if found and found[1] >= at:
+        db.execute("INSERT OR REPLACE INTO revisions VALUES (?, ?, ?)", (found[0], revised_by, revision.text))
 
 
 def _store_summary(db: sqlite3.Connection, row: GameRow, summary: Summary, is_newest: bool) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
-from battlekeep_hub.games.contract import Json, Reading
+from battlekeep_hub.games.contract import Json, Level, Reading
 from battlekeep_hub.nodes.presence import Baselines, Presence
 from battlekeep_hub.table.model import Inputs
 from battlekeep_hub.table.wires import wire_of
@@ -72,16 +72,9 @@ class Roster:
 
     def readings(self) -> tuple[Reading, ...]:
         return tuple(
-            Reading(
-                node,
-                name,
-                spec,
-                presence.levels.get(name, "missing" if presence.status else "offline"),
-                presence.settled,
-            )
+            Reading(node, name, spec, _level(presence, name) if spec.enabled else "off", presence.settled)
             for node, presence in self.nodes.items()
             for name, spec in self.wiring[node].items()
-            if spec.enabled
         )
 
     def view(self) -> Json:
@@ -118,7 +111,7 @@ class Roster:
             inputs = {
                 name: resolved
                 | {
-                    "level": levels.get((node, name), "off"),
+                    "level": levels[node, name],
                     "fault": (status.faults or {}).get(name),
                     "wire": wire_of(self.wiring[node], name),
                 }
@@ -133,3 +126,7 @@ class Roster:
                 "inputs": inputs,
             }
         return {"nodes": nodes, "strangers": sorted(self._unknown_nodes)}
+
+
+def _level(presence: Presence, name: str) -> Level:
+    return presence.levels.get(name, "missing" if presence.status else "offline")

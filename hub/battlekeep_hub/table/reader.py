@@ -3,9 +3,12 @@
 from importlib import resources
 from typing import Any
 
+import msgspec
+
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice
+from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.table.inputs import read_node
 from battlekeep_hub.table.model import Inputs, Table
 from battlekeep_hub.table.syntax import parse
@@ -14,12 +17,14 @@ from battlekeep_hub.table.values import named_section, section, shown, whole_num
 BUILT_IN = "two-pis"
 BOARD_KEYS = ("spaces", "woods")
 DICE_KEYS = ("faces",)
+REFEREE_KEYS = Times.__struct_fields__
 
 _WHERE_KEYS_BELONG = {
     "name": "It belongs at the top of the file, above every [heading].",
     "spaces": "It belongs under the heading [board].",
     "woods": "It belongs under the heading [board].",
     "faces": "It belongs under the heading [dice].",
+    **dict.fromkeys(REFEREE_KEYS, "It belongs under the heading [referee]."),
     "inputs": "Inputs belong to a node, under a heading such as [nodes.castle.inputs].",
 }
 
@@ -37,7 +42,7 @@ def read_table(raw: bytes, source: str) -> Table:
 
 
 def resolve(document: dict[str, Any]) -> Table:
-    typed = section(document, "The file", ("name", "board", "dice", "nodes"), _WHERE_KEYS_BELONG.get)
+    typed = section(document, "The file", ("name", "board", "dice", "referee", "nodes"), _WHERE_KEYS_BELONG.get)
     board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _WHERE_KEYS_BELONG.get)
     return Table(
         name=_name(typed.get("name", "table")),
@@ -45,6 +50,7 @@ def resolve(document: dict[str, Any]) -> Table:
         dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _WHERE_KEYS_BELONG.get)),
         nodes=_nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"]),
         board_counted=bool(board),
+        referee=_referee(section(typed.get("referee", {}), "[referee]", REFEREE_KEYS, _WHERE_KEYS_BELONG.get)),
     )
 
 
@@ -77,6 +83,16 @@ def _dice(typed: dict[str, Any]) -> Dice:
         return Dice(tuple(whole_number(face, "A face in dice.faces", 0, MAX_FACE) for face in faces))
     except ValueError as error:
         raise BadInput(f"dice.faces: {error}") from None
+
+
+def _referee(typed: dict[str, Any]) -> Times:
+    if not typed:
+        return Times()
+    fields: Any = msgspec.inspect.type_info(Times)
+    limits = {field.name: (field.type.ge, field.type.le) for field in fields.fields}
+    return Times(
+        **{key: whole_number(value, f"referee.{key}, in milliseconds,", *limits[key]) for key, value in typed.items()}
+    )
 
 
 def _nodes(value: object) -> dict[str, Inputs]:

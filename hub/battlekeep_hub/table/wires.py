@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import asdict
+
 from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec
 from battlekeep_hub.games.playset.pieces import FIGURES
+from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.table.model import Inputs, Table
 from battlekeep_hub.table.pins import GROUNDS, SHARED_PINS, used_pins
 
@@ -58,6 +61,9 @@ def describe(table: Table) -> Iterator[str]:
     yield f"Name: {table.name}"
     yield f"Path: {table.board.spaces} spaces, Woods {first} to {last}{guess}"
     yield f"Dice: {', '.join(map(str, table.dice.faces))}"
+    usual = asdict(Times())
+    changed = [f"{key} = {ms} (usually {usual[key]})" for key, ms in asdict(table.referee).items() if ms != usual[key]]
+    yield f"Referee: {', '.join(changed) or 'the usual times'}"
     for node, inputs in table.nodes.items():
         yield f"\nNode {node}"
         rows = [

@@ -4,10 +4,12 @@ import codecs
 from pathlib import Path
 
 import pytest
+from msgspec.structs import asdict
 
 from battlekeep_common.protocol.messages import Config, decode, encode
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
+from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.table.reader import read_table, ready_table
 
 FORMAT_1 = (Path(__file__).parents[2] / "fixtures" / "table-format-1.toml").read_text()
@@ -42,6 +44,7 @@ def test_a_file_of_format_1_opens_whole():
         "name": "kitchen",
         "board": {"spaces": 19, "woods": [8, 12]},
         "dice": {"faces": [1, 2, 3, 4, 5, 6]},
+        "referee": asdict(Times()),
         "nodes": {
             "castle": {
                 "inputs": {
@@ -154,7 +157,20 @@ def test_any_wiring_that_is_accepted_fits_in_a_config_message():
     assert len(decode(encode({"digest": "5be0", "inputs": inputs, "watch": False}), Config).inputs) == 140
 
 
+@pytest.mark.parametrize("key", Times.__struct_fields__)
+def test_each_of_the_referees_times_can_be_set(key):
+    typed = key.upper().replace("_", "-")
+
+    assert read(f'[Referee]\n{typed} = "1234"').referee == Times(**{key: 1234})
+
+
 MISTAKES = [
+    ("[referee]\nsame_ball = 1500", 'Did you mean "same_ball_ms"?'),
+    ("[referee]\nsame_ball_ms = 1.5", "same_ball_ms, in milliseconds, cannot be 1.5. Give a whole number"),
+    ("[referee]\nbump_ms = -1", "Give a number from 0 to 3600000"),
+    ("[referee]\nbump_ms = 2s", "without its unit"),
+    ("[board]\nbump_ms = 1", "under the heading [referee]"),
+    ("referee = 1500", "[referee] must be a table"),
     (castle(switch("tower-1", 4), switch("gate", '"BOARD7"')),
      "castle.gate and castle.tower-1 both use GPIO4. Give one of them a free pin: 5, 6, 7."),
     (castle(switch("gate", 4), guard("eye", ", xshut_pin = 4")), "castle.eye and castle.gate both use GPIO4"),

@@ -1,0 +1,68 @@
+"""Brings a journal of format 1 up to format 2. A new journal takes the same path.
+
+Format 2 has new kinds of fact, and the tables below. No stored entry is rewritten, so a long history migrates quickly.
+"""
+
+import os
+import sqlite3
+import sys
+from pathlib import Path
+from typing import Literal
+
+from battlekeep_hub.journal.schema import FORMAT, NotSaved
+
+TABLES = {
+    # How a sensor's hit has ended, if that differs from its entry's text. `revised_by` is the entry that changed it.
+    "revisions": "entry INTEGER PRIMARY KEY, revised_by INTEGER NOT NULL, text TEXT NOT NULL",
+}
+
+
+class Upgrading(NotSaved):
+    """The installer may yet go back to a release that could not read what this one writes."""
+
+
+def migrate(db: sqlite3.Connection, path: Path) -> None:
+    """This is one transaction, so a power cut leaves a whole journal of either format."""
+    if _is_newest(db):
+        return
+    if _installer_holds(path.parent):
+        raise Upgrading("is waiting for an upgrade to finish")
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for name in TABLES:
+            db.execute(f"DROP TABLE IF EXISTS temp.{name}")
+        _add_tables(db, "main")
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def migrate_in_memory(db: sqlite3.Connection) -> None:
+    """Let this connection read an older journal as if it were migrated. The file is not changed."""
+    if not _is_newest(db):
+        db.execute("PRAGMA temp_store = MEMORY")
+        _add_tables(db, "temp")
+
+
+def _is_newest(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("PRAGMA user_version").fetchone()[0] >= FORMAT)
+
+
+def _add_tables(db: sqlite3.Connection, where: Literal["main", "temp"]) -> None:
+    for name, columns in TABLES.items():
+        db.execute(f"CREATE TABLE {where}.{name} ({columns})")
+
+
+def _installer_holds(data: Path) -> bool:
+    """systemd/install.sh locks the data folder for as long as it may go back. The lock ends if it is killed."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    try:
+        folder = os.open(data, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        finally:
+            os.close(folder)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
