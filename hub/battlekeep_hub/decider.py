@@ -28,6 +28,7 @@ from battlekeep_hub.games.contract import (
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
 from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, event_key, to_json
 from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.moment import Moment
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,8 @@ class Change(msgspec.Struct, frozen=True):
     game: CurrentGame | None
     begins_game: bool = False
     revisions: Sequence[Revision] = ()
+    moment: Moment | None = None
+    """The moment that it begins, if it is a player's action or passes the turn."""
 
 
 class Decider:
@@ -57,6 +60,7 @@ class Decider:
         self.timeline = Timeline(clock, journal)
         self.game = game if isinstance(game, CurrentGame) else None
         """None before the first game, and while a fault keeps the newest one closed."""
+        self._moment = Moment.load(journal.meta("moment"), self.game)
         self.fault_text: str | None = None
         """What the tablet says about a fault in a game's code, until a tap or a new game succeeds."""
         if isinstance(game, GameFault):
@@ -66,9 +70,14 @@ class Decider:
     def accept(self, change: Change) -> None:
         """Call this once the change is on disk."""
         self.game, self._last_entry_id = change.game, change.entry.id
+        self._moment = change.moment or self._moment
         self._must_tell_of_start = False
         if change.entry.source == "tap":
             self.fault_text = None
+
+    def view(self) -> msgspec.Raw | None:
+        """The state's `game`."""
+        return self._moment.added_to(self.game.view) if self.game else None
 
     def new_game(self, request: Json, table: Json, readings: tuple[Reading, ...]) -> Change | None:
         key = _tap_key(request)
@@ -77,6 +86,9 @@ class Decider:
         kind = request.get("kind")
         if kind not in KINDS:
             raise Malformed(f"Choose a kind of game: {', '.join(KINDS)}.", "unknown-kind")
+        if "game" in request and _game_id(request) != (self.game.row.id if self.game else None):
+            raise Refusal("other-game", "Somebody else has already started a new game.")
+        self._moment.check(request)
         with game_code(allow=Refusal):
             rules = game_of(kind)
             setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
@@ -88,27 +100,28 @@ class Decider:
         with suppress(GameFault):
             game, facts, _, _ = game.decide(levels)
         text = f"A new game of {rules.title}."
-        return Change(Entry(levels.id, key, levels.at, "tap", to_json({"kind": kind}), facts, text), game, True)
+        entry = Entry(levels.id, key, levels.at, "tap", to_json({"kind": kind}), facts, text)
+        return Change(entry, game, begins_game=True, moment=Moment.begin(request.get("id")))
 
     def tap(self, request: Json) -> Change | None:
         key = _tap_key(request)
         if key and self._journal.has(key):
             return None
-        game_id = request.get("game")
-        if game_id is not None and type(game_id) is not int:
-            raise Malformed("`game` must be a game's number.")
+        game_id = _game_id(request)
         if not isinstance(request.get("type"), str):
             raise Malformed('An action needs a `type`, such as "roll".')
         if self.game is None:
             raise Refusal("no-game", self.fault_text or "There is no game yet. Start a new game first.")
         if game_id not in (None, self.game.row.id):
             raise Refusal("other-game", "That was meant for another game.")
-        action = {name: value for name, value in request.items() if name not in ("id", "game")}
+        self._moment.check(request)
+        action = {name: value for name, value in request.items() if name not in ("id", "game", "seen")}
         try:
-            return _decide(self.game, Tap(*self._id_time_and_bits(), action), key, "tap", action)
+            change = _decide(self.game, Tap(*self._id_time_and_bits(), action), key, "tap", action)
         except GameFault:
             self.fault_text = "Battlekeep went wrong, so the last tap did not count. The score is as it was."
             raise
+        return msgspec.structs.replace(change, moment=Moment.begin(request.get("id")))
 
     def sensor_event(
         self, node: str, event: Event, spec: InputSpec | None, happened_by_clock_at: float | None, is_latest: bool
@@ -193,7 +206,18 @@ class Decider:
 
 def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, stored: Json) -> Change:
     after, facts, text, revisions = game.decide(given)
-    return Change(Entry(given.id, key, given.at, source, to_json(stored), facts, text), after, revisions=revisions)
+    # A press of the Roll or Miss button is a player's action, unless it did nothing.
+    pressed = isinstance(given, SensorEvent) and given.spec.button and facts
+    moment = Moment.begin() if pressed or after.whose_turn != game.whose_turn else None
+    entry = Entry(given.id, key, given.at, source, to_json(stored), facts, text)
+    return Change(entry, after, revisions=revisions, moment=moment)
+
+
+def _game_id(request: Json) -> int | None:
+    game_id = request.get("game")
+    if game_id is not None and type(game_id) is not int:
+        raise Malformed("`game` must be a game's number.")
+    return game_id
 
 
 def _tap_key(request: Json) -> str | None:

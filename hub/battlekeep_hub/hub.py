@@ -16,7 +16,7 @@ from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
-from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
+from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, to_json
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
@@ -179,16 +179,16 @@ class Hub:
     def _save(self, change: Change | None) -> bool:
         if change is None:
             return False
+        meta = {"moment": to_json(change.moment)} if change.moment else {}
         if change.begins_game and change.game:
-            self._journal.begin_game(change.game.row, change.entry, self._decider.game)
+            self._journal.begin_game(change.game.row, change.entry, self._decider.game, meta)
         else:
-            self._journal.append(change.entry, change.revisions)
+            self._journal.append(change.entry, change.revisions, meta)
         self._decider.accept(change)
         self._disk_works_again()
         return True
 
     def _show(self) -> None:
-        game = self._decider.game
         problems = [*self._problems.items(), *self._roster.problems()]
         if self._decider.fault_text:
             problems.append(("fault", self._decider.fault_text))
@@ -196,7 +196,7 @@ class Hub:
             problems.append(("no-broker", f"Sensors cannot be heard, so score by tap. {trouble}"))
         self.feed.publish(
             {
-                "game": game.view if game else None,
+                "game": self._decider.view(),
                 "nodes": self._roster.view(),
                 "problems": [{"code": code, "text": text} for code, text in problems],
             }

@@ -87,7 +87,7 @@ SPILLS = """() => {
 
 # Removes what the page would remove within a second, and ends its short animations.
 SKIP_AHEAD = """() => {
-  document.querySelectorAll(".tap-shield, .cc-burst").forEach((brief) => brief.remove());
+  document.querySelectorAll(".tap-shield, .tap-hold, .cc-burst").forEach((brief) => brief.remove());
   const short = document.getAnimations().filter(
     (a) => a.playState === "running" && a.effect.getComputedTiming().endTime <= 2000);
   short.forEach((a) => a.finish());
@@ -155,7 +155,7 @@ def touches(screen):
 
 
 def settle(screen):
-    """Skips to the end of short animations, and of the moment after a tap in which a second tap is ignored."""
+    """Skips to the end of short animations, and of the moments after a tap in which the page takes no other."""
     until(lambda: screen.evaluate(SKIP_AHEAD) == 0, what="the page to come to rest")
 
 

@@ -3,6 +3,20 @@
 from support.screens import expect
 from support.waiting import until
 
+# Lists the page's streams in `streams`. While `stalled` is true, they stay open and deliver nothing.
+STREAMS = """
+window.streams = [];
+window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    streams.push(this);
+    for (const type of ["message", "ping"]) {
+      this.addEventListener(type, (event) => window.stalled && event.stopImmediatePropagation());
+    }
+  }
+};
+"""
+
 
 def button(screen, name):
     return screen.get_by_role("button", name=name, exact=True)
@@ -20,6 +34,11 @@ def open_from_menu(screen, entry):
 def expect_in_step(screen, hub):
     """Waits until the screen has drawn the hub's latest change."""
     expect(undo(screen)).to_contain_text(hub.game()["undo"]["text"])
+
+
+def stall_stream(screen, stalled=True):
+    """For a screen that was opened with `script=STREAMS`."""
+    screen.evaluate("(stalled) => (window.stalled = stalled)", stalled)
 
 
 def set_hidden(screen, hidden):

@@ -48,7 +48,7 @@ class Input(msgspec.Struct, frozen=True):
 
 
 class Tap(Input, frozen=True):
-    """A player's action: the body of `POST /api/actions`, without its `id` and `game`."""
+    """A player's action: the body of `POST /api/actions`, without its `id`, `game` and `seen`."""
 
     action: Json
 
@@ -166,7 +166,10 @@ class Game(Protocol[State, Fact]):
         """When the hub should send a Tick. That tick's facts must move the deadline on."""
 
     def view(self, state: State) -> Json:
-        """The API's `game`, without `id` and `kind`: at least `phase`, `winner`, `undo`, `questions` and `calls`."""
+        """The API's `game`, without `id` and `kind`: at least `phase`, `winner`, `undo`, `questions` and `calls`.
+
+        If a sensor or a timer can pass the turn, say whose it is in `turn` or `player`: earlier taps then go stale.
+        """
 
     def summary(self, state: State) -> Summary: ...
 

@@ -42,6 +42,8 @@ class CurrentGame(msgspec.Struct, frozen=True):
     is_over: bool
     tick_at: int | None
     clock_is_running: bool
+    whose_turn: object
+    """The view's `turn` and `player`, which change when the turn passes."""
 
     @classmethod
     def load(cls, row: GameRow, facts: Sequence[str] = ()) -> Self:
@@ -65,7 +67,8 @@ class CurrentGame(msgspec.Struct, frozen=True):
         view = {"id": row.id, "kind": row.kind, **rules.view(state)}
         tick_at = None if (deadline := rules.deadline(state)) is None else int(deadline)
         encoded, clock_is_running = msgspec.Raw(msgspec.json.encode(view)), (view.get("clock") or {}).get("running")
-        return cls(row, rules, state, encoded, view["phase"] == "over", tick_at, bool(clock_is_running))
+        whose_turn = view.get("turn"), view.get("player")
+        return cls(row, rules, state, encoded, view["phase"] == "over", tick_at, bool(clock_is_running), whose_turn)
 
 
 def newest_row(db: sqlite3.Connection, path: Path) -> GameRow | None:

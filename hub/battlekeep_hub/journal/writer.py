@@ -1,7 +1,7 @@
 """The hub's one connection that writes. When a write returns, it is on the disk."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, cla
 # A larger journal would hold up the start. It is checked with each backup, on the backups' thread.
 CHECKED_AT_START_BYTES = 2 * 1024 * 1024
 APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
+SET_META = "INSERT OR REPLACE INTO meta VALUES (?, ?)"
 
 
 class Journal:
@@ -113,13 +114,17 @@ class Journal:
         with suppress(NotSaved), self._transaction():
             pass
 
-    def append(self, entry: Entry, revisions: Sequence[Revision] = ()) -> None:
+    def append(self, entry: Entry, revisions: Sequence[Revision] = (), meta: Mapping[str, str] = {}) -> None:
+        """`meta` is saved with the entry, or not at all."""
         with self._transaction() as db:
             for revision in revisions:
                 _revise(db, revision, entry.id)
             db.execute(APPEND, astuple(entry))
+            db.executemany(SET_META, meta.items())
 
-    def begin_game(self, row: GameRow, entry: Entry, previous: CurrentGame | None) -> None:
+    def begin_game(
+        self, row: GameRow, entry: Entry, previous: CurrentGame | None, meta: Mapping[str, str] = {}
+    ) -> None:
         """Also stores the summary of each earlier game that lacks one, if that game's code can work it out."""
         with self._transaction() as db:
             db.execute("CREATE INDEX IF NOT EXISTS games_without_summary ON games (id) WHERE summary IS NULL")
@@ -132,6 +137,7 @@ class Journal:
                     _store_summary(db, earlier, summary, is_newest=earlier.id == row.id - 1)
             db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
             db.execute(APPEND, astuple(entry))
+            db.executemany(SET_META, meta.items())
 
     def try_a_write(self) -> None:
         """Write more than any entry needs, to learn whether there is room again."""
@@ -151,7 +157,7 @@ class Journal:
             with self._db as db:
                 db.execute("BEGIN IMMEDIATE")
                 if self._unsaved_meta:
-                    db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", self._unsaved_meta.items())
+                    db.executemany(SET_META, self._unsaved_meta.items())
                 yield db
         except sqlite3.Error as error:
             # SQLite stays read-only on a file that it opened read-only, so the next write must open it afresh.

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from support.screens import expect
-from support.shell import button, expect_in_step, undo
+from support.screens import expect, settle
+from support.shell import STREAMS, button, expect_in_step, stall_stream, undo
 from support.waiting import until
 
 
@@ -13,7 +13,7 @@ def tablet(screens, hub):
     hub.red_to_fire()
     hub.act(type="miss")
     hub.act(type="miss")
-    return screens.open(hub)
+    return screens.open(hub, script=STREAMS)
 
 
 def sent_actions(screen):
@@ -56,6 +56,7 @@ def test_a_double_tap_acts_once_although_the_hub_answered_in_between(screens, hu
     expect_in_step(tablet, hub)
     hub.act(type="hit", figures=["blue-gate"])
     expect_in_step(tablet, hub)
+    settle(tablet)
     sent = sent_actions(tablet)
     box = undo(tablet).bounding_box()
     spot = box["x"] + box["width"] - 20, box["y"] + 20
@@ -88,6 +89,7 @@ def test_tapping_again_while_the_hub_is_slow_acts_once(tablet, hub):
 
 
 def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(tablet, hub):
+    stall_stream(tablet)
     assert tablet.evaluate("crypto.randomUUID") is None
     sent = sent_actions(tablet)
     lose_answers(tablet, hub, times=1)

@@ -3,22 +3,9 @@ import json
 
 from battlekeep_dashboard.stream import MAX_STREAMS
 from support.screens import expect
-from support.shell import expect_in_step, set_hidden, undo, wait_for
+from support.shell import STREAMS, expect_in_step, set_hidden, undo, wait_for
 from support.stream import Stream
 
-# Lists the page's streams in `streams`. While `stalled` is true, they stay open and deliver nothing.
-STREAMS = """
-window.streams = [];
-window.EventSource = class extends EventSource {
-  constructor(url) {
-    super(url);
-    streams.push(this);
-    for (const type of ["message", "ping"]) {
-      this.addEventListener(type, (event) => window.stalled && event.stopImmediatePropagation());
-    }
-  }
-};
-"""
 OPEN_STREAMS = "streams.filter((stream) => stream.readyState !== EventSource.CLOSED).length"
 
 

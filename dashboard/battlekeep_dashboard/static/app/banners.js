@@ -1,4 +1,4 @@
-import { h, redrawn } from "../lib/dom.js";
+import { fill, h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 
 /** Returns the function that shows the hub's problems. One that a player hides comes back if it happens again. */
@@ -32,5 +32,12 @@ export function problemsBanner(element) {
   return show;
 }
 
-export const lostBanner = (element) =>
-  redrawn(element, (lost) => lost && h("p", null, icon("warning"), "Lost the hub, so this score may be old. Trying again…"));
+/** Returns the function that shows or hides "Lost the hub". It pushes the page down, so that it covers no score. */
+export function lostBanner(element) {
+  return (lost) => {
+    if (lost === element.hasChildNodes()) return;
+    fill(element, lost && h("p", null, icon("no-wifi"), "Lost the hub, so this score may be old. Trying again…"));
+    // A view that fits itself to the page listens for this.
+    window.dispatchEvent(new Event("resize"));
+  };
+}

@@ -42,6 +42,9 @@ const EFFECTS = {
     tone({ length: 0.28, attack: 0.15, from: A5, to: 260, wave: "triangle", gain: 0.4 });
     noise({ length: 0.26, attack: 0.2, from: 500, to: 3000, filter: "bandpass", gain: 0.25 });
   },
+  no({ tone }) {
+    [0, 0.18].forEach((at, n) => tone({ at, length: 0.16 + n * 0.1, from: 247 - n * 62, wave: "triangle", gain: 0.6 }));
+  },
   win({ horn, noise, tone }) {
     [[0, 0.14, G4], [0.15, 0.14, C5], [0.3, 0.14, E5], [0.45, 0.36, G5], [0.82, 0.14, E5]].forEach((note) => horn(...note));
     [C5, E5, G5, C6].forEach((pitch) => horn(0.98, 1.3, pitch));

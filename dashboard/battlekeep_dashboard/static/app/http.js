@@ -3,7 +3,9 @@
 const TIMEOUT_MS = 4000;
 
 /** `status` is the hub's answer, or 0 if there was none. */
-const failure = (status, message) => Object.assign(new Error(message), { status });
+const failure = (status, message, code) => Object.assign(new Error(message), { status, code });
+
+export const noAnswer = () => failure(0, "The hub did not answer. Check the Wi-Fi, then try again.");
 
 export function request(method, path, body) {
   return new Promise((resolve, reject) => {
@@ -14,10 +16,12 @@ export function request(method, path, body) {
     xhr.onload = () => {
       const answer = xhr.response;
       if (xhr.status === 200 && answer) resolve(answer);
-      else if (answer && answer.error) reject(failure(xhr.status, answer.error.message));
+      else if (answer && answer.error) reject(failure(xhr.status, answer.error.message, answer.error.code));
+      // A proxy says this when it has had no answer itself.
+      else if (xhr.status === 502 || xhr.status === 504) reject(noAnswer());
       else reject(failure(xhr.status === 200 ? 0 : xhr.status, "The hub's answer made no sense. Try again."));
     };
-    xhr.onerror = xhr.ontimeout = xhr.onabort = () => reject(failure(0, "The hub did not answer. Check the Wi-Fi, then try again."));
+    xhr.onerror = xhr.ontimeout = xhr.onabort = () => reject(noAnswer());
     if (body !== undefined) xhr.setRequestHeader("Content-Type", "application/json");
     xhr.send(body === undefined ? null : JSON.stringify(body));
   });

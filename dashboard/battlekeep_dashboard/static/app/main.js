@@ -10,8 +10,8 @@ import { get, request } from "./http.js";
 import { sheet, toast } from "./overlays.js";
 import { pref } from "./prefs.js";
 import { route, router } from "./router.js";
-import { sender } from "./sender.js";
 import { speaker } from "./sound.js";
+import { taps } from "./taps.js";
 
 const SESSION_RETRY_MS = 1000;
 
@@ -27,9 +27,9 @@ function start() {
     toast,
     sheet,
     pref,
-    act: (action) => submit("/api/actions", { game: state.game.id, ...action }),
+    act: (action) => tapping.act(action),
     async newGame(setup) {
-      const begun = await submit("/api/games", setup);
+      const begun = await tapping.newGame(setup);
       if (begun) shell.go("play");
       return begun;
     },
@@ -52,7 +52,7 @@ function start() {
   const sound = speaker(shell);
   const pages = router(shell);
   const followCalls = announcer(sound);
-  const send = sender(post, () => JSON.stringify(state.game));
+  const tapping = taps(shell, { onState: (answer) => deliverState(answer), sayNo: sound.sayNo });
   const showProblems = problemsBanner(byId("problems"));
   const showLost = lostBanner(byId("lost"));
   const showBar = bar(byId("bar"), shell, () => {
@@ -91,22 +91,10 @@ function start() {
     }
   }
 
-  async function submit(path, body) {
-    shieldTap();
-    let answer;
-    try {
-      answer = await send(path, body);
-    } catch (error) {
-      toast(error.message);
-      return false;
-    }
-    if (answer) deliverState(answer);
-    return Boolean(answer);
-  }
-
   const deliverState = connect({
     onState(next, afterGap) {
       state = next;
+      tapping.follow(state.game);
       followCalls(state.game, afterGap);
       render();
     },

@@ -4,13 +4,15 @@ import { icon } from "../lib/icons.js";
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 
-let toastTimer;
 let open = null;
 
-export function toast(text) {
-  const toasts = fill(document.getElementById("toasts"), h("p", { class: "toast" }, text));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(toasts), 3000 + 50 * text.length);
+/** Shows a message for a few seconds, in place of any other. Returns a function that hides it sooner. */
+export function toast(text, picture) {
+  const element = h("p", { class: "toast" }, picture && icon(picture), h("span", null, text));
+  const hide = () => element.remove();
+  fill(document.getElementById("toasts"), element);
+  setTimeout(hide, 3000 + 50 * text.length);
+  return hide;
 }
 
 export function closeSheet() {

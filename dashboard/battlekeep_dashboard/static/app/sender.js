@@ -1,56 +1,115 @@
-// Sends the players' taps, in order, each to take effect once.
+// Sends the players' taps in order. Each takes effect once, on the game as the player saw it, or not at all.
+//
+// A tap carries the `seen` of the game that was on the screen, and the hub refuses it if anybody has acted since.
+// This tablet's own earlier taps must not count as that, so `seen` is first moved past them.
+
+import { noAnswer } from "./http.js";
+
+export const ACTIONS = "/api/actions";
+export const GAMES = "/api/games";
 
 const TRIES = 3;
 const RETRY_MS = 400;
+// A tap is not sent once it is this old, as after the tablet has slept: the players have moved on.
+const TOO_OLD_MS = 10000;
+const TAPS_REMEMBERED = 50;
 
 // crypto.randomUUID needs https.
 const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(36)).join("-");
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/**
- * Returns `send(path, body)`, which resolves to the hub's answer, or to null for a repeat of what is still
- * on its way. `gameSnapshot()` is text that changes whenever the game does.
- */
-export function sender(post, gameSnapshot) {
-  const waiting = new Set();
+/** Whether a tap is the player trying an earlier one again. */
+function triesAgain(tap, earlier) {
+  if (!earlier || earlier.key !== tap.key) return false;
+  // An earlier New game may itself have begun the game that is now on the screen.
+  return earlier.seen === tap.seen || (tap.path === GAMES && !tap.gameWasOver);
+}
+
+/** `onLateArrival(path)` is called if a tap that was given up for lost turns out to have reached the hub. */
+export function sender(post, onLateArrival) {
   let queue = Promise.resolve();
+  // The latest taps, oldest first.
+  let taps = [];
+  // The last tap that got no answer, until another gets one. The hub may or may not have taken it.
   let unanswered = null;
 
-  async function deliver(path, body) {
-    for (let tries = 1; ; tries += 1) {
-      try {
-        return await post(path, body);
-      } catch (error) {
-        if (error.status !== 0 || tries === TRIES) throw error;
-        await pause(RETRY_MS);
-      }
+  /** Follows `seen` through this tablet's own taps. It stops where another tablet's came between. */
+  const pastOwnTaps = (seen) => taps.reduce((now, tap) => (tap.ledTo && tap.sentSeen === now ? tap.ledTo : now), seen);
+
+  /** Notes a state's game. Returns true if its latest action was a tap on this tablet. */
+  function recognise(game) {
+    const own = taps.filter((tap) => game && tap.id === game.last_tap);
+    for (const tap of own) {
+      tap.ledTo = game.seen;
+      tap.onArrival();
     }
+    if (own.includes(unanswered)) {
+      const { path } = unanswered;
+      unanswered = null;
+      onLateArrival(path);
+    }
+    return own.length > 0;
   }
 
-  return function send(path, body) {
-    const key = path + JSON.stringify(body);
-    if (waiting.has(key)) return Promise.resolve(null);
-    waiting.add(key);
-    const snapshot = gameSnapshot();
-    const before = unanswered;
-    // The hub may have taken a tap whose answer was lost. So a repeat of it, with the game unchanged, keeps its id.
-    const id = before && before.key === key && before.snapshot === snapshot ? before.id : newId();
-    const sent = queue.then(async () => {
+  async function deliver(tap) {
+    tap.sentSeen = pastOwnTaps(tap.seen);
+    const body = { ...tap.body, game: tap.gameId, seen: tap.sentSeen, id: tap.id };
+    // The stream may show that the tap has arrived, even though its answer is late or lost.
+    const shown = new Promise((resolve) => (tap.onArrival = () => resolve(null)));
+    for (let tries = 1; tries <= TRIES && Date.now() - tap.madeAt < TOO_OLD_MS; tries += 1) {
       try {
-        // Drop taps that queued behind an unanswered one: they would arrive late, and out of turn.
-        if (unanswered && unanswered !== before) throw unanswered.error;
-        const answer = await deliver(path, { ...body, id });
+        return await Promise.race([shown, post(tap.path, body)]);
+      } catch (error) {
+        if (error.status !== 0) throw error;
+      }
+      if (tries < TRIES) await Promise.race([shown, pause(RETRY_MS)]);
+      if (tap.ledTo) return null;
+    }
+    throw noAnswer();
+  }
+
+  /**
+   * Queues a tap that was made while the screen showed `game`. Resolves to the hub's answer, or to null if the stream
+   * was quicker. Returns null, and no promise, for a repeat of the tap that is still on its way.
+   */
+  function send(path, body, game) {
+    const tap = {
+      path,
+      body,
+      key: path + JSON.stringify(body),
+      gameId: game ? game.id : null,
+      gameWasOver: Boolean(game) && game.phase === "over",
+      seen: game ? game.seen : undefined,
+      madeAt: Date.now(),
+      waiting: true,
+      onArrival() {},
+    };
+    const previous = taps[taps.length - 1];
+    if (triesAgain(tap, previous) && previous.waiting) return null;
+    const unansweredBefore = unanswered;
+    tap.id = triesAgain(tap, unanswered) ? unanswered.id : newId();
+    taps = [...taps, tap].slice(-TAPS_REMEMBERED);
+
+    async function inTurn() {
+      // A tap that queued behind an unanswered one would arrive out of order.
+      if (unanswered && unanswered !== unansweredBefore) throw noAnswer();
+      try {
+        const answer = await deliver(tap);
         unanswered = null;
+        if (answer) recognise(answer.game);
         return answer;
       } catch (error) {
-        if (error.status === 0 && (!unanswered || unanswered === before)) unanswered = { key, snapshot, id, error };
+        if (error.status === 0) unanswered = tap;
         throw error;
-      } finally {
-        waiting.delete(key);
       }
-    });
-    queue = sent.catch(() => {});
+    }
+
+    const sent = queue.then(inTurn);
+    const done = () => (tap.waiting = false);
+    queue = sent.then(done, done);
     return sent;
-  };
+  }
+
+  return { send, recognise };
 }

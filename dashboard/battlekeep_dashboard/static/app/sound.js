@@ -8,6 +8,7 @@ const Context = window.AudioContext || window.webkitAudioContext;
 // eslint-disable-next-line no-restricted-properties -- used only where it exists
 const { audioSession } = navigator;
 const TEST_CALL = "test";
+const REFUSAL = "refusal";
 const RESUME_MS = 1000;
 
 export function speaker(shell) {
@@ -88,7 +89,7 @@ export function speaker(shell) {
   return {
     muted,
     setMuted,
-    keepOnly: (keys) => keepOnly([...keys, TEST_CALL]),
+    keepOnly: (keys) => keepOnly([...keys, TEST_CALL, REFUSAL]),
     play(sound) {
       if (running() && !muted()) playEffect(sound, output);
     },
@@ -96,6 +97,11 @@ export function speaker(shell) {
       if (text) document.getElementById("said").textContent = text;
       playCallEffect(key, sound);
       if (text && tapped && !muted()) voice.say(key, text);
+    },
+    /** Says why a tap did not count. Several refusals in a row are spoken once. */
+    sayNo(text) {
+      playCallEffect(REFUSAL, "no");
+      if (tapped && !muted() && !voice.isSaying(REFUSAL)) voice.say(REFUSAL, text);
     },
     /** Plays a boom and speaks. Returns advice for someone who heard nothing. */
     test() {

@@ -67,6 +67,8 @@ export function say(key, text) {
   speakNext();
 }
 
+export const isSaying = (key) => [speaking, ...waiting].some((call) => call && call.key === key && Date.now() - call.queuedAt < STALE_MS);
+
 /** Drops every call whose key is not listed, even in mid-sentence. */
 export function keepOnly(keys) {
   waiting = waiting.filter((call) => keys.includes(call.key));

@@ -1,0 +1,73 @@
+// A tap from the finger to the hub's answer, and what the player sees and hears of it.
+
+import { shieldTap } from "../lib/double-tap.js";
+import { controlsHold } from "./hold.js";
+import { get } from "./http.js";
+import { toast } from "./overlays.js";
+import { route } from "./router.js";
+import { ACTIONS, GAMES, sender } from "./sender.js";
+import { tapMark } from "./tap-marks.js";
+
+const JUST_CHANGED = "Somebody else has just tapped. Look again!";
+const STILL_WAITING = "Wait! Your first tap is on its way.";
+
+/** `onState(state)` is given each state that comes in an answer. `sayNo(text)` makes a refusal heard. */
+export function taps(shell, { onState, sayNo }) {
+  // The game on the screen. Undefined until the first state.
+  let game;
+  let hideRefusal = () => {};
+
+  const hold = controlsHold(() => refuse(tapMark(), JUST_CHANGED));
+  const { send, recognise } = sender(shell.post, (path) => {
+    hideRefusal();
+    if (path === GAMES && route().name === "new") shell.go("play");
+  });
+
+  function refuse(mark, text, picture = "stop") {
+    mark.refused(picture);
+    hideRefusal = toast(text, picture);
+    sayNo(text);
+  }
+
+  /** Resolves to whether the tap counted. */
+  async function submit(path, body) {
+    shieldTap();
+    const mark = tapMark();
+    // A key press or the end of a drag gets past the hold's style.
+    if (hold.holdsGame()) {
+      refuse(mark, JUST_CHANGED);
+      return false;
+    }
+    const sent = send(path, body, game);
+    if (!sent) {
+      refuse(mark, STILL_WAITING, "hourglass");
+      return false;
+    }
+    mark.waiting();
+    let answer;
+    try {
+      answer = await sent;
+    } catch (error) {
+      refuse(mark, error.message, error.status === 0 ? "no-wifi" : "stop");
+      // This screen is behind, so its stream may have stalled.
+      if (error.code === "stale" || error.code === "other-game") get("/api/state").then(onState, () => {});
+      return false;
+    }
+    mark.clear();
+    hideRefusal();
+    if (answer) onState(answer);
+    return true;
+  }
+
+  return {
+    act: (action) => submit(ACTIONS, action),
+    newGame: (setup) => submit(GAMES, setup),
+    /** Call it with each state's game, before that is drawn. */
+    follow(next) {
+      const isOwn = recognise(next);
+      const movedOn = game !== undefined && next && (!game || next.seen !== game.seen);
+      if (movedOn && !isOwn && shell.paired) hold.begin(route().name === "play");
+      game = next;
+    },
+  };
+}
