@@ -1,5 +1,7 @@
 """The game as the history shows it."""
 
+from itertools import accumulate
+
 from battlekeep_hub.games.castle_combat.model.state import State, Turn
 from battlekeep_hub.games.contract import Result, Summary
 from battlekeep_hub.games.playset.pieces import ARMIES, Army
@@ -11,7 +13,7 @@ def summary(state: State) -> Summary:
         turns.append(turn)
         turn = turn.before
     counted = state.score.counting_misses and _counted_throughout(turns)
-    winner = state.score.win.army if state.score.win else None
+    winner = state.score.ending.winner if state.score.ending else None
     players = [
         Result(
             army,
@@ -40,6 +42,10 @@ def _counted_throughout(newest_first: list[Turn]) -> bool:
 
 def _strength(state: State, army: Army) -> list[int]:
     figures, fallen = state.armies[army], state.score.fallen
+    if state.options.free_fire:
+        # With no turns to count by, there is a step for each casualty.
+        in_order = sorted(fallen, key=lambda figure: fallen[figure].at)
+        return list(accumulate((-(figure in figures) for figure in in_order), initial=len(figures)))
     strength, left = [len(figures)], len(figures)
     for turn in sorted(fallen[figure].turn for figure in figures if figure in fallen):
         strength += [left] * (turn - len(strength))

@@ -1,11 +1,11 @@
 """The game as the tablet sees it. The tablet holds no rule, so `can` says which actions are possible."""
 
-from battlekeep_hub.games.castle_combat.evidence import put_backs, questions, shots
-from battlekeep_hub.games.castle_combat.model.facts import WIN_TIMER, Question
+from battlekeep_hub.games.castle_combat.evidence import free_fire, put_backs, questions, shots
+from battlekeep_hub.games.castle_combat.model.facts import WIN_TIMER, Question, Rolled
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.rulebook import rules
+from battlekeep_hub.games.castle_combat.rulebook import endings, rules
 from battlekeep_hub.games.contract import Json, call_json
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Army
+from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, WALKERS, Army
 from battlekeep_hub.games.sensors.known import checklist, without_a_working_sensor
 
 _WALKERS = frozenset(WALKERS)
@@ -14,17 +14,21 @@ _WALKERS = frozenset(WALKERS)
 def view(state: State) -> Json:
     score, turn, phase = state.score, state.score.turn, state.phase
     taken, settled = rules.occupied(state), _is_settled(state)
-    roll = turn.roll if turn else None
+    roll, limit_ms = turn.roll if turn else None, state.options.limit_ms
     return {
         "phase": phase,
         "turn": turn.army if turn else None,
         "turn_number": state.turn_number,
         "points": turn.points if turn else 0,
-        "roll": roll and {"dice": list(roll.dice) or None, "total": roll.points if roll.known else None},
+        "roll": roll and _last_roll(roll),
         "counting": score.counting_misses and (not roll or roll.known),
         "moving": bool(turn and turn.steps),
-        "winner": score.win.army if score.win else None,
+        "winner": score.ending.winner if score.ending else None,
         "settled": settled,
+        "ended_by": score.ending.why if score.ending else None,
+        "clock": None if limit_ms is None else state.clock.as_json(limit_ms),
+        "time_up": state.time_up is not None,
+        "sitting_out": list(free_fire.sitting_out(state)),
         "players": dict(state.players),
         "options": state.options.as_json(),
         "armies": {
@@ -45,11 +49,11 @@ def view(state: State) -> Json:
 
 
 def _is_settled(state: State) -> bool:
-    win = state.score.win
-    if not win:
+    ending = state.score.ending
+    if not ending:
         return True
     in_doubt = state.asked_about | {verdict.hit.figures[0] for verdict in put_backs.verdicts(state)}
-    return WIN_TIMER not in state.timers and all(ARMY_OF[figure] == win.army for figure in in_doubt)
+    return WIN_TIMER not in state.timers and not any(map(ending.rests_on, in_doubt))
 
 
 def _figures(state: State) -> Json:
@@ -80,6 +84,14 @@ def _last_casualty(state: State) -> Json | None:
     return {"id": casualty.id, "figures": figures, "refund": refund}
 
 
+def _last_roll(roll: Rolled) -> Json:
+    return {
+        "dice": list(roll.dice) or None,
+        "total": roll.points - roll.bonus if roll.known else None,
+        "bonus": roll.bonus,
+    }
+
+
 def _roll(state: State, army: Army) -> Json:
     return {"army": army, "totals": list(rules.totals(state, army))}
 
@@ -102,8 +114,9 @@ def _question(state: State, question: Question) -> Json:
 
 def _calls(state: State, settled: bool) -> list[Json]:
     calls = [call_json(call.id, call.sound, call.text, late=call.late) for call in state.calls]
-    if win := state.score.win:
-        calls.append(call_json(win.id, "win", f"{state.players[win.army]} wins!", hold=not settled))
+    if ending := state.score.ending:
+        text = f"{state.players[ending.winner]} wins!" if ending.winner else "It's a draw! Well fought, both of you!"
+        calls.append(call_json(ending.id, "win", text, hold=not settled))
     return calls
 
 
@@ -119,13 +132,18 @@ def _sensor_notes(state: State) -> Json:
     }
 
 
+def _objection(objection: rules.Objection | None) -> Json | None:
+    return {"code": objection[0], "text": objection[1]} if objection else None
+
+
 def _can(state: State, taken: dict[int, str]) -> Json:
     phase, turn = state.phase, state.score.turn
     standing = {army: state.standing(state.armies[army]) for army in ARMIES}
-    objection = rules.why_not_fire(state, shots.awaits_tap(state))
-    fire = not objection
+    objection, takes_turns = shots.why_not_tap_a_hit(state), not state.options.free_fire
+    cannot_start = free_fire.why_not_start(state) if phase == "setup" else None
+    next_army = rules.next_army(state)
     correct = phase in ("playing", "paused")
-    step = {}
+    everybody, step = [*standing["red"], *standing["blue"]], {}
     if turn and not rules.why_not_spend(state):
         for figure in standing[turn.army]:
             if figure in _WALKERS:
@@ -133,19 +151,24 @@ def _can(state: State, taken: dict[int, str]) -> Json:
                 if ways:
                     step[figure] = ways
     return {
-        "start": phase == "setup",
+        "start": phase == "setup" and not cannot_start,
+        "why_not_start": _objection(cannot_start),
+        "finish": correct,
         "pause": phase == "playing",
         "resume": phase == "paused",
-        "miss": fire,
-        "why_not_fire": objection and {"code": objection[0], "text": objection[1]},
-        "roll": _roll(state, rules.next_army(state)) if phase == "playing" else None,
+        "miss": takes_turns and not objection,
+        "why_not_fire": _objection(objection),
+        "roll": _roll(state, next_army) if phase == "playing" and takes_turns else None,
+        "roll_ends_game": phase == "playing" and endings.ends_at_next_roll(state, next_army),
         "again": _roll(state, turn.army) if turn and phase == "playing" else None,
-        "hit": list(standing[ENEMY[turn.army]]) if turn and fire else [],
-        "remove": [*standing["red"], *standing["blue"]] if correct else [],
+        "hit": [] if objection else list(standing[ENEMY[turn.army]]) if turn else everybody,
+        "remove": everybody if correct else [],
         "restore": list(state.score.fallen),
         "step": step,
         "place": {
-            army: [space for space in rules.reach(state.options.board, army) if space not in taken] if correct else []
+            army: [space for space in rules.reach(state.options.board, army) if space not in taken]
+            if correct and takes_turns
+            else []
             for army in ARMIES
         },
     }

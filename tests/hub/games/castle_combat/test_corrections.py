@@ -93,7 +93,7 @@ def test_any_casualty_can_be_restored_without_undoing_what_followed(firing):
     firing.tap("restore", figure="blue-gate")
 
     assert (firing.down, firing.points) == ({"blue-tower-1"}, 3)
-    assert "Blue's gate soldier is down!" not in firing.spoken
+    assert not any("gate soldier" in words for words in firing.spoken)
 
 
 def test_not_a_shot_restores_the_whole_ball_and_refunds_its_point(firing):

@@ -33,12 +33,19 @@ SCORE = (
     "last_casualty",
     "spared",
 )
+WAYS_TO_PLAY = [
+    {},
+    {"general_is_dead": True},
+    {"general_is_dead": True, "goal": 3, "bonus": {"blue": 2}, "minutes": 2},
+    {"free_fire": True},
+    {"free_fire": True, "goal": "general"},
+]
 
 
 def offers(view):
     """Every action worth trying, with whether the view says that it is possible."""
     can = view["can"]
-    for name in ("start", "pause", "resume", "miss"):
+    for name in ("start", "pause", "resume", "miss", "finish"):
         yield {"type": name}, can[name]
     yield {"type": "undo"}, view["undo"] is not None
     for army in ARMIES:
@@ -75,7 +82,10 @@ def make_a_move(table, rng):
     match rng.choice(["tap"] * 5 + ["event"] * 6 + ["wait", "wait", "survey", "silence", "bypass"]):
         case "tap":
             possible = [action for action, offered in offers(view) if offered]
-            kind = rng.choice(sorted({action["type"] for action in possible}))
+            if not possible:  # Free fire may be waiting for a sensor to be set.
+                return
+            kinds = {action["type"] for action in possible}
+            kind = rng.choice(sorted(kinds - {"finish"} if rng.random() < 0.8 else kinds))
             action = rng.choice([action for action in possible if action["type"] == kind])
             table.tap(**action)
         case "event":
@@ -102,7 +112,9 @@ def check_the_view(view):
     assert len(spaces) == len(set(spaces))
     assert len(asked) == len(set(asked))
     assert len({question["id"] for question in view["questions"]}) == len(view["questions"])
-    assert (view["phase"] == "over") == (view["winner"] is not None) == (len(alive) < 2)
+    assert (view["phase"] == "over") == (view["ended_by"] is not None)
+    if view["options"]["goal"] == "army" and view["ended_by"] in (None, "goal"):
+        assert (view["phase"] == "over") == (view["winner"] is not None) == (len(alive) < 2)
     assert msgspec.json.decode(msgspec.json.encode(view)) == view
 
 
@@ -134,17 +146,17 @@ class CheckedTable(Table):
             assert {key: view[key] for key in SCORE} == self.undone_to.pop()
         elif view["undo"] != before["undo"]:
             self.undone_to.append({key: before[key] for key in SCORE})
-        else:
+        elif action["type"] != "start" or not view["sitting_out"]:
             assert all(view[key] == before[key] for key in SCORE), "the score changed with no way to undo it"
         return decision
 
 
 @settings(max_examples=60, deadline=None)
-@given(st.randoms(use_true_random=True), st.booleans())
-def test_a_random_game_keeps_every_promise(rng, general_is_dead):
+@given(st.randoms(use_true_random=True), st.sampled_from(WAYS_TO_PLAY))
+def test_a_random_game_keeps_every_promise(rng, options):
     table = CheckedTable()
     table.wiring |= ODD_WIRING
-    table.new_game(left_out=[f for f in FIGURES if f not in FEW], board=BOARD, general_is_dead=general_is_dead)
+    table.new_game(left_out=[f for f in FIGURES if f not in FEW], board=BOARD, **options)
     for move in range(150):
         make_a_move(table, rng)
         if move % 5 == 0:
@@ -153,9 +165,10 @@ def test_a_random_game_keeps_every_promise(rng, general_is_dead):
 
     assert table.folded() == table.state
     for army, strength in table.summary.strength.items():
-        assert len(strength) == table.summary.turns + 1
-        if table.summary.turns:
-            assert strength[-1] == sum(ARMY_OF[figure] == army for figure in {*FEW} - table.down)
+        steps = len(table.down) if options.get("free_fire") else table.summary.turns
+        assert len(strength) == steps + 1
+        if steps:
+            assert strength[-1] == sum(ARMY_OF[figure] == army for figure in {*table.view["figures"]} - table.down)
 
 
 happenings = st.dictionaries(
@@ -231,7 +244,13 @@ def test_any_json_is_accepted_or_refused_with_a_sentence(action):
     check_the_view(table.view)
 
 
-@given(anything, anything | st.dictionaries(st.sampled_from(["left_out", "dice", "board"]), anything))
+@given(
+    anything,
+    anything
+    | st.dictionaries(
+        st.sampled_from(["left_out", "dice", "board", "goal", "minutes", "bonus", "free_fire"]), anything
+    ),
+)
 def test_any_json_begins_a_game_or_is_malformed(players, options):
     for request in ((players, None), (None, options)):
         with contextlib.suppress(Malformed):

@@ -119,6 +119,17 @@ def test_an_action_of_the_wrong_shape_is_malformed(firing, action):
         (None, {"left_out": all_but("red")}, "Red needs at least one figure"),
         (None, {"dice": []}, "A die needs"),
         (None, {"board": {"spaces": 9}}, "The Woods"),
+        (None, {"goal": "castle"}, "goal"),
+        (None, {"goal": True}, "goal"),
+        (None, {"goal": 0}, "at least 1"),
+        (None, {"goal": 3, "left_out": all_but("blue", "blue-gate")}, "Blue has only 1"),
+        (None, {"goal": "general", "left_out": ["red-general"]}, "Red's is left out"),
+        (None, {"minutes": 0}, "more than 0"),
+        (None, {"minutes": float("nan")}, "more than 0"),
+        (None, {"bonus": {"green": 1}}, "green"),
+        (None, {"bonus": {"red": -1}}, "from 0 to 20"),
+        (None, {"free_fire": True, "bonus": {"red": 1}}, "no bonus"),
+        (None, {"free_fire": True, "general_is_dead": True}, "no dice"),
     ],
 )
 def test_a_bad_new_game_is_malformed_and_says_why(players, options, named):
@@ -129,11 +140,13 @@ def test_a_bad_new_game_is_malformed_and_says_why(players, options, named):
 def test_a_new_game_takes_its_defaults_from_the_table_file_and_can_be_asked_for_again():
     table_file = {"board": {"spaces": 19, "woods": [8, 12]}, "dice": {"faces": [1, 2]}}
 
+    printed_rules = {"free_fire": False, "goal": "army", "minutes": None, "bonus": {}}
+
     setup = GAME.setup({"red": " Ada "}, None, table_file)
 
     assert setup == {
         "players": {"red": "Ada", "blue": "Blue"},
-        "options": {"general_is_dead": False, "left_out": [], **table_file},
+        "options": {"general_is_dead": False, "left_out": [], **table_file, **printed_rules},
         "referee": msgspec.to_builtins(Times()),
     }
     assert GAME.setup(setup["players"], setup["options"], TABLE_FILE) == setup

@@ -34,7 +34,7 @@ def test_an_army_rolls_again_only_when_it_says_that_the_other_turn_was_never_ent
 
 def test_battle_points_are_the_sum_of_two_dice(firing):
     assert firing.points == 5
-    assert firing.view["roll"] == {"dice": [2, 3], "total": 5}
+    assert firing.view["roll"] == {"dice": [2, 3], "total": 5, "bonus": 0}
 
 
 @pytest.mark.parametrize(("shots", "steps"), [(5, 0), (3, 2), (2, 3), (0, 5)])

@@ -10,7 +10,10 @@ def test_a_hit_on_the_army_under_fire_is_a_casualty_and_costs_a_point(firing):
 
     assert (firing.down, firing.points, firing.asked) == ({"blue-general"}, 4, [])
     assert firing.ruling == "Blue's General is down. It cost Red 1 point."
-    assert (firing.spoken[-1], firing.view["calls"][-1]["sound"]) == ("Blue's General is down!", "general")
+    assert (firing.spoken[-1], firing.view["calls"][-1]["sound"]) == (
+        "Blue's General is down! What a shot, Red!",
+        "general",
+    )
 
 
 def test_more_who_fall_within_a_second_and_a_half_of_the_first_are_the_same_ball(firing):

@@ -59,6 +59,8 @@ def turn_that_fired(state: State, hit: Hit) -> int:
 def bump_around(state: State, at: int) -> Bump:
     """The bump that was going on at that time. It has no hits if there was none."""
     times = state.times
+    if state.options.free_fire:
+        return Bump([], [])
     near = [
         hit
         for sensor in state.sensors.values()
@@ -104,6 +106,8 @@ def _bumped(hits: list[Hit], bump_ms: int) -> list[Hit]:
 def doubt_about(state: State, sensor: Sensor, hit: Hit) -> Doubt | None:
     """The first reason to ask about a hit. Only what happened before it counts, whenever the news of that arrived."""
     turn = state.turn(hit.turn)
+    if state.options.free_fire:
+        return None  # There is nobody to ask. Whoever falls is down, until he is put back.
     if hand_near(state.sensors, hit.army, hit.at, state.times.after_a_hand_ms, sensor.node):
         return Doubt("hand", "A hand was near.")
     if sensor.may_be_slipping(hit.at, state.times.slipping_ms):

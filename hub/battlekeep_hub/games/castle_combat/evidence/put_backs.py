@@ -16,6 +16,8 @@ class Verdict(NamedTuple):
     action: Literal["spare", "ask", "stop-asking"]
     hit: Hit
     set_at: int
+    due_at: int
+    """When he will have stayed put back for long enough."""
     reason: str = ""
 
 
@@ -26,12 +28,27 @@ def verdicts(state: State) -> list[Verdict]:
         set_at = _put_back_at(state, hit, asked)
         if set_at is None:
             if asked == "put-back" and hit.at > state.player_ruled_at.get(hit.figures[0], -1):
-                found.append(Verdict("stop-asking", hit, hit.at))
+                found.append(Verdict("stop-asking", hit, hit.at, hit.at))
+        elif state.options.free_fire:
+            found += _free_fire_verdict(state, hit, set_at)
         elif (reason := _reason_to_spare(state, hit, set_at, asked)) is not None:
-            found.append(Verdict("spare", hit, set_at, reason))
+            found.append(Verdict("spare", hit, set_at, set_at + state.times.stays_set_ms, reason))
         elif not asked:
-            found.append(Verdict("ask", hit, set_at))
+            found.append(Verdict("ask", hit, set_at, set_at + state.times.stays_set_ms))
     return found
+
+
+def _free_fire_verdict(state: State, hit: Hit, set_at: int) -> list[Verdict]:
+    """There is nobody to ask, so a figure who is put straight back stands again."""
+    times = state.times
+    if set_at - hit.at > times.put_back_ms or may_have_been_carried_off(state.sensors, hit, set_at):
+        return []
+    if not _would_undo_a_fanfare(state, hit, set_at):
+        return [Verdict("spare", hit, set_at, set_at + times.stays_set_ms)]
+    if set_at - hit.at > times.back_after_a_win_ms:
+        return []
+    # Wait twice as long, in case other targets are set too, which would show that the players are tidying up.
+    return [Verdict("spare", hit, set_at, set_at + 2 * times.stays_set_ms)]
 
 
 def _open_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
@@ -63,17 +80,20 @@ def _put_back_at(state: State, hit: Hit, asked: QuestionKind | None) -> int | No
     if is_slow and (set_at - hit.at > times.slow_put_back_ms or not sign_of_accident(state.sensors, hit, times)):
         return None
     tidying = (
-        asked in (None, "put-back") and state.score.win and set_at > state.score.win.at and _is_tidying(state, hit)
+        asked in (None, "put-back")
+        and state.score.ending
+        and set_at > state.score.ending.at
+        and _is_tidying(state, hit)
     )
     return None if tidying else set_at
 
 
 def _is_tidying(state: State, hit: Hit) -> bool:
     """Whether the target of some other shot has also been set again since the win, as it is for a rematch."""
-    win, fell_at = state.score.win, []
+    ending, fell_at = state.score.ending, []
     for figure, casualty in state.score.fallen.items():
         set_at = None if figure in WALKERS else set_again_at(state.sensors, figure, casualty.at, state.times)
-        if win and set_at is not None and set_at > win.at:
+        if ending and set_at is not None and set_at > ending.at:
             fell_at.append(casualty.at)
     return any(abs(at - hit.at) > state.times.same_ball_ms for at in fell_at)
 
@@ -97,6 +117,6 @@ def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | 
 
 
 def _would_undo_a_fanfare(state: State, hit: Hit, set_at: int) -> bool:
-    """Only a player takes back a win that has been, or could have been, announced."""
-    win = state.score.win
-    return bool(win and hit.army != win.army and set_at > win.at + state.times.bump_ms)
+    """Whether the result rests on him, and had been announced, or could have been, when he was put back."""
+    ending = state.score.ending
+    return bool(ending and ending.rests_on(hit.figures[0]) and set_at > ending.at + state.times.bump_ms)

@@ -5,6 +5,7 @@ Every question asks the same thing, "Did a ball hit him?", so that yes and no al
 
 from battlekeep_hub.games.castle_combat.model.facts import Question
 from battlekeep_hub.games.castle_combat.model.state import State
+from battlekeep_hub.games.castle_combat.rulebook.endings import ends_at_next_roll
 from battlekeep_hub.games.playset.pieces import ENEMY, Army
 from battlekeep_hub.games.playset.words import are, named
 from battlekeep_hub.games.sensors.accidents import Hit
@@ -57,5 +58,6 @@ def forgetful_army(state: State, question: Question) -> Army | None:
     """The army that may have fired without rolling, while its turn can still be begun."""
     turn, hit = state.score.turn, question.hits[0]
     if question.kind == "own" and state.phase == "playing" and turn and turn.army == hit.army:
-        return ENEMY[turn.army] if hit.turn == turn.number else None
+        army = ENEMY[turn.army]
+        return army if hit.turn == turn.number and not ends_at_next_roll(state, army) else None
     return None

@@ -2,6 +2,7 @@
 
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, ShotsCounted, ShotSign
 from battlekeep_hub.games.castle_combat.model.state import State, Turn
+from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, Times
 
 Shot = list[ShotSign]
@@ -78,3 +79,9 @@ def awaits_tap(state: State) -> bool:
     if not turn or LAST_SHOT_TIMER not in state.timers:
         return False
     return len(place_of(ShotSign("tap", state.timers[LAST_SHOT_TIMER] - 1), turn.signs, state.times)[1]) > 1
+
+
+def why_not_tap_a_hit(state: State) -> rules.Objection | None:
+    if state.options.free_fire:
+        return rules.why_not_now(state, "playing")
+    return rules.why_not_fire(state, awaits_tap(state))

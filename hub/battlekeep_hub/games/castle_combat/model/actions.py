@@ -19,6 +19,10 @@ class Roll(Action, frozen=True):
     again: bool = False
 
 
+class Finish(Action, frozen=True):
+    pass
+
+
 class Miss(Action, frozen=True):
     pass
 
@@ -59,7 +63,7 @@ class Bypass(Action, frozen=True):
     input: str
 
 
-SHAPES = action_shapes(Roll | Miss | Hit | Step | Remove | Restore | Place | Answer | Bypass)
+SHAPES = action_shapes(Finish | Roll | Miss | Hit | Step | Remove | Restore | Place | Answer | Bypass)
 
 
 def read(body: Json) -> Action:

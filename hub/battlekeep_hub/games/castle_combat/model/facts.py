@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from battlekeep_hub.games.play_clock import HubWasOff
 from battlekeep_hub.games.playset.pieces import Army
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.known import SensorsUpdated
@@ -65,6 +66,8 @@ class Rolled(Stored, frozen=True, tag="rolled"):
     dice: tuple[int, ...] = ()
     drawn: tuple[int, ...] = ()
     """Both dice, if the tablet rolled them, even when the army may use only one."""
+    bonus: int = 0
+    """How many of `points` are the army's bonus, and not from the dice."""
 
 
 class ShotsCounted(Stored, frozen=True, tag="charged"):
@@ -137,6 +140,34 @@ class Call(Stored, frozen=True, tag="called"):
     question: int | None = None
 
 
+class SatOut(Stored, frozen=True, tag="sat-out"):
+    """These figures had no working sensor when free fire started, so they are not in the game."""
+
+    figures: tuple[str, ...]
+
+
+class Stopped(Stored, frozen=True, tag="stopped"):
+    """The game ends here, and the army that has lost fewer figures wins."""
+
+    id: int
+    at: int
+    why: Literal["finish", "time"]
+
+
+class ClockSwitched(Stored, frozen=True, tag="clock"):
+    running: bool
+    at: int
+
+
+class TimeWarned(Stored, frozen=True, tag="time-warned"):
+    pass
+
+
+class TimeUp(Stored, frozen=True, tag="time-up"):
+    id: int
+    at: int
+
+
 class TimerSet(Stored, frozen=True, tag="timed"):
     """Starts a timer or, with no time, stops it. Its name is one of those below, or a tilted walker's sensor key."""
 
@@ -154,4 +185,5 @@ PUT_BACK_TIMER = "put-back"
 Fact = (
     PhaseChanged | UndoPoint | Undone | Rolled | ShotsCounted | Moved | Casualty | Restored | Spared | PlayerRuled
     | PlayerTapped | QuestionAsked | QuestionClosed | Call | SensorsUpdated | TimerSet
+    | SatOut | Stopped | ClockSwitched | TimeWarned | TimeUp | HubWasOff
 )  # fmt: skip

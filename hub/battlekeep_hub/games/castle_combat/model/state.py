@@ -12,10 +12,12 @@ from battlekeep_hub.games.castle_combat.model.facts import (
     Rolled,
     ShotSign,
     Spared,
+    Stopped,
     UndoPoint,
 )
 from battlekeep_hub.games.castle_combat.model.options import Options
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.play_clock import PlayClock
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Army
 from battlekeep_hub.games.playset.words import COLOURS, Owners
 from battlekeep_hub.games.sensors.sensor import Sensor
@@ -43,10 +45,16 @@ class Turn(msgspec.Struct, frozen=True):
         return max(0, self.roll.points - self.shots - len(self.steps))
 
 
-class Win(msgspec.Struct, frozen=True):
+class Ending(msgspec.Struct, frozen=True):
     id: int
-    army: Army
+    winner: Army | None
+    """None for a draw."""
     at: int
+    why: Literal["goal", "finish", "time"]
+
+    def rests_on(self, figure: str) -> bool:
+        """Whether the result could change if this figure turned out to be standing, or down."""
+        return self.why != "goal" or ARMY_OF[figure] != self.winner
 
 
 class Score(msgspec.Struct, frozen=True):
@@ -57,7 +65,8 @@ class Score(msgspec.Struct, frozen=True):
     spaces: dict[str, int] = {}
     """The walkers who are on the path. One who is hit keeps his space here, so that he can be restored to it."""
     counting_misses: bool = False
-    win: Win | None = None
+    stopped: Stopped | None = None
+    ending: Ending | None = None
     spared: Spared | None = None
 
 
@@ -89,16 +98,25 @@ class State(msgspec.Struct, frozen=True):
     timers: dict[str, int] = {}
     player_ruled_at: dict[str, int] = {}
     tapped_at: int = 0
+    sitting_out: tuple[str, ...] = ()
+    clock: PlayClock = PlayClock()
+    warned: bool = False
+    time_up: Stopped | None = None
+    """Outside the score, since Undo cannot turn the clock back."""
 
     @property
     def phase(self) -> Phase:
-        if self.score.win:
+        if self.score.ending:
             return "over"
         return self.phases[-1].phase if self.phases else "setup"
 
     @property
     def turn_number(self) -> int:
         return self.score.turn.number if self.score.turn else 0
+
+    @property
+    def not_playing(self) -> tuple[str, ...]:
+        return self.options.left_out + self.sitting_out
 
     @property
     def asked_about(self) -> set[str]:

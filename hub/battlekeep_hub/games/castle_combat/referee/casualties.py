@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from battlekeep_hub.games.castle_combat.evidence import shots
+from battlekeep_hub.games.castle_combat.evidence.cheers import announcement
 from battlekeep_hub.games.castle_combat.evidence.shots import Signs
 from battlekeep_hub.games.castle_combat.model.facts import Call, Casualty, Moved, PlayerRuled, Restored, ShotSign
 from battlekeep_hub.games.castle_combat.model.state import Turn
@@ -24,22 +25,22 @@ def charge(ruling: Ruling, turn: Turn, sign: ShotSign) -> None:
         ruling.log(f"It cost {ruling.names[turn.army]} 1 point{when}.")
 
 
-def fell(ruling: Ruling, figures: tuple[str, ...], at: int, turn: int, late: bool = False) -> None:
+def fell(ruling: Ruling, figures: tuple[str, ...], at: int, turn: int, cheer: bool, late: bool = False) -> None:
+    """`cheer` is true if the enemy's ball did it, and false for a correction or an army's own accident."""
     ruling.add(Casualty(ruling.id, figures, at, turn))
     asking.withdraw_fallen(ruling, figures)
-    generals = tuple(figure for figure in figures if figure in GENERALS.values())
-    soldiers = tuple(figure for figure in figures if figure not in generals)
-    for sound, group in (("hit", soldiers), ("general", generals)):
-        if group:
-            ruling.add(Call(ruling.id, sound, f"{ruling.are(group)} down!", late, group))
+    sound = "hit" if set(figures).isdisjoint(GENERALS.values()) else "general"
+    words = announcement(ruling.state, figures) if cheer else f"{ruling.are(figures)} down!"
+    ruling.add(Call(ruling.id, sound, words, late, figures))
     ruling.log(f"{ruling.are(figures)} down.")
 
 
 def score(ruling: Ruling, hit: Hit, late: bool = False) -> None:
     """Fell a hit's figures, and charge its turn for the shot. An army never pays for its own figures."""
     turn = ruling.state.turn(hit.turn)
-    fell(ruling, hit.figures, hit.at, turn.number if turn else 0, late)
-    if turn and turn.army != hit.army:
+    by_the_enemy = not turn or turn.army != hit.army
+    fell(ruling, hit.figures, hit.at, turn.number if turn else 0, by_the_enemy, late)
+    if turn and by_the_enemy:
         charge(ruling, turn, ShotSign("sensor", hit.at, hit.figures))
 
 

@@ -5,21 +5,21 @@ from typing import cast
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.evidence import shots
-from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, WIN_TIMER, ShotSign, TimerSet
+from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, ShotSign, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge, levels, sparing, turns
+from battlekeep_hub.games.castle_combat.referee import casualties, judge, levels, sparing, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import SensorEvent
 from battlekeep_hub.games.playset.pieces import Army
 from battlekeep_hub.games.sensors.known import after_event
 from battlekeep_hub.games.sensors.sensor import WHY_IGNORED, Sensor, sensor_for
-from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
+from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS
 
 
 def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
-    spec, won = event.spec, ruling.state.score.win
-    sensor = sensor_for(ruling.state.sensors, event.node, event.input, spec, ruling.state.options.left_out)
+    spec = event.spec
+    sensor = sensor_for(ruling.state.sensors, event.node, event.input, spec, ruling.state.not_playing)
     if sensor and sensor.guards:
         _guard(ruling, sensor, event)
     elif sensor:
@@ -28,6 +28,8 @@ def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
         ruling.log("Only logged: it watches no figure in this game.")
     elif event.kind == "set":
         ruling.log("Ready again.")
+    elif ruling.state.options.free_fire:
+        ruling.log("Only logged: free fire has no dice or points.")
     elif event.happened_at is None:
         ruling.log("Only logged: nobody knows when it happened.")
     elif why := _out_of_play(ruling.state, event.happened_at):
@@ -40,8 +42,6 @@ def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
         turns.roll(ruling, rules.next_army(ruling.state))
     else:
         turns.miss(ruling, event.happened_at)
-    if (win := ruling.state.score.win) and win != won:
-        ruling.add(TimerSet(WIN_TIMER, max(win.at + ruling.times.bump_ms, ruling.now) + ON_ITS_WAY_MS))
 
 
 def _out_of_play(state: State, at: int) -> str | None:
@@ -52,7 +52,8 @@ def _out_of_play(state: State, at: int) -> str | None:
         return "the game was being set up"
     if phased.phase == "paused":
         return "the game was paused"
-    if state.score.win and at > state.score.win.at + state.times.bump_ms:
+    # Hits just after a winning one may show that it was a bump.
+    if (ending := state.score.ending) and at > ending.at + (state.times.bump_ms if ending.why == "goal" else 0):
         return "the game was over"
     return None
 
@@ -96,7 +97,7 @@ def _untimed_hit(ruling: Ruling, sensor: Sensor) -> None:
         sensor = replace(sensor, hit_was_judged=sensor.last_said_hit)
         if figures := set(standing) - state.asked_about:
             ruling.log("Nobody knows when it happened.")
-            asking.ask(ruling, "late", *levels.untimed_hits(ruling, figures))
+            judge.untimed_hits(ruling, "late", figures)
         else:
             ruling.log(f"There is already a question about {ruling.named(standing)}.")
     ruling.update_sensors(sensor)
@@ -123,8 +124,8 @@ def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
 
 
 def _weapon(ruling: Ruling, army: Army, at: int) -> None:
-    turn, sign, win = ruling.state.turn_at(at), ShotSign("weapon", at), ruling.state.score.win
-    if win and at > win.at + CLOCK_SLACK_MS:
+    turn, sign, ending = ruling.state.turn_at(at), ShotSign("weapon", at), ruling.state.score.ending
+    if ending and at > ending.at + CLOCK_SLACK_MS:
         ruling.log("Only logged: the game was over.")
     elif not turn or turn.army != army:
         ruling.log(f"Only logged: it was not {ruling.names[army]}'s turn.")

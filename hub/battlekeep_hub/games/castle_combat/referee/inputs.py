@@ -2,10 +2,10 @@
 
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, walkers
+from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, timekeeping, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
-from battlekeep_hub.games.contract import Decision, Input, SensorEvent, SensorLevels, Tap, Tick
-from battlekeep_hub.games.playset.pieces import ARMY_OF
+from battlekeep_hub.games.contract import Decision, HubStarted, Input, SensorEvent, SensorLevels, Tap, Tick
+from battlekeep_hub.games.play_clock import HubWasOff
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.put_back import sign_of_accident
 from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
@@ -20,12 +20,21 @@ def decide(state: State, given: Input) -> Decision[Fact]:
             events.sensor_event(ruling, given)
         case SensorLevels():
             levels.sensor_levels(ruling, given.readings)
+        case HubStarted() if state.clock.running_since is not None:
+            ruling.add(HubWasOff(given.off_since, given.at))
         case Tick():
+            if (due_at := timekeeping.deadline(state)) is not None and due_at <= given.at:
+                timekeeping.on_deadline(ruling)
             for timer, due_at in _running(state).items():
                 if due_at <= given.at:
                     _on_timer(ruling, timer)
     if ruling.state is not state:
         sparing.set_timer(ruling)
+        timekeeping.keep_clock_in_step(ruling)
+        ending = ruling.state.score.ending
+        if ending and ending != state.score.ending and not isinstance(given, Tap):
+            # The fanfare waits for the rest of a bump, and for any hit that is still on its way.
+            ruling.add(TimerSet(WIN_TIMER, max(ending.at + ruling.times.bump_ms, ruling.now) + ON_ITS_WAY_MS))
     return ruling.decision()
 
 
@@ -42,12 +51,14 @@ def _on_timer(ruling: Ruling, timer: str) -> None:
 
 def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
     """The fanfare then waits to see whether one of the loser's last casualties is put back."""
-    state, win = ruling.state, ruling.state.score.win
+    state, ending = ruling.state, ruling.state.score.ending
     ruling.stop_timer(WIN_TIMER)
+    if state.options.free_fire:
+        return  # Both armies' figures fall all the time, among hands, so nothing looks accidental.
     waits_until = [
         casualty.at + ruling.times.put_back_ms
         for figure, casualty in state.score.fallen.items()
-        if win and ARMY_OF[figure] != win.army and state.player_ruled_at.get(figure, -1) < casualty.at
+        if ending and ending.rests_on(figure) and state.player_ruled_at.get(figure, -1) < casualty.at
         if sign_of_accident(state.sensors, Hit((figure,), casualty.at, casualty.turn), ruling.times)
     ]
     if max(waits_until, default=0) > ruling.now:
@@ -55,7 +66,8 @@ def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
 
 
 def deadline(state: State) -> int | None:
-    return min(_running(state).values(), default=None)
+    due_at = timekeeping.deadline(state)
+    return min([*_running(state).values(), *([] if due_at is None else [due_at])], default=None)
 
 
 def _running(state: State) -> dict[str, int]:

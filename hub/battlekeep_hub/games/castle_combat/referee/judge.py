@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from battlekeep_hub.games.castle_combat.evidence.hits import Doubt, bump_around, doubt_about, hits_of, in_own_turn
+from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
+from battlekeep_hub.games.playset.pieces import FIGURES
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.sensor import Sensor
 
@@ -31,6 +33,16 @@ def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
         else:
             _judge_one(ruling, sensor, fresh[0])
     review(ruling, min((hit.at for hit in [*shots_before, *bump]), default=at + 1), shots_before)
+
+
+def untimed_hits(ruling: Ruling, kind: QuestionKind, figures: set[str]) -> None:
+    """Nobody knows when these figures fell, so their hits are dated now."""
+    hits = [Hit((figure,), ruling.now, ruling.state.turn_number) for figure in FIGURES if figure in figures]
+    if not ruling.state.options.free_fire:
+        asking.ask(ruling, kind, *hits)
+        return
+    for hit in hits:
+        _score_or_ask(ruling, hit, None)
 
 
 def review(ruling: Ruling, since: int, not_bumped: Sequence[Hit] = ()) -> None:

@@ -2,11 +2,9 @@
 
 from msgspec.structs import replace
 
-from battlekeep_hub.games.castle_combat.referee import asking
+from battlekeep_hub.games.castle_combat.referee import judge
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Reading
-from battlekeep_hub.games.playset.pieces import ARMY_OF
-from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.known import after_readings
 from battlekeep_hub.games.sensors.sensor import Sensor, SensorState
 
@@ -52,9 +50,4 @@ def ask_unexplained(ruling: Ruling, keys: list[str]) -> None:
     ruling.update_sensors(*(replace(sensor, hit_was_judged=True) for sensor in sensors))
     figures = {figure for sensor in sensors for figure in state.standing(sensor.figures)} - state.asked_about
     if figures:
-        asking.ask(ruling, "unexplained", *untimed_hits(ruling, figures))
-
-
-def untimed_hits(ruling: Ruling, figures: set[str]) -> list[Hit]:
-    """Nobody knows when these figures fell, so their hits are dated now."""
-    return [Hit((figure,), ruling.now, ruling.state.turn_number) for figure in ARMY_OF if figure in figures]
+        judge.untimed_hits(ruling, "unexplained", figures)

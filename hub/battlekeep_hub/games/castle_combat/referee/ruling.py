@@ -77,8 +77,10 @@ class Ruling:
         if self._change:
             settles = tuple(question for question in self._asked if question not in self.state.questions)
             facts = [UndoPoint(self.id, self._change, settles), *facts]
-        if (win := self.state.score.win) and not (before.score.win and before.score.win.army == win.army):
-            self.log(f"{self.names[win.army]} wins.")
+        if (ending := self.state.score.ending) and (
+            not before.score.ending or before.score.ending.winner != ending.winner
+        ):
+            self.log(f"{self.names[ending.winner]} wins." if ending.winner else "It is a draw.")
         revisions = [*self.revisions, *outcomes.revisions(before, self.state, self.because)]
         return Decision(facts, " ".join(self._sentences), [each for each in revisions if self._is_earlier(each)])
 

@@ -17,14 +17,14 @@ def set_timer(ruling: Ruling) -> None:
         ruling.stop_timer(PUT_BACK_TIMER)
         return
     # Wait a moment even for old news: after an outage, the news that he fell again may be next.
-    due_at = max(min(verdict.set_at for verdict in waiting) + ruling.times.stays_set_ms, ruling.now) + ON_ITS_WAY_MS
+    due_at = max(min(verdict.due_at for verdict in waiting), ruling.now) + ON_ITS_WAY_MS
     if due_at < ruling.state.timers.get(PUT_BACK_TIMER, due_at + 1):
         ruling.add(TimerSet(PUT_BACK_TIMER, due_at))
 
 
 def on_timer(ruling: Ruling) -> None:
     ruling.stop_timer(PUT_BACK_TIMER)
-    _carry_out(ruling, [v for v in verdicts(ruling.state) if v.set_at + ruling.times.stays_set_ms <= ruling.now])
+    _carry_out(ruling, [v for v in verdicts(ruling.state) if v.due_at <= ruling.now])
 
 
 def before_another_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
@@ -38,7 +38,7 @@ def before_another_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
         judge.sensor_hit(ruling, sensor, period.began_at)
         return
     own = [verdict for verdict in verdicts(ruling.state) if verdict.hit.figures[0] in sensor.figures]
-    _carry_out(ruling, [verdict for verdict in own if verdict.set_at + times.stays_set_ms < at])
+    _carry_out(ruling, [verdict for verdict in own if verdict.due_at < at])
     # A plain hit answers the question about his being put back: he is down now, and this is the shot that pays.
     asked = {f for q in ruling.state.questions if q.kind == "put-back" for h in q.hits if h.at < at for f in h.figures}
     for whole in hits_of(ruling.state, sensor, at):
@@ -70,7 +70,7 @@ def _spare(ruling: Ruling, spared: list[Verdict]) -> None:
     ruling.log(f"{ruling.named(figures)}: not a hit. {ruling.because}")
     casualties.spare(ruling, figures)
     ruling.add(Spared(ruling.id, figures, "referee"))
-    late = ruling.is_stale(max(verdict.set_at for verdict in spared) + ruling.times.stays_set_ms)
+    late = ruling.is_stale(max(verdict.due_at for verdict in spared))
     ruling.add(Call(ruling.id, "heal", f"{ruling.are(figures)} back up. No hit!", late))
     for verdict in spared:
         sensors = [sensor for sensor in ruling.state.sensors.values() if verdict.hit.figures[0] in sensor.figures]

@@ -2,29 +2,31 @@
 
 from functools import partial
 
-from battlekeep_hub.games.castle_combat.evidence import shots
+from battlekeep_hub.games.castle_combat.evidence import free_fire, shots
 from battlekeep_hub.games.castle_combat.model import actions
 from battlekeep_hub.games.castle_combat.model.facts import (
     Moved,
     PhaseChanged,
     PlayerRuled,
     PlayerTapped,
+    SatOut,
     ShotSign,
     Spared,
 )
-from battlekeep_hub.games.castle_combat.referee import answers, casualties, levels, turns
+from battlekeep_hub.games.castle_combat.referee import answers, casualties, levels, timekeeping, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal, Revision
 from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
 from battlekeep_hub.games.requests import Pause, Resume, Start, Undo
+from battlekeep_hub.games.sensors.known import SensorsUpdated
 
 
 def tap(ruling: Ruling, body: Json) -> None:
     action = actions.read(body)
     figures = actions.figures_of(action)
     for figure in figures:
-        if figure in ruling.state.options.left_out:
+        if figure in ruling.state.not_playing:
             raise Refusal("left-out", f"{ruling.named([figure])} is not in this game.")
     match action:
         case Start():
@@ -43,6 +45,9 @@ def tap(ruling: Ruling, body: Json) -> None:
         case actions.Roll(army, dice, total, again):
             refuse(rules.why_not_roll(ruling.state, army, again) or rules.why_not_dice(ruling.state, army, dice, total))
             turns.roll(ruling, army, dice, total)
+        case actions.Finish():
+            refuse(rules.why_not_now(ruling.state, "playing", "paused"))
+            timekeeping.finish(ruling)
         case actions.Miss():
             refuse(rules.why_not_fire(ruling.state, shots.awaits_tap(ruling.state)))
             turns.miss(ruling, ruling.now)
@@ -65,7 +70,15 @@ def tap(ruling: Ruling, body: Json) -> None:
 
 def _start(ruling: Ruling) -> None:
     refuse(rules.why_not_now(ruling.state, "setup"))
+    if sitting_out := free_fire.sitting_out(ruling.state):
+        refuse(free_fire.why_not_start(ruling.state))
+        ruling.add(SatOut(sitting_out))
+        unused = (key for key, sensor in ruling.state.sensors.items() if set(sensor.figures) & set(sitting_out))
+        ruling.add(SensorsUpdated((), tuple(unused)))
+        ruling.log(f"With no working sensor, {ruling.are(sitting_out)} sitting this game out.")
     ruling.add(PhaseChanged("playing", ruling.now))
+    if ruling.state.options.free_fire:
+        ruling.call("bell", "Ready, aim, fire!")
     sensors = [sensor.at_start(ruling.now) for sensor in ruling.state.sensors.values() if sensor.figures]
     ruling.update_sensors(*sensors)
     ruling.log("The game started.")
@@ -101,15 +114,16 @@ def _where(space: int | None) -> str:
 
 def _hit(ruling: Ruling, figures: tuple[str, ...]) -> None:
     state, turn = ruling.state, ruling.state.score.turn
-    refuse(rules.why_not_fire(state, shots.awaits_tap(state)))
-    assert turn
-    if any(ARMY_OF[figure] == turn.army for figure in figures):
+    refuse(shots.why_not_tap_a_hit(state))
+    if turn and any(ARMY_OF[figure] == turn.army for figure in figures):
         raise Refusal("own-army", f"It is {ruling.names[turn.army]}'s turn, and an army cannot hit its own figures.")
     _check_standing(ruling, figures)
     ruling.undoable(f"the hit on {ruling.named(figures)}")
     ruling.because = "A player tapped the hit instead."
-    casualties.fell(ruling, figures, ruling.now, turn.number)
-    casualties.charge(ruling, turn, ShotSign("tap", ruling.now, figures))
+    one_army = len({ARMY_OF[figure] for figure in figures}) == 1
+    casualties.fell(ruling, figures, ruling.now, state.turn_number, cheer=one_army)
+    if turn:
+        casualties.charge(ruling, turn, ShotSign("tap", ruling.now, figures))
     casualties.player_ruled(ruling, figures)
 
 
@@ -140,7 +154,7 @@ def _remove(ruling: Ruling, figures: tuple[str, ...]) -> None:
     ruling.undoable(f"removing {ruling.named(figures)}")
     ruling.log("A correction:")
     ruling.because = "A player removed him instead."
-    casualties.fell(ruling, figures, ruling.now, ruling.state.turn_number)
+    casualties.fell(ruling, figures, ruling.now, ruling.state.turn_number, cheer=False)
     casualties.player_ruled(ruling, figures)
 
 
@@ -158,7 +172,7 @@ def _restore(ruling: Ruling, figures: tuple[str, ...], refund: bool) -> None:
 
 def _place(ruling: Ruling, figure: str, space: int | None) -> None:
     state, board = ruling.state, ruling.state.options.board
-    refuse(rules.why_not_now(state, "playing", "paused"))
+    refuse(rules.why_not_now(state, "playing", "paused") or rules.why_no_turns(state))
     _check_walker(ruling, figure)
     if space == state.score.spaces.get(figure):
         ruling.log(f"{ruling.named([figure])} stays on {_where(space)}.")

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.model import facts
 from battlekeep_hub.games.castle_combat.model.state import Score, State, Turn, Undo
-from battlekeep_hub.games.castle_combat.rulebook import rules
+from battlekeep_hub.games.castle_combat.rulebook import endings
 from battlekeep_hub.games.contract import CALLS_KEPT
+from battlekeep_hub.games.play_clock import HubWasOff
 from battlekeep_hub.games.sensors.known import SensorsUpdated
 
 
@@ -26,14 +27,13 @@ def apply(state: State, fact: facts.Fact) -> State:
         case SensorsUpdated():
             return replace(state, sensors=fact.applied_to(state.sensors))
         case facts.Casualty():
-            state = replace(state, score=replace(state.score, spared=None))
-            return _with_fallen(state, state.score.fallen | dict.fromkeys(fact.figures, fact))
+            return _with_score(state, fallen=state.score.fallen | dict.fromkeys(fact.figures, fact), spared=None)
         case facts.Spared():
             return replace(state, score=replace(state.score, spared=fact))
         case facts.Restored():
             fallen = {figure: casualty for figure, casualty in state.score.fallen.items() if figure not in fact.figures}
             calls = tuple(call for call in state.calls if set(call.figures).isdisjoint(fact.figures))
-            return _with_fallen(replace(state, calls=calls), fallen)
+            return _with_score(replace(state, calls=calls), fallen=fallen)
         case facts.PlayerRuled():
             return replace(state, player_ruled_at=state.player_ruled_at | dict.fromkeys(fact.figures, fact.at))
         case facts.QuestionAsked(question):
@@ -49,7 +49,20 @@ def apply(state: State, fact: facts.Fact) -> State:
         case facts.PhaseChanged():
             return replace(state, phases=(*state.phases, fact))
         case facts.Undone():
-            return _undone(state)
+            return _with_score(_undone(state))
+        case facts.SatOut(figures):
+            armies = {army: tuple(f for f in playing if f not in figures) for army, playing in state.armies.items()}
+            return replace(state, armies=armies, sitting_out=figures)
+        case facts.Stopped():
+            return _with_score(state, stopped=fact)
+        case facts.ClockSwitched(running, at):
+            return replace(state, clock=state.clock.started(at) if running else state.clock.stopped(at))
+        case HubWasOff():
+            return replace(state, clock=state.clock.without(fact))
+        case facts.TimeWarned():
+            return replace(state, warned=True)
+        case facts.TimeUp():
+            return _with_score(replace(state, time_up=facts.Stopped(fact.id, fact.at, "time")))
 
 
 def _rolled(state: State, roll: facts.Rolled) -> State:
@@ -86,8 +99,10 @@ def _moved(score: Score, fact: facts.Moved) -> Score:
     return replace(score, spaces=spaces, turn=turn)
 
 
-def _with_fallen(state: State, fallen: dict[str, facts.Casualty]) -> State:
-    return replace(state, score=replace(state.score, fallen=fallen, win=rules.win(state.armies, fallen)))
+def _with_score(state: State, **changes: object) -> State:
+    """The state with these changes to its score, and with the ending that they lead to."""
+    state = replace(state, score=replace(state.score, **changes))
+    return replace(state, score=replace(state.score, ending=endings.ending_of(state)))
 
 
 def _undone(state: State) -> State:

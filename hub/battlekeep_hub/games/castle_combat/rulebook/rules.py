@@ -1,4 +1,4 @@
-"""The rulebook: dice, Battle Points, the path and the win. It knows nothing of sensors.
+"""The rulebook: dice, Battle Points and the path. It knows nothing of sensors.
 
 Each `why_not_…` gives the code and the sentence of a refusal, or None. The view and the referee ask the same
 functions, so that what the tablet offers is what the hub accepts.
@@ -6,9 +6,8 @@ functions, so that what the tablet offers is what the hub accepts.
 
 from functools import lru_cache
 
-from battlekeep_hub.games.castle_combat.model.facts import Casualty
-from battlekeep_hub.games.castle_combat.model.state import Phase, State, Win
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, GENERALS, Army, Board
+from battlekeep_hub.games.castle_combat.model.state import Phase, State
+from battlekeep_hub.games.playset.pieces import ARMY_OF, ENEMY, GENERALS, Army, Board
 from battlekeep_hub.games.words import listed
 
 Objection = tuple[str, str]
@@ -20,16 +19,6 @@ NOT_NOW: dict[Phase, Objection] = {
     "paused": ("paused", "The game is paused. Tap Resume first."),
     "over": ("game-over", "The game is over."),
 }
-
-
-def win(armies: dict[Army, tuple[str, ...]], fallen: dict[str, Casualty]) -> Win | None:
-    """Late news can leave both armies down. Then the one that fell first has lost."""
-    wins = []
-    for army in ARMIES:
-        if all(figure in fallen for figure in armies[army]):
-            falls = [fallen[figure] for figure in armies[army]]
-            wins.append(Win(max(fall.id for fall in falls), ENEMY[army], max(fall.at for fall in falls)))
-    return min(wins, key=lambda each: (each.at, each.id), default=None)
 
 
 def next_army(state: State) -> Army:
@@ -82,8 +71,12 @@ def why_not_now(state: State, *phases: Phase) -> Objection | None:
     return None if state.phase in phases else NOT_NOW[state.phase]
 
 
+def why_no_turns(state: State) -> Objection | None:
+    return ("free-fire", "Free fire has no dice, turns or steps. Just shoot!") if state.options.free_fire else None
+
+
 def why_not_roll(state: State, army: Army, again: bool) -> Objection | None:
-    if objection := why_not_now(state, "playing"):
+    if objection := why_not_now(state, "playing") or why_no_turns(state):
         return objection
     if army == next_army(state):
         return None
@@ -111,7 +104,7 @@ def why_not_dice(state: State, army: Army, dice: tuple[int, ...] | None, total: 
 def why_not_spend(state: State, paid: bool = False) -> Objection | None:
     """`paid` is true if the tap describes a shot that has already cost its point."""
     turn = state.score.turn
-    if objection := why_not_now(state, "playing"):
+    if objection := why_not_now(state, "playing") or why_no_turns(state):
         return objection
     if not turn:
         return "no-roll", f"Roll the dice first. {state.names['red']} begins."
