@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, request
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
 from battlekeep_hub.games.contract import Malformed
+from battlekeep_hub.history import NoSuchGame
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 
@@ -58,7 +59,7 @@ def create_api(hub: Hub) -> Blueprint:
         table = hub.table_file.table
         with hub.archive() as archive:
             playset = {"board": table.board, "dice": table.dice, "board_counted": table.board_counted}
-            return reply({"kinds": archive.kinds(), "table": playset})
+            return reply({"kinds": archive.kinds(), "players": archive.known_players(), "table": playset})
 
     @api.get("/games")
     def history() -> Response:
@@ -70,6 +71,13 @@ def create_api(hub: Hub) -> Blueprint:
     def game(game_id: int) -> Response:
         with hub.archive() as archive:
             return reply(archive.game(game_id) or abort(404, f"There is no game {game_id}."))
+
+    @api.post("/history")
+    def change_history() -> Response:
+        try:
+            return reply(hub.change_history(body()))
+        except NoSuchGame as error:
+            abort(404, str(error))
 
     @api.get("/export")
     def export() -> Response:

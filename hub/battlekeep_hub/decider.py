@@ -11,6 +11,7 @@ import msgspec
 from battlekeep_common.protocol.messages import Event
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub import history
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import (
     HubStarted,
@@ -27,7 +28,7 @@ from battlekeep_hub.games.contract import (
 )
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
 from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, event_key, to_json
-from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.journal.writer import Edit, Journal
 from battlekeep_hub.moment import Moment
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class Change(msgspec.Struct, frozen=True):
     revisions: Sequence[Revision] = ()
     moment: Moment | None = None
     """The moment that it begins, if it is a player's action or passes the turn."""
+    edit: Edit | None = None
 
 
 class Decider:
@@ -59,7 +61,7 @@ class Decider:
         self._last_entry_id, _ = journal.last_entry()
         self.timeline = Timeline(clock, journal)
         self.game = game if isinstance(game, CurrentGame) else None
-        """None before the first game, and while a fault keeps the newest one closed."""
+        """None before the first game, and while a fault keeps the last one closed."""
         self._moment = Moment.load(journal.meta("moment"), self.game)
         self.fault_text: str | None = None
         """What the tablet says about a fault in a game's code, until a tap or a new game succeeds."""
@@ -122,6 +124,22 @@ class Decider:
             self.fault_text = "Battlekeep went wrong, so the last tap did not count. The score is as it was."
             raise
         return msgspec.structs.replace(change, moment=Moment.begin(request.get("id")))
+
+    def change_history(self, request: Json, readings: tuple[Reading, ...]) -> Change | None:
+        key = _tap_key(request)
+        if key and self._journal.has(key):
+            return None
+        asked = {name: value for name, value in request.items() if name != "id"}
+        levels = SensorLevels(*self._id_time_and_bits(), readings)
+        with self._journal.reading() as db:
+            outcome = history.decide(db, asked, self.game, levels)
+        if outcome is None:
+            return None
+        # Renaming and deleting are no part of play, so their entries are the hub's.
+        source: Source = "tap" if outcome.reopens else "hub"
+        entry = Entry(levels.id, key, levels.at, source, to_json(asked), outcome.facts, outcome.text)
+        moment = Moment.begin(request.get("id")) if outcome.reopens else None
+        return Change(entry, outcome.game, begins_game=outcome.reopens, moment=moment, edit=outcome.edit)
 
     def sensor_event(
         self, node: str, event: Event, spec: InputSpec | None, happened_by_clock_at: float | None, is_latest: bool

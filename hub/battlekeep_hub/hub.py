@@ -82,6 +82,12 @@ class Hub:
     def act(self, action: Json) -> bytes:
         return self._loop.call(lambda: self._apply(lambda: self._decider.tap(action)))
 
+    def change_history(self, request: Json) -> bytes:
+        def decide() -> Change | None:
+            return self._decider.change_history(request, self._roster.readings())
+
+        return self._loop.call(lambda: self._apply(decide))
+
     def change_table(self, change: Json) -> bytes:
         def rewire() -> bytes:
             self.table_file.change(change)
@@ -183,7 +189,7 @@ class Hub:
         if change.begins_game and change.game:
             self._journal.begin_game(change.game.row, change.entry, self._decider.game, meta)
         else:
-            self._journal.append(change.entry, change.revisions, meta)
+            self._journal.append(change.entry, change.revisions, meta, change.edit)
         self._decider.accept(change)
         self._disk_works_again()
         return True

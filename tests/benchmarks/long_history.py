@@ -40,6 +40,8 @@ def _repeat_first_game(journal, games):
         (size,) = db.execute("SELECT first_entry - 1 FROM games WHERE id = 2").fetchone()
         db.execute("UPDATE entries SET id = -id")
         db.execute("UPDATE games SET id = -id")
+        db.execute("DELETE FROM sittings")
+        db.execute("DELETE FROM revisions")
         for copy in range(games):
             rows = "FROM entries WHERE id BETWEEN ? AND -1 ORDER BY id DESC"
             db.execute(
@@ -52,6 +54,7 @@ def _repeat_first_game(journal, games):
             )
         db.execute("DELETE FROM entries WHERE id < 0")
         db.execute("DELETE FROM games WHERE id < 0")
+        db.execute("INSERT INTO sittings SELECT first_entry, id FROM games")
 
 
 def _prepare(bench, broker, name, games, turns):

@@ -15,7 +15,7 @@ def red_wins(hub, red, blue):
 
 def test_the_history_comes_in_pages_newest_first(hub):
     for _ in range(5):
-        hub.new_game()
+        hub.red_to_fire()
 
     first = hub.get("/api/games?limit=3")
     second = hub.get(f"/api/games?limit=3&before={first['next']}")

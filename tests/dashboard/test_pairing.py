@@ -25,7 +25,7 @@ def cookie_from(headers):
     return headers["Set-Cookie"].partition(";")[0]
 
 
-@pytest.mark.parametrize("path", ["/api/games", "/api/actions", "/api/table"])
+@pytest.mark.parametrize("path", ["/api/games", "/api/actions", "/api/table", "/api/history"])
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guess"}, {"Authorization": "Bearer \xe9"}])
 def test_anyone_may_watch_and_nobody_unpaired_may_act(hub, path, headers):
     assert hub.request("POST", path, "{}", JSON | headers)[0] == 401

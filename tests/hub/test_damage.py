@@ -66,7 +66,7 @@ def test_with_no_whole_backup_the_hub_starts_anew_and_deletes_nothing(hub, journ
 def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_backup(hub, journal, monkeypatch):
     monkeypatch.setattr(writer, "CHECKED_AT_START_BYTES", 0)
     with closing(sqlite3.connect(journal)) as db:
-        (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'players'").fetchone()
+        (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'standings'").fetchone()
     with journal.open("rb+") as file:
         file.seek((page - 1) * 4096)
         file.write(bytes(4096))
@@ -77,7 +77,7 @@ def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_ba
     hub.act(type="start")
 
     assert "is restored" in until(lambda: hub.problems().get("restored"))
-    assert hub.get("/api/games")["games"][0]["players"][0]["name"] == "Ada"
+    assert hub.get("/api/games/1")["players"][0]["name"] == "Ada"
 
 
 @pytest.mark.parametrize("newer", ["PRAGMA user_version = 3", "UPDATE games SET kind = 'pirate-battle'"])

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_hub.journal.replay import newest_row, summarise
+from battlekeep_hub.journal.migration import migrate_in_memory
+from battlekeep_hub.journal.replay import summarise
+from battlekeep_hub.journal.schema import game_row
 
 JOURNAL = Path(__file__).parents[1] / "fixtures" / "journal-format-1.sqlite3"
 EXPECTED = json.loads(JOURNAL.with_suffix(".json").read_text("utf-8"))
@@ -23,7 +25,7 @@ def test_the_history_and_the_game_in_play_are_all_there(hub):
     game |= {"undo": game["undo"]["id"], "questions": [question["id"] for question in game["questions"]]}
     assert {key: game[key] for key in EXPECTED["game"]} == EXPECTED["game"]
     assert [one | {"log": len(one["log"])} for one in hub.get("/api/export")["games"]] == EXPECTED["games"]
-    assert hub.get("/api/games")["players"] == EXPECTED["players"]
+    assert hub.get("/api/games")["players"] == [one for one in EXPECTED["players"] if "Player" not in one["name"]]
     assert hub.problems() == {}
     assert hub.act(type="undo")["game"]["figures"]["red-shield-1"]["standing"]
 
@@ -31,8 +33,7 @@ def test_the_history_and_the_game_in_play_are_all_there(hub):
 @pytest.mark.parametrize("played", EXPECTED["games"], ids=lambda game: game["kind"])
 def test_each_games_facts_still_fold_to_its_result(played, tmp_path):
     with closing(sqlite3.connect(shutil.copyfile(JOURNAL, tmp_path / "journal"))) as db:
-        db.execute("DELETE FROM entries WHERE id >= (SELECT first_entry FROM games WHERE id = ? + 1)", (played["id"],))
-        db.execute("DELETE FROM games WHERE id > ?", (played["id"],))
-        summary = summarise(db, newest_row(db, JOURNAL))
+        migrate_in_memory(db)
+        summary = summarise(db, game_row(db, played["id"]))
 
     assert (summary.winner, summary.turns, summary.strength) == (played["winner"], played["turns"], played["strength"])

@@ -59,6 +59,27 @@ def test_an_old_games_sensor_rows_name_their_inputs_and_reading_them_changes_not
     assert journal.read_bytes() == MID_TURN.read_bytes()
 
 
+@pytest.mark.parametrize("migrated", [False, True])
+def test_stored_games_get_one_row_for_each_child(hub, journal, migrated):
+    """Zoë beat D'Arcy twice, spelt in two ways. Sam played sam, Red played Blue, and game 5 never began."""
+    if migrated:
+        hub.start()
+    with open_archive(journal) as archive:
+        page = archive.page(99, 20)
+
+    rows = [(one["name"], one["games"], one["wins"], one["shots"]) for one in page["players"]]
+    assert rows == [("Zoë", 2, 2, 4), ("Sam", 1, 1, 2), ("D'Arcy", 2, 0, 0)]
+    assert [game["id"] for game in page["games"]] == [6, 4, 3, 2, 1]
+
+
+def test_an_unfinished_game_of_format_1_can_be_reopened(hub, journal):
+    hub.start().new_game()
+
+    game = hub.history(type="reopen", game=6)["game"]
+
+    assert (hub.fallen(), game["phase"], game["points"]) == ({"blue-gate", "blue-tower-1"}, "playing", 3)
+
+
 def test_a_backup_of_format_1_is_restored(hub, journal):
     (hub.data / "backups").mkdir(exist_ok=True)
     shutil.copyfile(MID_TURN, hub.data / "backups" / "journal-1-2020-01-01.sqlite3")

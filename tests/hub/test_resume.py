@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from battlekeep_hub import decider
 from battlekeep_hub.journal.replay import CurrentGame
-from battlekeep_hub.journal.schema import open_to_read, stored_facts
+from battlekeep_hub.journal.schema import open_to_read
+from battlekeep_hub.journal.sittings import stored_facts
 from support.mqtt import SimpleNode
 
 
@@ -81,7 +82,7 @@ def test_a_wall_clock_that_jumps_changes_no_ruling_and_no_order(hub, monkeypatch
     castle.hit("gate")
 
     assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate"}, 4)
-    assert hub.new_game()["version"] > before["version"]
+    assert hub.red_to_fire()["version"] > before["version"]
     assert [game["id"] for game in hub.get("/api/games")["games"]] == [2, 1]
 
 

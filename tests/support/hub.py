@@ -67,6 +67,9 @@ class Api:
     def new_game(self, kind="castle-combat", **body):
         return self._accepted("/api/games", {"kind": kind, **body})
 
+    def history(self, **change):
+        return self._accepted("/api/history", change)
+
     def red_to_fire(self, **body):
         """A new game in which Red has rolled 2 and 3."""
         self.new_game(**body)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_args
 import msgspec
 
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
+from battlekeep_hub.games.names import name_key
 
 MAX_NAME_LENGTH = 40
 
@@ -77,7 +78,7 @@ def player_name(typed: object, default: str) -> str:
     name = " ".join("".join(c if c >= " " and not "\x7f" <= c <= "\x9f" else " " for c in typed).split())
     if len(name) > MAX_NAME_LENGTH:
         raise Malformed(f"A name can have {MAX_NAME_LENGTH} letters at most.", "name-too-long")
-    return name or default
+    return name if name_key(name) else default
 
 
 def read_options(sent: object, shape: type[Shape]) -> Shape:
@@ -101,9 +102,9 @@ def read_players(sent: object, shape: type[Entrant], fewest: int, most: int) -> 
 def all_different(names: Iterable[str], what: str) -> None:
     seen = set()
     for name in names:
-        if name.casefold() in seen:
+        if name_key(name) in seen:
             raise Malformed(f"Two {what} are called {name}. Give each a name of their own.", "same-name")
-        seen.add(name.casefold())
+        seen.add(name_key(name))
 
 
 def seated(players: Iterable[Shape]) -> dict[str, Shape]:

@@ -4,19 +4,23 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
-from battlekeep_hub.journal import schema
+from battlekeep_hub.games.names import is_stand_in, name_key
+from battlekeep_hub.journal import schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate_in_memory
-from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code, newest_row, summarise
+from battlekeep_hub.journal.renaming import renamings_of, reworded
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, game_code, summarise
 from battlekeep_hub.journal.schema import GameRow
 
 MOST_PLAYERS = 50
-TALLIES = ("games", "wins", "shots", "hits")
+MOST_KNOWN_PLAYERS = 12
+GAMES_SEARCHED_FOR_PLAYERS = 100
 UNKNOWN_RESULT = Summary("unknown", None, (), 0, {})
 
 
@@ -34,34 +38,33 @@ class Archive:
         return {row.id: (row.kind, summarise(self._db, row, self._current) or UNKNOWN_RESULT) for row in rows}
 
     def page(self, before: int, limit: int) -> Json:
-        rows = self._db.execute("SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?", (before, limit + 1))
-        games = [GameRow(*row) for row in rows]
+        games = list(islice(self._listed("WHERE id < ? ORDER BY id DESC", before), limit + 1))
         return {
-            "games": [self._headline(row) for row in games[:limit]],
-            "next": games[limit - 1].id if len(games) > limit else None,
+            "games": [_headline(*game) for game in games[:limit]],
+            "next": games[limit - 1][0].id if len(games) > limit else None,
             "players": self._players(),
         }
 
     def game(self, game_id: int) -> Json | None:
         """One game with its log."""
-        found = self._db.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
-        if found is None:
+        row = schema.game_row(self._db, game_id)
+        if row is None:
             return None
-        row = GameRow(*found)
-        entries = self._db.execute(
-            "SELECT id, at, source, input, entries.text, revisions.text FROM entries LEFT JOIN revisions ON entry = id"
-            " WHERE id >= ? AND id < ? AND entries.text != '' ORDER BY id",
-            schema.entry_range(self._db, row),
-        )
-        log = [
-            {"id": id, "seconds": (at - row.at) / 1000, "source": source, "text": _log_text(source, *rest)}
-            for id, at, source, *rest in entries
-        ]
-        return self._headline(row) | {"options": msgspec.json.decode(row.setup)["options"], "log": log}
+        options = msgspec.json.decode(row.setup)["options"]
+        return _headline(row, self._summary(row)) | {"options": options, "log": list(self._log(row))}
 
     def headlines(self) -> Iterator[Json]:
-        """Every game without its log, oldest first."""
-        return (self._headline(GameRow(*row)) for row in self._db.execute("SELECT * FROM games ORDER BY id"))
+        """Every game that began, without its log, oldest first."""
+        return (_headline(*game) for game in self._listed("ORDER BY id"))
+
+    def known_players(self) -> list[str]:
+        """Who has played lately, in any kind of game, the latest first. Each is there once, and no stand-in is."""
+        names: dict[str, str] = {}
+        for _, summary in islice(self._listed("ORDER BY id DESC"), GAMES_SEARCHED_FOR_PLAYERS):
+            for player in summary.players:
+                if not is_stand_in(player.name):
+                    names.setdefault(name_key(player.name), player.name)
+        return list(names.values())[:MOST_KNOWN_PLAYERS]
 
     def kinds(self) -> list[Json]:
         """Each kind of game, with what its players entered before."""
@@ -70,23 +73,57 @@ class Archive:
     def sensor_events(self, now: int, limit: int) -> list[Json]:
         """The latest sensor events, newest first, each with how it has ended."""
         rows = self._db.execute(
-            "SELECT id, input, ifnull(revisions.text, latest.text)"
+            "SELECT id, input, ifnull(revisions.text, latest.text), ifnull(revised_by, id)"
             " FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?) AS latest LEFT JOIN revisions ON entry = id"
-            " WHERE source = 'sensor' ORDER BY id DESC LIMIT ?",
+            " WHERE source = 'sensor' AND latest.text != '' ORDER BY id DESC LIMIT ?",
             (limit * 20, limit),
         )
         events = []
-        for entry_id, stored, text in rows:
+        renamings = self._current.past.renamings if self._current else ()
+        for entry_id, stored, text, written_by in rows:
             event = msgspec.json.decode(stored)
             happened_at = event.pop("happened")
             ago_s = None if happened_at is None else (now - happened_at) / 1000
-            events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": text})
+            events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": reworded(text, written_by, renamings)})
         return events
 
-    def _headline(self, row: GameRow) -> Json:
-        summary: Json = msgspec.to_builtins(self._summary(row))
-        del summary["remember"]
-        return {"id": row.id, "kind": row.kind, "title": _title(row.kind), "started": row.started, **summary}
+    def _listed(self, condition: str, *values: object) -> Iterator[tuple[GameRow, Summary]]:
+        """The games that the history lists, with their summaries. They are read one at a time."""
+        for found in self._db.execute(f"SELECT * FROM games {condition}", values):
+            row = GameRow(*found)
+            if self._began(row, summary := self._summary(row)):
+                yield row, summary
+
+    def _began(self, row: GameRow, summary: Summary) -> bool:
+        """False for a game that never left its set-up. One that has no set-up must not be left without a tap."""
+        if summary.turns or summary.phase not in ("setup", "playing"):
+            return True
+        query = "SELECT 1 FROM entries WHERE id > ? AND id < ? AND source = 'tap' AND facts IS NOT NULL LIMIT 1"
+        return summary.phase == "playing" and any(
+            ended_at is None or self._db.execute(query, (first, end)).fetchone()
+            for first, end, ended_at in sittings.of_game(self._db, row)
+        )
+
+    def _log(self, row: GameRow) -> Iterator[Json]:
+        """`seconds` leaves out the time for which other games took this one's place."""
+        renamings, earlier_ms = renamings_of(self._db, row.id), 0
+        for first, end, ended_at in sittings.of_game(self._db, row):
+            (began_at,) = self._db.execute("SELECT at FROM entries WHERE id >= ? LIMIT 1", (first,)).fetchone()
+            entries = self._db.execute(
+                "SELECT id, at, source, input, entries.text, revised_by, revisions.text"
+                " FROM entries LEFT JOIN revisions ON entry = id"
+                " WHERE id >= ? AND id < ? AND entries.text != '' ORDER BY id",
+                (first, end),
+            )
+            for entry_id, at, source, stored_input, written, revised_by, revised in entries:
+                text = reworded(written, entry_id, renamings)
+                if source == "sensor":
+                    event = msgspec.json.decode(stored_input)
+                    text = f"{event.get('input')} on {event.get('node')}: {text}"
+                if revised:
+                    text += f" Later: {reworded(revised, revised_by, renamings)}"
+                yield {"id": entry_id, "seconds": (earlier_ms + at - began_at) / 1000, "source": source, "text": text}
+            earlier_ms += (ended_at or began_at) - began_at
 
     def _summary(self, row: GameRow) -> Summary:
         if row.summary is None:
@@ -106,21 +143,17 @@ class Archive:
         return {"kind": kind, "title": _title(kind), "last": setup, "remembered": remembered}
 
     def _players(self) -> list[Json]:
-        totals = {(kind, name): tally for kind, name, *tally in self._db.execute("SELECT * FROM players")}
+        totals = standings.stored(self._db)
         for kind, summary in self._unstored.values():
-            for one in summary.players if summary.phase == "over" else ():
-                key, more = (kind, one.name), (1, one.won, one.shots or 0, one.hits or 0)
-                totals[key] = [a + b for a, b in zip(totals.get(key, (0, 0, 0, 0)), more, strict=True)]
-        best = sorted(totals.items(), key=lambda item: (-item[1][1], -item[1][0], item[0]))[:MOST_PLAYERS]
-        return [{"kind": kind, "name": name, **dict(zip(TALLIES, tally, strict=True))} for (kind, name), tally in best]
+            standings.add(totals, kind, summary)
+        best = sorted(totals.values(), key=lambda one: (-one.wins, -one.games, one.kind, one.name))
+        return [msgspec.structs.asdict(one) for one in best[:MOST_PLAYERS]]
 
 
-def _log_text(source: str, stored_input: str, text: str, revised: str | None) -> str:
-    """A sensor's row keeps what was decided at the time, between the input's name and how it ended."""
-    if source != "sensor":
-        return text
-    event = msgspec.json.decode(stored_input)
-    return f"{event.get('input')} on {event.get('node')}: {text}" + (f" Later: {revised}" if revised else "")
+def _headline(row: GameRow, summary: Summary) -> Json:
+    shown: Json = msgspec.to_builtins(summary)
+    del shown["remember"]
+    return {"id": row.id, "kind": row.kind, "title": _title(row.kind), "started": row.started, **shown}
 
 
 def _title(kind: str) -> str:
@@ -137,5 +170,5 @@ def open_archive(path: Path, current: CurrentGame | None = None) -> Iterator[Arc
         db.execute("BEGIN")
         schema.format_of(db, path)
         migrate_in_memory(db)
-        newest = newest_row(db, path)
-        yield Archive(db, current if current and newest and current.row.id == newest.id else None)
+        row = current_row(db, path)
+        yield Archive(db, current if current and current.row == row else None)

@@ -12,7 +12,9 @@ from datetime import date
 from pathlib import Path
 
 from battlekeep_common.system.files import set_aside, sync_folder
-from battlekeep_hub.journal import schema
+from battlekeep_hub.journal import schema, sittings
+from battlekeep_hub.journal.migration import migrate_in_memory
+from battlekeep_hub.journal.renaming import renamings_of
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 
 log = logging.getLogger(__name__)
@@ -69,14 +71,17 @@ class Backups:
         return 0
 
     def differ_from(self, journal: Path) -> bool:
-        """Whether the journal's newest game has changed since the newest backup. Play only ever adds to a game."""
+        """Whether the current game has changed since the newest backup, other than by play or by a new name."""
         with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_to_read(journal)) as db:
             for _, _, path in self.newest_first()[:1]:
                 with closing(schema.open_untouched(path)) as backup:
-                    row = schema.GameRow(*db.execute("SELECT * FROM games ORDER BY id DESC LIMIT 1").fetchone())
-                    for setup, at in backup.execute("SELECT setup, at FROM games WHERE id = ?", (row.id,)).fetchall():
-                        facts = schema.stored_facts(backup, row)
-                        return (setup, at, facts) != (row.setup, row.at, schema.stored_facts(db, row)[: len(facts)])
+                    migrate_in_memory(db)
+                    migrate_in_memory(backup)
+                    if (row := sittings.current_row(db)) and (copy := schema.game_row(backup, row.id)):
+                        was_renamed = renamings_of(db, row.id) != renamings_of(backup, row.id)
+                        same_start = copy.at == row.at and (copy.setup == row.setup or was_renamed)
+                        facts = sittings.stored_facts(backup, copy)
+                        return not (same_start and facts == sittings.stored_facts(db, row)[: len(facts)])
         return False
 
     def restore_newest(self) -> str | None:

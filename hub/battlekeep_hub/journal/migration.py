@@ -9,11 +9,19 @@ import sys
 from pathlib import Path
 from typing import Literal
 
+from battlekeep_hub.journal import standings
 from battlekeep_hub.journal.schema import FORMAT, NotSaved
 
 TABLES = {
     # How a sensor's hit has ended, if that differs from its entry's text. `revised_by` is the entry that changed it.
     "revisions": "entry INTEGER PRIMARY KEY, revised_by INTEGER NOT NULL, text TEXT NOT NULL",
+    # See sittings.py. A deleted game's rows stay, so that its id is never used again.
+    "sittings": "first_entry INTEGER PRIMARY KEY, game INTEGER NOT NULL, UNIQUE (game, first_entry)",
+    # See renaming.py.
+    "renamings": "game INTEGER, entry INTEGER, names TEXT NOT NULL, PRIMARY KEY (game, entry)",
+    # See standings.py. `player` is the name's key.
+    "standings": "player TEXT, kind TEXT, name TEXT NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL,"
+    " shots INTEGER NOT NULL, hits INTEGER NOT NULL, PRIMARY KEY (kind, player)",
 }
 
 
@@ -32,6 +40,8 @@ def migrate(db: sqlite3.Connection, path: Path) -> None:
         for name in TABLES:
             db.execute(f"DROP TABLE IF EXISTS temp.{name}")
         _add_tables(db, "main")
+        db.execute("DROP TABLE players")
+        db.execute("CREATE INDEX IF NOT EXISTS games_without_summary ON games (id) WHERE summary IS NULL")
         db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
@@ -49,6 +59,8 @@ def _is_newest(db: sqlite3.Connection) -> bool:
 def _add_tables(db: sqlite3.Connection, where: Literal["main", "temp"]) -> None:
     for name, columns in TABLES.items():
         db.execute(f"CREATE TABLE {where}.{name} ({columns})")
+    db.execute("INSERT INTO sittings SELECT first_entry, id FROM games")
+    standings.count_again(db)
 
 
 def _installer_holds(data: Path) -> bool:

@@ -51,7 +51,7 @@ def _open(path: Path, backups: Backups, check_in_full: bool, recovery_text: str 
     wal = wal_path.read_bytes() if wal_path.exists() else b""
     journal = Journal(path, check_in_full)
     try:
-        game = journal.load_newest_game()
+        game = journal.load_current_game()
         if wal and (valid_frames := journal.checkpoint()) is not None and lost_commits(wal, valid_frames):
             recovery_text = "The end of the journal was damaged, and the last moves are lost: check the score."
             log.warning("%s", recovery_text)
@@ -61,7 +61,7 @@ def _open(path: Path, backups: Backups, check_in_full: bool, recovery_text: str 
         if journal.last_entry()[0] < backups.last_entry_id():
             raise Damaged("it ends before its own backup does")
         if isinstance(game, GameFault) and backups.differ_from(path):
-            raise Damaged("its newest game cannot be opened, and has changed since it was backed up")
+            raise Damaged("its current game cannot be opened, and has changed since it was backed up")
         journal.migrate_if_possible()
         return OpenedJournal(journal, game, recovery_text)
     except BaseException:

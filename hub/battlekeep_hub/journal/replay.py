@@ -11,8 +11,10 @@ from typing import Any, Self
 import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
-from battlekeep_hub.games.contract import Game, Input, Refusal, Revision, Summary, Tap
-from battlekeep_hub.journal.schema import GameRow, stored_facts, to_json, too_new
+from battlekeep_hub.games.contract import Game, Input, Json, Refusal, Revision, Summary, Tap
+from battlekeep_hub.journal import sittings
+from battlekeep_hub.journal.renaming import Renaming, renamings_of, reworded
+from battlekeep_hub.journal.schema import GameRow, to_json, too_new
 
 log = logging.getLogger(__name__)
 
@@ -32,10 +34,33 @@ def game_code(allow: type[Exception] | tuple[()] = ()) -> Iterator[None]:
         raise GameFault(repr(error)) from error
 
 
+class Past(msgspec.Struct, frozen=True):
+    """What has been done to a game from the History page. The sentences in its facts know nothing of that."""
+
+    renamings: tuple[Renaming, ...] = ()
+    reopened_by: int = 0
+
+    def after(self, renaming: Renaming) -> Self:
+        return msgspec.structs.replace(self, renamings=(*self.renamings, renaming))
+
+    def shown_in(self, view: Json) -> Json:
+        """The view with today's names in its undo and calls. Earlier calls are late, so none is spoken again."""
+        last_change = max(self.reopened_by, self.renamings[-1].entry if self.renamings else 0)
+        if not last_change:
+            return view
+
+        def renamed(said: Json) -> Json:
+            return said | {"text": reworded(said["text"], said["id"], self.renamings)}
+
+        calls = [renamed(call) | {"late": True} if call["id"] < last_change else call for call in view["calls"]]
+        return view | {"undo": view["undo"] and renamed(view["undo"]), "calls": calls}
+
+
 class CurrentGame(msgspec.Struct, frozen=True):
-    """The newest game's state, with its view and deadline already worked out."""
+    """The current game's state, with its view and deadline already worked out."""
 
     row: GameRow
+    past: Past
     rules: Game[Any, Any]
     state: Any
     view: msgspec.Raw
@@ -46,10 +71,16 @@ class CurrentGame(msgspec.Struct, frozen=True):
     """The view's `turn` and `player`, which change when the turn passes."""
 
     @classmethod
-    def load(cls, row: GameRow, facts: Sequence[str] = ()) -> Self:
+    def load(cls, row: GameRow, facts: Sequence[str] = (), past: Past | None = None) -> Self:
         state = _fold(row, facts)
         with game_code():
-            return cls._with_state(row, game_of(row.kind), state)
+            return cls._with_state(row, past or Past(), game_of(row.kind), state)
+
+    @classmethod
+    def stored(cls, db: sqlite3.Connection, row: GameRow, reopened_by: int = 0) -> Self:
+        for sitting in sittings.of_game(db, row)[1:]:
+            reopened_by = max(reopened_by, sitting.first_entry)
+        return cls.load(row, sittings.stored_facts(db, row), Past(tuple(renamings_of(db, row.id)), reopened_by))
 
     def decide(self, given: Input) -> tuple[Self, str | None, str, Sequence[Revision]]:
         """The game after this input, the facts as JSON if there are any, the text for the log, and any revisions."""
@@ -59,29 +90,30 @@ class CurrentGame(msgspec.Struct, frozen=True):
             return self, None, decision.text, decision.revisions
         with game_code():
             state = reduce(self.rules.apply, decision.facts, self.state)
-            after = self._with_state(self.row, self.rules, state)
+            after = self._with_state(self.row, self.past, self.rules, state)
             return after, to_json(decision.facts), decision.text, decision.revisions
 
     @classmethod
-    def _with_state(cls, row: GameRow, rules: Game[Any, Any], state: Any) -> Self:
-        view = {"id": row.id, "kind": row.kind, **rules.view(state)}
+    def _with_state(cls, row: GameRow, past: Past, rules: Game[Any, Any], state: Any) -> Self:
+        view = {"id": row.id, "kind": row.kind, **past.shown_in(rules.view(state))}
         tick_at = None if (deadline := rules.deadline(state)) is None else int(deadline)
         encoded, clock_is_running = msgspec.Raw(msgspec.json.encode(view)), (view.get("clock") or {}).get("running")
         whose_turn = view.get("turn"), view.get("player")
-        return cls(row, rules, state, encoded, view["phase"] == "over", tick_at, bool(clock_is_running), whose_turn)
+        is_over = view["phase"] == "over"
+        return cls(row, past, rules, state, encoded, is_over, tick_at, bool(clock_is_running), whose_turn)
 
 
-def newest_row(db: sqlite3.Connection, path: Path) -> GameRow | None:
-    found = db.execute("SELECT * FROM games ORDER BY id DESC LIMIT 1").fetchone()
-    if found and GameRow(*found).kind not in KINDS:
+def current_row(db: sqlite3.Connection, path: Path) -> GameRow | None:
+    row = sittings.current_row(db)
+    if row and row.kind not in KINDS:
         raise too_new(path)
-    return GameRow(*found) if found else None
+    return row
 
 
 def summarise(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None = None) -> Summary | None:
     """A game's summary from its facts, or None if its code goes wrong. `current` saves replaying that game."""
     try:
-        state = current.state if current and current.row.id == row.id else _fold(row, stored_facts(db, row))
+        state = current.state if current and current.row == row else _fold(row, sittings.stored_facts(db, row))
         with game_code():
             # Through JSON, so that a summary which could not be stored and read back counts as a fault too.
             return msgspec.json.decode(to_json(game_of(row.kind).summary(state)), type=Summary)

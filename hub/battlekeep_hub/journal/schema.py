@@ -16,23 +16,22 @@ FORMAT = 2
 LAST_ID = 2**63 - 1
 Source = Literal["tap", "sensor", "hub"]
 
-# migration.py adds to this.
+# Every journal begins like this. migration.py then makes it format 2.
 FORMAT_1 = """
 BEGIN;
--- A game's entries run from its first_entry up to the next game's. Its summary is filled in when a later game
--- begins: the next one, unless a fault in the game's code prevents it.
+-- A game's summary is filled in when another game takes its place, or later if a fault in its code prevents that.
 CREATE TABLE games (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, at INTEGER NOT NULL,
     setup TEXT NOT NULL, first_entry INTEGER NOT NULL, summary TEXT
 );
 CREATE INDEX games_by_kind ON games (kind);
--- Only ever appended to. The key is what makes an event or an action apply once.
+-- Appended to, and emptied if their game is deleted. The key is what makes an event or an action apply once.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY, key TEXT, at INTEGER NOT NULL, source TEXT NOT NULL,
     input TEXT NOT NULL, facts TEXT, text TEXT NOT NULL
 );
 CREATE UNIQUE INDEX entries_by_key ON entries (key) WHERE key IS NOT NULL;
--- Running totals of the summaries, so that a page costs the same however long the history is.
+-- Format 2 has `standings` in its place.
 CREATE TABLE players (
     kind TEXT, name TEXT, games INTEGER NOT NULL, wins INTEGER NOT NULL, shots INTEGER NOT NULL,
     hits INTEGER NOT NULL, PRIMARY KEY (kind, name)
@@ -156,7 +155,8 @@ def open_untouched(path: Path) -> sqlite3.Connection:
 
 
 def _connect(path: Path, query: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?{query}", uri=True, check_same_thread=False)
+    uri = f"{path.absolute().as_uri()}?{query}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
 
 
 def format_of(db: sqlite3.Connection, path: Path) -> int:
@@ -177,20 +177,13 @@ def last_entry(db: sqlite3.Connection) -> tuple[int, int]:
     return msgspec.convert(found, tuple[int, int])
 
 
-def stored_facts(db: sqlite3.Connection, row: GameRow) -> list[str]:
-    """A JSON list of facts for each of the game's entries that has any."""
-    query = "SELECT facts FROM entries WHERE id >= ? AND id < ? AND facts IS NOT NULL ORDER BY id"
-    return [facts for (facts,) in db.execute(query, entry_range(db, row))]
-
-
-def entry_range(db: sqlite3.Connection, row: GameRow) -> tuple[int, int]:
-    """The id of a game's first entry, and that of the next game's."""
-    later = db.execute("SELECT first_entry FROM games WHERE id > ? ORDER BY id LIMIT 1", (row.id,)).fetchone()
-    return row.first_entry, later[0] if later else LAST_ID
+def game_row(db: sqlite3.Connection, game_id: int) -> GameRow | None:
+    found = db.execute("SELECT * FROM games WHERE id = ?", (game_id,)).fetchone()
+    return GameRow(*found) if found else None
 
 
 def games_without_summary(db: sqlite3.Connection) -> list[GameRow]:
-    """The newest game, after any whose summary a fault has held up."""
+    """The current game, and any whose summary a fault has held up."""
     return [GameRow(*row) for row in db.execute("SELECT * FROM games WHERE summary IS NULL ORDER BY id")]
 
 

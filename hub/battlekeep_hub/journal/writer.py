@@ -1,22 +1,25 @@
 """The hub's one connection that writes. When a write returns, it is on the disk."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import astuple
 
 from battlekeep_hub.games.contract import Revision, Summary
-from battlekeep_hub.journal import schema
+from battlekeep_hub.journal import schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate, migrate_in_memory
-from battlekeep_hub.journal.replay import CurrentGame, GameFault, newest_row, summarise
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, summarise
 from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, classify, plain_errors, to_json
 
 # A larger journal would hold up the start. It is checked with each backup, on the backups' thread.
 CHECKED_AT_START_BYTES = 2 * 1024 * 1024
 APPEND = "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
 SET_META = "INSERT OR REPLACE INTO meta VALUES (?, ?)"
+
+Edit = Callable[[sqlite3.Connection], None]
+"""A change to earlier games, which is saved with an entry."""
 
 
 class Journal:
@@ -55,17 +58,22 @@ class Journal:
     def close(self) -> None:
         self._db.close()
 
-    def load_newest_game(self) -> CurrentGame | GameFault | None:
+    def load_current_game(self) -> CurrentGame | GameFault | None:
         with plain_errors():
-            row = newest_row(self._db, self.path)
+            row = current_row(self._db, self.path)
             try:
-                return CurrentGame.load(row, schema.stored_facts(self._db, row)) if row else None
+                return CurrentGame.stored(self._db, row) if row else None
             except GameFault as fault:
                 return fault
 
     def next_game_id(self) -> int:
         with plain_errors():
-            return int(self._db.execute("SELECT ifnull(max(id), 0) + 1 FROM games").fetchone()[0])
+            return int(self._db.execute("SELECT ifnull(max(game), 0) + 1 FROM sittings").fetchone()[0])
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with plain_errors():
+            yield self._db
 
     def last_entry(self) -> tuple[int, int]:
         with plain_errors():
@@ -114,9 +122,13 @@ class Journal:
         with suppress(NotSaved), self._transaction():
             pass
 
-    def append(self, entry: Entry, revisions: Sequence[Revision] = (), meta: Mapping[str, str] = {}) -> None:
-        """`meta` is saved with the entry, or not at all."""
+    def append(
+        self, entry: Entry, revisions: Sequence[Revision] = (), meta: Mapping[str, str] = {}, edit: Edit | None = None
+    ) -> None:
+        """`meta` and `edit` are saved with the entry, or not at all."""
         with self._transaction() as db:
+            if edit:
+                edit(db)
             for revision in revisions:
                 _revise(db, revision, entry.id)
             db.execute(APPEND, astuple(entry))
@@ -125,17 +137,18 @@ class Journal:
     def begin_game(
         self, row: GameRow, entry: Entry, previous: CurrentGame | None, meta: Mapping[str, str] = {}
     ) -> None:
-        """Also stores the summary of each earlier game that lacks one, if that game's code can work it out."""
+        """Make a new or a reopened game the current one. Each other game gets its summary, unless its code fails."""
         with self._transaction() as db:
-            db.execute("CREATE INDEX IF NOT EXISTS games_without_summary ON games (id) WHERE summary IS NULL")
+            replaced = sittings.current_row(db)
             for earlier in schema.games_without_summary(db):
                 summary = None
                 # An old game's unreadable facts must not block every new game.
                 with suppress(Damaged), plain_errors():
                     summary = summarise(db, earlier, previous)
                 if summary:
-                    _store_summary(db, earlier, summary, is_newest=earlier.id == row.id - 1)
-            db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
+                    _store_summary(db, earlier, summary, is_newest=earlier == replaced)
+            db.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
+            db.execute("INSERT INTO sittings VALUES (?, ?)", (entry.id, row.id))
             db.execute(APPEND, astuple(entry))
             db.executemany(SET_META, meta.items())
 
@@ -172,6 +185,16 @@ class Journal:
         self._unsaved_meta.clear()
 
 
+def delete_game(db: sqlite3.Connection, row: GameRow) -> None:
+    """Its entries are emptied, but keep their keys, so that a tap or an event that comes again is still a repeat."""
+    for first, end, _ in sittings.of_game(db, row):
+        db.execute("UPDATE entries SET facts = NULL, text = '' WHERE id >= ? AND id < ?", (first, end))
+        db.execute("DELETE FROM revisions WHERE entry >= ? AND entry < ?", (first, end))
+    db.execute("DELETE FROM renamings WHERE game = ?", (row.id,))
+    db.execute("DELETE FROM games WHERE id = ?", (row.id,))
+    standings.count_again(db)
+
+
 def _revise(db: sqlite3.Connection, revision: Revision, revised_by: int) -> None:
     """The search runs backwards, and ends at the hit or at the first entry that is older than the hit."""
     at = revision.happened_at
@@ -190,12 +213,4 @@ def _store_summary(db: sqlite3.Connection, row: GameRow, summary: Summary, is_ne
         f"INSERT OR {'REPLACE' if is_newest else 'IGNORE'} INTO remembered VALUES (?, ?, ?)",
         [(row.kind, key, to_json(value)) for key, value in summary.remember.items()],
     )
-    db.executemany(
-        "INSERT INTO players VALUES (?, ?, 1, ?, ?, ?) ON CONFLICT DO UPDATE SET games = games + 1,"
-        " wins = wins + excluded.wins, shots = shots + excluded.shots, hits = hits + excluded.hits",
-        [
-            (row.kind, one.name, one.won, one.shots or 0, one.hits or 0)
-            for one in summary.players
-            if summary.phase == "over"
-        ],
-    )
+    standings.store_game(db, row.kind, summary)

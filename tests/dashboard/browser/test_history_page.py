@@ -24,7 +24,7 @@ def test_a_game_has_its_result_chart_and_log(screens, hub):
 
 def test_earlier_games_come_a_page_at_a_time(screens, hub):
     for n in range(23):
-        hub.new_game(players={"red": f"Player {n}"})
+        hub.red_to_fire(players={"red": f"Player {n}"})
     tablet = screens.open(hub, page="history")
     expect(tablet.locator(".past")).to_have_count(20)
 

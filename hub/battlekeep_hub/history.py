@@ -1,0 +1,102 @@
+"""What a paired screen may change in the history: rename a player, delete a game, or reopen one."""
+
+import sqlite3
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from battlekeep_hub.games.contract import Input, Json, Malformed, Refusal, SensorLevels, Tap
+from battlekeep_hub.games.requests import Action, player_name, read_action
+from battlekeep_hub.journal import renaming, schema, sittings
+from battlekeep_hub.journal.replay import CurrentGame, GameFault
+from battlekeep_hub.journal.schema import GameRow
+from battlekeep_hub.journal.writer import Edit, delete_game
+
+
+class Rename(Action, frozen=True):
+    old: str = msgspec.field(name="from")
+    new: str = msgspec.field(name="to")
+
+
+class Delete(Action, frozen=True):
+    game: int
+
+
+class Reopen(Action, frozen=True):
+    game: int
+
+
+class NoSuchGame(Exception):
+    pass
+
+
+class Outcome(NamedTuple):
+    """What must be saved, and the current game as it will be then."""
+
+    game: CurrentGame | None
+    edit: Edit | None = None
+    reopens: bool = False
+    facts: str | None = None
+    text: str = ""
+
+
+def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, levels: SensorLevels) -> Outcome | None:
+    """Only reads. `levels` also gives the id and time of the entry. None if there is nothing to change."""
+    match read_action(request, {"rename": Rename, "delete": Delete, "reopen": Reopen}):
+        case Rename(old, new):
+            return _rename(db, player_name(old, ""), player_name(new, ""), game, levels.id)
+        case Delete(game_id):
+            if (row := _find(db, game_id)) == sittings.current_row(db):
+                raise Refusal("current-game", "That is the current game. Start a new one, and then delete it.")
+            return Outcome(game, partial(delete_game, row=row))
+        case Reopen(game_id):
+            return _reopen(db, _find(db, game_id), game, levels)
+    return None
+
+
+def _find(db: sqlite3.Connection, game_id: int) -> GameRow:
+    if 0 < game_id <= schema.LAST_ID and (row := schema.game_row(db, game_id)):
+        return row
+    raise NoSuchGame(f"There is no game {game_id}.")
+
+
+def _rename(db: sqlite3.Connection, old: str, new: str, game: CurrentGame | None, entry_id: int) -> Outcome | None:
+    if not old or not new:
+        raise Malformed("A name cannot be empty.", "empty-name")
+    renamed = renaming.renamed_games(db, old, new, entry_id)
+    if renamed is None:
+        raise Refusal("no-such-player", f"Nobody in the history is called {old}.")
+    for each in renamed:
+        if game and each.row.id == game.row.id:
+            game = CurrentGame.load(each.row, sittings.stored_facts(db, each.row), game.past.after(each.renaming))
+    return Outcome(game, partial(renaming.store, games=renamed)) if renamed else None
+
+
+def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, levels: SensorLevels) -> Outcome | None:
+    """To the game, the time away is a pause. So its clock stands still, and what sensors saw then is not scored."""
+    game = CurrentGame.stored(db, replace(row, summary=None), reopened_by=levels.id)
+    if game.is_over:
+        raise Refusal("game-over", "That game is finished, so it cannot be reopened.")
+    if current and current.row.id == row.id:
+        return None
+    facts: list[msgspec.Raw] = []
+
+    def tell(given: Input) -> bool:
+        nonlocal game
+        game, its_facts, _, _ = game.decide(given)
+        facts.extend(msgspec.json.decode(its_facts or "[]", type=list[msgspec.Raw]))
+        return its_facts is not None
+
+    left_at = sittings.of_game(db, row)[-1].ended_at
+    was_playing = False
+    with suppress(Refusal):
+        was_playing = tell(Tap(levels.id, levels.at if left_at is None else left_at, 0, {"type": "pause"}))
+    # As for a new game, a node's next status brings the levels again, and reports the fault.
+    with suppress(GameFault):
+        tell(levels)
+    if was_playing:
+        tell(Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"}))
+    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.")
