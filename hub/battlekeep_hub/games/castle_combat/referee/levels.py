@@ -13,7 +13,7 @@ def sensor_levels(ruling: Ruling, readings: tuple[Reading, ...]) -> None:
     state = ruling.state
     if state.phase == "over":
         return
-    update = after_readings(state.sensors, readings, state.options.left_out, ruling.now)
+    update = after_readings(state.sensors, readings, state.not_playing, ruling.now)
     if update.sensors or update.unwired:
         ruling.add(update)
     for key in update.unwired:
