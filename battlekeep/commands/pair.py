@@ -27,6 +27,7 @@ def command(
     from battlekeep_common.system.files import write_whole
     from battlekeep_hub.access import mosquitto
     from battlekeep_hub.access.secrets import Secrets
+    from battlekeep_hub.access.unpaired import UnpairedNodes
     from battlekeep_hub.table.file import TableFile
 
     if keep_nodes and not reset:
@@ -51,6 +52,8 @@ def command(
         mosquitto.share_logins(data, address.table, nodes)
         if not address.knows_passwords(data):
             click.echo("This hub's broker keeps its own passwords: give it the login in each node's URL.", err=True)
+        elif resets_nodes:
+            UnpairedNodes(data).add(nodes)
     if card:
         write_whole(card, pairing_codes.card(data, address))
 

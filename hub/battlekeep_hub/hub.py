@@ -9,6 +9,7 @@ from pathlib import Path
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.decider import Change, Decider
 from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
@@ -45,7 +46,7 @@ class Hub:
         self._path = data / FILE_NAME
         self._loop = Loop(self._between_jobs)
         self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
-        self._roster = Roster(table_file.table.nodes)
+        self._roster = Roster(table_file.table.nodes, UnpairedNodes(data))
         self._link = Link(broker, table_file.table.name, self._queue_message)
         self._problems: dict[str, str] = {}
         self._housekeeping_at = 0.0

@@ -157,6 +157,7 @@ def test_reset_cuts_a_connected_node_off_until_it_has_its_new_url(installed):
     paired = run("pair", "castle", "--reset", "--data", hub.data)
 
     until(lambda: node.refused, what="the node to be thrown out, and refused when it comes back")
+    assert hub.get("/api/sensors")["nodes"]["castle"]["must_pair_again"]
     assert not installed.connect(BrokerUrl.parse(paired.stdout)).refused
     hub.red_to_fire()
     hub.simple_node("castle").hit("tower-1")

@@ -6,6 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
+from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
 from battlekeep_hub.nodes.presence import Baselines, Presence
 from battlekeep_hub.table.model import Inputs
@@ -16,7 +17,8 @@ WATCH_S = 5.0
 
 
 class Roster:
-    def __init__(self, wiring: dict[str, Inputs]) -> None:
+    def __init__(self, wiring: dict[str, Inputs], unpaired: UnpairedNodes) -> None:
+        self._unpaired = unpaired
         self.nodes: dict[str, Presence] = {}
         self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
@@ -30,6 +32,10 @@ class Roster:
 
     def record_status(self, node: str, status: Status, arrived_at: float) -> None:
         if node in self.nodes:
+            before = self.nodes[node].status
+            # Only a new connection proves the new password. An old one lasts for a moment after a reset.
+            if status.online and (before is None or before.boot != status.boot):
+                self._unpaired.discard(node)
             self.nodes[node].record_status(status, arrived_at)
         elif status.online and (node in self._unknown_nodes or len(self._unknown_nodes) < MOST_UNKNOWN_NODES):
             self._unknown_nodes[node] = arrived_at
@@ -119,6 +125,7 @@ class Roster:
             }
             nodes[node] = {
                 "online": presence.heard_at is not None,
+                "must_pair_again": presence.heard_at is None and node in self._unpaired,
                 "pending": status.pending or 0,
                 "pins": status.pins or {},
                 "ranges": status.ranges or {},
