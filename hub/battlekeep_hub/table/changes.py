@@ -4,13 +4,14 @@ from typing import Any
 
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.playset.pieces import MAX_SPACES, Board
 from battlekeep_hub.table.editing import Edit, apply, find, rewrite
 from battlekeep_hub.table.inputs import INPUT_KEYS
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.pins import gpio
 from battlekeep_hub.table.reader import BOARD_KEYS, BUILT_IN, DICE_KEYS, read_table, ready_table, resolve
 from battlekeep_hub.table.syntax import parse, text_of
-from battlekeep_hub.table.values import flag, section, shown
+from battlekeep_hub.table.values import flag, section, shown, whole_number
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
 _WRONG_SHAPE = (
@@ -24,6 +25,7 @@ def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, T
     text = text_of(raw)
     asked = section(change, "The change", (*_SETTINGS, "node", "input", "set", "from", "remove"))
     if asked and asked.keys() <= _SETTINGS.keys():
+        _check_board_from_form(asked.get("board"))
         document = parse(raw)
         edits = [edit for part, value in asked.items() for edit in _setting_edits(part, value)]
     else:
@@ -42,6 +44,21 @@ def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, T
 def _built_in_nodes() -> str:
     paragraphs = text_of(ready_table(BUILT_IN)).split("\n\n")
     return "\n\n".join(paragraph for paragraph in paragraphs if "[nodes." in paragraph)
+
+
+def _check_board_from_form(board: object) -> None:
+    """Errors in the words of the New game form. `resolve` would name the table file's keys."""
+    match board:
+        case {"spaces": spaces, "woods": [first, last]} if spaces is not None:
+            spaces = whole_number(spaces, "Spaces on the path", 1, MAX_SPACES)
+            first = whole_number(first, "First space of the Woods", 1, MAX_SPACES)
+            last = whole_number(last, "Last space of the Woods", 1, MAX_SPACES)
+            if first > last:
+                raise BadInput(f"The Woods run backwards. Count from Red's end: first {last}, and last {first}.")
+            try:
+                Board(spaces, (first, last))
+            except ValueError as error:
+                raise BadInput(str(error)) from None
 
 
 def _setting_edits(part: str, value: object) -> list[Edit]:

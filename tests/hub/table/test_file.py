@@ -238,6 +238,11 @@ def test_a_linked_file_stays_linked_and_keeps_its_permissions(tmp_path):
         ({"node": "castle", "input": "gate", "set": {"pin": None}}, "has no pin"),
         ({"node": "castle", "input": "gate", "set": {"pinn": 5}}, 'Did you mean "pin"'),
         ({"board": {"spaces": 5}}, "must lie on the path"),
+        ({"board": {"spaces": 99, "woods": [7, 11]}}, "^Spaces on the path cannot be 99"),
+        ({"board": {"spaces": 17, "woods": [0, 11]}}, "^First space of the Woods cannot be 0"),
+        ({"board": {"spaces": 17, "woods": [7, 99]}}, "^Last space of the Woods cannot be 99"),
+        ({"board": {"spaces": 17, "woods": [11, 7]}}, "^The Woods run backwards"),
+        ({"board": {"spaces": 9, "woods": [7, 11]}}, r"^The Woods \(7 to 11\) must lie on the path"),
     ],
 )
 def test_a_refused_change_changes_nothing(tmp_path, change, said):
