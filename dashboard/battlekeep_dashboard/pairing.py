@@ -68,13 +68,19 @@ class Pairing:
         if _from_another_site(host):
             raise Denied(403, "other-site", "Only the scoreboard's own page can do that.")
         if request.endpoint != "pair_by_code" and not self.is_paired():
-            raise Denied(401, "not-paired", "This screen can only watch. Pair it with the code from `battlekeep pair`.")
+            raise Denied(
+                401,
+                "not-paired",
+                "This screen can only watch. To keep the score, tap Pair and type the hub's short code.",
+            )
         return None
 
     def _by_link(self) -> BaseResponse:
-        # With an old link the screen still gets the scoreboard, which offers the short code.
-        home = redirect("/", 303)
-        return self.grant(home) if matches(request.args.get("token", ""), self._secrets.token) else home
+        token = request.args.get("token", "")
+        if matches(token, self._secrets.token):
+            return self.grant(redirect("/", 303))
+        # With an old link the screen still gets the scoreboard, which says so and offers the short code.
+        return redirect("/#/expired" if token else "/", 303)
 
     def _by_code(self) -> BaseResponse:
         code = body().get("code")

@@ -7,6 +7,8 @@ import pytest
 
 from support.processes import run
 from support.screens import PHONE, assert_well_made, expect, screens
+from support.shell import button
+from support.waiting import until
 
 __all__ = ["screens"]
 
@@ -148,6 +150,54 @@ def test_reset_unpairs_a_running_hubs_screens_and_can_spare_the_nodes(hub):
     assert new_game(hub, Authorization=f"Bearer {token}") == 401
     assert new_game(hub, Authorization=f"Bearer {hub.token}") == 200
     assert hub.broker_url("castle") == node
+    assert not must_pair_again(hub)
+
+
+def must_pair_again(hub):
+    return {name for name, node in hub.get("/api/sensors")["nodes"].items() if node["must_pair_again"]}
+
+
+@pytest.mark.slow
+def test_after_a_reset_a_node_must_pair_again_until_it_has_connected_anew(hub):
+    castle = hub.simple_node("castle")
+    assert not must_pair_again(hub)
+
+    run("pair", "--reset", "--data", hub.data)
+    castle.status()
+    until(lambda: castle.refused)
+    hub.restart()
+    assert must_pair_again(hub) == {"castle", "siege"}
+
+    hub.simple_node("castle").close()
+    until(lambda: not hub.state()["nodes"]["castle"]["online"])
+    assert must_pair_again(hub) == {"siege"}
+
+
+def test_a_broker_with_its_own_passwords_is_untouched_by_a_reset(hub, mosquitto):
+    hub.restart(broker=mosquitto.url)
+
+    assert run("pair", "--reset", "--data", hub.data).returncode == 0
+
+    assert not must_pair_again(hub)
+
+
+def test_an_old_link_says_that_it_has_expired_and_offers_the_code(screens, hub):
+    old_link = hub.lan_link
+    run("pair", "--reset", "--keep-nodes", "--data", hub.data)
+    phone = screens.blank(PHONE)
+
+    phone.goto(old_link)
+
+    expect(phone.get_by_role("dialog")).to_contain_text("That link has expired")
+    assert_well_made(phone, scrolls=True)
+    phone.get_by_label("Short code").fill(hub.code)
+    expect(button(phone, "Play Castle Combat")).to_be_visible()
+
+    # A screen that is paired has no need of the link.
+    phone.goto(old_link)
+    expect(button(phone, "Play Castle Combat")).to_be_visible()
+    expect(phone).to_have_url(f"{hub.lan_url}/")
+    expect(phone.get_by_role("dialog")).to_be_hidden()
 
 
 @pytest.mark.parametrize("left", ["", "a"])

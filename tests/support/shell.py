@@ -1,6 +1,6 @@
 """The parts of the scoreboard that surround every game."""
 
-from support.screens import expect
+from support.screens import expect, settle
 from support.waiting import until
 
 # Lists the page's streams in `streams`. While `stalled` is true, they stay open and deliver nothing.
@@ -29,6 +29,22 @@ def undo(screen):
 def open_from_menu(screen, entry):
     button(screen, "Menu").tap()
     screen.get_by_role("dialog").get_by_role("button", name=entry).tap()
+
+
+def double_tap(screen, control):
+    """Two touches on one spot, 150 ms apart, whatever has come to lie there by the second."""
+    control.scroll_into_view_if_needed()
+    settle(screen)
+    control.evaluate(
+        """async (control) => {
+          const { left, top, width, height } = control.getBoundingClientRect();
+          const [clientX, clientY] = [left + width / 2, top + height / 2];
+          const click = () => new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX, clientY });
+          document.elementFromPoint(clientX, clientY).dispatchEvent(click());
+          await new Promise((resolve) => setTimeout(resolve, 150));
+          document.elementFromPoint(clientX, clientY).dispatchEvent(click());
+        }"""
+    )
 
 
 def expect_in_step(screen, hub):

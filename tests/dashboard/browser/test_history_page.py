@@ -22,6 +22,18 @@ def test_a_game_has_its_result_chart_and_log(screens, hub):
     expect(tablet.locator(".log-text")).to_have_text([entry["text"] for entry in recorded["log"]])
 
 
+def test_the_history_follows_the_game_in_play(screens, hub):
+    game = play_to_a_win(hub)
+    everything, one = (screens.open(hub, page=page) for page in ("history", f"history/{game['id']}"))
+    expect(everything.locator(".past")).to_contain_text("Red beat Blue")
+    expect(one.get_by_role("heading", name="Red beat Blue")).to_be_visible()
+
+    hub.act(type="undo")
+
+    expect(everything.locator(".past")).to_contain_text("unfinished")
+    expect(one.locator(".log-text")).to_have_text([row["text"] for row in hub.get(f"/api/games/{game['id']}")["log"]])
+
+
 def test_earlier_games_come_a_page_at_a_time(screens, hub):
     for n in range(23):
         hub.red_to_fire(players={"red": f"Player {n}"})

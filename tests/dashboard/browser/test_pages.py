@@ -1,9 +1,10 @@
 import pytest
 
 from support.screens import PHONE, SIZES, TV, assert_well_made, expect, settle
-from support.shell import button, open_from_menu, play_to_a_win, undo
+from support.shell import button, double_tap, open_from_menu, play_to_a_win, undo
 
 SHELL_BYTES, PAGE_BYTES = 60_000, 200_000
+END_IT = "End it, and start the new game"
 
 
 def test_from_the_welcome_to_a_game_in_two_taps(screens, hub):
@@ -22,13 +23,119 @@ def test_the_picker_starts_every_game_and_warns_of_an_unfinished_one(screens, hu
     hub.red_to_fire()
     tablet = screens.open(hub)
     for entry in hub.get("/api/kinds")["kinds"]:
+        is_in_play = hub.game()["phase"] != "setup"
         open_from_menu(tablet, "New game")
         expect(tablet.get_by_text("It will go to the history")).to_be_visible()
         tablet.get_by_role("group", name="Which game?").get_by_role("button", name=entry["title"]).tap()
         tablet.locator(".new-foot").get_by_role("button", name="Start").tap()
+        if is_in_play:
+            button(tablet, END_IT).tap()
 
         expect(tablet.locator(".new")).to_have_count(0)
         assert hub.game()["kind"] == entry["kind"]
+
+
+def test_ending_a_game_in_play_is_confirmed_first(screens, hub):
+    game = hub.red_to_fire()["game"]
+    phone = screens.open(hub, PHONE, page="new")
+    expect(button(phone, "Start")).to_be_enabled()
+
+    double_tap(phone, button(phone, "Start"))
+
+    expect(phone.get_by_role("dialog")).to_contain_text("End the game you are playing?")
+    assert_well_made(phone, scrolls=True)
+    button(phone, "Keep playing").tap()
+    expect(undo(phone)).to_be_visible()
+    assert hub.game()["id"] == game["id"]
+
+
+def test_the_question_goes_when_another_tablet_replaces_its_game(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub, page="new")
+    button(tablet, "Start").tap()
+    expect(button(tablet, END_IT)).to_be_visible()
+
+    hub.red_to_fire()
+
+    expect(button(tablet, END_IT)).to_be_hidden()
+
+
+def test_enter_moves_on_in_every_form_and_starts_nothing(screens, hub):
+    tablet = screens.open(hub, page="new")
+    for entry in hub.get("/api/kinds")["kinds"]:
+        button(tablet, entry["title"]).tap()
+        expect(button(tablet, "Start")).to_be_enabled()
+        fields = tablet.locator(".new-form :is(input:not([type=radio], [type=checkbox]), select):visible").all()
+        fields[0].focus()
+        for following in [*fields[1:], button(tablet, "Start")]:
+            tablet.keyboard.press("Enter")
+            expect(following).to_be_focused()
+    assert hub.game() is None
+
+
+def test_new_game_opens_on_the_game_being_played_and_every_form_keeps_what_was_typed(screens, hub):
+    hub.new_game("lucha-wars")
+    tablet = screens.open(hub, page="new")
+    expect(button(tablet, "Lucha Wars")).to_have_attribute("aria-pressed", "true")
+    titles = [entry["title"] for entry in hub.get("/api/kinds")["kinds"]]
+
+    def first_name_in(title):
+        button(tablet, title).tap()
+        expect(button(tablet, "Start")).to_be_enabled()
+        return tablet.locator(".new-form input[type=text]").first
+
+    for title in titles:
+        first_name_in(title).fill(f"Fan of {title}")
+    for title in titles:
+        expect(first_name_in(title)).to_have_value(f"Fan of {title}")
+
+    first_name_in("Castle Combat")
+    button(tablet, "Start").tap()
+    button(tablet, END_IT).tap()
+    expect(tablet.locator(".new")).to_have_count(0)
+    assert hub.game()["players"]["red"] == "Fan of Castle Combat"
+
+
+def test_a_double_tap_on_a_forms_toggle_acts_once(screens, hub):
+    tablet = screens.open(hub, page="new")
+
+    double_tap(tablet, tablet.get_by_text("The General Is Dead"))
+    double_tap(tablet, tablet.get_by_text("Count your path"))
+
+    expect(tablet.get_by_label("The General Is Dead")).to_be_checked()
+    expect(tablet.get_by_label("Spaces on the path")).to_be_hidden()
+
+
+def test_a_forms_error_uses_its_words(screens, hub):
+    tablet = screens.open(hub, page="new")
+    tablet.get_by_label("Spaces on the path").fill("99")
+    button(tablet, "Start").tap()
+    expect(tablet.locator(".new-error")).to_contain_text("Spaces on the path")
+    expect(tablet.locator(".new-error")).not_to_contain_text("board.")
+
+
+def test_undo_is_offered_only_on_the_games_own_page(screens, hub):
+    play_to_a_win(hub)
+    tablet = screens.open(hub)
+    for page in ("History", "Rules", "New game", "Sensors", "This tablet"):
+        expect(undo(tablet)).to_be_enabled()
+        open_from_menu(tablet, page)
+        expect(undo(tablet)).to_have_count(0)
+        button(tablet, "Back to the game").tap()
+
+
+def test_a_spectator_reaches_the_rules_and_the_history(screens, hub):
+    play_to_a_win(hub)
+    phone = screens.open(hub, PHONE, paired=False)
+    open_from_menu(phone, "Rules")
+    expect(phone.locator(".rules-box > *").first).to_be_visible()
+    open_from_menu(phone, "History")
+    expect(phone.get_by_role("link", name="Red beat Blue")).to_be_visible()
+    assert_well_made(phone, scrolls=True)
+
+    button(phone, "Menu").tap()
+    expect(button(phone, "The game")).to_be_visible()
+    expect(button(phone, "New game")).to_have_count(0)
 
 
 def test_pairing_by_the_short_code(screens, hub):
@@ -37,7 +144,7 @@ def test_pairing_by_the_short_code(screens, hub):
     button(phone, "Pair").tap()
     code = phone.get_by_label("Short code")
     code.fill(f"{(int(hub.code) + 1) % 10**6:06}")
-    expect(phone.get_by_role("dialog")).to_contain_text("That is not the code")
+    expect(phone.get_by_role("dialog")).to_contain_text("That is not the code. battlekeep pair on the hub")
     assert_well_made(phone, scrolls=True)
 
     code.fill(f"{hub.code[:3]} {hub.code[3:]}")
@@ -59,14 +166,14 @@ def test_a_tablet_that_was_unpaired_says_so_and_watches(screens, hub):
     assert hub.game()["turn"] == "red"
 
 
-def test_a_spectator_has_only_sound_and_pairing(screens, hub):
+def test_a_spectator_has_only_the_menu_sound_and_pairing(screens, hub):
     tv = screens.open(hub, TV, paired=False)
     assert_well_made(tv)
 
     hub.red_to_fire()
 
     expect(tv.locator(".welcome")).to_have_count(0)
-    expect(tv.get_by_role("button")).to_have_count(2)
+    expect(tv.get_by_role("button")).to_have_count(3)
     expect(button(tv, "Mute")).to_have_attribute("aria-pressed", "true")
     assert_well_made(tv)
 
@@ -174,5 +281,6 @@ def test_the_first_load_is_small_and_asks_nobody_else(screens, hub):
     )
 
     assert all(url.startswith(hub.lan_url) for url in sizes)
-    assert sum(size for url, size in sizes.items() if "/games/" not in url and "/api/" not in url) < SHELL_BYTES
+    shell = [size for url, size in sizes.items() if not any(part in url for part in ("/games/", "/playset/", "/api/"))]
+    assert sum(shell) < SHELL_BYTES
     assert sum(sizes.values()) < PAGE_BYTES

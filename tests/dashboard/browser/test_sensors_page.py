@@ -4,8 +4,9 @@ import pytest
 
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
+from support.processes import run
 from support.screens import PHONE, assert_well_made, expect
-from support.shell import button
+from support.shell import button, double_tap
 from support.waiting import until
 
 CLOSED, OPEN = 0, 1
@@ -60,6 +61,23 @@ def test_levels_ranges_and_rulings_are_live(screens, hub, pins):
     expect(tile(tablet, "castle-guard")).to_contain_text(re.compile("Hand.*120 mm"))
 
 
+def test_a_row_is_redrawn_when_its_hit_is_undone(screens, hub):
+    castle = hub.simple_node("castle")
+    game = hub.red_to_fire()["game"]
+    castle.hit("gate")
+    sensors, history = (screens.open(hub, page=page) for page in ("sensors", f"history/{game['id']}"))
+    before = hub.get("/api/sensors")["events"][0]["ruling"]
+    expect(sensors.locator(".events li")).to_contain_text(before)
+    expect(history.locator(".log-text", has_text="gate on castle")).to_contain_text(before)
+
+    hub.act(type="undo")
+
+    after = hub.get("/api/sensors")["events"][0]["ruling"]
+    assert after not in before
+    expect(sensors.locator(".events li")).to_contain_text(after)
+    expect(history.locator(".log-text", has_text="gate on castle")).to_contain_text(after)
+
+
 def test_a_chattering_input_shows_its_fault(screens, hub, pins):
     tablet = screens.open(hub, page="sensors")
     pins.play((n * 0.02, GATE_PIN, n % 2) for n in range(3000))
@@ -73,13 +91,62 @@ def test_an_input_is_switched_off_and_on(screens, hub, pins):
     tile(tablet, "gate").tap()
     expect(tablet.get_by_role("dialog")).to_contain_text(inputs(hub)["gate"]["wire"]["text"])
     assert_well_made(tablet, scrolls=True)
-    button(tablet, "Switch off").tap()
-    expect(tile(tablet, "gate")).to_contain_text("Off")
+    double_tap(tablet, button(tablet, "Switch off"))
+    expect(tile(tablet, "gate")).to_contain_text(re.compile("Off.*Scored by tap"))
+    expect(tablet.get_by_role("dialog")).to_be_hidden()
     assert "enabled = false" in (hub.data / "table.toml").read_text()
 
     tile(tablet, "gate").tap()
     button(tablet, "Switch on").tap()
     expect(tile(tablet, "gate")).to_contain_text("Set")
+
+
+def test_an_inputs_sheet_turns_it_round(screens, hub, pins):
+    pins.drive(GATE_PIN, CLOSED)
+    tablet = screens.open(hub, page="sensors")
+    for reads, set_level in (("Hit", "high"), ("Set", "low")):
+        tile(tablet, "gate").tap()
+        double_tap(tablet, button(tablet, "It reads backwards"))
+        expect(tile(tablet, "gate")).to_contain_text(reads)
+        assert inputs(hub)["gate"]["set_level"] == set_level
+
+
+def test_an_input_that_read_hit_at_start_is_scored_by_tap_until_it_is_set(screens, hub):
+    castle = hub.simple_node("castle")
+    castle.hit("gate")
+    hub.red_to_fire()
+    castle.hit("tower-1")
+    tablet = screens.open(hub, page="sensors")
+
+    expect(tablet.locator(".input", has_text="Scored by tap")).to_have_text([re.compile("Hit gate")])
+    tile(tablet, "gate").tap()
+    expect(tablet.get_by_role("dialog")).to_contain_text("It was not set at Start")
+    castle.set("gate")
+    expect(tile(tablet, "gate")).not_to_contain_text("Scored by tap")
+
+
+def test_after_a_reset_a_pi_must_be_paired_again_and_its_wifi_is_not_blamed(screens, hub):
+    phone = screens.open(hub, PHONE, paired=False, page="sensors")
+    note = phone.get_by_role("region", name="siege").locator(".note")
+    expect(note).to_contain_text("Wi-Fi")
+
+    run("pair", "--reset", "--data", hub.data)
+
+    expect(note).to_contain_text("must be paired again")
+    expect(note.locator("code")).to_have_text("battlekeep pair siege")
+    expect(note).not_to_contain_text(re.compile("Wi-Fi|`"))
+    assert_well_made(phone, scrolls=True)
+
+
+def test_a_refused_change_names_inputs_as_the_page_does(screens, hub):
+    hub.post("/api/table", {"node": "castle", "input": "gate", "set": {"enabled": False}})
+    hub.post("/api/table", {"node": "castle", "input": "tower-1", "set": {"pin": GATE_PIN}})
+    tablet = screens.open(hub, page="sensors")
+    tile(tablet, "gate").tap()
+
+    button(tablet, "Switch on").tap()
+
+    expect(tablet.locator(".toast")).to_contain_text("gate and tower-1 both use GPIO11")
 
 
 def test_the_header_picture_loads(screens, hub):
@@ -154,10 +221,24 @@ def test_a_target_that_the_table_file_lacks_is_added_and_can_be_turned_round(scr
     pins.drive(FREE_PIN, CLOSED)
     expect(guide(tablet)).to_contain_text("open while it is set")
 
-    button(tablet, "It reads backwards").tap()
+    double_tap(tablet, button(tablet, "It reads backwards"))
 
     expect(guide(tablet)).to_contain_text("closed while it is set. It reads set now")
     assert inputs(hub)["keep-ledge"]["figures"] == ["blue-ledge-1", "blue-ledge-2"]
+
+
+def test_a_target_that_was_taught_backwards_is_put_right_by_teaching_it_again(screens, hub, pins):
+    rest_at(hub, pins, FREE_PIN, OPEN)
+    tablet = screens.open(hub, page="teach")
+    pick(tablet, "Blue's General")
+    pins.drive(FREE_PIN, CLOSED)
+    expect(guide(tablet)).to_contain_text("open while it is set. It reads hit now")
+
+    pick(tablet, "Blue's General")
+    pins.drive(FREE_PIN, OPEN)
+
+    expect(guide(tablet)).to_contain_text("closed while it is set. It reads hit now")
+    assert inputs(hub)["keep-doors"]["set_level"] == "low"
 
 
 def test_two_switches_at_once_teach_nothing(screens, hub, pins):

@@ -21,7 +21,7 @@ function menu(shell, game) {
       "nav",
       { class: "menu" },
       entry("play", "castle", game ? "The game" : "Home"),
-      entry("new", "swords", "New game"),
+      shell.paired && entry("new", "swords", "New game"),
       entry("rules", "book", "Rules"),
       entry("history", "cup", "History"),
       entry("sensors", "target", "Sensors"),
@@ -61,10 +61,11 @@ export function bar(element, shell, toggleSound) {
     const playing = paired && game;
     element.className = playing || offGamePage ? "crowded" : "";
     return [
-      paired && button("Menu", "menu", style, () => menu(shell, game)),
+      button("Menu", "menu", style, () => menu(shell, game)),
       offGamePage && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
       brand,
-      playing && undo.element,
+      // Only the game's own page shows what Undo did.
+      playing && !offGamePage && undo.element,
       playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
       playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label("Resume")),
       h(

@@ -19,6 +19,12 @@ export function router(shell) {
   let latest;
   let broken = false;
 
+  // The hub sends a screen to #/expired if its pairing link is an old one.
+  function explainExpiredLink() {
+    history.replaceState(null, "", "/");
+    if (!shell.paired) loadPage("pairing").then((page) => page.askForCode(shell, { linkExpired: true }), () => shell.toast("That pairing link has expired."));
+  }
+
   function choose(game) {
     const { name, argument } = route();
     if (name === "play" && game) return { key: `${game.kind} ${game.id}`, load: () => loadGame(game.kind, "view") };
@@ -62,6 +68,7 @@ export function router(shell) {
       } else if (current.view && current.view.update) {
         current.view.update(state.game, state);
       }
+      if (location.hash === "#/expired") explainExpiredLink();
     },
     reloadIfBroken() {
       if (broken) location.reload();

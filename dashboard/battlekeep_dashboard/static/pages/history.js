@@ -1,6 +1,6 @@
 // Past games and how each player has done, or with an id, one game with its chart and log.
 
-import { fill, h } from "../lib/dom.js";
+import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sparkline, strengthChart } from "./chart.js";
 import { button, gameIcon, heading, loading, plural } from "./parts.js";
@@ -105,14 +105,36 @@ function oneGame(shell, game, width) {
   ];
 }
 
+/** Returns `refresh()`, which asks again and draws the answer if it differs. One request is out at a time. */
+function keptFresh(root, ask, draw) {
+  const show = redrawn(root, (answer) => h("div", { class: "page-column" }, draw(answer)));
+  let latest = loading(root, ask(), show);
+  let queued = false;
+  return () => {
+    if (queued) return;
+    queued = true;
+    latest = latest.then(() => {
+      queued = false;
+      // If this fails the page stays as it is, and the shell says that the hub is lost.
+      return ask().then(show, () => {});
+    });
+  };
+}
+
 export function mount(root, shell, id) {
-  const show = (parts) => fill(root, h("div", { class: "page-column" }, parts));
-  if (id) {
-    // Drawn at the size that it is shown, so that its lettering is readable on a phone.
-    const width = Math.min(root.clientWidth, 1040) - 64;
-    loading(root, shell.get(`/api/games/${encodeURIComponent(id)}`), (game) => show(oneGame(shell, game, width)));
-  } else {
-    const asked = Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]);
-    loading(root, asked, ([page, { kinds }]) => show(allGames(shell, page, kinds)));
-  }
+  // Drawn at the size that it is shown, so that its lettering is readable on a phone.
+  const width = Math.min(root.clientWidth, 1040) - 64;
+  const refresh = id
+    ? keptFresh(root, () => shell.get(`/api/games/${encodeURIComponent(id)}`), (game) => oneGame(shell, game, width))
+    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]), ([page, { kinds }]) => allGames(shell, page, kinds));
+  // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
+  const followed = (game, state) => game && (id ? String(game.id) === id && state.version : [game.id, game.phase === "over", game.winner]);
+  let seen;
+  return {
+    update(game, state) {
+      const now = JSON.stringify(followed(game, state));
+      if (seen !== undefined && now !== seen) refresh();
+      seen = now;
+    },
+  };
 }

@@ -4,51 +4,86 @@ import { fill, h } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
 import { loadGame } from "../app/load.js";
-import { kindPicker, loading } from "./parts.js";
+import { confirmEnding } from "./confirm-ending.js";
+import { kindPicker, loading, withCommands } from "./parts.js";
+
+const FIELDS_THEN_START = "input:not([type=radio]):not([type=checkbox]), select, [type=submit]";
+
+/** A browser takes Enter in any field for Start. Here it moves on to the next field, and from the last to Start. */
+function moveOnAtEnter(event) {
+  const { target, currentTarget: form } = event;
+  if (event.key !== "Enter" || event.isComposing || !target.matches("input, select")) return;
+  event.preventDefault();
+  for (const field of form.querySelectorAll(FIELDS_THEN_START)) {
+    if (!(target.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING)) continue;
+    // A field that is folded away does not take the focus.
+    field.focus();
+    if (document.activeElement === field) return;
+  }
+}
+
+/** A double tap on a tick box, or on a part that folds away, would cancel itself. */
+function shieldToggles({ target }) {
+  const label = target.closest("label");
+  if (target.closest("summary") || (label && label.querySelector("[type=checkbox]"))) shieldTap();
+}
 
 export function mount(root, shell, wanted) {
   const warning = h("p", { class: "new-warning", hidden: true }, icon("warning"), "The game you are playing is not finished. It will go to the history.");
   const error = h("p", { class: "new-error", role: "alert" });
   const host = h("div", { class: "new-form" });
   const button = h("button", { type: "submit", class: "btn big primary", disabled: true }, icon("swords"), h("span", null, "Start"));
+  // Each game's `{box, read}`, kept so that what was typed outlives a look at another game.
+  const forms = new Map();
   let chosen = null;
-  let starting = false;
+  let current = null;
+  let question = null;
+  let busy = false;
 
-  async function start(event) {
-    event.preventDefault();
-    if (starting) return;
-    starting = true;
-    shieldTap();
+  async function attempt(work) {
+    if (busy) return;
+    busy = true;
     fill(error);
     try {
-      const { kind, form } = chosen;
-      await shell.newGame({ kind, ...(await form.read()) });
+      await work();
     } catch (refusal) {
-      fill(error, refusal.message);
+      fill(error, withCommands(refusal.message));
     }
-    starting = false;
+    busy = false;
+  }
+
+  function start(event) {
+    event.preventDefault();
+    shieldTap();
+    attempt(async () => {
+      const kind = chosen;
+      const setup = { kind, ...(await forms.get(kind).read()) };
+      const begin = () => shell.newGame(setup);
+      if (!current || ["setup", "over"].includes(current.phase)) await begin();
+      else question = confirmEnding(shell, current.kind, () => attempt(begin));
+    });
   }
 
   async function choose({ kind, last, remembered }, table) {
-    const choice = (chosen = { kind });
+    chosen = kind;
     button.disabled = true;
     fill(error);
     await loading(host, loadGame(kind, "new-game"), (module) => {
-      if (choice !== chosen) return;
-      const box = h("div");
+      if (kind !== chosen) return;
+      const box = forms.has(kind) ? forms.get(kind).box : h("div");
       fill(host, box);
-      choice.form = module.form(box, shell, { last, remembered, table });
+      if (!forms.has(kind)) forms.set(kind, { box, ...module.form(box, shell, { last, remembered, table }) });
       button.disabled = false;
     });
   }
 
   loading(root, shell.get("/api/kinds"), ({ kinds, table }) => {
-    const picker = kindPicker(kinds, wanted, (entry) => choose(entry, table));
+    const picker = kindPicker(kinds, wanted || (current && current.kind), (entry) => choose(entry, table));
     fill(
       root,
       h(
         "form",
-        { class: "new", novalidate: true, onsubmit: start },
+        { class: "new", novalidate: true, onsubmit: start, onkeydown: moveOnAtEnter, onclick: shieldToggles },
         h("div", { class: "new-scroll" }, h("div", { class: "page-column" }, h("h2", { class: "sr-only" }, "New game"), picker, host)),
         h("div", { class: "new-foot" }, h("div", { class: "new-notes" }, error, warning), button),
       ),
@@ -57,6 +92,12 @@ export function mount(root, shell, wanted) {
 
   return {
     update(game) {
+      // The question was about one game. If another tablet has replaced that, a yes must not end the new one.
+      if (question && (!game || game.id !== current.id)) {
+        question.close();
+        question = null;
+      }
+      current = game;
       warning.hidden = !game || game.phase === "over";
     },
   };

@@ -1,9 +1,10 @@
 import { fill, h } from "../lib/dom.js";
+import { withCommands } from "./parts.js";
 
 const CODE_LENGTH = 6;
 
 /** Asks for the hub's short code, and sends it as soon as its last digit is typed. */
-export function askForCode(shell) {
+export function askForCode(shell, { linkExpired = false } = {}) {
   const error = h("p", { class: "error", role: "alert" });
   const digits = () => input.value.replace(/\D/g, "");
   const input = h("input", {
@@ -30,18 +31,19 @@ export function askForCode(shell) {
       sheet.close();
       shell.toast("Paired! This screen can keep the score.");
     } catch (refusal) {
-      fill(error, refusal.message);
+      fill(error, withCommands(refusal.message));
       input.select();
     }
     sending = false;
   }
 
   const sheet = shell.sheet(
-    "Pair this screen",
+    linkExpired ? "That link has expired" : "Pair this screen",
     h(
       "form",
       { onsubmit: send },
-      h("p", null, "Anyone may watch. To keep the score, scan the hub's QR code or type its short code. On the hub, ", h("code", null, "battlekeep pair"), " shows both."),
+      linkExpired && h("p", null, "The hub has a new QR code and short code, so an old link or card no longer pairs."),
+      h("p", null, withCommands("Anyone may watch. To keep the score, scan the hub's QR code or type its short code. On the hub, `battlekeep pair` shows both.")),
       h("label", { class: "field" }, "Short code", input),
       error,
       h("button", { type: "submit", class: "btn big primary" }, "Pair"),

@@ -1,6 +1,7 @@
 // What several pages share.
 
 import { fill, h } from "../lib/dom.js";
+import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
 import { DEFAULT_KIND, gameFile } from "../app/load.js";
 
@@ -8,8 +9,17 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 
 export const gameIcon = (kind) => h("img", { class: "game-icon", src: gameFile(kind, "icon.svg"), alt: "" });
 
-export const button = (text, onclick, style = "", picture = null) =>
-  h("button", { type: "button", class: `btn ${style}`, "data-key": text, onclick }, picture && icon(picture), h("span", null, text));
+/** Shows a message in which a command stands between backticks, as the hub and the nodes write it for a terminal. */
+export const withCommands = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", null, part) : part));
+
+/** A button on which a double tap acts once. */
+export function button(text, act, style = "", picture = null) {
+  function onclick() {
+    shieldTap();
+    act();
+  }
+  return h("button", { type: "button", class: `btn ${style}`, "data-key": text, onclick }, picture && icon(picture), h("span", null, text));
+}
 
 /** A page's title on its ribbon, and the buttons that go beside it. */
 export const heading = (picture, title, ...tools) =>
@@ -19,7 +29,7 @@ export const heading = (picture, title, ...tools) =>
 export function loading(root, promised, draw) {
   return promised.then(draw, (error) => {
     const text = "status" in error ? error.message : "This page did not load. Check the Wi-Fi, then try again.";
-    fill(root, h("div", { class: "splash" }, h("p", { role: "alert" }, text), button("Try again", () => location.reload(), "primary big")));
+    fill(root, h("div", { class: "splash" }, h("p", { role: "alert" }, withCommands(text)), button("Try again", () => location.reload(), "primary big")));
   });
 }
 

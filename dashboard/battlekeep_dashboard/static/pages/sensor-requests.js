@@ -22,12 +22,15 @@ export function watchSensors(shell, onReading) {
   };
 }
 
+/** The hub names an input as the table file does, "castle.gate". These pages call it "gate". */
+const inPageWords = (message, { node, from = node }) => message.replace(new RegExp(`\\b(${node}|${from})\\.(?=\\w)`, "g"), "");
+
 /** Resolves to whether the change to the table file was saved. */
 export function changeTable(shell, change) {
   return shell.post("/api/table", change).then(
     () => true,
     (error) => {
-      shell.toast(error.message);
+      shell.toast(inPageWords(error.message, change));
       return false;
     },
   );

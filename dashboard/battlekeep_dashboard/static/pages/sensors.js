@@ -3,8 +3,9 @@
 import { fill, h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { nameOf } from "../playset/pieces.js";
-import { button, heading, plural } from "./parts.js";
+import { button, heading, plural, withCommands } from "./parts.js";
 import { changeTable, watchSensors } from "./sensor-requests.js";
+import { allInputs } from "./teach-logic.js";
 
 export const styles = ["/static/pages/sensors.css"];
 
@@ -13,8 +14,9 @@ const ADVICE = {
   fault: "Check its wires. Its figures are scored by tap until it calms down.",
   missing: "The Pi is online, but does not report this input yet.",
   offline: "Its Pi is not being heard, so it is scored by tap.",
-  off: "It is switched off, so it scores nothing. Tap its figures on the battlefield instead.",
+  off: "It is switched off, so its figures are scored by tap, on the battlefield.",
 };
+const NOT_SET_AT_START = "It was not set at Start, or was overruled, so it is scored by tap until it reads set.";
 const FIRST_EVENTS = 8;
 
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
@@ -29,6 +31,23 @@ function purpose(input) {
 function levelWord(input) {
   if (input.guards && input.level === "set") return "Clear";
   return input.guards && input.level === "hit" ? "Hand" : LEVELS[input.level];
+}
+
+/** Whether the players must tap this input's figures. A Pi that is offline says that once, for all its inputs. */
+function isScoredByTap({ figures, level }, reading, game) {
+  if (level === "offline") return false;
+  if (level === "off") return figures.some((figure) => !allInputs(reading).some(({ spec }) => spec.enabled && spec.figures.includes(figure)));
+  const byTap = (game && !["setup", "over"].includes(game.phase) && game.by_tap) || [];
+  return figures.some((figure) => byTap.includes(figure));
+}
+
+const readHitAtStart = (input) => input.byTap && input.level === "hit";
+
+function whyOffline(name, node) {
+  const remedy = node.must_pair_again
+    ? `This Pi must be paired again: the passwords were reset, and it has not been heard since. On the hub, \`battlekeep pair ${name}\` prints its new URL.`
+    : "This Pi is not being heard. Check its power and Wi-Fi.";
+  return `${remedy} Until then, its figures are scored by tap.`;
 }
 
 function ago(seconds) {
@@ -53,7 +72,8 @@ function inputSheet(shell, node, name, input) {
   ];
   const sheet = shell.sheet(
     name,
-    input.fault && h("p", { class: "error" }, input.fault),
+    input.fault && h("p", { class: "error" }, withCommands(input.fault)),
+    readHitAtStart(input) && h("p", null, NOT_SET_AT_START),
     ADVICE[input.level] && h("p", null, ADVICE[input.level]),
     h("dl", { class: "facts" }, facts.map(([term, text]) => [h("dt", null, term), h("dd", null, text)])),
     shell.paired &&
@@ -62,6 +82,7 @@ function inputSheet(shell, node, name, input) {
         { class: "row" },
         input.enabled && button("Switch off", () => change({ enabled: false }), "red"),
         !input.enabled && !unwired && button("Switch on", () => change({ enabled: true }), "green"),
+        input.enabled && input.sensor !== "range" && button("It reads backwards", () => change({ set_level: input.set_level === "low" ? "high" : "low" })),
         input.figures.length > 0 && input.sensor !== "range" && button("Teach its wiring", () => shell.go(`teach/${input.figures[0]}`)),
       ),
   );
@@ -70,16 +91,17 @@ function inputSheet(shell, node, name, input) {
 function inputTile(shell, node, name) {
   let current;
   const element = h("button", { type: "button", onclick: () => inputSheet(shell, node, name, current) });
-  const [lamp, detail] = [h("span", { class: "lamp" }), h("small")];
-  fill(element, lamp, h("span", { class: "input-words" }, h("b", null, name), " ", detail));
+  const [lamp, detail, byTap] = [h("span", { class: "lamp" }), h("small"), h("small", { class: "by-tap" })];
+  fill(element, lamp, h("span", { class: "input-words" }, h("b", null, name), " ", detail, byTap));
   // The tile itself stays, so that a reading which changes under a finger does not lose the tap.
-  const [showLamp, showDetail] = [lamp, detail].map((part) => redrawn(part, (text) => text));
+  const [showLamp, showDetail, showByTap] = [lamp, detail, byTap].map((part) => redrawn(part, (text) => text));
   return {
     element,
     update(input, range) {
       current = input;
       element.className = `input level-${input.level}`;
       showLamp(`${levelWord(input)} `);
+      showByTap(input.byTap && " Scored by tap");
       if (input.sensor !== "range") showDetail(input.pin === undefined ? "no pin" : `GPIO${input.pin}`);
       else if (range === undefined) showDetail("range sensor");
       else showDetail(range === null ? "nothing near" : `${range} mm`);
@@ -101,7 +123,7 @@ function nodeCard(shell, name, inputNames) {
   const tiles = inputNames.map((input) => inputTile(shell, name, input));
   const [status, notes, free] = [h("span"), h("div"), h("p", { class: "soft free-pins" })];
   const showStatus = redrawn(status, (online) => h("span", { class: online ? "badge online" : "badge" }, online ? "Online" : "Offline"));
-  const showNotes = redrawn(notes, (texts) => texts.map((text) => h("p", { class: "note" }, text)));
+  const showNotes = redrawn(notes, (texts) => texts.map((text) => h("p", { class: "note" }, withCommands(text))));
   const showFree = redrawn(free, (pins) =>
     pins.length ? ["Free pins: ", pins.map(([pin, level]) => [h("span", { class: level ? "pin" : "pin closed" }, `${pin} ${level ? "open" : "closed"}`), " "])] : [],
   );
@@ -118,7 +140,7 @@ function nodeCard(shell, name, inputNames) {
       const faults = inputNames.filter((input) => node.inputs[input].fault).map((input) => `${input}: ${node.inputs[input].fault}`);
       showStatus(node.online);
       showNotes([
-        ...(node.online ? [] : ["This Pi is not being heard. Check its power and Wi-Fi. Until then, its figures are scored by tap."]),
+        ...(node.online ? [] : [whyOffline(name, node)]),
         ...(node.pending ? [`${plural(node.pending, "event")} still on the way from this Pi.`] : []),
         ...node.problems,
         ...faults,
@@ -146,6 +168,7 @@ export function mount(root, shell) {
   let shown = FIRST_EVENTS;
   let layout = null;
   let cards = [];
+  let game = null;
   const more = button("Show earlier events", () => (shown = Infinity));
   const showEvents = redrawn(events, eventList);
   const showNotes = redrawn(notes, (texts) => texts.map((text) => h("p", { class: "panel notice" }, icon("warning"), text)));
@@ -169,6 +192,7 @@ export function mount(root, shell) {
       cards = names.map(([name, inputs]) => nodeCard(shell, name, inputs));
       fill(nodes, cards.map((card) => card.element));
     }
+    for (const { spec } of allInputs(reading)) spec.byTap = isScoredByTap(spec, reading, game);
     cards.forEach((card, n) => card.update(reading.nodes[names[n][0]]));
     showNotes([
       ...(names.length ? [] : ["The table file lists no Pi, so everything is scored by tap."]),
@@ -178,5 +202,5 @@ export function mount(root, shell) {
     showEvents(reading.events.slice(0, shown).map(({ ago_s, ...event }) => ({ ...event, when: ago(ago_s) })));
     more.hidden = reading.events.length <= shown;
   });
-  return { destroy };
+  return { update: (latest) => (game = latest), destroy };
 }

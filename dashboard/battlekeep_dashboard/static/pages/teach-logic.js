@@ -18,16 +18,18 @@ export function pinLevels(reading) {
 
 /**
  * Returns a function that takes each new `pinLevels` and gives the pins that have moved, each as it was at rest.
- * `taught` holds the pins taught a moment ago, whose targets may be being set again, with their set levels.
+ * `taught` holds the pins taught a moment ago, as "node pin" → {figure, high}, where `high` is the set level. Their
+ * targets may be being set again, which is no trip. `figure`'s own pin is not excused, as it may have been taught backwards.
  */
-export function tripWatcher(taught) {
+export function tripWatcher(taught, figure) {
+  const isSetAgain = (key, high) => taught.has(key) && taught.get(key).high === high && !thrownWith(figure).includes(taught.get(key).figure);
   const rest = new Map();
   const moved = new Map();
   return (levels) => {
     // A Pi that went away may come back with anything changed.
     for (const key of rest.keys()) if (!levels.has(key)) rest.delete(key);
     levels.forEach((now, key) => {
-      if (!rest.has(key) || taught.get(key) === now.high) rest.set(key, now);
+      if (!rest.has(key) || isSetAgain(key, now.high)) rest.set(key, now);
       else if (rest.get(key).high !== now.high) moved.set(key, rest.get(key));
     });
     return Array.from(moved.values());

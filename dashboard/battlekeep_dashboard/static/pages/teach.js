@@ -46,9 +46,10 @@ export function mount(root, shell, wanted) {
     const change = wiringChange(reading, figure, found);
     const oldOwner = allInputs(reading).find(({ node, name, spec }) => node === found.node && name !== change.input && spec.enabled && spec.pin === found.pin);
     const saving = (progress = { step: "save", figure });
+    draw(instructions());
     const saved = await changeTable(shell, change);
     settlesAt = Date.now() + SETTLE_MS;
-    if (saved) taught.set(`${found.node} ${found.pin}`, found.high);
+    if (saved) taught.set(`${found.node} ${found.pin}`, { figure, high: found.high });
     if (progress !== saving) return;
     if (saved) progress = { step: "saved", figure, found, input: change.input, displaced: oldOwner && oldOwner.name };
     else pick(null);
@@ -67,7 +68,7 @@ export function mount(root, shell, wanted) {
     const levels = reading ? pinLevels(reading) : new Map();
     const ready = !inPlay && levels.size > 0 && Date.now() >= settlesAt;
     if (progress.step === "listen" && !ready) progress = { step: "wait", figure: progress.figure };
-    if (progress.step === "wait" && ready) progress = { step: "listen", figure: progress.figure, watch: tripWatcher(taught) };
+    if (progress.step === "wait" && ready) progress = { step: "listen", figure: progress.figure, watch: tripWatcher(taught, progress.figure) };
     if (progress.step === "listen") listen(levels);
     draw(instructions());
   }
