@@ -138,6 +138,17 @@ def test_after_a_reset_a_pi_must_be_paired_again_and_its_wifi_is_not_blamed(scre
     assert_well_made(phone, scrolls=True)
 
 
+def test_a_nodes_problem_is_shown_without_backticks(screens, hub):
+    tablet = screens.open(hub, page="sensors")
+    castle = hub.simple_node("castle", heartbeat=False)
+
+    def shown():
+        castle.status(problems=["Run `battlekeep doctor`."])
+        return tablet.get_by_text("Run battlekeep doctor.").count() == 2
+
+    until(shown, what="the banner and the Pi's card")
+
+
 def test_a_refused_change_names_inputs_as_the_page_does(screens, hub):
     hub.post("/api/table", {"node": "castle", "input": "gate", "set": {"enabled": False}})
     hub.post("/api/table", {"node": "castle", "input": "tower-1", "set": {"pin": GATE_PIN}})

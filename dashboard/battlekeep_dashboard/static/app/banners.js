@@ -17,7 +17,7 @@ export function problemsBanner(element) {
         "div",
         { class: "problem" },
         icon("warning"),
-        h("p", null, text),
+        h("p", null, text.replace(/`/g, "")),
         h("button", { type: "button", class: "btn", "aria-label": "Hide this message", onclick: () => hide(text) }, icon("close")),
       ),
     ),
