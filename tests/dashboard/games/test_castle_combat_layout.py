@@ -94,7 +94,7 @@ HIDDEN_THINGS = """async ([width, height]) => {
 
 
 def busy_game(hub, spaces=17, woods=(7, 11)):
-    """The longest names, the most dice keys, walkers face to face, a casualty and a question with three answers."""
+    """The longest names, the most dice keys, walkers face to face, a casualty and a question with three buttons."""
     siege = hub.simple_node("siege")
     options = {"dice": [1, 2, 3, 4, 5, 6], "board": {"spaces": spaces, "woods": woods}}
     hub.new_game(players={"red": "W" * 40, "blue": "Maximiliana the Magnificent of Marchmont"}, options=options)
@@ -121,7 +121,7 @@ def test_every_phase_is_well_made(screens, hub, size):
     assert_well_made(screen, scrolls=scrolls)
 
     busy_game(hub)
-    expect(screen.locator("[data-answer]")).to_have_count(3)
+    expect(screen.locator(".cc-answers .btn")).to_have_count(3)
     assert_well_made(screen, scrolls=scrolls)
 
     target(screen, "red-walker-1").tap()
@@ -223,12 +223,26 @@ def test_a_phone_scrolls_to_the_figure_that_falls(screens, hub):
     expect(target(phone, "red-shield-1")).to_be_in_viewport()
 
 
+def test_on_a_phone_each_step_has_an_arrow_that_wears_its_walkers_number(screens, hub):
+    hub.red_to_fire()
+    for number, space in ((1, 2), (2, 4), (3, 6), (4, 9)):
+        hub.act(type="place", figure=f"red-walker-{number}", space=space)
+    hub.act(type="place", figure="blue-walker-1", space=11)
+    phone = screens.open(hub, PHONE)
+
+    steps = [(walker, way) for walker, ways in hub.game()["can"]["step"].items() for way in ways]
+    assert len(steps) == 10
+    for walker, way in steps:
+        expect(phone.locator(".cc-arrow", has=key(phone, f"{walker}-{way}"))).to_have_text(walker[-1])
+    assert_no_overlap(phone)
+
+
 def test_an_unpaired_tv_shows_the_game_and_no_controls(screens, hub):
     busy_game(hub)
     tv = screens.open(hub, TV, paired=False)
 
     expect_down(tv, "blue-gate")
-    expect(tv.locator(".cc-message-panel")).to_contain_text("An accident, or a forgotten roll?")
+    expect(tv.locator(".cc-message-panel")).to_contain_text("Did a ball hit him?")
     expect(tv.locator(".cc").get_by_role("button")).to_have_count(0)
     assert_no_scrolling(tv)
     assert_no_sideways_scroll(tv)

@@ -20,7 +20,7 @@ from support.battlefield import (
     step,
     target,
 )
-from support.screens import settle, touches
+from support.screens import PHONE, settle, touches
 from support.waiting import until
 
 PLAYERS = {"red": "Maya", "blue": "Theo"}
@@ -152,6 +152,27 @@ def test_figures_felled_by_one_ball_cost_one_point_and_each_can_stand_up(screens
     assert (hub.game()["points"], len(standing(hub, "blue"))) == (4, 11)
 
 
+def test_a_figure_who_cannot_be_hit_says_why(screens, hub):
+    hub.new_game(players=PLAYERS)
+    hub.act(type="start")
+    tablet = screens.open(hub)
+
+    def expect_reason(name, reason):
+        settle(tablet)
+        target(tablet, name).tap()
+        expect(tablet.locator(".cc-why-no-hit")).to_have_text(reason)
+        expect(choice(tablet, "Hit!")).to_have_count(0)
+        tablet.keyboard.press("Escape")
+
+    expect_reason("blue-gate", "Roll the dice first. Maya begins.")
+    roll(tablet, "red", 2)
+    expect_reason("red-general", "It is Maya's turn. If Theo hit him, tap Theo's roll first.")
+    hit(tablet, "blue-tower-1")
+    hit(tablet, "blue-tower-2")
+    expect(tablet.locator(".cc-message-panel")).to_contain_text("Theo's tower soldier 2 is down!")
+    expect_reason("blue-gate", "Maya has no Battle Points left.")
+
+
 def test_a_sheet_closes_when_its_figure_falls_by_other_means(screens, hub):
     hub.red_to_fire()
     tablet = screens.open(hub)
@@ -255,6 +276,20 @@ def test_a_walker_is_dragged_to_where_he_really_stands(screens, hub, drag):
     drag(tablet, there, home)
     expect_at(tablet, "blue-walker-2", None)
     assert hub.game()["points"] == 5
+
+
+def test_on_a_phone_a_scroll_that_starts_on_a_walker_scrolls_the_field(screens, hub):
+    hub.red_to_fire()
+    hub.act(type="place", figure="red-walker-1", space=9)
+    phone = screens.open(hub, PHONE)
+    walker = target(phone, "red-walker-1")
+    walker.evaluate("(walker) => walker.scrollIntoView({ block: 'center' })")
+    x, y = centre(walker)
+
+    drag_by_touch(phone, (x, y), (x, y + 70))
+
+    until(lambda: phone.locator(".cc-field").evaluate("(field) => field.scrollTop") and centre(walker)[1] > y + 20)
+    assert hub.game()["figures"]["red-walker-1"]["space"] == 9
 
 
 def test_a_wobbly_tap_on_a_walker_is_still_a_tap(screens, hub):

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from support.battlefield import choice, figure, key, target
-from support.screens import PHONE, assert_well_made
+from battlekeep_hub.games.playset.pieces import MAX_SPACES
+from support.battlefield import centre, choice, figure, key, target
+from support.screens import PHONE, assert_well_made, settle
 from support.waiting import until
 
 
@@ -42,12 +43,12 @@ def test_the_path_is_counted_once(screens, hub):
     tablet = screens.open(hub, page="new")
     spaces = tablet.get_by_label("Spaces on the path")
 
-    spaces.fill("")
-    start(tablet)
-    expect(tablet.locator(".new-error")).to_have_text("Spaces on the path: type a whole number.")
-    spaces.fill("9")
-    start(tablet)
-    expect(tablet.locator(".new-error")).to_contain_text("must lie on the path")
+    no_count = f"Spaces on the path: type a whole number from 1 to {MAX_SPACES}."
+    off_the_path = "Last space of the Woods: type a whole number from 7 to 9. The Woods must lie on the path."
+    for typed, error in (("", no_count), ("9", off_the_path), (str(MAX_SPACES + 1), no_count)):
+        spaces.fill(typed)
+        start(tablet)
+        expect(tablet.locator(".new-error")).to_have_text(error)
     spaces.fill("23")
     start(tablet)
 
@@ -56,6 +57,20 @@ def test_the_path_is_counted_once(screens, hub):
     again = screens.open(hub, page="new")
     expect(again.get_by_text("Your path: 23 spaces, Woods 7 to 11")).to_be_visible()
     expect(again.get_by_label("Spaces on the path")).to_be_hidden()
+
+
+def test_a_double_tap_on_a_lost_figure_acts_once(screens, hub):
+    tablet = screens.open_with_paused_clock(hub)
+    tablet.evaluate("location.hash = '#/new'")
+    tablet.get_by_text("Lost figures").tap()
+    settle(tablet)
+    general = target(tablet, "red-general")
+    general.scroll_into_view_if_needed()
+
+    for _ in range(2):
+        tablet.touchscreen.tap(*centre(general))
+
+    expect(tablet.get_by_text("Lost figures")).to_have_text("Lost figures: Red's General")
 
 
 def test_a_guess_that_is_right_is_saved_too(screens, hub):
@@ -100,6 +115,19 @@ def test_the_checklist_follows_the_sensors_and_a_wrong_one_goes_to_tap_scoring(s
     choice(phone, "Score it by tap").tap()
     expect(figure(phone, "blue-gate")).to_have_attribute("data-badge", "tap")
     expect(panel).to_contain_text("By tap: Blue's gate soldier.")
+
+
+def test_a_sensor_that_is_switched_off_is_scored_by_tap(screens, hub):
+    assert hub.post("/api/table", {"node": "castle", "input": "gate", "set": {"enabled": False}})[0] == 200
+    hub.simple_node("castle")
+    hub.simple_node("siege")
+    hub.new_game(players={"blue": "Ben"})
+    tablet = screens.open(hub)
+
+    expect(tablet.locator(".cc-message-words")).to_have_text("24 of 25 are setBy tap: Ben's gate soldier.")
+    expect(figure(tablet, "blue-gate")).to_have_attribute("data-badge", "tap")
+    key(tablet, "checklist").tap()
+    expect(tablet.locator('[data-input="gate"]')).to_contain_text("switched off: scored by tap")
 
 
 def test_a_pause_does_not_ask_for_the_fallen_to_be_set(screens, hub):

@@ -123,6 +123,7 @@ const SPRITES = {
   table: `<g transform="rotate(-7)"><path d="M-15 0v18h5V0m20 0v18h5V0" fill="#7a4a22"/><path d="M-20-7h40v7h-40z" fill="#d9a35e"/></g>
     <path d="M-25-3q-3 6 0 12M25-9q3 6 0 12M-10-14l-3-6m13 4v-7m10 6l3-6" fill="none" stroke-width="2.2"/>`,
   clock: `<circle r="19" fill="#fff" stroke-width="3"/><path d="M0-12V0l8 6" fill="none" stroke-width="3"/>`,
+  heart: `<path d="M0 17C-26-1-15-23 0-10C15-23 26-1 0 17z" fill="#ff7a9c"/>`,
   swap: `<path d="M-16-8h30m-8-8l8 8l-8 8M16 10h-30m8-8l-8 8l8 8" fill="none" stroke="currentColor" stroke-width="4"/>`,
   yes: badge("#2c7a3a", `<path d="M-5 0l4 4l6-8" fill="none" stroke="#fff" stroke-width="3"/>`),
   no: badge("#5b4030", `<path d="M-4-4l8 8m0-8l-8 8" stroke="#fff" stroke-width="3"/>`),
@@ -136,7 +137,7 @@ const SPRITES = {
 /** One of the small fixed drawings above, by name. */
 export const sprite = (name) => fromMarkup(SPRITES[name]);
 
-const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, pointer: 15 };
+const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, ask: 13, pointer: 15 };
 
 /** A sprite that is centred on its origin, as a picture for a button. */
 export function icon(name) {

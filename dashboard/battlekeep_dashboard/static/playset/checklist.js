@@ -10,6 +10,7 @@ const STATUS = {
   hit: "Not set yet",
   fault: "Its sensor is faulty: scored by tap",
   missing: "Its Pi has no such sensor: scored by tap",
+  off: "Its sensor is switched off: scored by tap",
   offline: "Its Pi is offline: scored by tap",
 };
 
@@ -24,16 +25,17 @@ export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => fi
 export function progress(game, nodes) {
   const inputs = neededInputs(game);
   const live = inputs.filter(({ level }) => level !== "offline");
-  if (live.length === 0) {
+  if (live.every(({ level }) => level === "off")) {
     return { title: "Stand both armies up, then start!", detail: "No sensors are on, so you keep score by tapping whoever falls." };
   }
   const unset = unsetInputs(game);
   const ready = live.filter(({ level }) => level === "set");
   const offline = Object.keys(nodes).filter((name) => inputs.some(({ node, level }) => node === name && level === "offline"));
   const untrusted = live.filter((input) => !ready.includes(input) && !unset.includes(input));
+  const byTap = figuresOf(untrusted).filter((figure) => game.by_tap.includes(figure));
   const detail = [
-    unset.length > 0 && `Still to set: ${namesOf(figuresOf(unset))}.`,
-    untrusted.length > 0 && `By tap: ${namesOf(figuresOf(untrusted))}.`,
+    unset.length > 0 && `Still to set: ${namesOf(figuresOf(unset), game.names)}.`,
+    byTap.length > 0 && `By tap: ${namesOf(byTap, game.names)}.`,
     offline.length > 0 && `Offline, so scored by tap: ${offline.join(", ")}.`,
   ];
   return {
@@ -45,9 +47,9 @@ export function progress(game, nodes) {
 }
 
 /** "But it is set": says which wire to look at, and scores the input's figures by tap until it is mended. */
-export function openBypassSheet(shell, { node, input, figures }) {
+export function openBypassSheet(shell, { node, input, figures }, names) {
   const wire = h("p", { class: "cc-wire" }, `Input ${input} on the Pi named ${node}.`);
-  openChoices(shell, namesOf(figures), (act) => [
+  openChoices(shell, namesOf(figures, names), (act) => [
     h("p", null, "Then its switch or a wire is at fault. When you have a moment, look at:"),
     wire,
     h("p", null, "You can play now. Until the sensor reads set again, tap the figure when he falls."),
@@ -62,15 +64,15 @@ export function openBypassSheet(shell, { node, input, figures }) {
   );
 }
 
-function row(shell, entry) {
+function row(shell, entry, names) {
   const { node, input, figures, level, bypassed } = entry;
   const waiting = level === "hit" && !bypassed;
-  const onclick = () => openBypassSheet(shell, entry);
+  const onclick = () => openBypassSheet(shell, entry, names);
   return h(
     "li",
     { "data-input": input },
     portrait(figures[0]),
-    h("div", null, h("strong", null, namesOf(figures)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
+    h("div", null, h("strong", null, namesOf(figures, names)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
     waiting ? button({ key: `${node}/${input}`, text: "But it is set", onclick }) : icon(level === "set" ? "yes" : "tap"),
   );
 }
@@ -84,7 +86,7 @@ export function openChecklist(shell, game) {
     inputs
       .slice()
       .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
-      .map((entry) => row(shell, entry)),
+      .map((entry) => row(shell, entry, game.names)),
   );
   show(neededInputs(game));
   const { close } = shell.sheet("Checklist", list);

@@ -20,15 +20,29 @@ export const armyOf = (figure) => BY_ID.get(figure).army;
 export const targetOf = (figure) => BY_ID.get(figure).target;
 export const isWalker = (figure) => !targetOf(figure);
 export const isGeneral = (figure) => BY_ID.get(figure).general;
-/** Such as "Blue's General" or "Red's walker 3". */
-export const nameOf = (figure) => BY_ID.get(figure).name;
+
+const LONGEST_NAME = 12;
+const titleOf = (figure) => BY_ID.get(figure).name.replace(`${ARMY_NAME[armyOf(figure)]}'s `, "");
+
+/** A player's name, cut short if it would crowd out the rest of a sentence. */
+export function shortName(name) {
+  const letters = Array.from(name);
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 2).join("").trim()}…` : name;
+}
+
+/** One of the hub's sentences, with the players' names cut short. */
+export const withShortNames = (text, owners) => ARMIES.reduce((cut, army) => cut.split(owners[army]).join(shortName(owners[army])), text);
+
+/** Such as "Red's walker 3". With `owners`, which is a game's `names`, such as "Ben's General". */
+export const nameOf = (figure, owners = ARMY_NAME) => `${shortName(owners[armyOf(figure)])}'s ${titleOf(figure)}`;
 
 /** The figures that the same target throws, this one included. */
 export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));
 
-/** A few figures by name and the rest as a count, to fit on a line or two. */
-export function namesOf(figures) {
-  const names = figures.map(nameOf);
-  if (names.length > 2) return `${names[0]} and ${names.length - 1} more`;
-  return names.join(" and ").replace(/^(\w+'s )(.* and )\1/, "$1$2");
+/** A few figures by name and the rest as a count, to fit on a line or two. `owners` is as for `nameOf`. */
+export function namesOf(figures, owners) {
+  const [first, second] = figures;
+  if (figures.length > 2) return `${nameOf(first, owners)} and ${figures.length - 1} more`;
+  if (second && armyOf(first) === armyOf(second)) return `${nameOf(first, owners)} and ${titleOf(second)}`;
+  return figures.map((figure) => nameOf(figure, owners)).join(" and ");
 }

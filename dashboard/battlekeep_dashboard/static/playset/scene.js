@@ -27,7 +27,7 @@ export function figureUpdater(element, width, figures, feetAt) {
   }
 
   /** Brings one figure up to date. Returns whether he has just fallen. */
-  function updateFigure(figure, name, now, badge) {
+  function updateFigure(figure, name, now, badge, owners) {
     const was = shown.get(name);
     const key = now ? `${now.standing} ${now.space} ${badge}` : "absent";
     if (was && was.key === key) return false;
@@ -41,12 +41,12 @@ export function figureUpdater(element, width, figures, feetAt) {
     figure.showBadge(badge || null);
     if (figure.button) {
       const where = now.space ? `on space ${now.space}` : isWalker(name) ? "on his circle" : "standing";
-      figure.button.setAttribute("aria-label", [nameOf(name), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
+      figure.button.setAttribute("aria-label", [nameOf(name, owners), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
     }
     return fell;
   }
 
-  return (game, badges = {}) => Array.from(figures.keys()).filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name]));
+  return (game, badges = {}) => Array.from(figures.keys()).filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name], game.names));
 }
 
 /**

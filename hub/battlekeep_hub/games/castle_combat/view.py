@@ -30,6 +30,7 @@ def view(state: State) -> Json:
         "time_up": state.time_up is not None,
         "sitting_out": list(free_fire.sitting_out(state)),
         "players": dict(state.players),
+        "names": dict(state.names),
         "options": state.options.as_json(),
         "armies": {
             army: {"dice": rules.dice_count(state, army), "firing_line": rules.firing_line(army, taken)}

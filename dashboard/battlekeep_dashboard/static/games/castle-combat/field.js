@@ -6,6 +6,7 @@ import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
 import { figuresOf, unsetInputs } from "../../playset/checklist.js";
 import { withFiringLines } from "./firing-line.js";
+import { spotlights } from "./spotlights.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
 const CASTLE_WIDTH = 384;
@@ -28,6 +29,8 @@ export function createField(shell, messagePanel, onPress) {
   const element = h("div", { class: "cc-stage" }, scroller, scrollHint, messagePanel);
   let scene = null;
   let showArrows = null;
+  let showSpotlights = null;
+  let pointedAt = [];
   let fittedTo = null;
   let scrolls = false;
   let game = null;
@@ -58,9 +61,10 @@ export function createField(shell, messagePanel, onPress) {
     const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
     Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
     fill(scroller, scene.element);
+    showSpotlights = spotlights(scene);
     if (!shell.paired) return;
     showArrows = stepArrows(scene, (figure, direction) => shell.act({ type: "step", figure, direction }));
-    dragWalkers(scene, spacesFor, (figure, space) => shell.act({ type: "place", figure, space }));
+    dragWalkers(scene, { spacesFor, onDrop: (figure, space) => shell.act({ type: "place", figure, space }), scrolls: () => scrolls });
   }
 
   /** Where the whole field cannot be seen, brings a figure into sight. */
@@ -70,17 +74,30 @@ export function createField(shell, messagePanel, onPress) {
     if (hidden) scroller.scrollTop = y - scroller.clientHeight / 2;
   }
 
+  function drawSpotlights() {
+    // Where the field scrolls, the message is not in the scene, so no line can start from it.
+    const box = pointedAt.length > 0 && !scrolls && messagePanel.getBoundingClientRect();
+    showSpotlights(pointedAt, box ? scene.locate({ clientX: box.left + 100, clientY: box.bottom }) : null);
+  }
+
   return {
     element,
     fit,
+    pointAt(figures) {
+      if (String(figures) === String(pointedAt)) return;
+      pointedAt = figures;
+      drawSpotlights();
+      if (scrolls && figures.length > 0) scrollToFigure(figures[0]);
+    },
     update(next, nodes) {
       const before = game;
       game = next;
       const [fallen] = scene.update(game, badges(game, nodes));
       if (showArrows) showArrows(game);
+      drawSpotlights();
       if (scrolls || !scrollHint.hidden) updateScrollHint();
       const underFire = game.turn && (!before || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
-      if (scrolls && (fallen || underFire)) scrollToFigure(fallen || underFire);
+      if (scrolls && (fallen || underFire)) scrollToFigure(fallen || pointedAt[0] || underFire);
     },
   };
 }

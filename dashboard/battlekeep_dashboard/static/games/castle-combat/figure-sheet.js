@@ -1,11 +1,20 @@
 // What a tap on a figure offers. Every choice comes from the state's `can`.
 
+import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { armyOf, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
+import { armyOf, ENEMY, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
 import { notAShot } from "./message-panel.js";
+
+/** Why a standing figure cannot be tapped as hit, and whose roll would allow it. Null if he can be. */
+function whyNoHit({ can, figures, names, phase, turn }, figure) {
+  if (phase !== "playing" || !figures[figure].standing || can.hit.includes(figure)) return null;
+  const shooter = names[ENEMY[armyOf(figure)]];
+  if (turn === armyOf(figure)) return `It is ${names[turn]}'s turn. If ${shooter} hit him, tap ${shooter}'s roll first.`;
+  return can.why_not_fire.text;
+}
 
 /** The buttons that score the figure as down, or take that back. */
 function scoringButtons(game, figure, act) {
@@ -15,7 +24,9 @@ function scoringButtons(game, figure, act) {
   const together = thrownWith(figure).filter((name) => can.hit.includes(name));
   const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
   const removal = sameBall ? "The same ball got him too" : "He is down, but it costs no point";
+  const why = whyNoHit(game, figure);
   return [
+    why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, die(3)), h("strong", null, why)),
     hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
@@ -44,10 +55,10 @@ function movingButtons(game, figure, act) {
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
 export function openFigure(shell, game, figure) {
-  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure)]);
+  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure), whyNoHit(state, figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
-  const dispute = () => openBypassSheet(shell, unset);
-  const sheet = openChoices(shell, nameOf(figure), (act) => {
+  const dispute = () => openBypassSheet(shell, unset, game.names);
+  const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
     const choices = [...scoringButtons(game, figure, act), ...movingButtons(game, figure, act)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));

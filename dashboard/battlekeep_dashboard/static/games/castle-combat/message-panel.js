@@ -1,27 +1,20 @@
-// The panel above the field. It shows one message at a time: a question, the checklist, the last casualty, or a
-// target to set again. It covers no figure and no control.
+// The panel above the field. It shows one message at a time: a question, what an answer did, the checklist, the last
+// casualty, or a target to set again. It covers no figure and no control.
 
-import { dicePad } from "../../lib/dice.js";
-import { h, redrawn, s } from "../../lib/dom.js";
+import { h, redrawn } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { at, icon, picture, portrait, soldier, sprite } from "../../playset/art.js";
-import { GENERALS, namesOf } from "../../playset/pieces.js";
-import { button, openChoices } from "../../playset/buttons.js";
-import { openChecklist, progress } from "../../playset/checklist.js";
+import { icon } from "../../playset/art.js";
+import { namesOf } from "../../playset/pieces.js";
+import { button } from "../../playset/buttons.js";
+import { figuresOf, openChecklist, progress } from "../../playset/checklist.js";
+import { ballAtFigures, felled, toSetAgain, unhurt } from "./pictures.js";
+import { answerButtons, openDiceSheet, questionWords } from "./question.js";
 
 const BLOCK_TAPS_MS = 400;
-const CAUSE_SPRITES = { hand: "hand", bump: "table", late: "clock", shot: "burst", own: "burst", slip: "hand" };
+// After a question closes, the panel shows how it ended for this long. A child who taps again then hits nothing.
+const OUTCOME_MS = 4000;
 
-/** The figure in question, beside what may have felled him. */
-function illustration(figures, cause, fallen) {
-  return picture(
-    "-52 -68 110 76",
-    at({ x: -26, y: -28, size: cause ? 0.9 : 1.8 }, sprite(cause || "ask")),
-    figures.length > 0 && at({ x: 18, y: 2 }, s("g", { transform: `rotate(${fallen ? 22 : 10})` }, soldier(figures[0]))),
-  );
-}
-
-const notice = (art, title, detail, ...buttons) => [
+const notice = (art, { title, detail }, ...buttons) => [
   art,
   h("div", { class: "cc-message-words" }, h("strong", null, title), detail && h("span", null, detail)),
   buttons.some(Boolean) && h("div", { class: "cc-answers" }, buttons),
@@ -35,105 +28,131 @@ function blockTaps(element) {
 
 export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, refund });
 
-export function createMessagePanel(shell) {
+const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
+
+/** What has become of these figures, as the state has it now. */
+function outcomeOf(game, figures) {
+  const { names, spared } = game;
+  const down = figures.filter((figure) => !game.figures[figure].standing);
+  const unset = figures.filter((figure) => game.set_again.includes(figure));
+  if (unset.length > 0) {
+    const detail = down.length > 0 ? `${are(down, names)} down. No hit on ${namesOf(unset, names)}.` : `No hit on ${namesOf(unset, names)}.`;
+    return { look: "unset", figures: unset, title: "Set me again!", detail };
+  }
+  if (down.length > 0) return { look: "down", figures: down, title: `${are(down, names)} down!` };
+  const putBack = spared && spared.by === "referee" && figures.some((figure) => spared.figures.includes(figure));
+  return { look: "unhurt", figures, title: "No hit!", detail: `${are(figures, names)} ${putBack ? "back up" : "still in the game"}.` };
+}
+
+/** `onPoint(figures)` is told which figures the message is about, so that the field can point at them. */
+export function createMessagePanel(shell, onPoint) {
   const element = h("div", { class: "cc-message-panel", role: "group", "aria-label": "Messages and questions" });
   let game = null;
-  let chosenId = null; // The question that a player has turned to. Otherwise the newest shows.
-  let questionIds = [];
+  let nodes = {};
+  let asking = null; // The question on show: the newest, which was spoken last, unless a player has turned to another.
+  let ended = null; // For OUTCOME_MS, the figures whose question has closed or who were spared, and the timer.
   let checklist = null;
   let diceSheet = null;
 
-  function askForDice(question, answer) {
-    const name = game.players[question.roll.army];
-    const sheet = openChoices(shell, `What did ${name} roll?`, (act) => [
-      dicePad({ label: `${name} rolled`, values: question.roll.totals, onPick: (total) => act({ ...answer, total }) }),
-      button({ key: "forgot", text: "We forget", kind: "primary big", onclick: () => act(answer) }),
-    ]);
-    diceSheet = { ...sheet, question: question.id };
+  function endOutcome() {
+    if (ended) clearTimeout(ended.timer);
+    ended = null;
   }
 
-  function answerButton(question, name) {
-    const answer = { type: "answer", question: question.id, answer: name };
-    const needsDice = name === "their-turn";
-    return button({
-      key: `${question.id}-${name}`,
-      "data-answer": name,
-      art: needsDice ? portrait(GENERALS[question.roll.army]) : icon(name === "count" ? "yes" : "no"),
-      text: question.labels[name],
-      kind: name === "count" ? "primary" : "",
-      onclick: () => (needsDice ? askForDice(question, answer) : shell.act(answer)),
-    });
+  function beginOutcome(figures) {
+    endOutcome();
+    ended = { figures, timer: setTimeout(() => turnTo(null), OUTCOME_MS) };
+  }
+
+  function turnTo(question) {
+    endOutcome();
+    asking = question;
+    refresh();
+  }
+
+  /** The picture as a button that turns to another question. It is far from the answers. */
+  function pager(art, text, next) {
+    const onclick = () => {
+      shieldTap();
+      turnTo(next());
+    };
+    return button({ key: "next", art, text: `${text} ›`, kind: "cc-pager", onclick });
   }
 
   const DRAW = {
-    question(question, ids) {
-      const place = ids.indexOf(question.id);
-      const art = illustration(question.figures, CAUSE_SPRITES[question.kind]);
-      const showNext = () => {
-        shieldTap();
-        chosenId = ids[(place + 1) % ids.length];
-        show(currentMessage());
-      };
-      const pager = () => button({ key: "next", art, text: `${place + 1} of ${ids.length} ›`, kind: "cc-pager", onclick: showNext });
-      const answers = shell.paired ? question.answers.map((name) => answerButton(question, name)) : [];
-      // The hub's text is what happened, and then a question. Here the question is the title.
-      const [, happened, asked] = /^(.*\. )?(.*)$/.exec(question.text);
-      return notice(shell.paired && ids.length > 1 ? pager() : art, asked, happened, ...answers);
-    },
-    checklist({ title, detail, done, listed }) {
-      const open = () => (checklist = openChecklist(shell, game));
+    question({ question, place, count }) {
+      const art = ballAtFigures(question.at_stake);
+      const onDice = () => (diceSheet = { ...openDiceSheet(shell, question, game.names), question: question.id });
       return notice(
-        icon(done ? "yes" : listed ? "unset" : "tap"),
-        title,
-        detail,
-        shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
+        shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
+        questionWords(question, game.names),
+        ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
       );
     },
-    casualty: (casualty, unset) =>
+    outcome({ look, figures, questionsWait, ...words }) {
+      const art = { unset: toSetAgain, down: felled, unhurt }[look](figures);
+      return [shell.paired && questionsWait && pager(icon("ask"), "Next", () => null), notice(art, words)];
+    },
+    checklist({ done, listed, ...words }) {
+      const open = () => (checklist = openChecklist(shell, game));
+      return notice(icon(done ? "yes" : listed ? "unset" : "tap"), words, shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }));
+    },
+    casualty: ({ casualty, unset }) =>
       notice(
-        illustration(casualty.figures, "burst", true),
-        `${namesOf(casualty.figures)} ${casualty.figures.length > 1 ? "are" : "is"} down!`,
-        unset.length > 0 && `Set me again: ${namesOf(unset)}`,
+        felled(casualty.figures),
+        { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
         shell.paired && button({ key: "not-a-shot", art: icon("no"), text: "Not a shot", onclick: () => shell.act(notAShot(casualty)) }),
       ),
-    unset: (unset) => notice(illustration(unset, "hand"), "Set me again!", namesOf(unset)),
     nothing: () => [],
   };
 
-  let nodes = {};
   function currentMessage() {
-    const { questions, phase, last_casualty: casualty } = game;
-    if (questions.length > 0) {
-      const question = questions.find(({ id }) => id === chosenId) || questions[questions.length - 1];
-      return ["question", question, questionIds];
-    }
-    if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) {
-      return ["checklist", progress(game, nodes)];
-    }
-    if (casualty) return ["casualty", casualty, game.set_again];
-    return game.set_again.length > 0 ? ["unset", game.set_again] : ["nothing"];
+    const { questions, phase, spared, last_casualty: casualty, set_again: unset } = game;
+    if (ended) return { kind: "outcome", ...outcomeOf(game, ended.figures), questionsWait: questions.length > 0 };
+    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length };
+    if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
+    if (casualty) return { kind: "casualty", casualty, unset };
+    if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
+    if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
+    return { kind: "nothing" };
   }
 
-  const show = redrawn(element, ([kind, ...facts]) => {
-    element.setAttribute("data-news", kind);
-    return DRAW[kind](...facts);
+  let shownMeaning = null;
+  const show = redrawn(element, (message) => {
+    element.setAttribute("data-news", message.kind);
+    element.setAttribute("data-look", message.look || "");
+    return DRAW[message.kind](message);
   });
+
+  function refresh() {
+    if (!asking && !ended) asking = game.questions[game.questions.length - 1];
+    const message = currentMessage();
+    show(message);
+    const meaning = asking ? JSON.stringify([asking.id, asking.yes, asking.at_stake]) : "";
+    if (asking && shownMeaning !== null && meaning !== shownMeaning) blockTaps(element);
+    shownMeaning = meaning;
+    onPoint(asking ? asking.at_stake : message.look === "unset" ? message.figures : []);
+  }
 
   return {
     element,
     update(next, state) {
-      const first = !game;
+      const [before, asked] = [game, asking];
       [game, nodes] = [next, state.nodes];
-      const ids = game.questions.map(({ id }) => id);
-      const anyNew = ids.some((id) => !questionIds.includes(id));
-      const changed = anyNew || ids.length !== questionIds.length;
-      if (anyNew) chosenId = null;
-      questionIds = ids;
-      show(currentMessage());
-      if (changed && !first) blockTaps(element);
+      asking = asked && game.questions.find(({ id }) => id === asked.id);
+      const justSpared = before && game.spared && game.spared.id > (before.spared ? before.spared.id : -1);
+      if (asked && !asking) beginOutcome(asked.figures);
+      else if (justSpared && !asking) beginOutcome(game.spared.figures);
+      if (asking && game.questions.some(({ id }) => !before.questions.some((old) => old.id === id))) asking = null;
+      // They are in question again after Undo, or when their question has joined a bump's.
+      if (ended && figuresOf(game.questions).some((figure) => ended.figures.includes(figure))) endOutcome();
+      refresh();
       if (checklist) checklist.update(game);
-      if (diceSheet && !ids.includes(diceSheet.question)) diceSheet.close();
+      if (diceSheet && !game.questions.some(({ id, roll }) => id === diceSheet.question && roll)) diceSheet.close();
     },
-    destroy: () => [checklist, diceSheet].forEach((sheet) => sheet && sheet.close()),
+    destroy() {
+      endOutcome();
+      [checklist, diceSheet].forEach((sheet) => sheet && sheet.close());
+    },
   };
 }

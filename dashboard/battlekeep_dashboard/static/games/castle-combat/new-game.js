@@ -2,12 +2,14 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
+import { shieldTap } from "../../lib/double-tap.js";
 import { portrait } from "../../playset/art.js";
 import { figurePicker } from "../../playset/picker.js";
 import { ARMIES, ARMY_NAME, GENERALS, namesOf } from "../../playset/pieces.js";
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
+const MOST_SPACES = 60;
 const ROLE = { red: "attacks and goes first", blue: "defends the castle" };
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -48,7 +50,10 @@ function lostPart(before) {
   let lost = before;
   const summary = h("summary", null);
   const picker = figurePicker({
-    onPick: (figure) => show(lost.includes(figure) ? lost.filter((name) => name !== figure) : [...lost, figure]),
+    onPick(figure) {
+      shieldTap();
+      show(lost.includes(figure) ? lost.filter((name) => name !== figure) : [...lost, figure]);
+    },
   });
   function show(figures) {
     lost = figures;
@@ -78,12 +83,21 @@ function pathPart(shell, table) {
     !counted && h("div", { class: "cc-guess" }, option(right, "The guess is right", "Do not ask again")),
   );
 
+  /** The number in one of the three fields. If it is out of that range, the field is shown, and the error names it. */
+  function numberIn({ name, input }, least, most, why = "") {
+    const number = /^\d+$/.test(input.value) ? Number(input.value) : NaN;
+    if (number >= least && number <= most) return number;
+    element.open = true;
+    input.focus();
+    throw new Error(`${name}: type a whole number from ${least} to ${most}.${why}`);
+  }
+
   /** An untouched guess is not saved as a count, so a start in a hurry is asked again next time. */
   async function read() {
-    const [spaces, ...woods] = numbers.map(({ name, input }) => {
-      if (!/^\d+$/.test(input.value)) throw new Error(`${name}: type a whole number.`);
-      return Number(input.value);
-    });
+    const onThePath = " The Woods must lie on the path.";
+    const spaces = numberIn(numbers[0], 1, MOST_SPACES);
+    const first = numberIn(numbers[1], 1, spaces, onThePath);
+    const woods = [first, numberIn(numbers[2], first, spaces, onThePath)];
     const board = { spaces, woods };
     if (!same([spaces, woods], [saved.spaces, saved.woods]) || (!counted && right.checked)) {
       await shell.post("/api/table", { board });

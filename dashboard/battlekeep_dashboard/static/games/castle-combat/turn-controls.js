@@ -3,7 +3,7 @@
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../playset/art.js";
-import { ARMY_NAME } from "../../playset/pieces.js";
+import { shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
@@ -32,7 +32,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
     sheet = { close, army: again.army };
   }
 
-  function draw({ players, won, ...can }) {
+  function draw({ players, names, won, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     if (can.start) {
       return [
@@ -51,7 +51,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
       rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
       button({
         key: "again",
-        text: can.again ? `${ARMY_NAME[can.again.army]} rolls again` : "Roll again",
+        text: can.again ? `${shortName(names[can.again.army])} rolls again` : "Roll again",
         kind: "cc-quiet cc-again",
         disabled: !can.again,
         onclick: () => askToRollAgain(can.again, players),
@@ -63,8 +63,8 @@ export function createTurnControls(shell, onFlip, onRematch) {
   const show = redrawn(element, draw);
   return {
     element,
-    update({ phase, settled, players, can: { start, resume, miss, roll, again } }) {
-      show({ start, resume, miss, roll, again, players, won: phase === "over" && settled });
+    update({ phase, settled, players, names, can: { start, resume, miss, roll, again } }) {
+      show({ start, resume, miss, roll, again, players, names, won: phase === "over" && settled });
       if (sheet && (!again || again.army !== sheet.army)) sheet.close();
     },
     destroy: () => sheet && sheet.close(),

@@ -2,7 +2,7 @@
 
 import { winnerBanner } from "../../lib/winner.js";
 import { at, picture, soldier, sprite } from "../../playset/art.js";
-import { ARMY_NAME, armyOf, GENERALS } from "../../playset/pieces.js";
+import { ARMY_NAME, armyOf, GENERALS, shortName } from "../../playset/pieces.js";
 
 /** The same game with the players on each other's sides. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {
@@ -23,7 +23,7 @@ function parade(army) {
 }
 
 export function victory(shell, game, onDismiss) {
-  const { winner, players, figures, turn_number: turns } = game;
+  const { winner, players, names, figures, turn_number: turns } = game;
   const left = Object.keys(figures).filter((name) => armyOf(name) === winner && figures[name].standing).length;
   const buttons = [
     { label: "Rematch: swap sides", primary: true, onclick: () => shell.newGame(rematch(game)) },
@@ -32,7 +32,7 @@ export function victory(shell, game, onDismiss) {
   ];
   return winnerBanner({
     title: `${players[winner]} wins!`,
-    subtitle: `${winner === "red" ? "The castle falls" : "The castle stands"} after ${turns} ${turns === 1 ? "turn" : "turns"}, with ${left} of ${ARMY_NAME[winner]}'s army left.`,
+    subtitle: `${winner === "red" ? "The castle falls" : "The castle stands"} after ${turns} ${turns === 1 ? "turn" : "turns"}, with ${left} of ${shortName(names[winner])}'s army left.`,
     art: parade(winner),
     buttons: shell.paired ? buttons : [],
   });

@@ -21,7 +21,7 @@ export function mount(root, shell) {
   let flipped = Boolean(shell.pref(FLIPPED));
 
   const scoreBar = createScoreBar();
-  const messages = createMessagePanel(shell);
+  const messages = createMessagePanel(shell, (figures) => field.pointAt(figures));
   const field = createField(shell, messages.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
   const controls = shell.paired && createTurnControls(shell, flip, () => shell.newGame(rematch(game)));
   const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, scoreBar.element, field.element, controls && controls.element);
@@ -64,13 +64,13 @@ export function mount(root, shell) {
       [game, state] = [nextGame, nextState];
       element.setAttribute("data-phase", game.phase);
       scoreBar.update(game);
-      messages.update(game, state);
       if (controls) controls.update(game);
       // Measuring the field is slow, so do it only when something has changed that can alter its height.
       const before = layoutKey;
       layoutKey = `${game.phase} ${game.settled} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
       if (layoutKey === before) field.update(game, state.nodes);
       else refit();
+      messages.update(game, state);
       if (figureSheet) figureSheet.update(game);
       showWinner();
     },

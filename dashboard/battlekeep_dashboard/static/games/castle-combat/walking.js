@@ -8,6 +8,9 @@ import { armyOf, nameOf, WALKERS } from "../../playset/pieces.js";
 import { clearance, distance, TOUCH_SIZE } from "../../playset/plan.js";
 
 const TURNS_RAD = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
+// In a crowd, any free spot will do: an arrow wears its walker's number, and a line joins it to him.
+const ALL_ROUND_RAD = [...TURNS_RAD, 2, -2, 2.36, -2.36, 2.75, -2.75, Math.PI];
+const REACHES = [1, 1.3, 1.6, 2];
 const BODY_HEIGHT = 62;
 const WEAPON_ROOM = 41;
 const DRAG_PX = 10;
@@ -18,10 +21,10 @@ const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
 /** Like `clearance`, from a walker's chest. With his plume and his space's number he is taller than his touch area. */
 const bodyClearance = (a, b) => Math.max(Math.abs(a.x - b.x), (Math.abs(a.y - b.y) * TOUCH_SIZE) / BODY_HEIGHT);
 
-/** The touch area that adjoins the one at `from`, in that direction and by that measure. */
-function beside(from, angle, measure) {
+/** The touch area that adjoins the one at `from`, in that direction and by that measure, or `further` times as far. */
+function beside(from, angle, measure, further = 1) {
   const way = { x: Math.cos(angle), y: Math.sin(angle) };
-  const reach = TOUCH_SIZE / measure(way, { x: 0, y: 0 });
+  const reach = (further * TOUCH_SIZE) / measure(way, { x: 0, y: 0 });
   return { x: from.x + reach * way.x, y: from.y + reach * way.y };
 }
 
@@ -48,7 +51,8 @@ function placeArrows(scene, steps, figures) {
       const heading = Math.atan2(way.y, way.x);
       const spots = (measure) => TURNS_RAD.map((turn) => beside(from, heading + turn, measure)).filter(free);
       const roomy = spots(bodyClearance).filter(clearOf(bodies, bodyClearance, TOUCH_SIZE));
-      const spot = roomy.find(clearOfWeapons) || roomy[0] || spots(clearance)[0];
+      const anywhere = () => REACHES.flatMap((further) => ALL_ROUND_RAD.map((turn) => beside(from, heading + turn, clearance, further))).find(free);
+      const spot = roomy.find(clearOfWeapons) || roomy[0] || anywhere();
       if (spot) {
         taken.push(spot);
         arrows.push({ figure, direction, from, spot, heading });
@@ -61,26 +65,27 @@ function placeArrows(scene, steps, figures) {
 /** Returns `show(game)`. `onStep(figure, direction)` is called for a tap on an arrow. */
 export function stepArrows(scene, onStep) {
   const layer = scene.layers.overFigures.appendChild(s("g", null));
-  const linesToArrows = scene.layers.onRoad.appendChild(s("path", { class: "cc-tether" }));
-  const draw = ({ figure, direction, spot, heading }) => {
+  const linesToArrows = scene.layers.behindFigures.appendChild(s("path", { class: "cc-tether" }));
+  const draw = ({ figure, direction, spot, heading }, names) => {
     const arrow = s(
       "g",
       { class: `cc-arrow cc-${armyOf(figure)} cc-${direction}` },
-      touchArea(0, `Step ${nameOf(figure)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
+      touchArea(0, `Step ${nameOf(figure, names)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
       s(
         "g",
         { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },
         sprite("arrow"),
         s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, sprite("pointer")),
+        at({ x: 16, y: 14 }, s("g", { class: "cc-owner" }, s("circle", { r: 10.5 }), s("text", { y: 5.5 }, WALKERS[armyOf(figure)].indexOf(figure) + 1))),
       ),
     );
     return at(spot, arrow);
   };
-  const show = redrawn(layer, (arrows) => {
+  const show = redrawn(layer, ({ arrows, names }) => {
     linesToArrows.setAttribute("d", arrows.map(({ from, spot }) => line([from, spot])).join(""));
-    return arrows.map(draw);
+    return arrows.map((arrow) => draw(arrow, names));
   });
-  return (game) => show(placeArrows(scene, game.can.step, game.figures));
+  return (game) => show({ arrows: placeArrows(scene, game.can.step, game.figures), names: game.names });
 }
 
 /** One press on a walker, from when it lands until it lifts. It becomes a drag once it has travelled. */
@@ -108,9 +113,10 @@ function startPress(scene, rings, name, spaces, { clientX, clientY }) {
 
 /**
  * Lets walkers be dragged. `spacesFor(figure)` lists where he may go (null is his circle), and `onDrop(figure, space)`
- * is called if he is let go near one. A press that does not travel stays a tap.
+ * is called if he is let go near one. A press that does not travel stays a tap. While `scrolls()` is true, a finger
+ * scrolls the field wherever it lands, and only a mouse drags.
  */
-export function dragWalkers(scene, spacesFor, onDrop) {
+export function dragWalkers(scene, { spacesFor, onDrop, scrolls }) {
   const rings = scene.layers.overFigures.appendChild(s("g", { class: "cc-rings" }));
   let held = null;
 
@@ -155,7 +161,7 @@ export function dragWalkers(scene, spacesFor, onDrop) {
       window.addEventListener("mousemove", mouseMove);
       window.addEventListener("mouseup", mouseUp, { once: true });
     });
-    button.addEventListener("touchstart", (event) => begin(name, event.changedTouches[0]), { passive: true });
+    button.addEventListener("touchstart", (event) => scrolls() || begin(name, event.changedTouches[0]), { passive: true });
     whileHeld("touchmove", (event, touch) => {
       event.preventDefault();
       held.move(touch);

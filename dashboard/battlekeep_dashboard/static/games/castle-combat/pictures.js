@@ -1,0 +1,33 @@
+// The message panel's pictures. Each tells its message to a player who cannot read.
+
+import { s } from "../../lib/dom.js";
+import { at, INK, picture, soldier, sprite } from "../../playset/art.js";
+import { stroke } from "../../playset/landscape.js";
+
+const MOST_FIGURES = 3;
+
+/** Up to three figures side by side about `x`, leaning by that many degrees. */
+function inARow(figures, x, lean) {
+  const shown = figures.slice(0, MOST_FIGURES);
+  const [size, gap] = [[1, 0], [0.85, 30], [0.72, 23]][shown.length - 1];
+  const place = (n) => ({ x: x + (n - (shown.length - 1) / 2) * gap, y: 32 * size - 31, size });
+  return shown.map((figure, n) => at(place(n), s("g", { transform: `rotate(${lean})` }, soldier(figure))));
+}
+
+/** "Did a ball hit him?": a ball flies at the figures, who stand in the same spotlight as on the field. */
+export const ballAtFigures = (figures) =>
+  picture(
+    "-76 -72 150 82",
+    s("circle", { class: "cc-spotlight", cx: 32, cy: -31, r: 39 }),
+    inARow(figures, 32, 0),
+    stroke("M-72-4Q-62-24-42-27M-68 4Q-58-16-40-19", INK, 3, { "stroke-dasharray": "1 6" }),
+    at({ x: -22, y: -24, size: 1.35 }, sprite("ball")),
+    at({ x: -52, y: -52, size: 1.5 }, sprite("ask")),
+  );
+
+const besideFigures = (name, size, lean) => (figures) =>
+  picture("-58 -68 128 76", at({ x: -32, y: -28, size }, sprite(name)), inARow(figures, 26, lean));
+
+export const felled = besideFigures("burst", 0.9, 22);
+export const unhurt = besideFigures("heart", 1.1, 0);
+export const toSetAgain = besideFigures("hand", 1.1, 0);
