@@ -77,7 +77,7 @@ class Autoplayer:
     def _answer(self, game: Json) -> None:
         if self._nobody_acts(game, QUESTION_S):
             question = game["questions"][0]
-            accident = question["kind"] in ("hand", "bump", "own", "walker")
+            accident = question["kind"] in ("hand", "bump", "own", "walker", "put-back")
             self._tablet.act(game, type="answer", question=question["id"], answer="ignore" if accident else "count")
             self._toy.reach(None)
 

@@ -14,6 +14,8 @@ from battlekeep_hub.table.model import Table
 
 # How many of each army's targets a bump sets off.
 SPRUNG_BY_A_BUMP = 2
+# Added to the time between a visitor's shots, since a busy machine may be late in moving a pin.
+SPARE_MS = 300
 
 
 class Toy:
@@ -114,11 +116,13 @@ class Toy:
         with self._lock:
             ball, lands_at = self._ball or ({}, 0.0)
             lands_in_ms = round((lands_at - time.monotonic()) * 1000)
+            times = self._table().referee
             return {
                 "down": sorted(self._down),
                 "hand": self._hand,
                 "bumps": self._bumps,
                 "ball": ball | {"lands_in_ms": lands_in_ms} if lands_in_ms > 0 else None,
+                "between_shots_ms": max(times.same_ball_ms, times.bump_ms) + SPARE_MS,
                 "signal": self._signal,
                 "board": self._table().board,
                 "sensed": sorted(self.figures_with_sensors()),

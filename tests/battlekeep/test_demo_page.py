@@ -53,7 +53,30 @@ def test_a_target_is_sprung_and_set_and_a_walker_toppled_and_stood(screens, demo
     visit.click("Set up Blue's General")
     visit.click("Stand up Blue's walker 2")
     until(lambda: demo.level("castle", "keep-doors") == demo.level("castle", "blue-walker-2") == "set")
-    assert demo.fallen() == {"blue-general", "blue-walker-2"}
+    # They stay down unless a player, or another sign of an accident, says otherwise.
+    assert "blue-general" in demo.fallen()
+
+
+def test_each_click_is_a_shot_however_quickly_they_come(screens, demo):
+    visit = Visit(screens, demo)
+    expect(visit.guide).to_contain_text("Red's shot: 6 left")
+
+    for name in ("gate soldier", "tower soldier 1", "tower soldier 2", "General"):
+        button(visit.page, f"Shoot at Blue's {name}").dispatch_event("click")
+
+    expect(visit.guide).to_contain_text("Red's shot: 2 left")
+    assert (len(demo.fallen()), demo.asked()) == (4, [])
+
+
+def test_the_guide_shows_a_figure_being_put_back(screens, demo):
+    visit = Visit(screens, demo)
+    visit.click("Knock one, put him back")
+    expect(visit.guide).to_contain_text("He was put back soon after he fell")
+    assert (demo.asked(), len(demo.fallen()), demo.toy()["down"]) == (["put-back"], 1, [])
+
+    visit.answer("ignore")
+    expect(visit.guide).to_contain_text("Red's shot: 6 left")
+    assert not demo.fallen()
 
 
 def test_a_hand_turns_a_hit_into_a_question(screens, demo):

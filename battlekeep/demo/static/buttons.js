@@ -2,15 +2,18 @@
 
 import { h, redrawn } from "/static/lib/dom.js";
 import { icon } from "/static/playset/art.js";
-import { ENEMY } from "/static/playset/pieces.js";
+import { ENEMY, isWalker } from "/static/playset/pieces.js";
+import { standing } from "./guide.js";
 
-export function createButtons(root, play) {
+export function createButtons(root, play, onPutBack) {
+  let victim = null;
   const button = (key, art, text, move, more) =>
     h("button", { type: "button", class: "btn", "data-key": key, onclick: () => play(move), ...more }, art && icon(art), h("span", null, text));
 
-  const show = redrawn(root, ({ hand, guarded, buttons }) => [
+  const show = redrawn(root, ({ hand, guarded, buttons, canPutBack }) => [
     guarded && button("hand", "hand", hand ? "Take it out" : "Reach a hand in", { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
     button("bump", "table", "Bump the table", { type: "bump" }),
+    button("put-back", "heart", "Knock one, put him back", null, { onclick: () => onPutBack(victim), disabled: !canPutBack }),
     button("set-up", "yes", "Set everything up", { type: "set-up" }),
     buttons.map(({ node, input, weapon }) =>
       button(`${node}/${input}`, weapon && "ball", `${weapon ? "Fire" : "Press"} ${input}`, { type: "press", node, input }, { class: `btn extra ${weapon || ""}` }),
@@ -20,6 +23,7 @@ export function createButtons(root, play) {
   return ({ toy, game }) => {
     // The hand goes to the army that is under fire, if a range sensor guards it.
     const underFire = ENEMY[(game && game.turn) || "red"];
-    show({ hand: toy.hand, guarded: toy.guarded.includes(underFire) ? underFire : toy.guarded[0], buttons: toy.buttons });
+    victim = game && standing(game, underFire).find((name) => !isWalker(name) && toy.sensed.includes(name) && !toy.down.includes(name));
+    show({ canPutBack: Boolean(victim), hand: toy.hand, guarded: toy.guarded.includes(underFire) ? underFire : toy.guarded[0], buttons: toy.buttons });
   };
 }

@@ -1,7 +1,7 @@
 // One line on what has just happened, and what to try next.
 
 import { h, redrawn } from "/static/lib/dom.js";
-import { ARMY_NAME, armyOf, ENEMY, isWalker, nameOf } from "/static/playset/pieces.js";
+import { armyOf, ENEMY, isWalker, nameOf } from "/static/playset/pieces.js";
 
 const WARNING_MS = 3000;
 const REMINDER_MS = 6000;
@@ -9,14 +9,15 @@ const REMINDER_MS = 6000;
 const WHY_IT_ASKS = {
   hand: "The range sensor saw your hand, so the hub asks before it scores.",
   bump: "Too much fell at once for one ball, so the hub asks.",
-  own: "That figure's own army is firing, so the hub asks.",
+  own: "That shot was out of turn, so the hub asks.",
+  "put-back": "He was put back soon after he fell, so the hub asks whether it was an accident.",
   walker: "That walker has been down too long to be moving, so the hub asks.",
 };
 
 export const standing = (game, army) => Object.keys(game.figures).filter((name) => (!army || armyOf(name) === army) && game.figures[name].standing);
 
-function inPlay({ toy, game }, tried, justSet) {
-  const [firing, enemy] = [ARMY_NAME[game.turn], ENEMY[game.turn]];
+function inPlay({ toy, game }, { tried, justSet, puttingBack }) {
+  const [firing, enemy] = [game.names[game.turn], ENEMY[game.turn]];
   const targets = standing(game, enemy);
   const unscored = standing(game).filter((name) => toy.down.includes(name));
   const lifted = unscored.find((name) => isWalker(name) && armyOf(name) === game.turn);
@@ -25,54 +26,78 @@ function inPlay({ toy, game }, tried, justSet) {
   const stray = game.set_again.length > 0 && unscored.length > 0;
   const spent = game.points === 0 || game.moving;
 
-  if (unwired) return [`${nameOf(unwired)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
-  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${nameOf(unscored[0])}'s place to set him again.`];
+  if (puttingBack && toy.down.includes(puttingBack)) return [`A sleeve caught ${nameOf(puttingBack, game.names)}, and it looks like a hit.`, "Now watch him be put back."];
+  if (unwired) return [`${nameOf(unwired, game.names)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
+  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${nameOf(unscored[0], game.names)}'s place to set him again.`];
   if (lifted) return [`It is ${firing}'s turn, so the hub takes it that he is being moved.`, "Stand him up, or it will ask."];
-  if (justSet && raised) return ["Setting a target never brings its figure back.", "Tap Undo on the scoreboard, or play on."];
+  if (justSet && raised) return ["A figure who is put back soon after he fell casts doubt on the hit.", "If it was long ago, tap him on the scoreboard."];
+  if (justSet && game.spared && game.spared.by === "referee") return ["He was put back, so the hub decided by itself that it was no hit.", "Undo overrules it."];
   if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
-  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${ARMY_NAME[toy.hand]}'s figures.`];
-  if (!game.turn) return ["Red goes first.", "Tap Red's roll on the scoreboard."];
-  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${ARMY_NAME[enemy]}'s roll on the scoreboard.`];
+  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${game.names[toy.hand]}'s figures.`];
+  if (!game.turn) return [`${game.names.red} goes first.`, `Tap ${game.names.red}'s roll on the scoreboard.`];
+  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${game.names[enemy]}'s roll on the scoreboard.`];
   if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
-    return [`It is ${firing}'s turn.`, `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
+    return ["Each click is a shot, and costs a point.", `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
   }
   if (!tried.has("walker") && targets.some((name) => isWalker(name) && toy.sensed.includes(name))) {
-    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${ARMY_NAME[enemy]}'s numbered walkers.`];
+    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${game.names[enemy]}'s numbered walkers.`];
   }
+  if (!tried.has("put-back")) return ["Putting the toy right puts the score right.", "Knock one, and put him back."];
   if (!tried.has("hand") && toy.guarded.includes(enemy)) return ["Now try to fool it.", "Reach a hand in."];
   if (!tried.has("bump")) return ["Accidents happen.", "Bump the table."];
-  return [`${firing} to fire, and ${ARMY_NAME[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
+  return [`${game.names[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
 }
 
-function advice(scene, tried, justSet) {
+function advice(scene, visitor) {
   const { toy, game, paired, autoplay } = scene;
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
   if (!game) return ["This toy is Castle Combat.", "The other games are scored on the scoreboard alone."];
   if (game.questions.length > 0) {
-    return [WHY_IT_ASKS[game.questions[game.questions.length - 1].kind] || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
+    const { kind } = game.questions[game.questions.length - 1];
+    const objection = kind === "shot" && game.can.why_not_fire;
+    return [WHY_IT_ASKS[kind] || (objection && objection.text) || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
   }
   if (game.phase === "over") return [`${game.players[game.winner]} wins!`, autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
   if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
   if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
-  if (game.phase !== "setup") return inPlay(scene, tried, justSet);
+  if (game.phase !== "setup") return inPlay(scene, visitor);
   return toy.down.length > 0 ? ["A new game needs its targets set.", "Set everything up, and watch the checklist tick."] : ["Every target is set.", "Tap Start the battle! on the scoreboard."];
 }
 
+/** Whose shot the next click is, or null while nobody may fire. */
+function shooter(game) {
+  if (!game || game.phase !== "playing" || !game.turn || game.can.why_not_fire) return null;
+  const counted = game.roll.total !== null;
+  return { army: game.turn, text: `${game.names[game.turn]}'s shot${counted ? `: ${game.points} left` : ""}` };
+}
+
 export function createGuide(root) {
-  const show = redrawn(root, ([fact, next]) => [h("span", null, fact), " ", h("strong", null, next)]);
+  const show = redrawn(root, ([fact, next, shot]) => [
+    shot && [h("b", { class: `shooter ${shot.army}` }, shot.text), " "],
+    h("span", null, fact),
+    " ",
+    h("strong", null, next),
+  ]);
   const tried = new Set();
   let handIn = false;
   let warnedAt = 0;
   let setAt = 0;
+  let puttingBack = null;
 
   return {
     update(scene) {
       handIn = Boolean(scene.toy.hand);
-      if (Date.now() - warnedAt > WARNING_MS) show(advice(scene, tried, Date.now() - setAt < REMINDER_MS));
+      const visitor = { tried, puttingBack, justSet: Date.now() - setAt < REMINDER_MS };
+      if (Date.now() - warnedAt > WARNING_MS) show([...advice(scene, visitor), shooter(scene.game)]);
+    },
+    showPuttingBack(figure) {
+      tried.add("put-back");
+      puttingBack = figure;
     },
     tried({ type, figure }) {
       if (type === "knock") tried.add(handIn ? "hand" : isWalker(figure) ? "walker" : "target");
       else tried.add(type);
+      if (type === "stand" && figure === puttingBack) puttingBack = null;
       setAt = type === "stand" || type === "set-up" ? Date.now() : 0;
     },
     warn(text) {

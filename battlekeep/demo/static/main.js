@@ -17,7 +17,10 @@ const TABLET = { width: 960, height: 720 };
 const byId = (id) => document.getElementById(id);
 const guide = createGuide(byId("guide"));
 const toy = createToy(byId("table"), play);
-const showButtons = createButtons(byId("moves"), play);
+const showButtons = createButtons(byId("moves"), play, (figure) => {
+  guide.showPuttingBack(figure);
+  toy.knockAndPutBack(figure);
+});
 const showOscilloscope = createOscilloscope(byId("scope"));
 // The score in a few words, for narrow screens, on which the scoreboard is out of sight below the toy.
 const showTally = redrawn(byId("tally"), (score) => `${score || "Scoreboard"} ↓`);

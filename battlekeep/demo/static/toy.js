@@ -6,8 +6,8 @@ import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
 import { bang, createPiece, hand, throwBall } from "./moving-parts.js";
 import { board, pis } from "./scenery.js";
+import { createShooting } from "./shooting.js";
 
-const FLIGHT_MS = 320;
 const ROOMY_PX = 500;
 
 export function createToy(root, play) {
@@ -27,20 +27,23 @@ export function createToy(root, play) {
     s("g", { "aria-hidden": "true" }, ARMIES.map(hand)),
     air,
   );
-  const aimedAt = new Set();
   let last = null;
 
   function shoot(name, hits, ms) {
     throwBall(air, WEAPONS[ENEMY[armyOf(name)]], pieces.get(name).feet, hits, ms);
   }
 
+  const shooting = createShooting({
+    play,
+    throwAt: (figure, ms) => shoot(figure, true, ms),
+    aim: (figure, aimed) => pieces.get(figure).element.classList.toggle("aimed", aimed),
+    toy: () => last,
+  });
+
   function touch(figure) {
-    if (aimedAt.has(figure)) return;
-    const type = pieces.get(figure).down ? "stand" : "knock";
-    const byBall = type === "knock" && last.hand !== armyOf(figure);
-    if (byBall) shoot(figure, true, FLIGHT_MS);
-    aimedAt.add(figure);
-    setTimeout(() => play({ type, figure }).then(() => aimedAt.delete(figure)), byBall ? FLIGHT_MS : 0);
+    const { down } = pieces.get(figure);
+    if (!down && last.hand !== armyOf(figure)) return shooting.shoot(figure);
+    return play({ type: down ? "stand" : "knock", figure });
   }
 
   // On a phone the Pis are left out, so that the figures stay as wide as a finger.
@@ -56,6 +59,7 @@ export function createToy(root, play) {
   root.addEventListener("animationend", (event) => event.target === svg && svg.classList.remove("bumped"));
 
   return {
+    knockAndPutBack: shooting.knockAndPutBack,
     update({ toy, game, state }) {
       const path = game ? game.options.board : toy.board;
       const stops = spaces(path.spaces);
