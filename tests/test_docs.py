@@ -12,7 +12,7 @@ from support.tools import program
 from support.waiting import until
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("hardware/*.md")]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("hardware/*.md")]
 
 
 def anchors(doc):
