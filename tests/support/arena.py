@@ -1,8 +1,11 @@
 """Playing the arena games' views by touch."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from support.screens import PHONE, assert_well_made, settle
+from support.waiting import until
 
 LONGEST_NAME = "Wilhelmina Wolfeschlegelstein the Mighty"
 
@@ -21,7 +24,7 @@ def play(screen, name, group=None):
     """A tap that makes a move. Waits until the page has drawn the result."""
     key(screen, name, group).evaluate("() => document.querySelector('.arena-stage > *').classList.add('before')")
     tap(screen, name, group)
-    expect(screen.locator(".arena-stage > .before")).to_have_count(0)
+    expect(screen.locator(".arena-stage > .before, .arena.waiting")).to_have_count(0)
 
 
 def double_tap(screen, name, group=None):
@@ -47,13 +50,41 @@ def double_tap(screen, name, group=None):
         })"""
     )
     # In real time, so that a second action, if the page sent one, can reach the hub before the test looks.
-    expect(screen.locator(".tap-shield")).to_have_count(0)
+    expect(screen.locator(".tap-shield, .arena.waiting")).to_have_count(0)
+
+
+@contextmanager
+def slow_hub(screen):
+    """No tap reaches the hub until the block ends. Then waits until all of them are answered."""
+    held = []
+    screen.route("**/api/actions", lambda route: held.append(route), times=1)
+    yield
+    until(lambda: screen.evaluate("true") and held, what="the first tap to be sent")
+    held[0].continue_()
+    expect(screen.locator(".arena.waiting")).to_have_count(0)
+
+
+def undo(screen):
+    settle(screen)
+    screen.locator(".bar-undo").tap()
 
 
 def shows(screen, text):
     """Waits for this text in the view, and then checks the whole screen. Only a phone may scroll."""
     expect(screen.locator("#page").get_by_text(text).first).to_be_visible()
     assert_well_made(screen, scrolls=screen.viewport_size["width"] == PHONE[0])
+
+
+def cut_names(screen):
+    """The fighters' names that are not shown whole."""
+    expect(screen.locator(".arena-name").first).to_be_attached()
+    return screen.locator(".arena-name").evaluate_all(
+        """(names) => names.filter((name) => {
+          const [box, stage] = [name, name.closest(".arena-stage")].map((one) => one.getBoundingClientRect());
+          const clipped = name.scrollWidth > name.clientWidth + 1 || name.scrollHeight > name.clientHeight + 2;
+          return clipped || box.top < stage.top || box.bottom > stage.bottom;
+        }).map((name) => name.textContent)"""
+    )
 
 
 def open_page(screen, page, kind):

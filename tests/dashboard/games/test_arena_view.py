@@ -1,8 +1,9 @@
 """What the arena views share, shown on Lucha Wars."""
 
+import pytest
 from playwright.sync_api import expect
 
-from support.arena import double_tap, key, play, shows, tap
+from support.arena import double_tap, key, play, shows, slow_hub, tap
 from support.screens import TV
 
 KIND = "lucha-wars"
@@ -20,6 +21,34 @@ def test_a_double_tap_never_enters_the_next_players_dice(screens, hub):
 
     expect(key(tablet, 3, "Ben's hits")).to_be_visible()
     assert hits(hub) == [3, None, None]
+    expect(tablet.get_by_text("Too quick! That counted once.")).to_be_visible()
+
+
+@pytest.mark.parametrize("taps", [(5, 1, 3, 2), (2, 2, 5, 0)])
+def test_each_tap_goes_to_the_next_player_however_slow_the_hub_is(screens, hub, taps):
+    names = ["Ann", "Ben", "Cy", "Di"]
+    hub.new_game(KIND, players=names)
+    tablet = screens.open(hub)
+
+    with slow_hub(tablet):
+        for name, number in zip(names, taps, strict=True):
+            tap(tablet, number, f"{name}'s hits")
+        tap(tablet, 6, "Di's hits")
+        expect(tablet.get_by_text("Wait a moment, then tap again.")).to_be_visible()
+
+    assert tuple(hub.state()["game"]["last"]["hits"].values()) == taps
+    assert hits(hub) == [None] * 4
+
+
+def test_a_tap_that_is_lost_is_asked_for_again(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben", "Cy"])
+    tablet = screens.open(hub)
+    tablet.route("**/api/actions", lambda route: route.abort())
+
+    tap(tablet, 5, "Ann's hits")
+
+    expect(tablet.get_by_text("The hub did not answer.")).to_be_visible()
+    expect(key(tablet, 5, "Ann's hits")).to_be_visible()
 
 
 def test_a_spectator_follows_the_game_with_no_controls(screens, hub):

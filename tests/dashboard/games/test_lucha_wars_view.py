@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.arena import LONGEST_NAME, key, open_page, play, shows, tap
-from support.screens import SIZES, assert_well_made, touches
+from support.arena import LONGEST_NAME, cut_names, key, open_page, play, shows, slow_hub, tap, undo
+from support.screens import PHONE, SIZES, assert_well_made, touches
 
 KIND = "lucha-wars"
 BOARD = {"Health": "14", "Weak at": "5", "Special": "1", "Combo": "1", "Pin": "1"}
@@ -69,6 +69,43 @@ def test_a_wrestlers_board_is_offered_again_and_placeholders_are_not(screens, hu
     expect(tablet.get_by_text('Player 2: "Pin" must be a number from 1 to 99, or empty.')).to_be_visible()
 
 
+def ready_for_a_move(hub):
+    board = {"health": 20, "weak": 19, "combo": 1, "pin": 1}
+    hub.new_game(KIND, players=[{"name": name, "board": board} for name in ("Ann", "Ben")])
+    hub.act(type="hits", player="p1", hits=1)
+    hub.act(type="hits", player="p2", hits=0)
+
+
+def test_a_combo_adds_up_however_slow_the_hub_is(screens, hub):
+    ready_for_a_move(hub)
+    hub.act(type="combo", player="p1", target="p2")
+    tablet = screens.open(hub)
+
+    with slow_hub(tablet):
+        tap(tablet, 2, "The combo die")
+        tap(tablet, 3, "The combo die")
+        tap(tablet, "Stop and deal 5")
+
+    assert hub.state()["game"]["last"]["damage"] == {"p2": 5}
+
+
+def test_undo_clears_the_last_die_of_a_pin_before_it_takes_back_the_pin(screens, hub):
+    ready_for_a_move(hub)
+    hub.act(type="pin", player="p1", target="p2")
+    tablet = screens.open(hub)
+    escape(tablet, "Hit", "Miss")
+    pressed = tablet.locator(".arena [aria-pressed=true]")
+
+    undo(tablet)
+    expect(pressed).to_have_text(["Hit"])
+    undo(tablet)
+    expect(pressed).to_have_count(0)
+    assert hub.state()["game"]["move"]["type"] == "pin"
+    undo(tablet)
+
+    expect(key(tablet, "Special move!")).to_be_visible()
+
+
 @pytest.mark.parametrize("size", SIZES)
 def test_every_screen_fits(screens, hub, size):
     hub.new_game(KIND, players=["Ann", "Ben"])
@@ -98,3 +135,15 @@ def test_every_screen_fits(screens, hub, size):
     open_page(screen, "new", KIND)
     expect(key(screen, 8, "How many players?")).to_have_attribute("aria-pressed", "true")
     assert_well_made(screen, scrolls=True)
+
+
+def test_every_name_shows_beside_the_numbers_on_a_phone_on_its_side(screens, hub):
+    names = ["Annabel", "Ben", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+    phone = screens.open(hub, PHONE[::-1])
+
+    for players in (4, 6, 8):
+        hub.new_game(KIND, players=names[:players])
+        expect(phone.locator(".arena-name")).to_have_count(players)
+
+        assert cut_names(phone) == []
+        assert_well_made(phone)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.arena import LONGEST_NAME, double_tap, key, open_page, play, shows, tap
+from support.arena import LONGEST_NAME, cut_names, double_tap, key, open_page, play, shows, slow_hub, tap, undo
 from support.screens import SIZES, assert_well_made, touches
 
 KIND = "wrestling-challenge"
@@ -62,12 +62,73 @@ def test_the_tablet_rolls_a_round_in_one_tap_and_a_double_tap_rolls_one_round(sc
     hub.new_game(KIND)
     win_rounds(hub, 1)
     hub.act(type="battle", challenger="w1", defender="w5")
+    hub.act(type="card", player="p1", card=None)
     tablet = screens.open(hub)
 
     double_tap(tablet, "Roll for both")
 
     assert hub.state()["game"]["last_round"] is not None
     assert hub.act(type="undo")["game"]["last_round"] is None
+
+
+@pytest.fixture
+def battle(screens, hub):
+    """A tablet on which Ann has challenged Ben, and both hold a card."""
+    hub.new_game(KIND, players=["Ann", "Ben"])
+    win_rounds(hub, 1)
+    hub.act(type="battle", challenger="w1", defender="w5")
+    return screens.open(hub)
+
+
+def last_round(hub, field):
+    return [corner[field] for corner in hub.state()["game"]["last_round"]["corners"]]
+
+
+@pytest.mark.parametrize(
+    ("taps", "cards"),
+    [
+        ([(5, "Ann's die"), ("3 card", "Ben's Power card"), (4, "Ben's die")], [None, 3]),
+        ([(5, "Ann's die"), (4, "Ben's die")], [None, None]),
+        ([(4, "Ben's die"), ("2 card", "Ann's Power card"), (5, "Ann's die")], [2, None]),
+        ([("2 card", "Ann's Power card"), (5, "Ann's die"), ("Hold card",), (4, "Ben's two dice")], [2, "hold"]),
+    ],
+)
+def test_one_players_roll_never_costs_the_other_his_card(battle, hub, taps, cards):
+    with slow_hub(battle):
+        for one in taps:
+            tap(battle, *one)
+
+    assert (last_round(hub, "card"), last_round(hub, "roll")) == (cards, [5, 4])
+
+
+def test_roll_for_both_waits_for_the_defenders_card(battle, hub):
+    play(battle, "Roll for both")
+    shows(battle, "Ben, your turn: a Power card, or No card?")
+
+    play(battle, "4 card", "Ben's Power card")
+
+    assert last_round(hub, "card") == [None, 4]
+
+
+def test_a_held_roll_can_be_undone_and_is_sent_once_another_tablet_has_chosen(battle, hub):
+    play(battle, 1, "Ann's die")
+    undo(battle)
+    play(battle, 5, "Ann's die")
+
+    hub.act(type="card", player="p2", card=3)
+
+    expect(battle.locator(".arena-news")).to_have_text("Ann rolls 5.")
+
+
+def test_each_opening_roll_goes_to_the_next_player_however_slow_the_hub_is(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben", "Cy"])
+    tablet = screens.open(hub)
+
+    with slow_hub(tablet):
+        for name, total in [("Ann", 2), ("Ben", 2), ("Cy", 5)]:
+            tap(tablet, total, f"{name}'s die")
+
+    assert hub.state()["game"]["turn"] == "p3"
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -96,3 +157,14 @@ def test_every_screen_fits(screens, hub, size):
     open_page(screen, "new", KIND)
     expect(key(screen, 4, "How many players?")).to_have_attribute("aria-pressed", "true")
     assert_well_made(screen, scrolls=True)
+
+
+def test_the_names_from_the_cards_are_not_cut_on_a_tablet(screens, hub):
+    cards = ["The Million Penny Marvel", "Thunderclap Theodora"]
+    tablet = screens.open(hub)
+
+    for players in (2, 3, 4):
+        hub.new_game(KIND, players=[{"wrestlers": cards}, *[None] * (players - 1)])
+        expect(tablet.locator(".wrestling-stable")).to_have_count(players)
+
+        assert cut_names(tablet) == []

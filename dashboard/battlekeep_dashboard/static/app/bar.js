@@ -35,7 +35,7 @@ function undoButton(shell) {
   let undo = null;
   const words = h("span", { class: "bar-undo-words" });
   const showWords = redrawn(words, (text) => ["Undo ", text && h("small", null, text)]);
-  const element = button("undo", "undo", "bar-undo", () => shell.act({ type: "undo", target: undo.id }), words);
+  const element = button("undo", "undo", "bar-undo", () => (undo.run ? undo.run() : shell.act({ type: "undo", target: undo.id })), words);
   return {
     element,
     show(next) {
@@ -76,9 +76,9 @@ export function bar(element, shell, toggleSound) {
       !paired && button("pair", "key", style, pair, label("Pair")),
     ];
   });
-  return ({ game, offGamePage, muted }) => {
+  return ({ game, viewUndo, offGamePage, muted }) => {
     const can = (game && game.can) || {};
-    undo.show(game && game.undo);
+    undo.show(viewUndo || (game && game.undo));
     draw({ paired: shell.paired, offGamePage, muted, game: game && { pause: can.pause, resume: can.resume } });
   };
 }

@@ -17,6 +17,7 @@ const SESSION_RETRY_MS = 1000;
 
 function start() {
   let state = null;
+  let viewUndo = null;
 
   const shell = {
     // Whether this screen may act. Null until the hub has answered, and nothing is drawn until then.
@@ -27,7 +28,8 @@ function start() {
     toast,
     sheet,
     pref,
-    act: (action) => tapping.act(action),
+    act: (action, options) => tapping.act(action, options),
+    refuseTap: (text, picture) => tapping.refuseTap(text, picture),
     async newGame(setup) {
       const begun = await tapping.newGame(setup);
       if (begun) shell.go("play");
@@ -36,6 +38,11 @@ function start() {
     go(page) {
       shieldTap();
       location.hash = `#/${page}`;
+    },
+    // Given `{text, run}`, Undo takes back something that is only on this screen. With null it goes to the hub again.
+    offerUndo(undo) {
+      viewUndo = undo;
+      drawBar();
     },
     play: (name) => sound.play(name),
     soundTest() {
@@ -61,9 +68,11 @@ function start() {
     render();
   });
 
+  const drawBar = () => showBar({ game: state.game, viewUndo, offGamePage: route().name !== "play", muted: sound.muted() });
+
   function render() {
     if (!state || shell.paired === null) return;
-    showBar({ game: state.game, offGamePage: route().name !== "play", muted: sound.muted() });
+    drawBar();
     showProblems(state.problems.map((problem) => problem.text));
     keepAwake(Boolean(state.game) && state.game.phase !== "over");
     pages.show(state);

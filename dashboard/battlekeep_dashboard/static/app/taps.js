@@ -16,6 +16,7 @@ export function taps(shell, { onState, sayNo }) {
   // The game on the screen. Undefined until the first state.
   let game;
   let hideRefusal = () => {};
+  let hideViewsRefusal = () => {};
 
   const hold = controlsHold(() => refuse(tapMark(), JUST_CHANGED));
   const { send, recognise } = sender(shell.post, (path) => {
@@ -23,18 +24,23 @@ export function taps(shell, { onState, sayNo }) {
     if (path === GAMES && route().name === "new") shell.go("play");
   });
 
-  function refuse(mark, text, picture = "stop") {
-    mark.refused(picture);
-    hideRefusal = toast(text, picture);
-    sayNo(text);
+  function refuse(mark, text, picture) {
+    hideRefusal = showRefusal(mark, text, picture);
   }
 
-  /** Resolves to whether the tap counted. */
-  async function submit(path, body) {
+  function showRefusal(mark, text, picture = "stop") {
+    mark.refused(picture);
+    sayNo(text);
+    return toast(text, picture);
+  }
+
+  /** Resolves to whether the tap counted. `tappedEarlier` is for one that a view kept back until somebody had acted. */
+  async function submit(path, body, { tappedEarlier = false } = {}) {
     shieldTap();
+    if (!tappedEarlier) hideViewsRefusal();
     const mark = tapMark();
     // A key press or the end of a drag gets past the hold's style.
-    if (hold.holdsGame()) {
+    if (hold.holdsGame() && !tappedEarlier) {
       refuse(mark, JUST_CHANGED);
       return false;
     }
@@ -60,7 +66,11 @@ export function taps(shell, { onState, sayNo }) {
   }
 
   return {
-    act: (action) => submit(ACTIONS, action),
+    act: (action, options) => submit(ACTIONS, action, options),
+    /** For a tap that a view does not send. The words stay when an earlier tap is answered, and go at the next one. */
+    refuseTap(text, picture) {
+      hideViewsRefusal = showRefusal(tapMark(), text, picture);
+    },
     newGame: (setup) => submit(GAMES, setup),
     /** Call it with each state's game, before that is drawn. */
     follow(next) {

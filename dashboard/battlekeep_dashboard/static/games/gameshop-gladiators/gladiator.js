@@ -6,7 +6,7 @@ import { portrait } from "../arena/figure.js";
 import { fighter, healthBar, seat } from "../arena/parts.js";
 import { LOOKS, TITLES, sparkle } from "./art.js";
 
-const FULL_HEALTH = 10;
+export const FULL_HEALTH = 10;
 const LOW_HEALTH = 3;
 
 export const lookOf = (game, player) => LOOKS[game.players[player].gladiator];

@@ -3,7 +3,7 @@ import { h } from "../../lib/dom.js";
 import { arena } from "../arena/frame.js";
 import { back, button, buttons, corner, corners, duel, facePad, heart, lineup, listed, scores, versus } from "../arena/parts.js";
 import { TITLES, coin, sparkle } from "./art.js";
-import { gladiator, lookOf, onlooker } from "./gladiator.js";
+import { FULL_HEALTH, gladiator, lookOf, onlooker } from "./gladiator.js";
 
 const CHANGES = { "−3": -3, "−2": -2, "−1": -1, "+1": 1, "+2": 2, "+3": 3 };
 
@@ -17,27 +17,62 @@ function fight(game) {
   return duel(...fighters.map((player) => gladiator(game, player)), flipped || totals || versus(), watching.map((player) => onlooker(game, player)));
 }
 
-/** A pad for each of two dice. `onChange` gets both, with null for one not yet tapped. */
-const twoDice = (name, dice, onChange) =>
-  ["first", "second"].map((which, place) =>
-    facePad({ label: `${name}'s ${which} die`, chosen: dice[place], onPick: (value) => onChange(dice.map((old, n) => (n === place ? value : old))) }),
-  );
+/**
+ * A pad for each of a player's two dice. `sent` are those that the hub has, if any, and `onBoth(dice, choice)` sends two.
+ * A die that waits for its partner is in the choice's `loneDice`, as `{task, player, dice}`, the latest last.
+ */
+function twoDice(game, ui, player, sent, onBoth) {
+  const { task, loneDice = [] } = ui.choice;
+  const lone = loneDice.find((one) => one.task === task && one.player === player);
+  const others = loneDice.filter((one) => one !== lone);
+  const shown = sent || (lone ? lone.dice : [null, null]);
 
-/** `halves` holds each fighter's one die while the other is awaited, and outlasts the other fighter's entry. */
-function attackScene(game, ui, halves) {
-  function pads(player) {
-    function enter(dice) {
-      if (dice.includes(null)) {
-        halves.set(player, dice);
-        ui.choose({});
-      } else {
-        ui.act({ type: "attack", player, dice }).then((done) => done && halves.delete(player));
-      }
-    }
-    const dice = game.players[player].dice || halves.get(player) || [null, null];
-    return corner(player, `${nameOf(game, player)}'s two dice`, twoDice(nameOf(game, player), dice, enter));
+  function enter(place, value) {
+    const dice = shown.map((old, n) => (n === place ? value : old));
+    if (dice.includes(null)) ui.choose({ ...ui.choice, loneDice: [...others, { task, player, dice }] });
+    else onBoth(dice, { ...ui.choice, loneDice: others });
   }
 
+  return ["first", "second"].map((which, place) =>
+    facePad({ label: `${nameOf(game, player)}'s ${which} die`, chosen: shown[place], onPick: (value) => enter(place, value) }),
+  );
+}
+
+/** The choice that opens a `task`, or the attack dice if there is none. A lone attack die is kept meanwhile. */
+const switchTo = (ui, task, more) => ({ task, saved: [], loneDice: (ui.choice.loneDice || []).filter((one) => !one.task), ...more });
+
+/** Undo clears the latest lone die on the screen. With none, it leaves a task in which nothing was saved. */
+function undoOf(game, ui) {
+  const { task, saved, loneDice = [] } = ui.choice;
+  const latest = loneDice.filter((one) => one.task === task && (task || !game.players[one.player].dice)).pop();
+  if (latest) return { text: `${nameOf(game, latest.player)}'s die`, choice: { ...ui.choice, loneDice: loneDice.filter((one) => one !== latest) } };
+  return task && !saved.length ? { text: "that choice", choice: switchTo(ui) } : null;
+}
+
+/** A task with a pad for each of `players` stays open until each has saved, so that the slower one's taps are no attack. */
+function afterSaving(ui, choice, player, players) {
+  const saved = [...choice.saved, player];
+  return players.every((one) => saved.includes(one)) ? switchTo(ui) : { ...choice, saved };
+}
+
+const leaveTask = (ui) => buttons(button(ui.choice.saved.length ? "Done" : "Back", () => ui.choose(switchTo(ui)), ui.choice.saved.length ? "primary" : ""));
+
+const healthButton = (ui, players) => button("Health", () => ui.choose(switchTo(ui, "health", { players })), "", heart());
+
+function attackScene(game, ui) {
+  function pads(player) {
+    function attack(dice, choice) {
+      const endsRound = game.fighters.every((other) => other === player || game.players[other].dice);
+      const expect = (next) => {
+        next.players[player].dice = dice;
+        next.last_round = null;
+      };
+      ui.act({ type: "attack", player, dice }, endsRound ? {} : { expect, choice });
+    }
+    return corner(player, `${nameOf(game, player)}'s two dice`, twoDice(game, ui, player, game.players[player].dice, attack));
+  }
+
+  const flip = () => ui.act({ type: "flip" }, { expect: (next) => delete next.can.flip, choice: ui.choice });
   const waiting = game.fighters.filter((player) => !game.players[player].dice).map((player) => nameOf(game, player));
   return {
     stage: fight(game),
@@ -45,11 +80,12 @@ function attackScene(game, ui, halves) {
     controls: () => [
       corners(game.fighters.map(pads)),
       buttons(
-        button("Health", () => ui.choose({ task: "health", players: game.fighters }), "", heart()),
-        game.can.flip && button("Coin", () => ui.act({ type: "flip" }), "", coin()),
-        button("Signature", () => ui.choose({ task: "signature" }), "", sparkle()),
+        healthButton(ui, game.fighters),
+        game.can.flip && button("Coin", flip, "", coin()),
+        button("Signature", () => ui.choose(switchTo(ui, "signature")), "", sparkle()),
       ),
     ],
+    undo: undoOf(game, ui),
   };
 }
 
@@ -61,34 +97,56 @@ function pickScene(game, ui) {
   return {
     stage: lineup(game, ui, gladiator, first, { among: among.filter((player) => player !== first), verb: "Pick", tag: "Fight", onPick }),
     prompt: game.picker && `${nameOf(game, game.picker)}, ${question}`,
-    controls: () => buttons(ui.choice.first ? back(ui) : button("Health", () => ui.choose({ task: "health", players: [] }), "", heart())),
+    controls: () => buttons(ui.choice.first ? back(ui) : healthButton(ui, [])),
+    undo: ui.choice.first ? { text: `the pick of ${nameOf(game, first)}`, choice: {} } : null,
   };
 }
 
 function healthScene(game, ui) {
-  const { players } = ui.choice;
-  const onPick = (player) => ui.choose({ task: "health", players: [player] });
-  const pad = (player) => {
-    const move = (label) => ui.act({ type: "health", player, change: CHANGES[label] });
+  const { players, saved } = ui.choice;
+  const onPick = (player) => ui.choose(switchTo(ui, "health", { players: [player] }));
+
+  function pad(player) {
+    function move(label) {
+      const health = Math.min(FULL_HEALTH, game.players[player].health + CHANGES[label]);
+      const expect = (next) => {
+        next.players[player].health = health;
+        next.last_round = null;
+      };
+      ui.act({ type: "health", player, change: CHANGES[label] }, health > 0 ? { expect, choice: afterSaving(ui, ui.choice, player, players) } : {});
+    }
     return corner(player, nameOf(game, player), dicePad({ label: `${nameOf(game, player)}'s health`, values: Object.keys(CHANGES), onPick: move }));
-  };
+  }
+
   return {
     stage: lineup(game, ui, gladiator, players.length === 1 && players[0], { among: game.can.health, verb: "Change the health of", tag: !players.length && "Change", onPick }),
-    prompt: players.length ? "How much health does the ability move?" : "Whose health changes?",
-    controls: () => [corners(players.map(pad)), buttons(back(ui))],
+    prompt: saved.length ? "Does more health move? If not, tap Done." : players.length ? "How much health does the ability move?" : "Whose health changes?",
+    controls: () => [corners(players.map(pad)), leaveTask(ui)],
+    undo: undoOf(game, ui),
   };
 }
 
 function signatureScene(game, ui) {
+  const { saved } = ui.choice;
+
   function pads(player) {
-    const enter = (dice) => (dice.includes(null) ? ui.choose({ ...ui.choice, [player]: dice }) : ui.act({ type: "signature", player, dice }));
-    const { name, gladiator: kind } = game.players[player];
-    return corner(player, `The ${TITLES[kind]}'s card`, twoDice(name, ui.choice[player] || [null, null], enter));
+    function save(dice, choice) {
+      const expect = (next) => {
+        next.players[player].signature = dice;
+        next.last_round = null;
+      };
+      ui.act({ type: "signature", player, dice }, { expect, choice: afterSaving(ui, choice, player, game.fighters) });
+    }
+    const { gladiator: kind, signature } = game.players[player];
+    return corner(player, `The ${TITLES[kind]}'s card`, twoDice(game, ui, player, saved.includes(player) && signature, save));
   }
+
+  const other = game.fighters.find((player) => !saved.includes(player));
   return {
     stage: fight(game),
-    prompt: "Tap the Signature Move on your card.",
-    controls: () => [corners(game.fighters.map(pads)), buttons(back(ui))],
+    prompt: saved.length ? `Now ${nameOf(game, other)}'s Signature Move, or tap Done.` : "Tap the Signature Move on your card.",
+    controls: () => [corners(game.fighters.map(pads)), leaveTask(ui)],
+    undo: undoOf(game, ui),
   };
 }
 
@@ -100,16 +158,12 @@ function result(game) {
   return { title: "It is a draw!", subtitle: "The last two fell together.", looks: Object.keys(game.last_round.dice).map((player) => lookOf(game, player)) };
 }
 
-export function mount(root, shell) {
-  const halves = new Map();
-  let round = null;
+const TASKS = { health: healthScene, signature: signatureScene };
 
-  function scene(game, ui) {
-    if (round !== `${game.round} ${game.fighters}`) halves.clear();
-    round = `${game.round} ${game.fighters}`;
-    const tasks = { health: healthScene, signature: signatureScene };
-    return (tasks[ui.choice.task] || (game.fighters ? attackScene : pickScene))(game, ui, halves);
-  }
+const scene = (game, ui) => (TASKS[ui.choice.task] || (game.fighters ? attackScene : pickScene))(game, ui);
 
-  return arena(root, shell, { scene, result, welcome: "Roll in secret, use your abilities, then tap your attack dice." });
-}
+// Both fighters tap at once, on one tablet or two, so what one sends must not forget what the other has begun.
+const choiceScope = (game) => JSON.stringify([game.round, game.fighters, Object.values(game.players).map((player) => player.out)]);
+
+export const mount = (root, shell) =>
+  arena(root, shell, { scene, result, choiceScope, welcome: "Roll in secret, use your abilities, then tap your attack dice." });

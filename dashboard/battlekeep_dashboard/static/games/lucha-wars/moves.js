@@ -16,7 +16,16 @@ const ring = (game, ...between) => duel(wrestler(game, game.move.player), wrestl
 
 export function comboScene(game, ui) {
   const { player, rolls, damage } = game.move;
-  const roll = (value) => ui.act({ type: "combo-roll", damage: value });
+
+  function roll(value) {
+    const expect = (next) => {
+      if (!next.move || next.move.type !== "combo") return;
+      Object.assign(next.move, { rolls: [...rolls, value], damage: damage + value });
+      next.can["combo-stop"] = true;
+    };
+    ui.act({ type: "combo-roll", damage: value }, value ? { expect } : {});
+  }
+
   return {
     stage: ring(game, burst(damage), h("p", { class: "arena-sign" }, h("small", null, "Combo"), h("small", null, rolls.join(" + ")))),
     prompt: `${game.players[player].name}, ${rolls.length ? "stop, or dare to roll again?" : "roll the combo die. How much damage?"}`,
@@ -32,11 +41,12 @@ export function comboScene(game, ui) {
 
 export function pinScene(game, ui) {
   const { target, kept, dice, rolls_left: left } = game.move;
-  const chosen = ui.choice.dice || range(1, dice).map(() => null);
+  const { chosen = range(1, dice).map(() => null), undo = null } = ui.choice;
 
   function choose(place, name) {
     const next = chosen.map((old, n) => (n === place ? name : old));
-    return next.includes(null) ? ui.choose({ dice: next }) : ui.act({ type: "escape", player: target, dice: next });
+    const half = { chosen: next, undo: { text: `die ${place + 1}`, choice: ui.choice } };
+    return next.includes(null) ? ui.choose(half) : ui.act({ type: "escape", player: target, dice: next });
   }
 
   const key = (place, name) =>
@@ -62,5 +72,6 @@ export function pinScene(game, ui) {
     ),
     prompt: `${game.players[target].name}, roll ${dice} dice to escape!`,
     controls: () => h("div", { class: "lucha-dice" }, chosen.map(one)),
+    undo,
   };
 }

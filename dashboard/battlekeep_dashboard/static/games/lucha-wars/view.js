@@ -15,11 +15,21 @@ function roundScene(game, ui) {
   const ready = standing.filter((key) => movesOf(game, key).length);
   const name = player && game.players[player].name;
   const special = () => ui.choose({ task: "move", player: ready.length === 1 ? ready[0] : null });
+
+  function enter(hits) {
+    const endsRound = standing.every((key) => key === player || game.players[key].hits !== null);
+    const expect = (next) => {
+      next.players[player].hits = hits;
+      for (const move of Object.keys(MOVES)) delete next.can[move];
+    };
+    ui.act({ type: "hits", player, hits }, endsRound ? {} : { expect });
+  }
+
   return {
     stage: lineup(game, ui, wrestler, player, { among: standing, verb: "Enter hits for", onPick: (key) => ui.choose({ player: key }) }),
     prompt: player && `Round ${game.round}: how many hits, ${name}?`,
     controls: () => [
-      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: (hits) => ui.act({ type: "hits", player, hits }) }),
+      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: enter }),
       buttons(button("Fix health", () => ui.choose({ task: "health" }), "", heart()), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
     ],
   };

@@ -4,10 +4,11 @@ import { dicePad, die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
 import { button, buttons, corner, corners, duel, facePad, fighter, listed, range, scores, versus } from "../arena/parts.js";
 import { cardBack, cardFace, chip, lookOf } from "./art.js";
+import { playCard, roll as sendRoll, yetToChoose } from "./round.js";
 
 const CHIPS = 3;
 
-export const tabletRolls = (ui, label) => buttons(button(label, () => ui.act({ type: "roll" }), "primary", die(5)));
+export const tabletRolls = (label, onclick) => buttons(button(label, onclick, "primary", die(5)));
 
 const thrown = ({ dice, roll, card }) => [roll !== null && (dice || [roll]).map(die), card !== null && cardFace(card)];
 
@@ -29,16 +30,16 @@ function contender(game, ui, side, place) {
   );
 }
 
-function cardRow(game, ui, { player, wrestler, card }) {
+function cardRow(game, ui, { player, card }) {
   const offer = game.can.card;
   if (!offer || offer.player !== player) {
-    const waits = offer && game.battle[0].player !== player && game.wrestlers[wrestler].cards > 0;
+    const waits = yetToChoose(game).includes(player);
     const words = card !== null ? ["Plays ", cardFace(card)] : waits ? "The challenger chooses a card first" : "No card this round";
     return card === "hold" && player in game.can.roll ? null : h("div", { class: "wrestling-cards" }, words);
   }
   const key = (choice) => {
     const label = choice === null ? "No card" : choice === "hold" ? "Hold card" : `${choice} card`;
-    const onclick = () => ui.act({ type: "card", player, card: choice });
+    const onclick = () => playCard(game, ui, choice);
     return h("button", { type: "button", class: "btn", "aria-label": label, "data-key": label, onclick }, choice === null ? "No card" : cardFace(choice));
   };
   return h("div", { class: "wrestling-cards", role: "group", "aria-label": `${game.players[player].name}'s Power card` }, offer.cards.map(key));
@@ -46,7 +47,7 @@ function cardRow(game, ui, { player, wrestler, card }) {
 
 function diceRow(game, ui, side) {
   const { name } = game.players[side.player];
-  const onPick = (total) => ui.act({ type: "roll", player: side.player, total });
+  const onPick = (total) => sendRoll(game, ui, side.player, total);
   if (side.roll !== null) return h("div", { class: "wrestling-rolled" }, "Rolled ", (side.dice || [side.roll]).map(die));
   if (side.card === "hold") return dicePad({ label: `${name}'s two dice`, values: game.can.roll[side.player], onPick });
   return facePad({ label: `${name}'s die`, onPick });
@@ -54,16 +55,20 @@ function diceRow(game, ui, side) {
 
 export function battleScene(game, ui) {
   const nameOf = (player) => game.players[player].name;
-  const waiting = game.battle.filter((side) => side.roll === null).map((side) => nameOf(side.player));
+  const { heldRoll } = ui.choice;
+  const sides = game.battle.map((side) => (heldRoll && heldRoll.total && heldRoll.player === side.player ? { ...side, roll: heldRoll.total } : side));
+  const waiting = sides.filter((side) => side.roll === null).map((side) => side.player);
+  const askForCard = (name) => (heldRoll ? `${name}, your turn: a Power card, or No card?` : `${name}: a Power card? Or just roll!`);
   const title = ({ player, card }) => (card === "hold" ? `${nameOf(player)}: both dice together` : nameOf(player));
   const between = game.last_round ? scores(game.last_round.corners.map((side) => side.score)) : versus();
   return {
     stage: duel(...game.battle.map((side, place) => contender(game, ui, side, place)), between),
-    prompt: game.can.card ? `${nameOf(game.can.card.player)}: a Power card? Or just roll!` : `Roll, ${listed(waiting)}!`,
+    prompt: game.can.card ? askForCard(nameOf(game.can.card.player)) : waiting.length ? `Roll, ${listed(waiting.map(nameOf))}!` : "Both have rolled.",
     controls: () => [
-      corners(game.battle.map((side) => corner(side.player, title(side), cardRow(game, ui, side), diceRow(game, ui, side)))),
-      tabletRolls(ui, waiting.length > 1 ? "Roll for both" : "Roll for me"),
+      corners(sides.map((side) => corner(side.player, title(side), cardRow(game, ui, side), diceRow(game, ui, side)))),
+      waiting.length > 1 ? tabletRolls("Roll for both", () => sendRoll(game, ui)) : tabletRolls("Roll for me", () => sendRoll(game, ui, waiting[0])),
     ],
+    undo: heldRoll ? { text: heldRoll.player ? `${nameOf(heldRoll.player)}'s roll` : "the roll for both", choice: {} } : null,
   };
 }
 

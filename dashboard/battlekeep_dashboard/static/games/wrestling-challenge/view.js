@@ -4,6 +4,7 @@ import { arena } from "../arena/frame.js";
 import { back, button, buttons, corner, corners, facePad, fighter, seat } from "../arena/parts.js";
 import { cardBack, chip, lookOf } from "./art.js";
 import { battleScene, knockout, tabletRolls } from "./battle.js";
+import { dueAction } from "./round.js";
 
 const stableOf = (game, player) => Object.keys(game.wrestlers).filter((key) => game.wrestlers[key].player === player);
 
@@ -29,11 +30,22 @@ function stables(game, active, pickOf = () => null) {
 function openingScene(game, ui) {
   const player = Object.keys(game.opening).find((key) => game.opening[key] === null);
   const { name } = game.players[player];
-  const pad = () => facePad({ label: `${name}'s die`, onPick: (total) => ui.act({ type: "roll", player, total }) });
+
+  function enter(total) {
+    const isLast = Object.keys(game.opening).every((key) => key === player || game.opening[key] !== null);
+    const expect = (next) => {
+      if (!next.opening || !(player in next.opening)) return;
+      next.opening[player] = total;
+      delete next.can.roll[player];
+    };
+    ui.act({ type: "roll", player, total }, isLast ? {} : { expect });
+  }
+
+  const pad = () => facePad({ label: `${name}'s die`, onPick: enter });
   return {
     stage: stables(game, player),
     prompt: "Who goes first? The highest roll!",
-    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls(ui, "Roll for everyone")],
+    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls("Roll for everyone", () => ui.act({ type: "roll" }))],
   };
 }
 
@@ -80,4 +92,8 @@ function result(game) {
 
 const scene = (game, ui) => (game.opening ? openingScene : game.battle ? battleScene : turnScene)(game, ui);
 
-export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: "Deal the wrestlers, and put one Power card under each." });
+// A held roll lasts for its round, and a half-made move for its turn.
+const choiceScope = (game) => JSON.stringify([game.turn, game.last_round, game.battle ? game.battle.map((side) => side.wrestler) : game.can]);
+
+export const mount = (root, shell) =>
+  arena(root, shell, { scene, result, choiceScope, dueAction, welcome: "Deal the wrestlers, and put one Power card under each." });
