@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from battlekeep_hub.games.contract import Input, Json, Malformed, Refusal, SensorLevels, Tap
 from battlekeep_hub.games.requests import Action, player_name, read_action
 from battlekeep_hub.journal import renaming, schema, sittings
-from battlekeep_hub.journal.replay import CurrentGame, GameFault
+from battlekeep_hub.journal.replay import CurrentGame, GameFault, summarise
 from battlekeep_hub.journal.schema import GameRow
 from battlekeep_hub.journal.writer import Edit, delete_game
 
@@ -90,6 +90,7 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
         facts.extend(msgspec.json.decode(its_facts or "[]", type=list[msgspec.Raw]))
         return its_facts is not None
 
+    as_it_stood, text = summarise(db, game.row, game), "Reopened from the history."
     left_at = sittings.of_game(db, row)[-1].ended_at
     was_playing = False
     with suppress(Refusal):
@@ -98,5 +99,10 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
     with suppress(GameFault):
         tell(levels)
     if was_playing:
-        tell(Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"}))
-    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.")
+        resume = Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"})
+        # A game that asks no questions would score whatever another game has left lying on the table.
+        if summarise(db, game.row, game.decide(resume)[0]) == as_it_stood:
+            tell(resume)
+        else:
+            text += " It is paused, so that its targets can be set again."
+    return Outcome(game, None, True, schema.to_json(facts) if facts else None, text)

@@ -199,6 +199,36 @@ def test_what_happened_while_a_game_was_away_does_it_no_harm(hub):
     assert hub.fallen() == {"blue-wall-left"}
 
 
+def test_a_reopened_games_clock_has_not_run_while_it_was_away(hub):
+    hub.clock.freeze()
+    hub.new_game(options={"free_fire": True, "minutes": 1})
+    hub.act(type="start")
+    hub.clock.advance(20)
+    hub.new_game()
+    hub.clock.advance(600)
+
+    hub.history(type="reopen", game=1)
+
+    game = hub.act(type="pause")["game"]
+    assert (game["phase"], round(game["clock"]["elapsed_ms"] / 1000)) == ("paused", 20)
+
+
+def test_free_fire_is_reopened_paused_if_another_game_has_left_its_targets_down(hub):
+    castle, _ = hub.simple_node("castle"), hub.simple_node("siege")
+    hub.new_game(options={"free_fire": True, "goal": 1})
+    hub.act(type="start")
+    hub.red_to_fire()
+    castle.hit("gate")
+    castle.status()
+    castle.set("tower-1")  # Once this is acknowledged, the status has been heard.
+
+    game = hub.history(type="reopen", game=1)["game"]
+
+    assert (game["phase"], hub.fallen()) == ("paused", set())
+    castle.set("gate")
+    assert (hub.act(type="resume")["game"]["phase"], hub.fallen()) == ("playing", set())
+
+
 def test_a_change_that_is_sent_again_succeeds(hub):
     hub.red_to_fire()
     hub.new_game()
