@@ -3,6 +3,7 @@ import json
 
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu, play_to_a_win
+from support.waiting import until
 
 
 def test_a_game_has_its_result_chart_and_log(screens, hub):
@@ -67,6 +68,78 @@ def test_odd_and_long_names_stay_text_and_fit_a_phone(screens, hub):
         phone = screens.open(hub, PHONE, page=page)
         expect(phone.get_by_text(f"{markup} beat")).to_be_visible()
         assert_well_made(phone, scrolls=True)
+
+
+def in_sheet(screen, name):
+    return button(screen.get_by_role("dialog"), name)
+
+
+def test_a_player_is_renamed_and_then_merged_after_a_warning(screens, hub):
+    play_to_a_win(hub, red="Knigth", blue="Dad")
+    play_to_a_win(hub, red="Mia", blue="Dad")
+    tablet = screens.open(hub, page="history")
+    rows = tablet.locator(".standings tbody th")
+
+    button(tablet, "Players").tap()
+    in_sheet(tablet, "Knigth").tap()
+    tablet.get_by_label("New name").fill("<b>Knight")
+    in_sheet(tablet, "Rename").tap()
+    expect(tablet.get_by_text("The name changes in every game")).to_be_visible()
+    in_sheet(tablet, "Rename").tap()
+    expect(rows).to_have_text(["<b>Knight", "Mia", "Dad"])
+
+    button(tablet, "Players").tap()
+    in_sheet(tablet, "<b>Knight").tap()
+    in_sheet(tablet, "Mia").tap()
+    expect(tablet.get_by_text("cannot be split again")).to_be_visible()
+    in_sheet(tablet, "Merge them").tap()
+    expect(rows).to_have_text(["Mia", "Dad"])
+    expect(tablet.get_by_role("link", name="Mia beat Dad")).to_have_count(2)
+
+
+def test_a_game_is_deleted_only_after_a_confirmation(screens, hub):
+    play_to_a_win(hub, red="Mia")
+    hub.red_to_fire()
+    phone = screens.open(hub, PHONE, page="history/1")
+
+    button(phone, "Delete").tap()
+    in_sheet(phone, "Cancel").tap()
+    expect(button(phone, "Reopen")).to_have_count(0)
+    assert len(hub.get("/api/games")["games"]) == 2
+    button(phone, "Delete").tap()
+    in_sheet(phone, "Delete it").tap()
+
+    expect(phone.locator(".past")).to_have_count(1)
+    assert hub.get("/api/games")["players"] == []
+
+
+def test_an_unfinished_game_shows_its_bonus_and_is_reopened_from_a_paired_screen_only(screens, hub):
+    hub.red_to_fire(players={"blue": "Mia"}, options={"bonus": {"blue": 2}})
+    hub.red_to_fire()
+    spectator = screens.open(hub, paired=False, page="history/1")
+    expect(spectator.get_by_text("Mia had a bonus of 2 Battle Points each turn.")).to_be_visible()
+    expect(spectator.locator(".heading button")).to_have_text(["All games"])
+    tablet = screens.open(hub, page="history/1")
+
+    button(tablet, "Reopen").tap()
+    in_sheet(tablet, "Reopen it").tap()
+
+    expect(button(tablet, "Miss")).to_be_visible()
+    assert hub.game()["id"] == 1
+
+
+def test_names_are_changed_in_set_up_and_leave_no_stray_game(screens, hub):
+    hub.new_game(players={"red": "Knigth", "blue": "Mia"})
+    tablet = screens.open(hub)
+
+    button(tablet, "Names").tap()
+    tablet.get_by_label("Red attacks").fill("Knight")
+    expect(tablet.get_by_text("It will go to the history")).to_be_hidden()
+    button(tablet, "Start").tap()
+    button(tablet, "Start the battle!").tap()
+
+    (game,) = until(lambda: hub.get("/api/games")["games"])
+    assert [player["name"] for player in game["players"]] == ["Knight", "Mia"]
 
 
 def test_a_game_that_does_not_exist_is_explained(screens, hub):

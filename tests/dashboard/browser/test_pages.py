@@ -25,7 +25,7 @@ def test_the_picker_starts_every_game_and_warns_of_an_unfinished_one(screens, hu
     for entry in hub.get("/api/kinds")["kinds"]:
         is_in_play = hub.game()["phase"] != "setup"
         open_from_menu(tablet, "New game")
-        expect(tablet.get_by_text("It will go to the history")).to_be_visible()
+        expect(tablet.get_by_text("It will go to the history")).to_be_visible(visible=is_in_play)
         tablet.get_by_role("group", name="Which game?").get_by_role("button", name=entry["title"]).tap()
         tablet.locator(".new-foot").get_by_role("button", name="Start").tap()
         if is_in_play:

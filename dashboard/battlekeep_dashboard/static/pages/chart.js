@@ -43,7 +43,8 @@ export function sparkline(game) {
   );
 }
 
-export function strengthChart(game, width) {
+/** `step` is what the chart runs along: "turn", or "casualty" in a game without turns. */
+export function strengthChart(game, width, step) {
   const all = sides(game);
   const height = Math.min(280, width * 0.75);
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
@@ -57,13 +58,13 @@ export function strengthChart(game, width) {
     { class: "chart" },
     s(
       "svg",
-      { viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": `Strength by turn. ${summary}` },
+      { viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": `Strength by ${step}. ${summary}` },
       ticks(most, 7).map((value) => [
         s("path", { class: "chart-rule", d: `M${MARGIN.left} ${y(value)}H${right}` }),
         text(MARGIN.left - 8, y(value) + 5, "end", value),
       ]),
       ticks(turns, width / 60).map((turn) => text(x(turn), bottom + 22, "middle", turn)),
-      text(x(turns / 2), height - 3, "middle", "Turn"),
+      text(x(turns / 2), height - 3, "middle", step[0].toUpperCase() + step.slice(1)),
       all.map(({ values, line }) =>
         s("polygon", { points: `${x(0)},${bottom} ${points(values)} ${x(values.length - 1)},${bottom}`, fill: line.stroke, opacity: 0.08 }),
       ),

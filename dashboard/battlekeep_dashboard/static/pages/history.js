@@ -3,6 +3,7 @@
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sparkline, strengthChart } from "./chart.js";
+import { gameButtons, playersButton } from "./history-changes.js";
 import { button, gameIcon, heading, loading, plural } from "./parts.js";
 
 export const styles = ["/static/pages/history.css"];
@@ -22,10 +23,23 @@ function outcome({ phase, players }) {
   const everyone = players.map((player) => player.name).join(" v ");
   if (phase === "unknown") return "Result not known: Battlekeep went wrong";
   if (phase !== "over") return `${everyone}, unfinished`;
+  if (players.length === 1) return `${everyone}, finished`;
   return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
 }
 
-const about = (game) => `${game.title} · ${when(game)}${game.phase === "unknown" ? "" : ` · ${plural(game.turns, "turn")}`}`;
+const about = (game) => `${game.title} · ${when(game)}${game.turns ? ` · ${plural(game.turns, "turn")}` : ""}`;
+
+/** What made this game differ from the printed rules, as sentences. */
+function houseRules({ options: { free_fire, goal, minutes, bonus }, players }) {
+  const extra = players.filter(({ side }) => bonus && bonus[side]);
+  return [
+    free_fire && "Free fire.",
+    goal === "general" && "The goal was the General.",
+    typeof goal === "number" && `The goal was ${plural(goal, "figure")}.`,
+    minutes && `The limit was ${plural(minutes, "minute")}.`,
+    ...extra.map(({ side, name }) => `${name} had a bonus of ${plural(bonus[side], "Battle Point")} each turn.`),
+  ].filter(Boolean);
+}
 
 function table(columns, rows) {
   return h(
@@ -67,7 +81,7 @@ const gameCard = (game) =>
 
 const download = (format) => h("a", { class: "btn", href: `/api/export?format=${format.toLowerCase()}`, download: true }, icon("save"), h("span", null, format));
 
-function allGames(shell, first, kinds) {
+function allGames(shell, first, { kinds, players: known }, refresh) {
   if (!first.games.length) {
     const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
     return [heading("cup", "History"), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
@@ -87,18 +101,21 @@ function allGames(shell, first, kinds) {
   add(first);
   const tables = kinds.map((kind) => standings(kind, first.players)).filter(Boolean);
   return [
-    heading("cup", "History", download("CSV"), download("JSON")),
+    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON")),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
   ];
 }
 
-function oneGame(shell, game, width) {
+function oneGame(shell, game, current, width) {
+  const rules = houseRules(game);
+  const step = game.options.free_fire ? "casualty" : "turn";
   const counted = game.players.filter((player) => player.shots);
   const entry = ({ seconds, source, text }) =>
     h("li", null, h("span", { class: "soft log-time" }, clock(seconds)), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
   return [
-    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back")),
-    game.phase !== "unknown" && h("section", { class: "panel" }, h("h3", null, "Strength by turn"), h("p", { class: "soft" }, about(game)), strengthChart(game, width)),
+    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back"), shell.paired && gameButtons(shell, game, outcome(game), current)),
+    rules.length > 0 && h("p", { class: "panel house-rules" }, rules.join(" ")),
+    game.phase !== "unknown" && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
     counted.length > 0 &&
       h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
     h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
@@ -124,14 +141,16 @@ function keptFresh(root, ask, draw) {
 export function mount(root, shell, id) {
   // Drawn at the size that it is shown, so that its lettering is readable on a phone.
   const width = Math.min(root.clientWidth, 1040) - 64;
+  let current = null;
   const refresh = id
-    ? keptFresh(root, () => shell.get(`/api/games/${encodeURIComponent(id)}`), (game) => oneGame(shell, game, width))
-    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]), ([page, { kinds }]) => allGames(shell, page, kinds));
+    ? keptFresh(root, () => shell.get(`/api/games/${encodeURIComponent(id)}`).then((game) => [game, current]), (both) => oneGame(shell, ...both, width))
+    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]), (both) => allGames(shell, ...both, refresh));
   // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
-  const followed = (game, state) => game && (id ? String(game.id) === id && state.version : [game.id, game.phase === "over", game.winner]);
+  const followed = (game, state) => game && [current, id ? String(game.id) === id && state.version : game.winner];
   let seen;
   return {
     update(game, state) {
+      current = game && { id: game.id, phase: game.phase };
       const now = JSON.stringify(followed(game, state));
       if (seen !== undefined && now !== seen) refresh();
       seen = now;

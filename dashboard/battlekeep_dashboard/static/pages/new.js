@@ -98,7 +98,7 @@ export function mount(root, shell, wanted) {
         question = null;
       }
       current = game;
-      warning.hidden = !game || game.phase === "over";
+      warning.hidden = !game || ["setup", "over"].includes(game.phase);
     },
   };
 }

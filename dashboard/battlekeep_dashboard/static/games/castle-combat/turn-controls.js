@@ -37,6 +37,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
     if (can.start) {
       return [
         button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
+        button({ key: "names", text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
         button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
         button({ key: "start", text: "Start the battle!", kind: "primary big cc-main", onclick: send("start") }),
         flip,

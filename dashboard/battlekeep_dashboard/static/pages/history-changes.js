@@ -1,0 +1,89 @@
+// What a paired screen can change from the History page: names, and which games are kept or played on.
+
+import { fill, h } from "../lib/dom.js";
+import { button } from "./parts.js";
+
+/** A sheet with one answer that acts. The sheet stays open, with the reason, if the hub refuses. */
+function ask(shell, { title, words, yes, style, change, onDone }) {
+  const error = h("p", { class: "history-error", role: "alert" });
+  // With the same id, trying again after a lost answer cannot act twice.
+  const id = `history-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
+  async function send() {
+    try {
+      await shell.post("/api/history", { ...change, id });
+    } catch (refusal) {
+      fill(error, refusal.message);
+      return;
+    }
+    sheet.close();
+    onDone();
+  }
+  const answers = h("div", { class: "row" }, button("Cancel", () => sheet.close()), button(yes, send, style));
+  const sheet = shell.sheet(title, h("div", { class: "history-sheet" }, h("p", null, words), error, answers));
+}
+
+// Only for choosing the words of the question. The hub decides which names are the same.
+const roughly = (name) => name.normalize("NFKC").toLowerCase().replace(/[^a-z0-9\u00c0-\u02af\u0370-\u1fff\u3040-\ud7ff]/g, "") || name;
+
+function confirmRename(shell, from, to, others, onDone) {
+  const change = { type: "rename", from, to };
+  const wording = others.some((other) => roughly(other) === roughly(to))
+    ? { title: `Is ${from} the same player as ${to}?`, words: `Their games are added up under the name ${to}. They cannot be split again.`, yes: "Merge them", style: "red" }
+    : { title: `Rename ${from} to ${to}?`, words: "The name changes in every game.", yes: "Rename", style: "primary" };
+  ask(shell, { ...wording, change, onDone });
+}
+
+function editPlayer(shell, name, everyone, onDone) {
+  const others = everyone.filter((other) => other !== name);
+  const input = h("input", { type: "text", maxlength: 40, autocomplete: "off", autocapitalize: "words", value: name });
+  const renameTo = (to) => confirmRename(shell, name, to, others, onDone);
+  function onsubmit(event) {
+    event.preventDefault();
+    const typed = input.value.trim();
+    if (typed && typed !== name) renameTo(typed);
+    else input.focus();
+  }
+  shell.sheet(
+    name,
+    h(
+      "form",
+      { class: "history-sheet", novalidate: true, onsubmit },
+      h("label", { class: "field" }, "New name", input),
+      h("button", { type: "submit", class: "btn primary" }, "Rename"),
+      others.length > 0 && [h("h3", null, "Or merge with"), h("div", { class: "row" }, others.map((other) => button(other, () => renameTo(other))))],
+    ),
+  );
+}
+
+/** The button that leads to renaming and merging. `names` may have one player in several spellings. */
+export function playersButton(shell, names, onDone) {
+  const everyone = names.filter((name, n) => names.findIndex((other) => other.normalize().toLowerCase() === name.normalize().toLowerCase()) === n);
+  everyone.sort((a, b) => a.localeCompare(b));
+  const choices = () => everyone.map((name) => button(name, () => editPlayer(shell, name, everyone, onDone)));
+  const open = () => shell.sheet("Rename or merge a player", h("div", { class: "history-sheet row" }, choices()));
+  return everyone.length > 0 && button("Players", open);
+}
+
+/** Reopen and Delete, for a game that is not the current one. `title` says who played it, and `current` is the state's game. */
+export function gameButtons(shell, game, title, current) {
+  if (current && current.id === game.id) return null;
+  const reopen = () =>
+    ask(shell, {
+      title: "Play on with this game?",
+      words: `Put the pieces back as the screen will show them.${current && !["setup", "over"].includes(current.phase) ? " The game you are playing now waits in the history." : ""}`,
+      yes: "Reopen it",
+      style: "green",
+      change: { type: "reopen", game: game.id },
+      onDone: () => shell.go("play"),
+    });
+  const remove = () =>
+    ask(shell, {
+      title: "Delete this game?",
+      words: `${title}. It leaves the history and the standings, and cannot be brought back.`,
+      yes: "Delete it",
+      style: "red",
+      change: { type: "delete", game: game.id },
+      onDone: () => shell.go("history"),
+    });
+  return [!["over", "unknown"].includes(game.phase) && button("Reopen", reopen, "green", "play"), button("Delete", remove, "", "bin")];
+}
