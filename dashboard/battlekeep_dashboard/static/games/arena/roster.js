@@ -27,15 +27,6 @@ export function autofill(controls) {
     });
 }
 
-/** Enter would start the game from a half-filled form. It goes to the next field instead, and from the last to Start. */
-function enterMovesOn(event) {
-  const { target } = event;
-  if (event.key !== "Enter" || event.isComposing || !target.matches("input, select")) return;
-  event.preventDefault();
-  const stops = Array.from(target.form.querySelectorAll("input, select, [type=submit]")).filter((stop) => stop.offsetParent);
-  stops[stops.indexOf(target) + 1].focus();
-}
-
 /**
  * `card(entrant, place)` gives `{picture, fields, read, setCount}` for one player, less the name. `entrant` is whoever
  * had that place in the last game. `setCount(count)` is for a card that depends on how many play.
@@ -43,7 +34,7 @@ function enterMovesOn(event) {
  */
 export function roster(root, { fewest, most, last, note, card }) {
   const counts = h("div", { class: "arena-buttons", role: "group", "aria-label": "How many players?" });
-  const list = h("div", { class: "arena-entrants", onkeydown: enterMovesOn });
+  const list = h("div", { class: "arena-entrants" });
   const entrants = last ? last.players : [];
   // Each card is made once, so what was typed in it is still there when a smaller count becomes a larger one again.
   const cards = [];
