@@ -79,6 +79,11 @@ def create_api(hub: Hub) -> Blueprint:
         except NoSuchGame as error:
             abort(404, str(error))
 
+    @api.get("/bests")
+    def bests() -> Response:
+        with hub.archive() as archive:
+            return reply({"bests": archive.personal_bests()})
+
     @api.get("/export")
     def export() -> Response:
         from battlekeep_hub.journal.export import BOM, FORMATS

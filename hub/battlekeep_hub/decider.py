@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 import msgspec
 
@@ -118,8 +119,9 @@ class Decider:
             raise Refusal("other-game", "That was meant for another game.")
         self._moment.check(request)
         action = {name: value for name, value in request.items() if name not in ("id", "game", "seen")}
+        given = Tap(*self._id_time_and_bits(), action, partial(self._journal.earlier_best, self.game.row.kind))
         try:
-            change = _decide(self.game, Tap(*self._id_time_and_bits(), action), key, "tap", action)
+            change = _decide(self.game, given, key, "tap", action)
         except GameFault:
             self.fault_text = "Battlekeep went wrong, so the last tap did not count. The score is as it was."
             raise

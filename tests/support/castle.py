@@ -33,6 +33,8 @@ def all_but(army, *kept):
 class Table:
     """Times are in seconds. Each input takes a millisecond, and otherwise only `wait` moves the clock."""
 
+    game, facts = GAME, FACTS
+
     def __init__(self):
         self.wiring = dict(WIRING)
         self.table_file = dict(TABLE_FILE)
@@ -46,9 +48,9 @@ class Table:
     # The hub
 
     def new_game(self, players=None, **options):
-        self.setup = msgspec.json.decode(msgspec.json.encode(GAME.setup(players, options, self.table_file)))
+        self.setup = msgspec.json.decode(msgspec.json.encode(self.game.setup(players, options, self.table_file)))
         self.began = self.now
-        self.state = GAME.new(self.setup, self.began)
+        self.state = self.game.new(self.setup, self.began)
         self.journal = []
         self.rows = {}  # What the Sensors page says of each input's last hit.
         self.survey()
@@ -59,10 +61,10 @@ class Table:
 
     def _decide(self, kind, *fields):
         self.entry += 1
-        decision = GAME.decide(self.state, kind(self.entry, self.now, self.luck.getrandbits(64), *fields))
+        decision = self.game.decide(self.state, kind(self.entry, self.now, self.luck.getrandbits(64), *fields))
         self.journal.append(msgspec.json.encode(decision.facts))
-        for fact in FACTS.decode(self.journal[-1]):
-            self.state = GAME.apply(self.state, fact)
+        for fact in self.facts.decode(self.journal[-1]):
+            self.state = self.game.apply(self.state, fact)
         self.ruling = decision.text
         if kind is SensorEvent and fields[3] == "hit":
             self.rows[fields[1]] = decision.text
@@ -71,23 +73,23 @@ class Table:
 
     def wait(self, seconds):
         until = self.now + round(seconds * 1000)
-        while (due := GAME.deadline(self.state)) is not None and due <= until:
+        while (due := self.game.deadline(self.state)) is not None and due <= until:
             self.now = max(self.now, due)
             self._decide(Tick)
-            following = GAME.deadline(self.state)
+            following = self.game.deadline(self.state)
             assert following is None or following > self.now, "a tick must move the deadline on"
         self.now = until
 
     def folded(self):
-        state = GAME.new(self.setup, self.began)
+        state = self.game.new(self.setup, self.began)
         for facts in self.journal:
-            for fact in FACTS.decode(facts):
-                state = GAME.apply(state, fact)
+            for fact in self.facts.decode(facts):
+                state = self.game.apply(state, fact)
         return state
 
     def fork(self):
         """A table that plays on from here by itself."""
-        twin = Table()
+        twin = type(self)()
         twin.__dict__ = {name: copy.copy(value) for name, value in vars(self).items()}
         return twin
 
@@ -174,11 +176,11 @@ class Table:
 
     @property
     def view(self):
-        return GAME.view(self.state)
+        return self.game.view(self.state)
 
     @property
     def summary(self):
-        return GAME.summary(self.state)
+        return self.game.summary(self.state)
 
     @property
     def points(self):

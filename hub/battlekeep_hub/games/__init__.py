@@ -7,6 +7,7 @@ from battlekeep_hub.games.contract import Game
 
 KINDS = (
     "castle-combat",
+    "target-practice",
     "wrestling-challenge",
     "lucha-wars",
     "gameshop-gladiators",

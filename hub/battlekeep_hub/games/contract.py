@@ -1,6 +1,6 @@
 """What the hub asks of every game. A game is pure: the time and the dice come in with each input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
 import msgspec
@@ -47,10 +47,23 @@ class Input(msgspec.Struct, frozen=True):
         return tuple(faces[self.random_bits // len(faces) ** die % len(faces)] for die in range(count))
 
 
+class Contest(msgspec.Struct, frozen=True):
+    """What players try to do as well as they can. Only scores with the same `key` are compared."""
+
+    key: str
+    title: str
+    unit: Literal["ms", "points"]
+
+    def beats(self, score: int, other: int) -> bool:
+        return score < other if self.unit == "ms" else score > other
+
+
 class Tap(Input, frozen=True):
     """A player's action: the body of `POST /api/actions`, without its `id`, `game` and `seen`."""
 
     action: Json
+    earlier_best: Callable[[Contest, str], int | None] = lambda contest, name: None
+    """The best score in other games of the player with that name. Like the dice, record it in a fact."""
 
 
 class SensorEvent(Input, frozen=True):
@@ -126,6 +139,15 @@ class Result(msgspec.Struct, frozen=True):
     """Shots that felled something. Both are None unless the misses were counted throughout."""
 
 
+class Scores(msgspec.Struct, frozen=True):
+    """What each player scored. The history shows these, and keeps personal bests from them."""
+
+    contest: Contest
+    by_side: Mapping[str, int]
+    not_for_bests: Sequence[str] = ()
+    """The sides whose score may not be a personal best."""
+
+
 class Summary(msgspec.Struct, frozen=True):
     """A game as the history shows it."""
 
@@ -137,6 +159,7 @@ class Summary(msgspec.Struct, frozen=True):
     """For each side, its figures or health at the start and after each turn."""
     remember: Json = {}
     """What players entered from their cards. It is merged with earlier games', and offered at the next New game."""
+    scores: Scores | msgspec.UnsetType = msgspec.UNSET
 
 
 class Game(Protocol[State, Fact]):

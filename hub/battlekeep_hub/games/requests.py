@@ -38,6 +38,10 @@ class Resume(Action, frozen=True):
     pass
 
 
+class Finish(Action, frozen=True):
+    """Ends a game now. Not every game has it."""
+
+
 class Undo(Action, frozen=True):
     target: int | None = None
 

@@ -12,7 +12,7 @@ import msgspec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
 from battlekeep_hub.games.names import is_stand_in, name_key
-from battlekeep_hub.journal import schema, sittings, standings
+from battlekeep_hub.journal import bests, schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.renaming import renamings_of, reworded
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, game_code, summarise
@@ -65,6 +65,12 @@ class Archive:
                 if not is_stand_in(player.name):
                     names.setdefault(name_key(player.name), player.name)
         return list(names.values())[:MOST_KNOWN_PLAYERS]
+
+    def personal_bests(self) -> list[bests.Best]:
+        """Each player's best in each contest, the most recently set first."""
+        games = [game for kind in KINDS for game in bests.stored_summaries(self._db, kind)]
+        games += [(game_id, kind, summary) for game_id, (kind, summary) in self._unstored.items()]
+        return sorted(bests.bests(games).values(), key=lambda best: -best.game)
 
     def kinds(self) -> list[Json]:
         """Each kind of game, with what its players entered before."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from battlekeep_hub.games.contract import Revision, Summary
-from battlekeep_hub.journal import schema, sittings, standings
+from battlekeep_hub.games.contract import Contest, Revision, Summary
+from battlekeep_hub.journal import bests, schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate, migrate_in_memory
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, summarise
 from battlekeep_hub.journal.schema import Damaged, Entry, GameRow, NotSaved, classify, plain_errors, to_json
@@ -96,6 +96,12 @@ class Journal:
             )
             return [(name, int(seq)) for seq, name in rows if seq.isdecimal()]
         return []
+
+    def earlier_best(self, kind: str, contest: Contest, name: str) -> int | None:
+        """None too if it cannot be read, since a game can be played without it."""
+        with suppress(sqlite3.Error):
+            return bests.earlier_best(self._db, kind, contest, name)
+        return None
 
     def has(self, key: str) -> bool:
         with plain_errors():

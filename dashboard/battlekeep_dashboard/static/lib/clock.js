@@ -9,6 +9,12 @@ export function minutesAndSeconds(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** A score in a contest's `unit`, such as "1:02.5" or "7 points". */
+export function scoreText(score, unit) {
+  if (unit === "ms") return `${minutesAndSeconds(Math.floor(score / 1000))}.${Math.floor(score / 100) % 10}`;
+  return `${score} ${score === 1 ? "point" : "points"}`;
+}
+
 /**
  * Keeps the element's text at the clock's reading: the time left if it has a `limit_ms`, and else the time so far.
  * The element has the class `running` while it runs, and `nearly-up` for the last `warningMs` before the limit.

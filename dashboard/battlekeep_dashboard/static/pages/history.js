@@ -1,5 +1,6 @@
 // Past games and how each player has done, or with an id, one game with its chart and log.
 
+import { minutesAndSeconds, scoreText } from "../lib/clock.js";
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sparkline, strengthChart } from "./chart.js";
@@ -14,20 +15,20 @@ const SOURCES = { tap: ["tap", "Tap"], sensor: ["target", "Sensor"], hub: ["cast
 const when = (game) =>
   new Date(game.started).toLocaleString(undefined, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
 
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-
 const accuracy = ({ shots, hits }) => (shots ? `${Math.round((100 * hits) / shots)}%` : "–");
 
-function outcome({ phase, players }) {
+const scoreOf = ({ by_side: bySide, contest }, { side }) => (side in bySide ? scoreText(bySide[side], contest.unit) : "not finished");
+
+function outcome({ phase, players, scores }) {
   const names = (won) => players.filter((player) => player.won === won).map((player) => player.name);
   const everyone = players.map((player) => player.name).join(" v ");
   if (phase === "unknown") return "Result not known: Battlekeep went wrong";
   if (phase !== "over") return `${everyone}, unfinished`;
-  if (players.length === 1) return `${everyone}, finished`;
+  if (players.length === 1) return scores ? `${everyone}: ${scoreOf(scores, players[0])}` : `${everyone}, finished`;
   return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
 }
 
-const about = (game) => `${game.title} · ${when(game)}${game.turns ? ` · ${plural(game.turns, "turn")}` : ""}`;
+const about = (game) => [game.title, when(game), game.scores ? game.scores.contest.title : game.turns && plural(game.turns, "turn")].filter(Boolean).join(" · ");
 
 /** What made this game differ from the printed rules, as sentences. */
 function houseRules({ options: { free_fire, goal, minutes, bonus }, players }) {
@@ -66,6 +67,15 @@ function standings({ kind, title }, everyone) {
   );
 }
 
+/** A table for each contest, since only scores in the same one can be compared. */
+function personalBests(bests) {
+  const same = (a, b) => a.kind === b.kind && a.contest.key === b.contest.key;
+  const firsts = bests.filter((best) => bests.find((other) => same(best, other)) === best);
+  const row = ({ name, score, contest }) => [name, scoreText(score, contest.unit)];
+  const part = (first) => [h("p", { class: "soft" }, first.contest.title), table(["Player", "Best"], bests.filter((best) => same(best, first)).map(row))];
+  return bests.length > 0 && h("section", { class: "panel standings", "aria-label": "Personal bests" }, h("h3", null, gameIcon(bests[0].kind), "Personal bests"), firsts.map(part));
+}
+
 const gameCard = (game) =>
   h(
     "li",
@@ -75,13 +85,13 @@ const gameCard = (game) =>
       { class: "btn past", href: `#/history/${game.id}` },
       gameIcon(game.kind),
       h("span", { class: "past-words" }, outcome(game), " ", h("small", null, about(game))),
-      sparkline(game),
+      !game.scores && sparkline(game),
     ),
   );
 
 const download = (format) => h("a", { class: "btn", href: `/api/export?format=${format.toLowerCase()}`, download: true }, icon("save"), h("span", null, format));
 
-function allGames(shell, first, { kinds, players: known }, refresh) {
+function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
   if (!first.games.length) {
     const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
     return [heading("cup", "History"), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
@@ -99,7 +109,7 @@ function allGames(shell, first, { kinds, players: known }, refresh) {
     more.hidden = next === null;
   }
   add(first);
-  const tables = kinds.map((kind) => standings(kind, first.players)).filter(Boolean);
+  const tables = [...kinds.map((kind) => standings(kind, first.players)), personalBests(bests)].filter(Boolean);
   return [
     heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON")),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
@@ -111,11 +121,13 @@ function oneGame(shell, game, current, width) {
   const step = game.options.free_fire ? "casualty" : "turn";
   const counted = game.players.filter((player) => player.shots);
   const entry = ({ seconds, source, text }) =>
-    h("li", null, h("span", { class: "soft log-time" }, clock(seconds)), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
+    h("li", null, h("span", { class: "soft log-time" }, minutesAndSeconds(Math.floor(seconds))), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
   return [
     heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back"), shell.paired && gameButtons(shell, game, outcome(game), current)),
     rules.length > 0 && h("p", { class: "panel house-rules" }, rules.join(" ")),
-    game.phase !== "unknown" && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
+    game.scores &&
+      h("section", { class: "panel" }, h("p", { class: "soft" }, about(game)), table(["Player", "Score"], game.players.map((p) => [nameWithCup(p.name, p.won), scoreOf(game.scores, p)]))),
+    game.phase !== "unknown" && !game.scores && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
     counted.length > 0 &&
       h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
     h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
@@ -144,7 +156,7 @@ export function mount(root, shell, id) {
   let current = null;
   const refresh = id
     ? keptFresh(root, () => shell.get(`/api/games/${encodeURIComponent(id)}`).then((game) => [game, current]), (both) => oneGame(shell, ...both, width))
-    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds")]), (both) => allGames(shell, ...both, refresh));
+    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds"), shell.get("/api/bests")]), (all) => allGames(shell, ...all, refresh));
   // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
   const followed = (game, state) => game && [current, id ? String(game.id) === id && state.version : game.winner];
   let seen;

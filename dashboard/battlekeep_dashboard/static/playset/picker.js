@@ -1,10 +1,11 @@
 // Both armies at their posts, as a picture on which to pick a figure. It needs playset.css.
 
-import { h, s } from "../lib/dom.js";
+import { fill, h, s } from "../lib/dom.js";
+import { shieldTap } from "../lib/double-tap.js";
 import { drawBuildings } from "./buildings.js";
 import { createFigure } from "./figures.js";
 import { circle } from "./landscape.js";
-import { ARMIES, ARMY_NAME, WALKERS } from "./pieces.js";
+import { ARMIES, ARMY_NAME, namesOf, WALKERS } from "./pieces.js";
 import { figureUpdater } from "./scene.js";
 
 export const [WIDTH, HEIGHT] = [356, 400];
@@ -53,4 +54,24 @@ export function figurePicker({ onPick }) {
   }
   mark([]);
   return { element, mark };
+}
+
+/** A folded part of a new-game form. `read()` gives its `left_out`. */
+export function lostFigures(before) {
+  let lost = before;
+  const summary = h("summary", null);
+  const picker = figurePicker({
+    onPick(figure) {
+      shieldTap();
+      show(lost.includes(figure) ? lost.filter((name) => name !== figure) : [...lost, figure]);
+    },
+  });
+  function show(figures) {
+    lost = figures;
+    picker.mark(lost);
+    fill(summary, `Lost figures: ${lost.length > 0 ? namesOf(lost) : "none"}`);
+  }
+  show(before);
+  const hint = h("p", null, "Tap any figure that your box has lost, and the game is played without him.");
+  return { element: h("details", { class: "panel cc-lost" }, summary, hint, picker.element), read: () => lost };
 }

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from battlekeep_hub.games.contract import Json, Reading, SensorEvent
+from battlekeep_hub.games.contract import Json, Reading, Refusal, SensorEvent
+from battlekeep_hub.games.requests import Action
 from battlekeep_hub.games.sensors.sensor import Sensor, Sensors, sensor_for
 
 
@@ -45,6 +46,21 @@ def after_event(sensor: Sensor, event: SensorEvent) -> Sensor:
         return sensor.reads_hit(at) if event.latest and sensor.level != "fault" else sensor
     may_be_older_than_its_fault = event.happened_at is None and not event.latest and sensor.level == "fault"
     return sensor if may_be_older_than_its_fault else sensor.reads_set(at, event.latest)
+
+
+class Bypass(Action, frozen=True):
+    """The checklist's "But it is set": that input's figures are scored by tap until it reads set."""
+
+    node: str
+    input: str
+
+    def applied_to(self, known: Sensors, now: int) -> Sensor:
+        sensor = known.get(f"{self.node}/{self.input}")
+        if not sensor or not sensor.figures:
+            raise Refusal("no-such-sensor", "That sensor watches no figure in this game.")
+        if sensor.level == "set":
+            raise Refusal("already-set", "That sensor is working: it reads set.")
+        return sensor.scored_by_tap("bypassed", now)
 
 
 def checklist(sensors: Sensors) -> list[Json]:

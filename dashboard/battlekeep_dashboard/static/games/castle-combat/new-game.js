@@ -2,10 +2,9 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
-import { shieldTap } from "../../lib/double-tap.js";
 import { portrait } from "../../playset/art.js";
-import { figurePicker } from "../../playset/picker.js";
-import { ARMIES, ARMY_NAME, GENERALS, namesOf } from "../../playset/pieces.js";
+import { lostFigures } from "../../playset/picker.js";
+import { ARMIES, ARMY_NAME, GENERALS } from "../../playset/pieces.js";
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
@@ -44,25 +43,6 @@ function dicePart(tableFaces, lastFaces) {
     ),
   );
   return { element, read: () => ({ faces: kinds[radios.findIndex((radio) => radio.checked)] }) };
-}
-
-function lostPart(before) {
-  let lost = before;
-  const summary = h("summary", null);
-  const picker = figurePicker({
-    onPick(figure) {
-      shieldTap();
-      show(lost.includes(figure) ? lost.filter((name) => name !== figure) : [...lost, figure]);
-    },
-  });
-  function show(figures) {
-    lost = figures;
-    picker.mark(lost);
-    fill(summary, `Lost figures: ${lost.length > 0 ? namesOf(lost) : "none"}`);
-  }
-  show(before);
-  const hint = h("p", null, "Tap any figure that your box has lost, and the game is played without him.");
-  return { element: h("details", { class: "panel" }, summary, hint, picker.element), read: () => lost };
 }
 
 function pathPart(shell, table) {
@@ -112,7 +92,7 @@ export function form(root, shell, { last, table }) {
   const before = (last && last.options) || {};
   const players = playersPart((last && last.players) || {});
   const dice = dicePart(table.dice.faces, before.dice && before.dice.faces);
-  const lost = lostPart(before.left_out || []);
+  const lost = lostFigures(before.left_out || []);
   const path = pathPart(shell, table);
   const generalIsDead = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) });
   const rule = option(generalIsDead, "The General Is Dead", "An army whose General falls rolls only one die", portrait("blue-general"));

@@ -1,15 +1,12 @@
 """Castle Combat's own actions. Every game also has start, pause, resume and undo."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-import msgspec
-
-from battlekeep_hub.games.castle_combat.model.options import check_figure
 from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.playset.actions import Figures, Hit, check_figure
 from battlekeep_hub.games.playset.pieces import Army
-from battlekeep_hub.games.requests import Action, action_shapes, read_action
-
-Figures = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+from battlekeep_hub.games.requests import Action, Finish, action_shapes, read_action
+from battlekeep_hub.games.sensors.known import Bypass
 
 
 class Roll(Action, frozen=True):
@@ -19,16 +16,8 @@ class Roll(Action, frozen=True):
     again: bool = False
 
 
-class Finish(Action, frozen=True):
-    pass
-
-
 class Miss(Action, frozen=True):
     pass
-
-
-class Hit(Action, frozen=True):
-    figures: Figures
 
 
 class Step(Action, frozen=True):
@@ -56,11 +45,6 @@ class Answer(Action, frozen=True):
     answer: Literal["count", "ignore", "their-turn"]
     dice: tuple[int, ...] | None = None
     total: int | None = None
-
-
-class Bypass(Action, frozen=True):
-    node: str
-    input: str
 
 
 SHAPES = action_shapes(Finish | Roll | Miss | Hit | Step | Remove | Restore | Place | Answer | Bypass)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import msgspec
 
 from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.games.playset.actions import check_figure
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, GENERALS, Army, Board, Dice
 from battlekeep_hub.games.requests import Request, player_name, read, read_options
 from battlekeep_hub.games.sensors.times import Times
@@ -43,11 +44,6 @@ class Options(Request, frozen=True):
 class _Players(Request, frozen=True):
     red: Any = None
     blue: Any = None
-
-
-def check_figure(figure: str) -> None:
-    if figure not in ARMY_OF:
-        raise Malformed(f"No figure is called {figure[:40]!r}. Their names are like 'blue-gate' and 'red-walker-1'.")
 
 
 def setup(players: object, options: object, table: Json) -> Json:

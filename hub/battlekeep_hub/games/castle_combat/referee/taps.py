@@ -17,9 +17,10 @@ from battlekeep_hub.games.castle_combat.referee import answers, casualties, leve
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal, Revision
+from battlekeep_hub.games.playset.actions import Hit
 from battlekeep_hub.games.playset.pieces import ARMY_OF, WALKERS
-from battlekeep_hub.games.requests import Pause, Resume, Start, Undo
-from battlekeep_hub.games.sensors.known import SensorsUpdated
+from battlekeep_hub.games.requests import Finish, Pause, Resume, Start, Undo
+from battlekeep_hub.games.sensors.known import Bypass, SensorsUpdated
 
 
 def tap(ruling: Ruling, body: Json) -> None:
@@ -45,13 +46,13 @@ def tap(ruling: Ruling, body: Json) -> None:
         case actions.Roll(army, dice, total, again):
             refuse(rules.why_not_roll(ruling.state, army, again) or rules.why_not_dice(ruling.state, army, dice, total))
             turns.roll(ruling, army, dice, total)
-        case actions.Finish():
+        case Finish():
             refuse(rules.why_not_now(ruling.state, "playing", "paused"))
             timekeeping.finish(ruling)
         case actions.Miss():
             refuse(rules.why_not_fire(ruling.state, shots.awaits_tap(ruling.state)))
             turns.miss(ruling, ruling.now)
-        case actions.Hit():
+        case Hit():
             _hit(ruling, figures)
         case actions.Step(figure, direction):
             _step(ruling, figure, direction)
@@ -63,8 +64,8 @@ def tap(ruling: Ruling, body: Json) -> None:
             _place(ruling, figure, space)
         case actions.Answer():
             answers.answer(ruling, action)
-        case actions.Bypass(node, name):
-            _bypass(ruling, f"{node}/{name}")
+        case Bypass():
+            _bypass(ruling, action)
     ruling.add(PlayerTapped(ruling.now))
 
 
@@ -189,13 +190,9 @@ def _place(ruling: Ruling, figure: str, space: int | None) -> None:
     ruling.log(f"A correction: {ruling.named([figure])} is on {_where(space)}.")
 
 
-def _bypass(ruling: Ruling, key: str) -> None:
+def _bypass(ruling: Ruling, action: Bypass) -> None:
     refuse(rules.why_not_now(ruling.state, "setup", "playing", "paused"))
-    sensor = ruling.state.sensors.get(key)
-    if not sensor or not sensor.figures:
-        raise Refusal("no-such-sensor", "That sensor watches no figure in this game.")
-    if sensor.level == "set":
-        raise Refusal("already-set", "That sensor is working: it reads set.")
-    ruling.update_sensors(sensor.scored_by_tap("bypassed", ruling.now))
-    ruling.stop_timer(key)
+    sensor = action.applied_to(ruling.state.sensors, ruling.now)
+    ruling.update_sensors(sensor)
+    ruling.stop_timer(sensor.key)
     ruling.log(f"{ruling.are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")

@@ -1,0 +1,45 @@
+// Beside the field: the clock, and what the player should do now.
+
+import { playClock } from "../../lib/clock.js";
+import { h, redrawn } from "../../lib/dom.js";
+import { icon } from "../../playset/art.js";
+import { progress } from "../../playset/checklist.js";
+import { nameOf } from "../../playset/pieces.js";
+import { litFigure, MODES } from "./art.js";
+import { aboutBest } from "./scores.js";
+
+const PICTURES = { called: litFigure, icon, mode: (mode) => MODES[mode].art() };
+
+function settingUp(game, nodes) {
+  const { title, detail, done, listed } = progress(game, nodes);
+  if (!listed) return { art: ["icon", "tap"], title: "Stand them up!", detail: "No sensors are on, so tap whoever falls." };
+  const out = game.sitting_out.length;
+  const sittingOut = out > 0 && `${out} with no working sensor ${out === 1 ? "sits" : "sit"} out.`;
+  return { art: ["icon", done ? "yes" : "unset"], title, detail: detail || sittingOut };
+}
+
+function message(game, nodes) {
+  if (game.phase === "setup") return settingUp(game, nodes);
+  if (game.phase === "paused") return { art: ["icon", "clock"], title: "Paused", detail: "The clock is stopped." };
+  const best = aboutBest(game, game.goes[game.goes.length - 1]);
+  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: `Worth 3 points. ${best}` };
+  const left = Object.values(game.figures).filter(({ standing }) => standing).length;
+  return { art: ["mode", game.options.mode], title: `${left} to go`, detail: best };
+}
+
+export function createPanel(shell) {
+  const clock = h("div", { class: "tp-clock", role: "timer" });
+  const words = h("div", { class: "tp-message" });
+  const showClock = playClock(clock, shell);
+  const show = redrawn(words, ({ art: [kind, which], title, detail }) => [
+    PICTURES[kind](which),
+    h("div", null, h("strong", null, title), detail && h("span", null, detail)),
+  ]);
+  return {
+    element: h("div", { class: "tp-panel" }, clock, words),
+    update(game, nodes) {
+      showClock(game.clock);
+      show(message(game, nodes));
+    },
+  };
+}

@@ -1,0 +1,43 @@
+// Target practice's screen: the scores, the field with its panel, and the buttons. It holds no rule.
+
+import { h } from "../../lib/dom.js";
+import { createControls } from "./controls.js";
+import { createField } from "./field.js";
+import { createPanel } from "./panel.js";
+import { createScores, resultBanner } from "./scores.js";
+
+export function mount(root, shell) {
+  const scores = createScores();
+  const panel = createPanel(shell);
+  const controls = shell.paired && createControls(shell);
+  const stage = h("div", { class: "tp-stage" }, panel.element);
+  const element = root.appendChild(h("div", { class: "tp" }, scores.element, stage, controls && controls.element));
+  const showResult = resultBanner(root, shell);
+  let field = null;
+  let game = null;
+
+  function tapped(figure) {
+    if (game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
+    else if (game.phase === "playing") shell.toast("He is down already. Undo takes the last hit back.");
+    else shell.toast(`Tap ${game.can.start ? "Start" : "Play on"} first.`);
+  }
+
+  const refit = () => field && field.fit();
+  window.addEventListener("resize", refit);
+
+  return {
+    update(next, { nodes }) {
+      game = next;
+      if (!field) {
+        field = createField(game.options.army, shell.paired ? tapped : null);
+        stage.appendChild(field.element);
+      }
+      for (const part of [scores, panel, controls]) if (part) part.update(game, nodes);
+      field.fit();
+      field.update(game, nodes);
+      element.toggleAttribute("inert", game.phase === "over");
+      showResult(game);
+    },
+    destroy: () => window.removeEventListener("resize", refit),
+  };
+}

@@ -1,0 +1,84 @@
+"""Each go's score, who won, and the game as the history shows it."""
+
+from collections.abc import Sequence
+
+from battlekeep_hub.games.contract import Contest, Result, Scores, Summary
+from battlekeep_hub.games.sensors.accidents import Hit, is_bump
+from battlekeep_hub.games.target_practice.setup import Options
+from battlekeep_hub.games.target_practice.state import Go, State
+from battlekeep_hub.games.words import counted
+
+# Times are shown in tenths of a second, so two that look the same are a tie.
+TIME_STEP_MS = 100
+WHOSE = {"blue": "Blue's army", "red": "Red's army", "both": "both armies"}
+
+
+def contest(options: Options, figures: Sequence[str]) -> Contest:
+    mode = "Against the clock" if options.mode == "clock" else f"Called shot, {options.seconds} s"
+    return Contest(
+        key=" ".join([options.mode, str(options.seconds or 0), *sorted(figures)]),
+        title=f"{mode}: {counted(len(figures), 'figure')} of {WHOSE[options.army]}",
+        unit="ms" if options.mode == "clock" else "points",
+    )
+
+
+def score(state: State, go: Go) -> int | None:
+    """Its points or, against the clock, its time. That is None until all are down."""
+    if state.options.mode == "called":
+        return go.points
+    if not go.ended or go.standing:
+        return None
+    return go.clock.elapsed_ms(go.ended.at) // TIME_STEP_MS * TIME_STEP_MS
+
+
+def was_bumped(state: State, go: Go) -> bool:
+    """Whether more figures fell together than one ball can fell."""
+    hits = [
+        Hit(tuple(figure for figure in sensor.figures if figure in go.fallen), casualty.at, 0, sensor.tilt)
+        for sensor in state.sensors.values()
+        if sensor.figures and (casualty := go.fallen.get(sensor.figures[0])) and casualty.by == "sensor"
+    ]
+    return any(is_bump([hit for hit in hits if 0 <= hit.at - first.at <= state.times.bump_ms]) for first in hits)
+
+
+def can_be_a_best(state: State, go: Go) -> bool:
+    """One kick of the table must not set a time that nobody can ever beat."""
+    return bool(go.ended and score(state, go)) and not was_bumped(state, go)
+
+
+def is_new_best(state: State, go: Go) -> bool:
+    """A player's first score beats nothing."""
+    scored = score(state, go)
+    if go.earlier_best is None or scored is None or not can_be_a_best(state, go):
+        return False
+    return contest(state.options, go.figures).beats(scored, go.earlier_best)
+
+
+def leaders(state: State) -> list[str]:
+    """Those who did best. Against the clock, goes that left figures standing rank by how many they felled."""
+
+    def rank(go: Go) -> tuple[int, int]:
+        return (go.points, 0) if state.options.mode == "called" else (len(go.fallen), -(score(state, go) or 0))
+
+    best = max(map(rank, state.goes), default=None)
+    return [go.player for go in state.goes if go.fallen and rank(go) == best]
+
+
+def winner(state: State) -> str | None:
+    first = leaders(state) if state.phase == "over" else []
+    return first[0] if len(first) == 1 else None
+
+
+def summary(state: State) -> Summary:
+    first, goes = winner(state), state.goes
+    # A player alone has beaten nobody, so that adds nothing to his wins.
+    players = [Result(side, name, side == first and len(state.players) > 1) for side, name in state.players.items()]
+    if not goes:
+        return Summary(state.phase, first, players, 0, {})
+    scores = Scores(
+        contest(state.options, goes[0].figures),
+        by_side={go.player: scored for go in goes if go.ended and (scored := score(state, go)) is not None},
+        not_for_bests=[go.player for go in goes if not can_be_a_best(state, go)],
+    )
+    phase = "playing" if state.phase == "setup" else state.phase
+    return Summary(phase, first, players, len(goes), {}, scores=scores)
