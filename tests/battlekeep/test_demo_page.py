@@ -1,5 +1,7 @@
 """The page at /demo, with the scoreboard in its frame."""
 
+import re
+
 import pytest
 
 from support.battlefield import expect_down, expect_standing, key
@@ -175,3 +177,23 @@ def test_it_fits_a_laptop_and_stacks_on_a_phone_and_says_when_the_demo_has_stopp
 
     demo.process.terminate()
     expect(visit.guide).to_contain_text("The demo has stopped")
+
+
+def test_target_practice_is_played_on_the_toy(screens, demo):
+    left_out = all_but("blue", "blue-gate", "blue-general")
+    demo.new_game("target-practice", players=["Ann", "Bo"], options={"mode": "called", "left_out": left_out})
+    visit = Visit(screens, demo)
+    for player in ("Ann", "Bo"):
+        expect(visit.guide).to_contain_text(f"It is {player}'s go.")
+        expect(key(visit.scoreboard, "start")).to_have_text(f"Start: {player}")
+        key(visit.scoreboard, "start").press("Enter")
+        for _ in range(2):
+            expect(visit.guide).to_contain_text("The tablet calls")
+            called = re.search(r"calls (.+?)\.", visit.guide.inner_text())[1]
+            visit.click(f"Shoot at {called}")
+            expect(visit.guide).not_to_contain_text(called)
+        if player == "Ann":
+            expect(visit.guide).to_contain_text("Bo's go needs its targets set.")
+            visit.click("Set everything up")
+    expect(visit.guide).to_contain_text("A tie!")
+    assert [go["score"] for go in demo.game()["goes"]] == [6, 6]

@@ -20,10 +20,11 @@ export function createButtons(root, play, onPutBack) {
     ),
   ]);
 
-  return ({ toy, game }) => {
+  return ({ toy, game, practice }) => {
     // The hand goes to the army that is under fire, if a range sensor guards it.
-    const underFire = ENEMY[(game && game.turn) || "red"];
-    victim = game && standing(game, underFire).find((name) => !isWalker(name) && toy.sensed.includes(name) && !toy.down.includes(name));
+    const underFire = practice && practice.options.army === "red" ? "red" : ENEMY[(game && game.turn) || "red"];
+    const played = game || practice;
+    victim = played && standing(played, underFire).find((name) => !isWalker(name) && toy.sensed.includes(name) && !toy.down.includes(name));
     show({ canPutBack: Boolean(victim), hand: toy.hand, guarded: toy.guarded.includes(underFire) ? underFire : toy.guarded[0], buttons: toy.buttons });
   };
 }

@@ -2,6 +2,7 @@
 
 import { h, redrawn } from "/static/lib/dom.js";
 import { armyOf, ENEMY, isWalker, nameOf } from "/static/playset/pieces.js";
+import { practiceAdvice } from "./practice-guide.js";
 
 const WARNING_MS = 3000;
 const REMINDER_MS = 6000;
@@ -51,7 +52,8 @@ function inPlay({ toy, game }, { tried, justSet, puttingBack }) {
 function advice(scene, visitor) {
   const { toy, game, paired, autoplay } = scene;
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
-  if (!game) return ["This toy is Castle Combat.", "The other games are scored on the scoreboard alone."];
+  if (scene.practice) return practiceAdvice(scene.practice, toy);
+  if (!game) return ["This toy is for Castle Combat and Target practice.", "The other games are scored on the scoreboard alone."];
   if (game.questions.length > 0) {
     const { kind } = game.questions[game.questions.length - 1];
     const objection = kind === "shot" && game.can.why_not_fire;

@@ -34,7 +34,8 @@ async function show(answer) {
   if (number < lastShown) return;
   lastShown = number;
   const { game } = demo.state;
-  const scene = { ...demo, game: game && game.kind === "castle-combat" ? game : null };
+  const ofKind = (kind) => (game && game.kind === kind ? game : null);
+  const scene = { ...demo, game: ofKind("castle-combat"), practice: ofKind("target-practice") };
   toy.update(scene);
   showButtons(scene);
   showOscilloscope(demo.toy.signal);

@@ -81,6 +81,9 @@ def test_one_plays_by_sensor_across_a_killed_hub(screens, hub_process, mode):
             if count == 1:
                 hub.kill()
                 expect(tablet.get_by_text("Lost the hub")).to_be_visible()
+                stopped_at = clock(tablet).inner_text()
+                tablet.wait_for_timeout(1200)
+                assert clock(tablet).inner_text() == stopped_at
                 hub.start()
                 expect(tablet.get_by_text("Lost the hub")).to_be_hidden()
             if mode == "called":
