@@ -74,6 +74,6 @@ window.addEventListener("resize", fit);
 document.addEventListener("keydown", () => document.documentElement.classList.add("keyboard"));
 document.addEventListener("mousedown", () => document.documentElement.classList.remove("keyboard"));
 // The scoreboard makes no sound until it has been clicked, and the very first shot should be heard.
-document.addEventListener("click", () => byId("tablet-screen").firstChild.contentDocument.dispatchEvent(new Event("click")));
+document.addEventListener("click", () => byId("tablet-screen").firstChild.contentDocument.documentElement.dispatchEvent(new Event("click")));
 fit();
 poll();
