@@ -19,6 +19,7 @@ export function connect({ onState, onLink }) {
   let receivedAt = 0;
   // The version of the last state delivered. Null from a lost connection until the next state.
   let version = null;
+  let shownVersion = 0;
 
   function restartSilenceTimer() {
     receivedAt = Date.now();
@@ -39,7 +40,7 @@ export function connect({ onState, onLink }) {
 
   function deliver(state) {
     const afterGap = version === null;
-    version = state.version;
+    version = shownVersion = state.version;
     onState(state, afterGap);
   }
 
@@ -109,6 +110,10 @@ export function connect({ onState, onLink }) {
   reconnect();
 
   return (state) => {
-    if (version !== null && state.version > version) deliver(state);
+    if (state.version <= shownVersion) return;
+    const streamIsDown = version === null;
+    deliver(state);
+    // The stream's next state still comes after a gap.
+    if (streamIsDown) version = null;
   };
 }

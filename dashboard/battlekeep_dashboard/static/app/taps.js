@@ -17,6 +17,7 @@ export function taps(shell, { onState, sayNo }) {
   let game;
   let hideRefusal = () => {};
   let hideViewsRefusal = () => {};
+  let hideWait = () => {};
 
   const hold = controlsHold(() => refuse(tapMark(), JUST_CHANGED));
   const { send, recognise } = sender(shell.post, (path) => {
@@ -26,6 +27,7 @@ export function taps(shell, { onState, sayNo }) {
 
   function refuse(mark, text, picture) {
     hideRefusal = showRefusal(mark, text, picture);
+    if (text === STILL_WAITING) hideWait = hideRefusal;
   }
 
   function showRefusal(mark, text, picture = "stop") {
@@ -50,6 +52,8 @@ export function taps(shell, { onState, sayNo }) {
       return false;
     }
     mark.waiting();
+    // Once this tap has counted, a refusal from before it is out of date. A later one must still be read.
+    const hideEarlierRefusal = hideRefusal;
     let answer;
     try {
       answer = await sent;
@@ -60,7 +64,8 @@ export function taps(shell, { onState, sayNo }) {
       return false;
     }
     mark.clear();
-    hideRefusal();
+    hideEarlierRefusal();
+    hideWait();
     if (answer) onState(answer);
     return true;
   }
