@@ -1,4 +1,8 @@
-"""A journal of format 1 opens whole: a finished game of each kind, and one of Castle Combat in mid-turn."""
+"""A journal of each format opens whole.
+
+Format 1 has a finished game of each kind, and one of Castle Combat in mid-turn. Format 2 has every kind of fact of
+Castle Combat and Target practice, and games that were renamed, deleted and reopened.
+"""
 
 import json
 import shutil
@@ -8,31 +12,48 @@ from pathlib import Path
 
 import pytest
 
+from battlekeep_hub.games.names import is_stand_in
 from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.replay import summarise
 from battlekeep_hub.journal.schema import game_row
 
-JOURNAL = Path(__file__).parents[1] / "fixtures" / "journal-format-1.sqlite3"
-EXPECTED = json.loads(JOURNAL.with_suffix(".json").read_text("utf-8"))
+JOURNALS = {number: Path(__file__).parents[1] / "fixtures" / f"journal-format-{number}.sqlite3" for number in (1, 2)}
+EXPECTED = {number: json.loads(path.with_suffix(".json").read_text("utf-8")) for number, path in JOURNALS.items()}
 
 
-def test_the_history_and_the_game_in_play_are_all_there(hub):
+@pytest.mark.parametrize(("number", "felled_last"), [(1, "red-shield-1"), (2, "blue-tower-1")])
+def test_the_history_and_the_game_in_play_are_all_there(hub, number, felled_last):
     hub.stop()
-    shutil.copyfile(JOURNAL, hub.data / "journal.sqlite3")
+    shutil.copyfile(JOURNALS[number], hub.data / "journal.sqlite3")
+    expected = EXPECTED[number]
 
     game = hub.start().game()
 
     game |= {"undo": game["undo"]["id"], "questions": [question["id"] for question in game["questions"]]}
-    assert {key: game[key] for key in EXPECTED["game"]} == EXPECTED["game"]
-    assert [one | {"log": len(one["log"])} for one in hub.get("/api/export")["games"]] == EXPECTED["games"]
-    assert hub.get("/api/games")["players"] == [one for one in EXPECTED["players"] if "Player" not in one["name"]]
+    assert {key: game[key] for key in expected["game"]} == expected["game"]
+    assert [one | {"log": len(one["log"])} for one in hub.get("/api/export")["games"]] == expected["games"]
+    assert hub.get("/api/games")["players"] == [one for one in expected["players"] if not is_stand_in(one["name"])]
     assert hub.problems() == {}
-    assert hub.act(type="undo")["game"]["figures"]["red-shield-1"]["standing"]
+    assert hub.act(type="undo")["game"]["figures"][felled_last]["standing"]
 
 
-@pytest.mark.parametrize("played", EXPECTED["games"], ids=lambda game: game["kind"])
-def test_each_games_facts_still_fold_to_its_result(played, tmp_path):
-    with closing(sqlite3.connect(shutil.copyfile(JOURNAL, tmp_path / "journal"))) as db:
+def test_format_2_keeps_its_new_names_its_later_rulings_and_its_used_ids(hub):
+    hub.stop()
+    shutil.copyfile(JOURNALS[2], hub.data / "journal.sqlite3")
+
+    log = "\n".join(row["text"] for row in hub.start().get("/api/games/1")["log"])
+
+    assert "Knight's gate soldier is down. It cost Zoë 1 point. Later: Not counted." in log
+    assert hub.request("GET", "/api/games/5")[0] == 404
+    assert hub.new_game()["game"]["id"] == 8
+
+
+@pytest.mark.parametrize(
+    ("number", "played"),
+    [pytest.param(n, game, id=f"{n}-{game['kind']}") for n in JOURNALS for game in EXPECTED[n]["games"]],
+)
+def test_each_games_facts_still_fold_to_its_result(number, played, tmp_path):
+    with closing(sqlite3.connect(shutil.copyfile(JOURNALS[number], tmp_path / "journal"))) as db:
         migrate_in_memory(db)
         summary = summarise(db, game_row(db, played["id"]))
 
