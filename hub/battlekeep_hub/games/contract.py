@@ -1,4 +1,4 @@
-"""What the hub asks of every game. A game is pure: the time and the dice come in with each input."""
+"""What the hub asks of every game. A game is pure: the time and the dice come in with each `Input`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, Protocol, TypeVar
@@ -76,7 +76,7 @@ class SensorEvent(Input, frozen=True):
     happened_at: int | None
     """On the timeline, and never after `at`. None if nobody can know, as after a node's reboot."""
     latest: bool
-    """True if this is the input's level now, and False if the hub already has newer news of it."""
+    """True if this is the input's level now, and False if the hub already knows a newer level."""
 
 
 class Reading(msgspec.Struct, frozen=True):
@@ -112,7 +112,7 @@ class HubStarted(Input, frozen=True):
 
 
 class Revision(msgspec.Struct, frozen=True):
-    """New words for an input's earlier hit event, now that it has ended differently. There may be no such event."""
+    """New words for an input's earlier hit event, now that its ruling has changed. There may be no such event."""
 
     node: str
     input: str
@@ -180,7 +180,7 @@ class Game(Protocol[State, Fact]):
     def new(self, setup: Json, at: int) -> State: ...
 
     def decide(self, state: State, given: Input) -> Decision[Fact]:
-        """What this input leads to. It may raise Refusal, but only for a Tap."""
+        """What `given` leads to. It may raise Refusal, but only for a Tap."""
 
     def apply(self, state: State, fact: Fact) -> State:
         """Returns a new state. The old one must stay as it was, since the hub keeps it if the disk is full."""
@@ -191,7 +191,7 @@ class Game(Protocol[State, Fact]):
     def view(self, state: State) -> Json:
         """The API's `game`, without `id` and `kind`: at least `phase`, `winner`, `undo`, `questions` and `calls`.
 
-        If a sensor or a timer can pass the turn, say whose it is in `turn` or `player`: earlier taps then go stale.
+        If a sensor or a timer can pass the turn, give `turn` or `player`, so that taps from before are refused.
         """
 
     def summary(self, state: State) -> Summary: ...

@@ -54,7 +54,7 @@ class PlayClock(Struct, frozen=True):
         return replace(self.stopped(from_at), running_since=off.to_at, off=(*self.off, (from_at, off.to_at)))
 
     def played_at(self, at: int) -> Self:
-        """For a game that learns from a sensor that play went on while the hub was off: up to `at`, that counts."""
+        """A sensor shows that play went on at `at`, while the hub was off. Count that outage as play, up to `at`."""
         for period in self.off:
             began, ended = period
             if began < at <= ended:

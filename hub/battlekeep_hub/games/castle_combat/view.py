@@ -50,6 +50,7 @@ def view(state: State) -> Json:
 
 
 def _is_settled(state: State) -> bool:
+    """False while the fanfare must wait, because the result could still change."""
     ending = state.score.ending
     if not ending:
         return True
@@ -143,7 +144,7 @@ def _can(state: State, taken: dict[int, str]) -> Json:
     objection, takes_turns = shots.why_not_tap_a_hit(state), not state.options.free_fire
     cannot_start = free_fire.why_not_start(state) if phase == "setup" else None
     next_army = rules.next_army(state)
-    correct = phase in ("playing", "paused")
+    can_correct = phase in ("playing", "paused")
     everybody, step = [*standing["red"], *standing["blue"]], {}
     if turn and not rules.why_not_spend(state):
         for figure in standing[turn.army]:
@@ -154,7 +155,7 @@ def _can(state: State, taken: dict[int, str]) -> Json:
     return {
         "start": phase == "setup" and not cannot_start,
         "why_not_start": _objection(cannot_start),
-        "finish": correct,
+        "finish": can_correct,
         "pause": phase == "playing",
         "resume": phase == "paused",
         "miss": takes_turns and not objection,
@@ -163,12 +164,12 @@ def _can(state: State, taken: dict[int, str]) -> Json:
         "roll_ends_game": phase == "playing" and endings.ends_at_next_roll(state, next_army),
         "again": _roll(state, turn.army) if turn and phase == "playing" else None,
         "hit": [] if objection else list(standing[ENEMY[turn.army]]) if turn else everybody,
-        "remove": everybody if correct else [],
+        "remove": everybody if can_correct else [],
         "restore": list(state.score.fallen),
         "step": step,
         "place": {
             army: [space for space in rules.reach(state.options.board, army) if space not in taken]
-            if correct and takes_turns
+            if can_correct and takes_turns
             else []
             for army in ARMIES
         },

@@ -12,6 +12,8 @@ Figures = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
 
 
 class Hit(Action, frozen=True):
+    """The tap. A sensor's hit is `sensors.accidents.Hit`."""
+
     figures: Figures
 
 

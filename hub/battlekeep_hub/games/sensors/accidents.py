@@ -58,7 +58,7 @@ def _guards_of(sensors: Sensors, army: Army) -> list[Sensor]:
 
 
 def _would_have_seen_it_go(guard: Sensor, reporting_node: str) -> bool:
-    """A guard that seems offline is in fact working if its own node has just reported a hit."""
+    """Whether the guard works. One that seems offline does, if its own node has just reported this hit."""
     return guard.level in ("set", "hit") or (guard.level != "fault" and guard.node == reporting_node)
 
 

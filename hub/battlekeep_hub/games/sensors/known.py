@@ -15,7 +15,7 @@ class SensorsUpdated(Struct, frozen=True, omit_defaults=True, tag="noted"):
 
     sensors: tuple[Sensor, ...]
     unwired: tuple[str, ...] = ()
-    """The keys of inputs that have left the table file."""
+    """The keys of sensors to forget: they have left the table file, or their figures sit this game out."""
 
     def applied_to(self, known: dict[str, Sensor]) -> dict[str, Sensor]:
         sensors = known | {sensor.key: sensor for sensor in self.sensors}

@@ -10,7 +10,7 @@ from battlekeep_hub.games.sensors.times import Times
 
 
 def set_again_at(sensors: Sensors, figure: str, fell_at: int, times: Times) -> int | None:
-    """When all the sensors that saw him fall were set again, and not just for a moment. None if they were not.
+    """When the last of his sensors was set again and stayed so. None if he has not been put back.
 
     If that was less than `stays_set_ms` ago, it is too early to tell whether it will last.
     """

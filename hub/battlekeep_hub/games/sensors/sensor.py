@@ -60,7 +60,7 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     guards: str | None = None
     level: Level = "offline"
     last_said_hit: bool = field(default=False, name="sprung")
-    """Unlike `level`, this is kept while its node is silent."""
+    """True if it read hit when last heard of. Unlike `level`, this is kept while its node is offline."""
     hit_at: int | None = None
     set_at: int | None = None
     was_set: bool = field(default=False, name="proven")
@@ -69,7 +69,7 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     """True once the game has ruled on its present hit level, so that it is not asked about twice."""
     distrust: Distrust | None = None
     trusted_hit_at: int | None = field(default=None, name="believed")
-    """When the last hit that was passed on to be judged happened."""
+    """The time of its last hit that was not ignored."""
     ignored_hit_at: int | None = field(default=None, name="doubted")
     """When the last ignored hit happened. A late "set" event may yet show that it should count."""
     changes: tuple[tuple[int, bool], ...] = field(default=(), name="hands")
@@ -129,14 +129,14 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
         return replace(self, level="hit", last_said_hit=True, hit_at=at, hit_was_judged=False)
 
     def reads_set(self, at: int, latest: bool = True) -> Self:
-        """With `latest` false there is newer news of it, so this can only end a period of distrust."""
+        """`latest` is false if a newer event has already arrived. This one can then only end a `Distrust`."""
         sensor, period = self, self.distrust
         if period and (at >= period.began_at or (latest and period.ended_at is None)):
             ended_at = max(at, period.began_at) if period.ended_at is None else min(at, period.ended_at)
             sensor = replace(self, distrust=replace(period, ended_at=ended_at))
         if not latest:
             return sensor
-        # An old event that agrees with the level must not make the setting seem older than it is.
+        # If it already read set, a late event must not move `set_at` back.
         if not self.last_said_hit and self.set_at is not None:
             at = max(at, self.set_at)
         return replace(sensor, level="set", last_said_hit=False, was_set=True, hit_was_judged=False, set_at=at)
@@ -167,7 +167,7 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     # What the game decides of it
 
     def at_start(self, at: int) -> Self:
-        """One that is offline now may be set for all we know. A hit from it will show that it was."""
+        """Distrust it if it reads hit. An offline one stays trusted: a hit event will show that it was set."""
         if self.level == "hit" and not self.why_ignored:
             return replace(self, distrust=Distrust("unset", at if self.hit_at is None else self.hit_at))
         return replace(self, was_set=self.level == "set")

@@ -34,13 +34,13 @@ class Times(msgspec.Struct, frozen=True):
     back_after_a_win_ms: Ms = 8000
     """In free fire, a winning hit is taken back only if its figure is put back this soon. Later, it is tidying up."""
     stays_set_ms: Ms = 2000
-    """He must then stay set for this long. A fallen walker is upright for a moment while he is carried off."""
+    """A put-back must last this long. A fallen walker is upright for a moment while he is carried off."""
     spring_back_ms: Ms = 1000
     """A target that reads set this soon after a hit sprang back by itself."""
     lifted_ms: Ms = 2000
     """A walker who is upright again this soon was lifted, and not knocked over."""
     nearby_ms: Ms = 3000
-    """A hand, or a walker's move, this close to a fall agrees that the fall was an accident."""
+    """A hand, or a walker's move, this close to a fall suggests that the fall was an accident."""
     before_a_bump_ms: Ms = 700
     """A hit this long before the rest of a bump was a shot of its own."""
     double_roll_ms: Ms = 3000
@@ -48,7 +48,7 @@ class Times(msgspec.Struct, frozen=True):
     double_miss_ms: Ms = 750
     """The same, for the Miss button."""
     stale_ms: Ms = 3000
-    """News older than this is not spoken, and a button press does nothing."""
+    """A hit that arrives this late is not spoken, and a button press does nothing."""
 
 
 # Two nodes' clocks can disagree by this much, so a hit may seem a little older than the shot that made it.

@@ -1,1 +1,1 @@
-"""Questions that the referee puts to a state. Nothing here changes one."""
+"""What a state shows about hits, shots and put-backs. Nothing here adds a fact."""

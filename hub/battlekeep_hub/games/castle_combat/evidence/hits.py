@@ -19,7 +19,7 @@ class Doubt(NamedTuple):
 class Bump(NamedTuple):
     hits: list[Hit]
     shots_before: list[Hit]
-    """Hits that came a clear moment before it. They are judged as if there had been no bump."""
+    """Hits at least `before_a_bump_ms` ahead of it. They are judged as if there had been no bump."""
 
 
 def hits_of(state: State, sensor: Sensor, at: int) -> list[Hit]:
@@ -50,7 +50,7 @@ def turn_that_fired(state: State, hit: Hit) -> int:
     turn, following = state.turn(hit.turn), state.turn(hit.turn + 1)
     if not turn or not following or turn.army != hit.army or following.army == hit.army:
         return hit.turn
-    # Hits that needed an answer are left out, so that the order of the answers does not matter.
+    # Hits that a player confirmed are left out, so that the order of the answers does not matter.
     sure = [s for s in shots.undisputed(state, turn) if all(state.player_ruled_at.get(f, 0) <= s.at for f in s.figures)]
     played_on = any(at > hit.at for at in (*turn.steps, *(sign.at for sign in sure)))
     return hit.turn if played_on or following.roll.at - hit.at > state.times.lull_ms else following.number
@@ -68,15 +68,15 @@ def bump_around(state: State, at: int) -> Bump:
         for hit in hits_of(state, sensor, sensor.trusted_hit_at)
     ]
     near.sort(key=lambda hit: (hit.at, hit.figures))
-    # The moving army's tilts may be walkers being moved. They do not show a bump, but they do belong to one.
+    # The moving army's tilts may be walkers being moved. They cannot make a bump, but they can join one.
     own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit)]
-    bumped = _run_around(at, _bumped([hit for hit in near if hit not in own_tilts], times.bump_ms), times.bump_ms)
+    bumped = _nearest_run(at, _in_any_bump([hit for hit in near if hit not in own_tilts], times.bump_ms), times.bump_ms)
     shots_before: list[Hit] = []
     for count in range(1, len(bumped)):
         first, rest = bumped[:count], bumped[count:]
         could_be_a_shot = not is_bump(first) and not any(in_own_turn(state, hit) for hit in first)
         apart = rest[0].at - first[-1].at >= times.before_a_bump_ms
-        if could_be_a_shot and apart and _bumped(rest, times.bump_ms) == rest:
+        if could_be_a_shot and apart and _in_any_bump(rest, times.bump_ms) == rest:
             shots_before, bumped = first, rest
             break
     shaken = [hit for hit in own_tilts if bumped and abs(hit.at - bumped[0].at) <= times.bump_ms]
@@ -86,8 +86,8 @@ def bump_around(state: State, at: int) -> Bump:
     return Bump(in_bump, shots_before)
 
 
-def _run_around(at: int, hits: list[Hit], gap_ms: int) -> list[Hit]:
-    """Of these hits, which are oldest first, the run with no longer gap than that which is nearest to that time."""
+def _nearest_run(at: int, hits: list[Hit], gap_ms: int) -> list[Hit]:
+    """Split these hits, oldest first, wherever a gap exceeds `gap_ms`. Return the run that is nearest to `at`."""
     runs: list[list[Hit]] = []
     for hit in hits:
         if not runs or hit.at - runs[-1][-1].at > gap_ms:
@@ -96,7 +96,7 @@ def _run_around(at: int, hits: list[Hit], gap_ms: int) -> list[Hit]:
     return min(runs, key=lambda run: min(abs(hit.at - at) for hit in run), default=[])
 
 
-def _bumped(hits: list[Hit], bump_ms: int) -> list[Hit]:
+def _in_any_bump(hits: list[Hit], bump_ms: int) -> list[Hit]:
     """Those of these hits, which are oldest first, that came close enough to others to make a bump."""
     windows = ([hit for hit in hits if 0 <= hit.at - first.at <= bump_ms] for first in hits)
     bumps = [window for window in windows if is_bump(window)]
@@ -104,7 +104,7 @@ def _bumped(hits: list[Hit], bump_ms: int) -> list[Hit]:
 
 
 def doubt_about(state: State, sensor: Sensor, hit: Hit) -> Doubt | None:
-    """The first reason to ask about a hit. Only what happened before it counts, whenever the news of that arrived."""
+    """The first reason to ask about a hit. Only what happened before it counts, however late that was reported."""
     turn = state.turn(hit.turn)
     if state.options.free_fire:
         return None  # There is nobody to ask. Whoever falls is down, until he is put back.
@@ -123,6 +123,7 @@ def doubt_about(state: State, sensor: Sensor, hit: Hit) -> Doubt | None:
 def _why_not_a_shot(state: State, turn: Turn, hit: Hit) -> str | None:
     at, army, times = hit.at, state.names[turn.army], state.times
     had_stepped = bool(turn.steps) and turn.steps[0] <= at
+    # If it happened outside `turn`, it came just after the next roll: see `hits_of`.
     still_rolling = state.turn_at(at) is not turn or (had_stepped and at - turn.steps[0] <= times.still_rolling_ms)
     if still_rolling and not hit.tilt:
         return None

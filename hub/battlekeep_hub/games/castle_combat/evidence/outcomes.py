@@ -1,4 +1,4 @@
-"""How an earlier hit has ended, for the Sensors page, when an input changes that."""
+"""Rewrites an earlier hit's row on the Sensors page, when its ruling changes."""
 
 from battlekeep_hub.games.castle_combat.evidence import questions
 from battlekeep_hub.games.castle_combat.model.state import State
@@ -10,7 +10,7 @@ def revisions(before: State, after: State, because: str) -> list[Revision]:
     """New words for each sensor's hit that was scored, asked about or taken back between these two states."""
     if before.score.fallen is after.score.fallen and before.questions is after.questions:
         return []
-    changed = {(figure, at) for figure, at, _ in _live_hits(before) ^ _live_hits(after)}
+    changed = {(figure, at) for figure, at, _ in _scored_or_asked(before) ^ _scored_or_asked(after)}
     return [
         Revision(sensor.node, sensor.input, at, f"{_outcome(after, sensor.figures, at)} {because}".strip())
         for at in sorted({at for _, at in changed})
@@ -19,7 +19,7 @@ def revisions(before: State, after: State, because: str) -> list[Revision]:
     ]
 
 
-def _live_hits(state: State) -> set[tuple[str, int, str]]:
+def _scored_or_asked(state: State) -> set[tuple[str, int, str]]:
     down = {(figure, casualty.at, "down") for figure, casualty in state.score.fallen.items()}
     return down | {(figure, hit.at, q.kind) for q in state.questions for hit in q.hits for figure in hit.figures}
 

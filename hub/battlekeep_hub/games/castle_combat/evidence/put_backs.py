@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 def verdicts(state: State) -> list[Verdict]:
     """A verdict for each figure whose score or question does not yet fit what his sensors have reported."""
     found = []
-    for hit, asked in _open_hits(state):
+    for hit, asked in _unconfirmed_hits(state):
         set_at = _put_back_at(state, hit, asked)
         if set_at is None:
             if asked == "put-back" and hit.at > state.player_ruled_at.get(hit.figures[0], -1):
@@ -51,8 +51,8 @@ def _free_fire_verdict(state: State, hit: Hit, set_at: int) -> list[Verdict]:
     return [Verdict("spare", hit, set_at, set_at + 2 * times.stays_set_ms)]
 
 
-def _open_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
-    """A hit for each figure that is in a question, or is down on a sensor's word alone, with the question's kind."""
+def _unconfirmed_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
+    """The hits that a put-back could still change, one for each figure, with the kind of his question if any."""
     # Most figures are ruled out here, since this runs after every input.
     set_since_falling = {
         figure for sensor in state.sensors.values() if sensor.has_reported_set for figure in sensor.figures
@@ -99,7 +99,7 @@ def _is_tidying(state: State, hit: Hit) -> bool:
 
 
 def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | None) -> str | None:
-    """What else shows that he was not hit, or None if the players must say. An open question needs no more reason."""
+    """Why he was not hit, or None if the players must say. It is "" if he is in a question, which is doubt enough."""
     if asked == "own" and hit.is_walker:
         return ""
     if set_at - hit.at > state.times.put_back_ms or may_have_been_carried_off(state.sensors, hit, set_at):
@@ -117,6 +117,6 @@ def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | 
 
 
 def _would_undo_a_fanfare(state: State, hit: Hit, set_at: int) -> bool:
-    """Whether the result rests on him, and had been announced, or could have been, when he was put back."""
+    """Whether the result rests on him, and he was put back so late that the win may have been announced."""
     ending = state.score.ending
     return bool(ending and ending.rests_on(hit.figures[0]) and set_at > ending.at + state.times.bump_ms)

@@ -40,7 +40,7 @@ def spoken(state: State, question: Question) -> str:
 
 
 def hits_at_stake(state: State, question: Question) -> list[Hit]:
-    """The hits that `count` scores. Of a bump that shook both armies, only those on the army under fire."""
+    """The hits that the answer "Yes" scores. Of a bump that shook both armies, only those on the army under fire."""
     under_fire = [hit for hit in question.hits if hit.army == _under_fire(state, hit)]
     return under_fire if question.kind == "bump" and under_fire else list(question.hits)
 

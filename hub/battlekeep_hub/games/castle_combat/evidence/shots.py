@@ -13,7 +13,7 @@ def shots_of(signs: Signs, times: Times) -> list[Shot]:
     firings = [sign.at for sign in signs if sign.by == "weapon"]
 
     def order(sign: ShotSign) -> tuple[int, bool]:
-        # A hit that seems a moment older than a weapon's switch really came after it.
+        # Nodes' clocks differ, so a hit dated just before a weapon's switch is sorted after it.
         causes = [at for at in firings if sign.by == "sensor" and 0 <= at - sign.at <= CLOCK_SLACK_MS]
         return min(causes, default=sign.at), bool(causes)
 
@@ -48,7 +48,7 @@ def counted(turn: int, signs: Signs, times: Times) -> ShotsCounted:
 
 
 def as_misses(signs: Signs, figures: tuple[str, ...]) -> Signs:
-    """The signs if every shot was fired, but these figures were not hit after all."""
+    """The signs with these figures taken out. Every shot stays paid for."""
     return tuple(ShotSign(sign.by, sign.at, tuple(f for f in sign.figures if f not in figures)) for sign in signs)
 
 

@@ -17,7 +17,7 @@ QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "la
 
 
 class Stored(Struct, frozen=True, omit_defaults=True):
-    pass
+    """The base of every fact, and of what facts hold."""
 
 
 class ShotSign(Stored, frozen=True):

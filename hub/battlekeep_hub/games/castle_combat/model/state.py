@@ -127,7 +127,7 @@ class State(msgspec.Struct, frozen=True):
         return tuple([figure for figure in figures if figure not in fallen])
 
     def turn(self, number: int) -> Turn | None:
-        """The turn with that number or, if it has been undone, the present one."""
+        """The turn with that number or, if it has been undone, the latest one."""
         turn = self.score.turn
         while turn and turn.number > number:
             turn = turn.before
@@ -141,7 +141,7 @@ class State(msgspec.Struct, frozen=True):
 
     def phase_at(self, at: int) -> PhaseChanged | None:
         """The last Start, Pause or Resume up to that time."""
-        return next((phased for phased in reversed(self.phases) if phased.at <= at), None)
+        return next((change for change in reversed(self.phases) if change.at <= at), None)
 
 
 def new(setup: Json, at: int) -> State:

@@ -83,7 +83,7 @@ def undo(ruling: Ruling, action: Undo) -> None:
     ruling.because = f"A player undid {last.change.text}."
     changed = tuple(sorted(fallen.keys() ^ ruling.state.score.fallen.keys()))
     asking.withdraw(ruling, changed, ruling.state.questions)
-    # Undoing what the referee did by itself is a ruling too, or the referee would do it again.
+    # If the referee spared them, mark them as ruled on by a player, or it would spare them again.
     was_spared = spared.figures if spared and spared.id == last.change.id and spared.by == "referee" else ()
     casualties.player_ruled(ruling, tuple(sorted({*changed, *was_spared})))
     for question in last.change.settles:

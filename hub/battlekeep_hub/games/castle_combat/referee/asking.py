@@ -10,7 +10,7 @@ from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.times import Times
 
-# In these kinds nobody knows when the figures fell. An event that does say when replaces the question.
+# In these kinds nobody knows when the figures fell. A later event that gives the time replaces the question.
 UNTIMED = ("unexplained", "late")
 
 

@@ -26,7 +26,7 @@ def charge(ruling: Ruling, turn: Turn, sign: ShotSign) -> None:
 
 
 def fell(ruling: Ruling, figures: tuple[str, ...], at: int, turn: int, cheer: bool, late: bool = False) -> None:
-    """`cheer` is true if the enemy's ball did it, and false for a correction or an army's own accident."""
+    """Make them casualties. `cheer` is true if the enemy's ball did it, and false for a correction or an accident."""
     ruling.add(Casualty(ruling.id, figures, at, turn))
     asking.withdraw_fallen(ruling, figures)
     sound = "hit" if set(figures).isdisjoint(GENERALS.values()) else "general"
@@ -74,7 +74,7 @@ def spare(ruling: Ruling, figures: tuple[str, ...]) -> None:
 
 
 def player_ruled(ruling: Ruling, figures: tuple[str, ...]) -> None:
-    """A player has said whether these figures stand. Those who do wait for their sensors to be set again."""
+    """A player has said whether these figures stand. The sensors of those who stand are ignored until they read set."""
     if not figures:
         return
     ruling.add(PlayerRuled(figures, ruling.now))

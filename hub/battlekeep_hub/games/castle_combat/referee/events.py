@@ -45,12 +45,12 @@ def sensor_event(ruling: Ruling, event: SensorEvent) -> None:
 
 
 def _out_of_play(state: State, at: int) -> str | None:
-    phased = state.phase_at(at)
+    change = state.phase_at(at)
     if at < state.began_at:
         return "it happened before this game"
-    if not phased:
+    if not change:
         return "the game was being set up"
-    if phased.phase == "paused":
+    if change.phase == "paused":
         return "the game was paused"
     # Hits just after a winning one may show that it was a bump.
     if (ending := state.score.ending) and at > ending.at + (state.times.bump_ms if ending.why == "goal" else 0):
@@ -67,6 +67,7 @@ def _hit(ruling: Ruling, sensor: Sensor, event: SensorEvent) -> None:
 
 
 def _timed_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
+    """A hit event whose time is known, as it nearly always is."""
     if why := _out_of_play(ruling.state, at):
         if ruling.state.phase_at(at):
             # The game had started. If it still reads hit when play goes on, the players are asked.

@@ -1,4 +1,4 @@
-"""Where the referee starts: `decide` passes each kind of input to the file that handles it."""
+"""Where the referee starts: `decide` passes each kind of `Input` to the file that handles it."""
 
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
@@ -25,7 +25,7 @@ def decide(state: State, given: Input) -> Decision[Fact]:
         case Tick():
             if (due_at := timekeeping.deadline(state)) is not None and due_at <= given.at:
                 timekeeping.on_deadline(ruling)
-            for timer, due_at in _running(state).items():
+            for timer, due_at in _running_timers(state).items():
                 if due_at <= given.at:
                     _on_timer(ruling, timer)
     if ruling.state is not state:
@@ -50,7 +50,7 @@ def _on_timer(ruling: Ruling, timer: str) -> None:
 
 
 def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
-    """The fanfare then waits to see whether one of the loser's last casualties is put back."""
+    """Hold the fanfare while one of the loser's last casualties may yet be put back."""
     state, ending = ruling.state, ruling.state.score.ending
     ruling.stop_timer(WIN_TIMER)
     if state.options.free_fire:
@@ -67,10 +67,10 @@ def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
 
 def deadline(state: State) -> int | None:
     due_at = timekeeping.deadline(state)
-    return min([*_running(state).values(), *([] if due_at is None else [due_at])], default=None)
+    return min([*_running_timers(state).values(), *([] if due_at is None else [due_at])], default=None)
 
 
-def _running(state: State) -> dict[str, int]:
-    """The timers that are running. A walker's waits while play is stopped, so that nobody is asked about him then."""
+def _running_timers(state: State) -> dict[str, int]:
+    """A walker's timer, named by his sensor's key, is left out while play is stopped, so that nobody is asked then."""
     playing = state.phase == "playing"
     return {timer: due_at for timer, due_at in state.timers.items() if playing or timer not in state.sensors}

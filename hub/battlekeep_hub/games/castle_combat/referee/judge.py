@@ -15,9 +15,9 @@ from battlekeep_hub.games.sensors.sensor import Sensor
 def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
     bump, shots_before = bump_around(ruling.state, at)
     for hit in hits_of(ruling.state, sensor, at):
-        moved = hit.is_walker and in_own_turn(ruling.state, hit)
-        # This event explains an untimed question, unless it is an old move of a walker who now stands.
-        if sensor.last_said_hit or not moved:
+        being_moved = hit.is_walker and in_own_turn(ruling.state, hit)
+        # This event says when he fell, so it replaces a question that did not know. A walker's finished move does not.
+        if sensor.last_said_hit or not being_moved:
             untimed = [question for question in ruling.state.questions if question.kind in asking.UNTIMED]
             asking.withdraw(ruling, _not_ruled_on_since(ruling.state, hit.figures, at), untimed)
         if hit in bump and _ask_bump(ruling, bump):
@@ -28,7 +28,7 @@ def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
             ruling.log(f"Only logged: {ruling.are(hit.figures)} already down.")
         elif not fresh:
             ruling.log(f"Only logged: it happened before a player corrected {ruling.named(standing)}.")
-        elif moved:
+        elif being_moved:
             walkers.tilted(ruling, sensor, at)
         else:
             _judge_one(ruling, sensor, fresh[0])
@@ -46,7 +46,7 @@ def untimed_hits(ruling: Ruling, kind: QuestionKind, figures: set[str]) -> None:
 
 
 def review(ruling: Ruling, since: int, not_bumped: Sequence[Hit] = ()) -> None:
-    """Judge again, in order, the hits from this time on, now that more is known of what came before them.
+    """Judge again, in order, the hits from this time on, because an earlier event or ruling has come in.
 
     One that was asked about may prove plain, and is scored. One that was scored may prove doubtful, and is asked
     about: it stays scored until a player answers. What a player has ruled on is left alone, and so is a bump's
@@ -100,7 +100,7 @@ def _ask_bump(ruling: Ruling, bump: list[Hit]) -> bool:
 def _judge_one(ruling: Ruling, sensor: Sensor, hit: Hit) -> None:
     doubt = doubt_about(ruling.state, sensor, hit)
     just_set = sensor.set_at is not None and 0 <= hit.at - sensor.set_at <= ruling.times.slipping_ms
-    # A second report of one fall cannot settle the doubt about the first, but a plain hit later on does.
+    # A figure who is in a question stays in it, unless this is a new fall with no doubt about it.
     already_asked = {
         figure
         for question in ruling.state.questions
@@ -108,8 +108,8 @@ def _judge_one(ruling: Ruling, sensor: Sensor, hit: Hit) -> None:
         for figure in asked.figures
         if doubt or (question.kind == "slip" and just_set) or 0 <= hit.at - asked.at <= ruling.times.same_ball_ms
     }
-    if news := hit.only(set(hit.figures) - already_asked):
-        _score_or_ask(ruling, news[0], doubt)
+    if unasked := hit.only(set(hit.figures) - already_asked):
+        _score_or_ask(ruling, unasked[0], doubt)
     else:
         ruling.log(f"There is already a question about {ruling.named(hit.figures)}.")
 

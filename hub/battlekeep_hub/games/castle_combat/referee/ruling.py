@@ -1,4 +1,4 @@
-"""`Ruling` collects the facts and the log's sentences while the referee decides on one input."""
+"""`Ruling` collects the facts and the log's sentences while the referee decides on one `Input`."""
 
 from collections.abc import Sequence
 
@@ -29,13 +29,13 @@ class Ruling:
         self.times = state.times
         self.names = state.names
         self.because = ""
-        """Why an earlier hit now ends differently, as a sentence for its row on the Sensors page."""
+        """Why the ruling on an earlier hit has changed, as a sentence for its row on the Sensors page."""
         self.revisions: list[Revision] = []
         self._before = state
         self._facts: list[Fact] = []
         self._sentences: list[str] = []
-        self._change = ""
-        self._asked: tuple[Question, ...] = ()
+        self._undo_text = ""
+        self._open_before: tuple[Question, ...] = ()
 
     def add(self, fact: Fact) -> None:
         self._facts.append(fact)
@@ -53,10 +53,10 @@ class Ruling:
 
     def undoable(self, text: str, by_referee: bool = False) -> None:
         """Make this ruling one change for Undo. Call it before closing a question. The first text is kept."""
-        if not self._change:
-            self._change = text
-            # Undoing a sensor's hit is the player's answer to any question that the hit closed, so that stays closed.
-            self._asked = self.state.questions if by_referee or isinstance(self.given, Tap) else ()
+        if not self._undo_text:
+            self._undo_text = text
+            # Undo reopens the questions that this closes. After a sensor's hit it does not: that Undo means "no hit".
+            self._open_before = self.state.questions if by_referee or isinstance(self.given, Tap) else ()
 
     def call(self, sound: str, text: str = "") -> None:
         self.add(Call(self.id, sound, text))
@@ -74,9 +74,9 @@ class Ruling:
 
     def decision(self) -> Decision[Fact]:
         facts, before = self._facts, self._before
-        if self._change:
-            settles = tuple(question for question in self._asked if question not in self.state.questions)
-            facts = [UndoPoint(self.id, self._change, settles), *facts]
+        if self._undo_text:
+            settles = tuple(question for question in self._open_before if question not in self.state.questions)
+            facts = [UndoPoint(self.id, self._undo_text, settles), *facts]
         if (ending := self.state.score.ending) and (
             not before.score.ending or before.score.ending.winner != ending.winner
         ):
@@ -85,7 +85,7 @@ class Ruling:
         return Decision(facts, " ".join(self._sentences), [each for each in revisions if self._is_earlier(each)])
 
     def _is_earlier(self, revision: Revision) -> bool:
-        """False for the hit that this input itself reports, which the log's sentences describe."""
+        """False for the hit that this event itself reports, which the log's sentences describe."""
         given, hit = self.given, (revision.node, revision.input, revision.happened_at)
         is_this_event = isinstance(given, SensorEvent) and hit == (given.node, given.input, given.happened_at)
         return revision.happened_at != self.now and not is_this_event

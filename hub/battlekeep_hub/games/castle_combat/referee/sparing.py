@@ -16,7 +16,7 @@ def set_timer(ruling: Ruling) -> None:
     if not waiting:
         ruling.stop_timer(PUT_BACK_TIMER)
         return
-    # Wait a moment even for old news: after an outage, the news that he fell again may be next.
+    # Wait a moment even if it is overdue: after an outage, the event that he fell again may be next.
     due_at = max(min(verdict.due_at for verdict in waiting), ruling.now) + ON_ITS_WAY_MS
     if due_at < ruling.state.timers.get(PUT_BACK_TIMER, due_at + 1):
         ruling.add(TimerSet(PUT_BACK_TIMER, due_at))
@@ -28,7 +28,7 @@ def on_timer(ruling: Ruling) -> None:
 
 
 def before_another_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
-    """A sensor reports a hit at that time. First finish with its hit before that one."""
+    """Settle any put-back after this sensor's previous hit, before its new hit at `at` is judged."""
     times, period = ruling.times, sensor.distrust
     if not sensor.has_reported_set:
         return
@@ -58,7 +58,7 @@ def _carry_out(ruling: Ruling, due: list[Verdict]) -> None:
         elif verdict.action == "stop-asking":
             asking.withdraw(ruling, verdict.hit.figures, ruling.state.questions)
     if due:
-        # A point that is refunded, or is now in question, may be the one that a later hit lacked.
+        # This may have freed a point, so a later hit that was doubted for "no points left" may now count.
         judge.review(ruling, min(verdict.hit.at for verdict in due))
 
 

@@ -15,14 +15,14 @@ def tilted(ruling: Ruling, sensor: Sensor, at: int) -> None:
     if not sensor.last_said_hit or sensor.trusted_hit_at != at:
         return
     turn_is_over = ruling.state.turn_at(at) is not ruling.state.score.turn
-    # Wait a moment even if his time is up: after an outage, the news that he stood again is probably next.
+    # Wait a moment even if his time is up: after an outage, the event that he stood again is probably next.
     ruling.add(
         TimerSet(sensor.key, max(at + (0 if turn_is_over else ruling.times.being_moved_ms), ruling.now + ON_ITS_WAY_MS))
     )
 
 
 def lying(state: State, key: str) -> list[Hit]:
-    """The hits of the walkers that this timer waits for, if nobody has ruled on them meanwhile."""
+    """The hits of this sensor's walkers, leaving out any who is already a casualty or in a question."""
     sensor = state.sensors.get(key)
     if not sensor or sensor.trusted_hit_at is None:
         return []
