@@ -89,6 +89,16 @@ def test_a_hit_a_timer_a_refusal_and_a_reboot_leave_a_tap_good(hub):
     assert hub.act(type="miss", seen=before)["game"]["points"] == 3
 
 
+def test_a_tap_is_stale_once_a_timer_has_passed_the_turn(hub):
+    hub.new_game("target-practice", players=["Ann", "Ben"], options={"mode": "called", "seconds": 60})
+    anns_go = hub.act(type="start")["game"]
+
+    hub.clock.advance(120)
+    until(lambda: hub.game()["player"] != anns_go["player"], what="Ben's go")
+
+    assert refusal(hub, "actions", type="pause", seen=anns_go["seen"]) == (409, "stale")
+
+
 def test_a_press_of_a_button_is_an_action_unless_it_does_nothing(hub, tmp_path):
     (tmp_path / "buttons.toml").write_text(BUTTONS)
     hub.restart(table_path=tmp_path / "buttons.toml")
