@@ -106,6 +106,17 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
         """Why its hits are ignored now, as a key of WHY_IGNORED."""
         return self.distrust.why if self.distrust and self.distrust.ended_at is None else None
 
+    def hit_times(self) -> set[int]:
+        """When the hits that it remembers happened, apart from those that were ignored."""
+        if self.trusted_hit_at is None:
+            return set()
+        earlier = (at for at, is_hit in self.changes if is_hit and at < self.trusted_hit_at)
+        return {self.trusted_hit_at, *(at for at in earlier if self.why_ignored_at(at) in (None, "put-back"))}
+
+    def remembers(self, at: int) -> bool:
+        """Whether `changes` still holds every event since that time."""
+        return len(self.changes) < FIGURE_CHANGES_KEPT or self.changes[0][0] <= at
+
     def why_ignored_at(self, at: int) -> str | None:
         period = self.distrust
         if period and period.began_at <= at and (period.ended_at is None or at < period.ended_at):

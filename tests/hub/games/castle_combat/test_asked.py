@@ -28,14 +28,14 @@ def test_a_hit_with_no_points_left_is_asked_about_and_never_takes_points_below_z
     assert (len(firing.down), firing.points) == (2, 0)
 
 
-def test_a_hit_before_the_first_roll_is_asked_about(table):
+def test_a_hit_before_the_first_roll_is_asked_about_and_that_roll_pays_for_it(table):
     table.start()
     table.trip("gate")
     assert table.asked == [("shot", {"blue-gate"})]
 
     table.red_rolls(1, 1)
     table.answer("count")
-    assert (table.down, table.points) == ({"blue-gate"}, 2)
+    assert (table.down, table.points) == ({"blue-gate"}, 1)
 
 
 @pytest.mark.parametrize(("seconds", "asked"), [(179, []), (181, [("shot", {"blue-gate"})])])

@@ -132,3 +132,16 @@ def test_the_clock_runs_on_when_finish_is_undone(table):
     table.wait(29)
 
     assert (table.view["phase"], table.view["clock"]["running"]) == ("playing", True)
+
+
+def test_the_last_ball_of_the_last_round_may_still_be_rolling(table):
+    table.start(minutes=1)
+    table.red_rolls(1, 1)
+    table.blue_rolls(1, 1)
+    table.wait(61)
+    table.red_rolls(1, 1)
+    assert not table.view["settled"]
+
+    table.wait(0.5)
+    table.trip("shield-1")
+    assert result(table) == ("over", "blue", "time")

@@ -127,3 +127,25 @@ def test_pause_and_undo_work(free):
     free.tap("resume")
 
     assert (free.down, free.view["set_again"]) == (set(), ["blue-gate"])
+
+
+def test_tidying_up_after_finish_leaves_the_result(free):
+    free.trip("gate")
+    free.tap("finish")
+    free.wait(5)
+    free.set("gate")
+    free.wait(10)
+
+    assert free.view["winner"] == "red"
+
+
+def test_a_hit_made_during_a_win_that_is_taken_back_counts(table):
+    table.start(free_fire=True, goal="general")
+    table.trip("keep-doors")
+    table.wait(2)
+    table.trip("barrier-centre")
+    table.wait(1)
+    table.set("keep-doors")
+    table.wait(10)
+
+    assert (table.view["winner"], table.down) == ("blue", {"red-general"})

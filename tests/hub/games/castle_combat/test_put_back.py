@@ -311,3 +311,35 @@ def test_a_walker_whom_their_turn_scored_unseen_can_still_be_put_back(firing):
     put_back(firing, "red-walker-1", after=4)
 
     assert firing.asked == [("put-back", {"red-walker-1"})]
+
+
+def test_two_accidents_that_end_the_game_and_are_both_put_back_are_not_tidying(table):
+    table.start(goal=2)
+    table.red_rolls(3, 3)
+    for name in ("gate", "tower-1"):
+        table.wait(2)
+        table.trip(name)
+    put_back(table, "gate", "tower-1", after=3)
+    table.wait(30)
+
+    assert (table.view["settled"], len(table.asked)) == (False, 2)
+
+
+def test_a_question_about_a_walker_outlasts_any_number_of_his_steps(firing):
+    firing.trip("blue-walker-1")
+    put_back(firing, "blue-walker-1")
+    firing.blue_rolls(3, 3)
+    for _ in range(6):
+        firing.trip("blue-walker-1")
+        put_back(firing, "blue-walker-1", after=1)
+
+    assert firing.asked == [("put-back", {"blue-walker-1"})]
+
+
+def test_a_late_hit_is_seen_as_part_of_a_bump_whose_other_figure_has_fallen_again_since(firing):
+    firing.trip("shield-1")
+    put_back(firing, "shield-1", after=2)
+    firing.trip("shield-1")
+    firing.trip("gate", ago=4.5)
+
+    assert (firing.down, firing.asked) == (set(), [("slip", {"red-shield-1"}), ("bump", {"blue-gate"})])

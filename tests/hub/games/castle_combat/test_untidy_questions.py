@@ -146,3 +146,39 @@ def test_the_log_names_the_players_unless_they_share_a_name(table, blue, owner, 
     table.trip("gate")
 
     assert table.ruling == f"{owner}'s gate soldier is down. It cost {payer} 1 point."
+
+
+def test_a_fall_that_its_own_army_played_on_after_is_no_forgotten_roll(firing):
+    firing.trip("shield-1")
+    firing.wait(5)
+    firing.trip("gate")
+    firing.wait(30)
+    firing.trip("shield-2")
+
+    assert [question["yes"] for question in firing.view["questions"]] == ["count", "their-turn"]
+
+
+def test_a_fair_hit_is_kept_when_three_more_fall_together_a_second_later(firing):
+    firing.trip("gate")
+    firing.wait(1)
+    firing.trip(*FOUR[:3])
+    firing.answer("ignore")
+
+    assert (firing.down, firing.points) == ({"blue-gate"}, 4)
+
+
+def test_placing_a_walker_answers_the_question_about_him(firing):
+    firing.trip("red-walker-1")
+    firing.wait(6)
+    firing.tap("place", figure="red-walker-1", space=3)
+
+    assert firing.asked == []
+
+
+def test_the_rows_of_hits_of_unknown_time_show_the_answer(firing):
+    for name in ("gate", "tower-1"):
+        firing.trip(name, ago=None)
+        firing.wait(1)
+    firing.answer("count")
+
+    assert [firing.rows[name].split()[0] for name in ("gate", "tower-1")] == ["Counted:", "Counted:"]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from battlekeep_hub.games.castle_combat.evidence import shots
 from battlekeep_hub.games.castle_combat.model.facts import QuestionKind, ShotSign
-from battlekeep_hub.games.castle_combat.model.state import State, Turn
+from battlekeep_hub.games.castle_combat.model.state import Ending, State, Turn
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, WALKERS
-from battlekeep_hub.games.sensors.accidents import Hit, hand_near, is_bump
+from battlekeep_hub.games.sensors.accidents import SENSORS_IN_A_BUMP, Hit, hand_near, is_bump
 from battlekeep_hub.games.sensors.sensor import Sensor
 from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS
 
@@ -47,13 +47,32 @@ def turn_that_fired(state: State, hit: Hit) -> int:
 
     If it came after its own army's last play and the enemy has rolled since, the enemy fired first and rolled late.
     """
-    turn, following = state.turn(hit.turn), state.turn(hit.turn + 1)
-    if not turn or not following or turn.army != hit.army or following.army == hit.army:
+    following = state.turn(hit.turn + 1)
+    if not following or following.army == hit.army or following.roll.at - hit.at > state.times.lull_ms:
         return hit.turn
-    # Hits that a player confirmed are left out, so that the order of the answers does not matter.
-    sure = [s for s in shots.undisputed(state, turn) if all(state.player_ruled_at.get(f, 0) <= s.at for f in s.figures)]
-    played_on = any(at > hit.at for at in (*turn.steps, *(sign.at for sign in sure)))
-    return hit.turn if played_on or following.roll.at - hit.at > state.times.lull_ms else following.number
+    out_of_turn = hit.turn == 0 or (in_own_turn(state, hit) and not played_on_after(state, hit))
+    return following.number if out_of_turn else hit.turn
+
+
+def played_on_after(state: State, hit: Hit) -> bool:
+    """Whether the army whose turn it was went on to step or to hit, which shows that its turn was not over."""
+    turn = state.turn(hit.turn)
+    if not turn:
+        return False
+    # Either child may tap Miss. Confirmed hits are left out too, so that the order of the answers does not matter.
+    fired_at = [
+        sign.at - state.times.same_ball_ms
+        for sign in shots.undisputed(state, turn)
+        if sign.by != "miss" and all(state.player_ruled_at.get(figure, 0) <= sign.at for figure in sign.figures)
+    ]
+    return any(at > hit.at for at in (*turn.steps, *fired_at))
+
+
+def grace_after_the_end_ms(state: State, ending: Ending) -> int:
+    """For how long hits are still judged: to see if the winning one was a bump, or as the last round's last ball."""
+    if ending.why == "goal":
+        return state.times.bump_ms
+    return state.times.still_rolling_ms if ending.why == "time" and not state.options.free_fire else 0
 
 
 def bump_around(state: State, at: int) -> Bump:
@@ -61,12 +80,18 @@ def bump_around(state: State, at: int) -> Bump:
     times = state.times
     if state.options.free_fire:
         return Bump([], [])
-    near = [
-        hit
-        for sensor in state.sensors.values()
-        if sensor.trusted_hit_at is not None and abs(sensor.trusted_hit_at - at) <= 3 * times.bump_ms
-        for hit in hits_of(state, sensor, sensor.trusted_hit_at)
-    ]
+    latest: list[Hit] = []
+    near: list[Hit] = []
+    for sensor in state.sensors.values():
+        # A sensor that has fallen again since is still a witness of the bump, though no longer part of its question.
+        for fell_at in sensor.hit_times():
+            if (
+                abs(fell_at - at) <= 3 * times.bump_ms
+                and (change := state.phase_at(fell_at))
+                and change.phase == "playing"
+            ):
+                near += hits_of(state, sensor, fell_at)
+                latest += hits_of(state, sensor, fell_at) if fell_at == sensor.trusted_hit_at else []
     near.sort(key=lambda hit: (hit.at, hit.figures))
     # The moving army's tilts may be walkers being moved. They cannot make a bump, but they can join one.
     own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit)]
@@ -76,14 +101,14 @@ def bump_around(state: State, at: int) -> Bump:
         first, rest = bumped[:count], bumped[count:]
         could_be_a_shot = not is_bump(first) and not any(in_own_turn(state, hit) for hit in first)
         apart = rest[0].at - first[-1].at >= times.before_a_bump_ms
-        if could_be_a_shot and apart and _in_any_bump(rest, times.bump_ms) == rest:
+        if could_be_a_shot and apart and (len(rest) >= SENSORS_IN_A_BUMP - 1 or is_bump(rest)):
             shots_before, bumped = first, rest
             break
     shaken = [hit for hit in own_tilts if bumped and abs(hit.at - bumped[0].at) <= times.bump_ms]
     in_bump = sorted([*bumped, *shaken], key=lambda hit: hit.at)
     if not any(hit.at == at for hit in [*shots_before, *in_bump]):
         return Bump([], [])
-    return Bump(in_bump, shots_before)
+    return Bump([hit for hit in in_bump if hit in latest], shots_before)
 
 
 def _nearest_run(at: int, hits: list[Hit], gap_ms: int) -> list[Hit]:

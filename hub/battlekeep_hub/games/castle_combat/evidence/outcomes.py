@@ -1,6 +1,7 @@
 """Rewrites an earlier hit's row on the Sensors page, when its ruling changes."""
 
 from battlekeep_hub.games.castle_combat.evidence import questions
+from battlekeep_hub.games.castle_combat.model.facts import UNTIMED
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.contract import Revision
 from battlekeep_hub.games.playset.words import are
@@ -11,12 +12,16 @@ def revisions(before: State, after: State, because: str) -> list[Revision]:
     if before.score.fallen is after.score.fallen and before.questions is after.questions:
         return []
     changed = {(figure, at) for figure, at, _ in _scored_or_asked(before) ^ _scored_or_asked(after)}
-    return [
-        Revision(sensor.node, sensor.input, at, f"{_outcome(after, sensor.figures, at)} {because}".strip())
-        for at in sorted({at for _, at in changed})
-        for sensor in after.sensors.values()
-        if any((figure, at) in changed for figure in sensor.figures)
-    ]
+    found = []
+    for at in sorted({at for _, at in changed}):
+        for sensor in after.sensors.values():
+            if any((figure, at) in changed for figure in sensor.figures):
+                text = _outcome(before, after, sensor.figures, at, because)
+                found.append(Revision(sensor.node, sensor.input, at, text))
+                # A hit in a pause was only logged. The question about it is dated later.
+                if sensor.last_said_hit and sensor.hit_at not in (None, at, sensor.trusted_hit_at):
+                    found.append(Revision(sensor.node, sensor.input, sensor.hit_at, text))
+    return found
 
 
 def _scored_or_asked(state: State) -> set[tuple[str, int, str]]:
@@ -24,11 +29,13 @@ def _scored_or_asked(state: State) -> set[tuple[str, int, str]]:
     return down | {(figure, hit.at, q.kind) for q in state.questions for hit in q.hits for figure in hit.figures}
 
 
-def _outcome(state: State, figures: tuple[str, ...], at: int) -> str:
-    for question in state.questions:
+def _outcome(before: State, after: State, figures: tuple[str, ...], at: int, because: str) -> str:
+    for question in after.questions:
         if any(hit.at == at and hit.only(figures) for hit in question.hits):
-            return f"Asked: {questions.text(state, question)}"
-    fallen = state.score.fallen
-    if down := [figure for figure in figures if figure in fallen and fallen[figure].at == at]:
-        return f"Counted: {are(down, state.names)} down."
-    return "Not counted."
+            return f"Asked: {questions.text(after, question)}"
+    fallen = after.score.fallen
+    # An answer to a question about hits of unknown time gives them all one date.
+    answered = {f for q in before.questions if q.kind in UNTIMED for f in q.figures} - after.asked_about
+    if down := [figure for figure in figures if figure in fallen and (fallen[figure].at == at or figure in answered)]:
+        return f"Counted: {are(down, after.names)} down."
+    return f"Not counted. {because}".strip()

@@ -9,6 +9,8 @@ from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.put_back import may_have_been_carried_off, set_again_at, sign_of_accident
 
+TARGETS_THAT_SHOW_TIDYING = 3
+
 
 class Verdict(NamedTuple):
     """Something that the referee has yet to do about one figure."""
@@ -27,7 +29,7 @@ def verdicts(state: State) -> list[Verdict]:
     for hit, asked in _unconfirmed_hits(state):
         set_at = _put_back_at(state, hit, asked)
         if set_at is None:
-            if asked == "put-back" and hit.at > state.player_ruled_at.get(hit.figures[0], -1):
+            if asked == "put-back" and _evidence_is_gone(state, hit):
                 found.append(Verdict("stop-asking", hit, hit.at, hit.at))
         elif state.options.free_fire:
             found += _free_fire_verdict(state, hit, set_at)
@@ -38,6 +40,12 @@ def verdicts(state: State) -> list[Verdict]:
     return found
 
 
+def _evidence_is_gone(state: State, hit: Hit) -> bool:
+    """True if newer news is why he no longer seems put back. False after an Undo, or if his sensor has forgotten."""
+    sensors = [sensor for sensor in state.sensors.values() if hit.figures[0] in sensor.figures]
+    return hit.at > state.player_ruled_at.get(hit.figures[0], -1) and all(s.remembers(hit.at) for s in sensors)
+
+
 def _free_fire_verdict(state: State, hit: Hit, set_at: int) -> list[Verdict]:
     """There is nobody to ask, so a figure who is put straight back stands again."""
     times = state.times
@@ -45,6 +53,8 @@ def _free_fire_verdict(state: State, hit: Hit, set_at: int) -> list[Verdict]:
         return []
     if not _would_undo_a_fanfare(state, hit, set_at):
         return [Verdict("spare", hit, set_at, set_at + times.stays_set_ms)]
+    if state.score.ending and state.score.ending.why != "goal":
+        return []  # The players have stopped, so they are tidying up.
     if set_at - hit.at > times.back_after_a_win_ms:
         return []
     # Wait twice as long, in case other targets are set too, which would show that the players are tidying up.
@@ -79,23 +89,22 @@ def _put_back_at(state: State, hit: Hit, asked: QuestionKind | None) -> int | No
     is_slow = set_at - hit.at > times.put_back_ms
     if is_slow and (set_at - hit.at > times.slow_put_back_ms or not sign_of_accident(state.sensors, hit, times)):
         return None
-    tidying = (
-        asked in (None, "put-back")
-        and state.score.ending
-        and set_at > state.score.ending.at
-        and _is_tidying(state, hit)
-    )
-    return None if tidying else set_at
+    ending = state.score.ending
+    if asked in (None, "put-back") and ending and set_at > ending.at and _is_tidying(state, ending.at):
+        return None
+    return set_at
 
 
-def _is_tidying(state: State, hit: Hit) -> bool:
-    """Whether the target of some other shot has also been set again since the win, as it is for a rematch."""
-    ending, fell_at = state.score.ending, []
+def _is_tidying(state: State, ended_at: int) -> bool:
+    """Whether targets are being set again for a rematch: an old casualty's since the end, or many at once."""
+    fell_at = set()
     for figure, casualty in state.score.fallen.items():
         set_at = None if figure in WALKERS else set_again_at(state.sensors, figure, casualty.at, state.times)
-        if ending and set_at is not None and set_at > ending.at:
-            fell_at.append(casualty.at)
-    return any(abs(at - hit.at) > state.times.same_ball_ms for at in fell_at)
+        if set_at is not None and set_at > ended_at:
+            if set_at - casualty.at > state.times.put_back_ms:
+                return True
+            fell_at.add(casualty.at)
+    return len(fell_at) >= TARGETS_THAT_SHOW_TIDYING
 
 
 def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | None) -> str | None:

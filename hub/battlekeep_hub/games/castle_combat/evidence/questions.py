@@ -3,6 +3,7 @@
 Every question asks the same thing, "Did a ball hit him?", so that yes and no always have the same effect.
 """
 
+from battlekeep_hub.games.castle_combat.evidence.hits import played_on_after
 from battlekeep_hub.games.castle_combat.model.facts import Question
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook.endings import ends_at_next_roll
@@ -20,7 +21,7 @@ WHAT_HAPPENED = {
     "unexplained": "{are} not standing.",
     "slip": "{named} fell again.",
     "late": "{named} fell some time ago.",
-    "put-back": "{are} back up.",
+    "put-back": "{named} fell, and came back up.",
 }
 
 
@@ -59,5 +60,6 @@ def forgetful_army(state: State, question: Question) -> Army | None:
     turn, hit = state.score.turn, question.hits[0]
     if question.kind == "own" and state.phase == "playing" and turn and turn.army == hit.army:
         army = ENEMY[turn.army]
-        return army if hit.turn == turn.number and not ends_at_next_roll(state, army) else None
+        if hit.turn == turn.number and not played_on_after(state, hit) and not ends_at_next_roll(state, army):
+            return army
     return None

@@ -14,6 +14,8 @@ from battlekeep_hub.games.sensors.accidents import Hit
 from battlekeep_hub.games.sensors.known import SensorsUpdated
 
 QuestionKind = Literal["shot", "hand", "own", "bump", "unexplained", "slip", "late", "put-back"]
+# In these kinds nobody knows when the figures fell. A later event that gives the time replaces the question.
+UNTIMED = ("unexplained", "late")
 
 
 class Stored(Struct, frozen=True, omit_defaults=True):

@@ -17,6 +17,7 @@ from battlekeep_hub.games.castle_combat.model.facts import (
 )
 from battlekeep_hub.games.castle_combat.model.options import Options
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.names import name_key
 from battlekeep_hub.games.play_clock import PlayClock
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, Army
 from battlekeep_hub.games.playset.words import COLOURS, Owners
@@ -70,12 +71,12 @@ class Score(msgspec.Struct, frozen=True):
     spared: Spared | None = None
 
 
-class Undo(msgspec.Struct, frozen=True):
+class UndoStep(msgspec.Struct, frozen=True):
     """The last change, and the score before it."""
 
     change: UndoPoint
     score: Score
-    before: "Undo | None"
+    before: "UndoStep | None"
 
 
 class State(msgspec.Struct, frozen=True):
@@ -87,7 +88,7 @@ class State(msgspec.Struct, frozen=True):
     names: Owners
     """What each army is called in sentences: its player's name, unless both have the same."""
     score: Score = Score()
-    undo: Undo | None = None
+    undo: UndoStep | None = None
     undone_dice: dict[Army, tuple[tuple[int, ...], ...]] = {}
     """Each army's tablet rolls that were undone. Its next tablet roll repeats the last of them."""
     phases: tuple[PhaseChanged, ...] = ()
@@ -149,5 +150,5 @@ def new(setup: Json, at: int) -> State:
     playing = [figure for figure in FIGURES if figure not in options.left_out]
     armies = {army: tuple(figure for figure in playing if ARMY_OF[figure] == army) for army in ARMIES}
     players, times = dict(setup["players"]), msgspec.convert(setup.get("referee", {}), Times)
-    names = COLOURS if players["red"].casefold() == players["blue"].casefold() else players
+    names = COLOURS if name_key(players["red"]) == name_key(players["blue"]) else players
     return State(players, options, armies, at, times, names)

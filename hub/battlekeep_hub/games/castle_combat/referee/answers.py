@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from battlekeep_hub.games.castle_combat.evidence import questions
 from battlekeep_hub.games.castle_combat.evidence.hits import turn_that_fired
 from battlekeep_hub.games.castle_combat.model import actions
-from battlekeep_hub.games.castle_combat.model.facts import Question, QuestionClosed, Rolled, Spared, Undone
+from battlekeep_hub.games.castle_combat.model.facts import UNTIMED, Question, QuestionClosed, Rolled, Spared, Undone
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, turns, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
@@ -20,7 +20,7 @@ def answer(ruling: Ruling, action: actions.Answer) -> None:
         raise Refusal("no-such-question", "That question has already been settled.")
     ruling.log(questions.text(ruling.state, question))
     figures = question.figures
-    ruling.because = "A player answered the question."
+    ruling.because = "A player said so."
     match action.answer:
         case "count":
             ruling.undoable(f"counting {ruling.named(figures)}")
@@ -40,7 +40,7 @@ def answer(ruling: Ruling, action: actions.Answer) -> None:
 
 def _count(ruling: Ruling, question: Question) -> None:
     hits = questions.hits_at_stake(ruling.state, question)
-    if question.kind in asking.UNTIMED:
+    if question.kind in UNTIMED:
         # Nobody knows how many shots these were, so each army's count as one.
         latest = hits[-1]
         by_army = [[f for hit in hits if hit.army == army for f in hit.figures] for army in ARMIES]

@@ -5,18 +5,23 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.evidence import questions
-from battlekeep_hub.games.castle_combat.model.facts import Call, Question, QuestionAsked, QuestionClosed, QuestionKind
+from battlekeep_hub.games.castle_combat.evidence.hits import played_on_after
+from battlekeep_hub.games.castle_combat.model.facts import (
+    UNTIMED,
+    Call,
+    Question,
+    QuestionAsked,
+    QuestionClosed,
+    QuestionKind,
+)
+from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.times import Times
-
-# In these kinds nobody knows when the figures fell. A later event that gives the time replaces the question.
-UNTIMED = ("unexplained", "late")
 
 
 def ask(ruling: Ruling, kind: QuestionKind, *hits: Hit) -> None:
     """Ask about these hits, in the open question about the same mishap if there is one."""
-    joined = [question for question in ruling.state.questions if _is_same_mishap(question, kind, hits, ruling.times)]
+    joined = [question for question in ruling.state.questions if _is_same_mishap(question, kind, hits, ruling.state)]
     figures = {figure for hit in hits for figure in hit.figures}
     earlier = [kept for old in joined for hit in old.hits for kept in hit.only(set(hit.figures) - figures)]
     number = joined[0].id if joined else max(ruling.id, ruling.state.last_question + 1)
@@ -35,18 +40,19 @@ def put(ruling: Ruling, question: Question) -> None:
         ruling.add(QuestionAsked(question))
 
 
-def _is_same_mishap(question: Question, kind: QuestionKind, hits: tuple[Hit, ...], times: Times) -> bool:
+def _is_same_mishap(question: Question, kind: QuestionKind, hits: tuple[Hit, ...], state: State) -> bool:
     if question.kind != kind or kind in UNTIMED:
         return question.kind == kind
     pairs = [(old, new) for old in question.hits for new in hits]
     if kind == "bump":
-        return any(abs(old.at - new.at) <= times.bump_ms for old, new in pairs)
-    # Targets that go off one after another out of turn are most likely one forgotten roll.
-    return any(
-        (old.army, old.turn) == (new.army, new.turn)
-        and (abs(old.at - new.at) <= times.same_ball_ms or (kind == "own" and not old.is_walker and not new.is_walker))
-        for old, new in pairs
-    )
+        return any(abs(old.at - new.at) <= state.times.bump_ms for old, new in pairs)
+    for old, new in pairs:
+        # Targets that go off one after another out of turn are most likely one forgotten roll.
+        forgotten_roll = kind == "own" and not old.is_walker and not new.is_walker and not played_on_after(state, old)
+        same_ball = abs(old.at - new.at) <= state.times.same_ball_ms
+        if (old.army, old.turn) == (new.army, new.turn) and (same_ball or forgotten_roll):
+            return True
+    return False
 
 
 def withdraw(ruling: Ruling, figures: Iterable[str], open_questions: Iterable[Question]) -> None:

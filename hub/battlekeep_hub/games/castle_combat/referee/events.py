@@ -5,6 +5,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.evidence import shots
+from battlekeep_hub.games.castle_combat.evidence.hits import grace_after_the_end_ms
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, ShotSign, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import casualties, judge, levels, sparing, turns
@@ -52,8 +53,7 @@ def _out_of_play(state: State, at: int) -> str | None:
         return "the game was being set up"
     if change.phase == "paused":
         return "the game was paused"
-    # Hits just after a winning one may show that it was a bump.
-    if (ending := state.score.ending) and at > ending.at + (state.times.bump_ms if ending.why == "goal" else 0):
+    if (ending := state.score.ending) and at > ending.at + grace_after_the_end_ms(state, ending):
         return "the game was over"
     return None
 

@@ -1,5 +1,6 @@
 """Where the referee starts: `decide` passes each kind of `Input` to the file that handles it."""
 
+from battlekeep_hub.games.castle_combat.evidence.hits import grace_after_the_end_ms
 from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact, TimerSet
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, timekeeping, walkers
@@ -32,9 +33,10 @@ def decide(state: State, given: Input) -> Decision[Fact]:
         sparing.set_timer(ruling)
         timekeeping.keep_clock_in_step(ruling)
         ending = ruling.state.score.ending
-        if ending and ending != state.score.ending and not isinstance(given, Tap):
+        if ending and ending != state.score.ending and (ending.why == "time" or not isinstance(given, Tap)):
             # The fanfare waits for the rest of a bump, and for any hit that is still on its way.
-            ruling.add(TimerSet(WIN_TIMER, max(ending.at + ruling.times.bump_ms, ruling.now) + ON_ITS_WAY_MS))
+            last_hit_at = ending.at + max(ruling.times.bump_ms, grace_after_the_end_ms(state, ending))
+            ruling.add(TimerSet(WIN_TIMER, max(last_hit_at, ruling.now) + ON_ITS_WAY_MS))
     return ruling.decision()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battlekeep_hub.games.castle_combat.evidence.hits import Doubt, bump_around, doubt_about, hits_of, in_own_turn
-from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
+from battlekeep_hub.games.castle_combat.model.facts import UNTIMED, QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
@@ -18,7 +18,7 @@ def sensor_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
         being_moved = hit.is_walker and in_own_turn(ruling.state, hit)
         # This event says when he fell, so it replaces a question that did not know. A walker's finished move does not.
         if sensor.last_said_hit or not being_moved:
-            untimed = [question for question in ruling.state.questions if question.kind in asking.UNTIMED]
+            untimed = [question for question in ruling.state.questions if question.kind in UNTIMED]
             asking.withdraw(ruling, _not_ruled_on_since(ruling.state, hit.figures, at), untimed)
         if hit in bump and _ask_bump(ruling, bump):
             continue

@@ -1,7 +1,7 @@
 """What the referee does by itself when figures are put back: it spares them, or asks."""
 
 from battlekeep_hub.games.castle_combat.evidence import shots
-from battlekeep_hub.games.castle_combat.evidence.hits import bump_around, doubt_about, hits_of
+from battlekeep_hub.games.castle_combat.evidence.hits import bump_around, doubt_about, grace_after_the_end_ms, hits_of
 from battlekeep_hub.games.castle_combat.evidence.put_backs import Verdict, verdicts
 from battlekeep_hub.games.castle_combat.model.facts import PUT_BACK_TIMER, Call, Spared, TimerSet
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge
@@ -50,8 +50,11 @@ def before_another_hit(ruling: Ruling, sensor: Sensor, at: int) -> None:
 
 
 def _carry_out(ruling: Ruling, due: list[Verdict]) -> None:
+    ending = ruling.state.score.ending
     if spared := [verdict for verdict in due if verdict.action == "spare"]:
         _spare(ruling, spared)
+    if ending and not ruling.state.score.ending and ruling.state.options.free_fire:
+        _judge_hits_after(ruling, ending.at + grace_after_the_end_ms(ruling.state, ending))
     for verdict in due:
         if verdict.action == "ask":
             asking.ask(ruling, "put-back", verdict.hit)
@@ -60,6 +63,19 @@ def _carry_out(ruling: Ruling, due: list[Verdict]) -> None:
     if due:
         # This may have freed a point, so a later hit that was doubted for "no points left" may now count.
         judge.review(ruling, min(verdict.hit.at for verdict in due))
+
+
+def _judge_hits_after(ruling: Ruling, since: int) -> None:
+    """A win has been taken back, so the hits that came while the game seemed over count after all."""
+    ignored = [
+        (at, key)
+        for key, sensor in ruling.state.sensors.items()
+        for at, is_hit in sensor.changes
+        if sensor.figures and is_hit and at > since and not sensor.why_ignored_at(at)
+    ]
+    for at, key in sorted(ignored):
+        ruling.update_sensors(ruling.state.sensors[key].with_trusted_hit(at))
+        judge.sensor_hit(ruling, ruling.state.sensors[key], at)
 
 
 def _spare(ruling: Ruling, spared: list[Verdict]) -> None:

@@ -13,7 +13,7 @@ from battlekeep_hub.games.castle_combat.model.facts import (
     ShotSign,
     Spared,
 )
-from battlekeep_hub.games.castle_combat.referee import answers, casualties, levels, timekeeping, turns
+from battlekeep_hub.games.castle_combat.referee import answers, asking, casualties, levels, timekeeping, turns
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling, refuse
 from battlekeep_hub.games.castle_combat.rulebook import rules
 from battlekeep_hub.games.contract import Json, Refusal, Revision
@@ -185,6 +185,7 @@ def _place(ruling: Ruling, figure: str, space: int | None) -> None:
     _check_free(ruling, space)
     ruling.undoable(f"moving {ruling.named([figure])}")
     ruling.add(Moved(figure, space))
+    asking.withdraw(ruling, (figure,), ruling.state.questions)
     ruling.add(PlayerRuled((figure,), ruling.now))
     ruling.call("step")
     ruling.log(f"A correction: {ruling.named([figure])} is on {_where(space)}.")

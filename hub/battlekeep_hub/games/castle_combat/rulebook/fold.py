@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from battlekeep_hub.games.castle_combat.model import facts
-from battlekeep_hub.games.castle_combat.model.state import Score, State, Turn, Undo
+from battlekeep_hub.games.castle_combat.model.state import Score, State, Turn, UndoStep
 from battlekeep_hub.games.castle_combat.rulebook import endings
 from battlekeep_hub.games.contract import CALLS_KEPT
 from battlekeep_hub.games.play_clock import HubWasOff
@@ -15,7 +15,7 @@ def apply(state: State, fact: facts.Fact) -> State:
         case facts.Call():
             return replace(state, calls=(*state.calls, fact)[-CALLS_KEPT:])
         case facts.UndoPoint():
-            return replace(state, undo=Undo(fact, state.score, state.undo))
+            return replace(state, undo=UndoStep(fact, state.score, state.undo))
         case facts.PlayerTapped():
             return replace(state, tapped_at=fact.at)
         case facts.ShotsCounted():
