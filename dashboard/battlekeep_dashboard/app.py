@@ -1,6 +1,7 @@
 """The Flask app: the page, its static files and the API, all guarded by `Pairing`."""
 
 import gzip
+import re
 
 from flask import Flask, Response, render_template, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -13,6 +14,8 @@ from battlekeep_hub.hub import Hub
 
 # Set here because Windows often reports these types as text/plain, and a browser then refuses the files.
 TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+# A line's indentation, and a comment that begins the line. So no multi-line string in a script may depend on either.
+NOT_FOR_BROWSERS = re.compile(rb"^ *(?://.*|/\*(?s:.*?)\*/)?", re.MULTILINE)
 
 # Every page's template carries this as JSON, and static/playset/pieces.js reads it there.
 PIECES_FOR_PAGES = [
@@ -49,13 +52,20 @@ def create_app(hub: Hub, pairing: Pairing) -> Flask:
 
 
 def _compressed(response: Response) -> Response:
-    """Gzip the page's text files, to a third of their size, because a small Pi's Wi-Fi is slow."""
+    """Send the page's text files gzipped and without comments, because a small Pi's Wi-Fi is slow."""
     if response.status_code != 200 or not (mimetype := TEXT_TYPES.get(request.path[request.path.rfind(".") :])):
         return response
     response.mimetype = mimetype
     response.vary.add("Accept-Encoding")
+    response.direct_passthrough = False
+    if mimetype != TEXT_TYPES[".svg"]:
+        response.set_data(NOT_FOR_BROWSERS.sub(_line_breaks_only, response.get_data()))
     if request.accept_encodings["gzip"]:
-        response.direct_passthrough = False
         response.set_data(gzip.compress(response.get_data(), 5, mtime=0))
         response.content_encoding = "gzip"
     return response
+
+
+def _line_breaks_only(dropped: re.Match[bytes]) -> bytes:
+    """So that the line numbers in a browser's errors are still those of the source."""
+    return b"\n" * dropped[0].count(b"\n")

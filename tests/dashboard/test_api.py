@@ -1,7 +1,10 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
+
+import battlekeep_dashboard
 
 
 def test_before_the_first_game(hub):
@@ -103,3 +106,11 @@ def test_the_pages_files_are_compressed_for_those_who_ask(hub):
 
     assert gzip.decompress(packed) == plain
     assert headers["Content-Type"].startswith("text/javascript")
+
+
+def test_scripts_are_sent_without_comments_and_keep_their_line_numbers(hub):
+    source = (Path(battlekeep_dashboard.__file__).parent / "static/lib/dom.js").read_bytes().splitlines()
+    sent = hub.request("GET", "/static/lib/dom.js")[2].splitlines()
+
+    assert sent == [b"" if line.lstrip().startswith((b"//", b"/*", b"*")) else line.lstrip() for line in source]
+    assert sent != source
