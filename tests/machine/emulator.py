@@ -47,7 +47,9 @@ class Emulator:
             "-chardev": f"socket,id=agent,fd={far_end.fileno()}",
         }
         devices = ["virtio-rng-pci", "virtio-serial-pci", "virtserialport,chardev=agent"]
-        command = ["qemu-system-x86_64", "-nodefaults", "-no-reboot", *itertools.chain(*options.items())]
+        # With setpriv, QEMU ends even if the checks are killed.
+        command = ["setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64", "-nodefaults", "-no-reboot"]
+        command += itertools.chain(*options.items())
         command += [word for device in devices for word in ("-device", device)]
         with far_end, open(folder / "console.log", "a") as log:
             self._process = subprocess.Popen(

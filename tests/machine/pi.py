@@ -5,7 +5,6 @@ import http.client
 import itertools
 import shlex
 import subprocess
-import time
 import tomllib
 from random import Random
 
@@ -25,6 +24,7 @@ class Pi(Api):
     """It has the one-pi table, with a switch on each of `PINS` that is closed while its target is set."""
 
     token = None
+    timeout_s = PATIENCE_S
 
     def __init__(self, image, folder):
         subprocess.run(["cp", "--sparse=always", "--reflink=auto", *image.iterdir(), folder], check=True)
@@ -87,9 +87,8 @@ class Pi(Api):
         return set(self._ask("line", pin))
 
     def until(self, condition, what):
-        """Poll, gently, until `condition()` is truthy, and return it. The hub may be away meanwhile."""
-        deadline = time.monotonic() + PATIENCE_S / 3
-        while time.monotonic() < deadline:
+        """Poll for a minute of the machine's time until `condition()` is truthy, and return it. The hub may be away."""
+        for _ in range(240):
             with contextlib.suppress(OSError, http.client.HTTPException):
                 if value := condition():
                     return value

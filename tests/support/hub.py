@@ -16,6 +16,8 @@ LAN_NAME = "castle.test"
 class Api:
     """A subclass sets `url`, and `data`, the hub's data folder."""
 
+    timeout_s = 30
+
     @property
     def token(self):
         return (self.data / "token").read_text()
@@ -26,7 +28,7 @@ class Api:
 
     def request(self, method, path, body=None, headers=None):
         """Returns the status, headers and body. Sends no token."""
-        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=30)
+        connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=self.timeout_s)
         try:
             connection.request(method, path, body, headers or {})
             response = connection.getresponse()
