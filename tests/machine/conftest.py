@@ -13,6 +13,7 @@ from support.tools import program
 
 def pytest_addoption(parser):
     parser.addoption("--cuts", type=int, default=3, help="how many times the power is cut")
+    parser.addoption("--seed", type=int, default=1, help="chooses the moments of the cuts")
 
 
 def pytest_configure(config):

@@ -70,10 +70,10 @@ class Listener:
 class PowerCuts:
     """Red wins game after game, with one shot a turn. The power is cut around the time of a shot."""
 
-    def __init__(self, pi):
+    def __init__(self, pi, seed=1):
         self.tally = Tally()
         self._pi = pi
-        self._random = Random(1)
+        self._random = Random(seed)
         self._hub_password = pi.run(f"cat {DATA}/hub-password")
         self._node_password = BrokerUrl.parse(pi.run("battlekeep pair castle 2>/dev/null").strip()).password
         self._players, self._targets_left = None, []

@@ -4,7 +4,7 @@ from machine.power_cuts import PowerCuts
 
 
 def test_power_cuts_lose_nothing_and_the_game_goes_on_to_a_win(machine, pytestconfig):
-    tally = PowerCuts(machine).run(pytestconfig.getoption("cuts"))
+    tally = PowerCuts(machine, pytestconfig.getoption("seed")).run(pytestconfig.getoption("cuts"))
 
     assert (tally.lost, tally.counted_twice) == (0, 0)
     assert tally.events_acknowledged
