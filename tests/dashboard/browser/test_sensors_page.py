@@ -90,6 +90,7 @@ def test_an_input_is_switched_off_and_on(screens, hub, pins):
     tablet = screens.open(hub, PHONE, page="sensors")
     tile(tablet, "gate").tap()
     expect(tablet.get_by_role("dialog")).to_contain_text(inputs(hub)["gate"]["wire"]["text"])
+    expect(tablet.get_by_role("dialog")).to_contain_text("Stands forBlue's gate soldier")
     assert_well_made(tablet, scrolls=True)
     double_tap(tablet, button(tablet, "Switch off"))
     expect(tile(tablet, "gate")).to_contain_text(re.compile("Off.*Scored by tap"))

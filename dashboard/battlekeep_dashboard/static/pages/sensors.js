@@ -25,7 +25,7 @@ function purpose(input) {
   if (input.guards) return `Sees a hand among ${capital(input.guards)}'s figures`;
   if (input.weapon) return `Counts ${capital(input.weapon)}'s shots`;
   if (input.button) return `The ${capital(input.button)} button`;
-  return input.figures.map(nameOf).join(" and ") || "Stands for nothing yet";
+  return input.figures.map((figure) => nameOf(figure)).join(" and ") || "Stands for nothing yet";
 }
 
 function levelWord(input) {
