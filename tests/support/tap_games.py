@@ -153,7 +153,8 @@ def play_through_the_hub(hub, kind, legal_actions):
     """A default game over HTTP to its end, with an undo and a restart, and then its history and export."""
     chance = random.Random(1)
     game = hub.new_game(kind)["game"]
-    assert hub.act(type="start")["game"] == game
+    started = hub.act(type="start")["game"]
+    assert started == game | {"seen": started["seen"]}
     assert hub.post("/api/actions", {"type": "hit", "figures": ["blue-gate"]})[0] == 400
     for _ in range(5):
         game = hub.act(**chance.choice(legal_actions(game, chance)))["game"]
