@@ -128,6 +128,7 @@ def main() -> None:
         for seed in range(5):
             photographer.play_by_tap(seed)
         photographer.take("history", photographer.open("/#/history"), f"text={NAMES[0]}")
+        photographer.take("new-game", photographer.open("/#/new/free-fire"), ".known-players")
         set_up(photographer)
         battle(photographer)
 

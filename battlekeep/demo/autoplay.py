@@ -27,8 +27,12 @@ def wait_for_sensors(toy: Toy, tablet: Tablet) -> Json:
 
 
 def result(game: Json) -> str:
-    winner, turns, left = game["winner"], game["turn_number"], len(standing(game))
-    return f"{winner.title()} wins after {turns} turn{'s' * (turns != 1)}, with {left} figure{'s' * (left != 1)} left."
+    winner, turns = game["winner"], game["turn_number"]
+    how = "in free fire" if game["options"]["free_fire"] else f"after {turns} turn{'s' * (turns != 1)}"
+    if not winner:
+        return f"A draw {how}."
+    left = len(standing(game, winner))
+    return f"{winner.title()} wins {how}, with {left} figure{'s' * (left != 1)} left."
 
 
 class Autoplayer:
@@ -38,7 +42,7 @@ class Autoplayer:
         self._rng = Random(seed)
 
     def play(self) -> Iterator[Json]:
-        """Plays for ever, and yields each game as it is won."""
+        """Plays for ever, and yields each game as it ends."""
         last_won = None
         while True:
             fallen = self._toy.down
@@ -98,7 +102,7 @@ class Autoplayer:
                 self._toy.jiggle([figure])
                 self._tablet.act(game, type="step", figure=figure, direction="forward")
             case Miss(past):
-                if self._fire(game, past, hits=False):
+                if self._fire(game, past, hits=False) and not game["options"]["free_fire"]:
                     self._tablet.act(game, type="miss")
             case Hit(figures):
                 if self._fire(game, figures[0], hits=True):

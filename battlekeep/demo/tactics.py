@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from battlekeep_hub.games.contract import Json
-from battlekeep_hub.games.playset.pieces import ARMY_OF, ENEMY
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, Army
 
 HIT_CHANCE = 0.62
 # Added to HIT_CHANCE for each figure that an army is behind, which makes for a close game.
@@ -56,6 +56,8 @@ def standing(game: Json, army: str | None = None) -> list[str]:
 
 def next_move(game: Json, rng: Random) -> Move:
     """The game must be in its playing phase."""
+    if game["options"]["free_fire"]:
+        return _shot(game, rng.choice(ARMIES), rng)
     points = game["points"]
     forward = {name: steps["forward"] for name, steps in sorted(game["can"]["step"].items()) if "forward" in steps}
     if not points or (game["moving"] and not forward):
@@ -63,14 +65,24 @@ def next_move(game: Json, rng: Random) -> Move:
         return Roll(army, rng.choices(game["options"]["dice"]["faces"], k=game["armies"][army]["dice"]))
 
     enemy = ENEMY[game["turn"]]
-    enemies = standing(game, enemy)
-    # The first ball always hits, so that a visitor sees at once what the demo is about.
-    unhurt = len(enemies) == sum(ARMY_OF[name] == enemy for name in game["figures"])
-    long_opening = game["turn_number"] == 1 and (game["roll"]["total"] or 0) - points >= OPENING_SHOTS
-    if forward and (game["moving"] or long_opening or (not unhurt and rng.random() < WALK_CHANCE.get(points, 0))):
+    spent = (game["roll"]["total"] or 0) + game["roll"]["bonus"] - points
+    long_opening = game["turn_number"] == 1 and spent >= OPENING_SHOTS
+    if forward and (
+        game["moving"] or long_opening or (not _is_unhurt(game, enemy) and rng.random() < WALK_CHANCE.get(points, 0))
+    ):
         foremost = max if game["turn"] == "red" else min
         return Step(foremost(forward, key=forward.__getitem__) if rng.random() < 0.7 else rng.choice(list(forward)))
-    behind = len(enemies) - len(standing(game, game["turn"]))
-    if not unhurt and rng.random() > HIT_CHANCE + COMEBACK_BONUS * behind:
+    return _shot(game, enemy, rng)
+
+
+def _is_unhurt(game: Json, army: Army) -> bool:
+    return len(standing(game, army)) == sum(ARMY_OF[name] == army for name in game["figures"])
+
+
+def _shot(game: Json, enemy: Army, rng: Random) -> Miss | Hit:
+    enemies = standing(game, enemy)
+    behind = len(enemies) - len(standing(game, ENEMY[enemy]))
+    # The first ball always hits, so that a visitor sees at once what the demo is about.
+    if not _is_unhurt(game, enemy) and rng.random() > HIT_CHANCE + COMEBACK_BONUS * behind:
         return Miss(rng.choice(enemies))
     return Hit(rng.sample(enemies, 2 if len(enemies) > 4 and rng.random() < RICOCHET_CHANCE else 1))

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from battlekeep.demo.autoplay import result
 from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Roll, Step, next_move, standing
 from battlekeep_hub.games.playset.pieces import TARGETS
 from support.castle import Table, all_but
@@ -52,6 +53,45 @@ def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask
         both_hurt, won = seconds_of_a_game(seed, **options)
         assert both_hurt < 25, seed
         assert won < 180, seed
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"free_fire": True},
+        {"free_fire": True, "minutes": 0.2},
+        {"goal": "general"},
+        {"goal": 3, "bonus": {"red": 4, "blue": 1}},
+        {"minutes": 0.2},
+    ],
+    ids=str,
+)
+def test_they_play_every_option_to_its_end(options):
+    table, luck = Table(), Random(1)
+    table.start(**options)
+    while (game := table.view)["phase"] != "over":
+        match move := next_move(game, luck):
+            case Roll(army, dice):
+                table.tap("roll", army=army, dice=dice)
+            case Step(figure):
+                table.step(figure)
+            case Miss() if game["can"]["miss"]:
+                table.tap("miss")
+            case Hit(figures):
+                table.trip(*{INPUT_OF.get(figure, figure) for figure in figures})
+        table.wait(FLIGHT_S + move.pause_s)
+    assert game["ended_by"] == ("time" if "minutes" in options else "goal")
+    assert result(game).startswith(f"{game['winner'].title()} wins" if game["winner"] else "A draw")
+
+
+@pytest.mark.slow
+def test_they_win_a_free_fire_with_no_tap_after_start(demos):
+    demo = demos("--games", 1, "--seed", 1).ready()
+    game = demo.new_game(options={"free_fire": True, "goal": 2})["game"]
+    log = until(lambda: demo.game()["winner"] and demo.get(f"/api/games/{game['id']}")["log"], 90, "a win")
+    demo.ends_well(within=120)
+    assert [row["text"] for row in log if row["source"] == "tap"] == ["The game started."]
+    assert re.fullmatch(r"Game 1: (Red|Blue) wins in free fire, with 1[23] figures left\.", demo.results[0])
 
 
 @pytest.mark.long

@@ -197,3 +197,16 @@ def test_target_practice_is_played_on_the_toy(screens, demo):
             visit.click("Set everything up")
     expect(visit.guide).to_contain_text("A tie!")
     assert [go["score"] for go in demo.game()["goes"]] == [6, 6]
+
+
+def test_free_fire_is_won_with_no_touch_of_the_scoreboard_after_start(screens, demo):
+    demo.new_game(options={"free_fire": True, "goal": 2})
+    visit = Visit(screens, demo)
+    key(visit.scoreboard, "start").click()
+    expect(visit.guide).to_contain_text("Click figures of either army")
+
+    for name in ("Red's General", "Blue's gate soldier", "Blue's General"):
+        visit.click(f"Shoot at {name}")
+
+    expect(visit.scoreboard.locator(".winner-title")).to_have_text("Red wins!", timeout=60_000)
+    expect(visit.guide).to_contain_text("Red wins!")

@@ -36,6 +36,7 @@ function inPlay({ toy, game }, { tried, justSet, puttingBack }) {
   if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
   if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${game.names[toy.hand]}'s figures.`];
   if (!game.turn) return [`${game.names.red} goes first.`, `Tap ${game.names.red}'s roll on the scoreboard.`];
+  if (spent && game.can.roll_ends_game) return ["The last round is over.", "Tap See who won on the scoreboard."];
   if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${game.names[enemy]}'s roll on the scoreboard.`];
   if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
     return ["Each click is a shot, and costs a point.", `Click a figure ${enemy === "blue" ? "on the castle" : "in the camp"} to shoot, and watch the scoreboard.`];
@@ -49,6 +50,13 @@ function inPlay({ toy, game }, { tried, justSet, puttingBack }) {
   return [`${game.names[enemy]} has ${targets.length} left.`, "Shoot, or move a walker with his arrow on the scoreboard."];
 }
 
+function inFreeFire({ toy, game }) {
+  const unscored = standing(game).find((name) => toy.down.includes(name) && !toy.sensed.includes(name));
+  if (unscored) return [`${nameOf(unscored, game.names)} has no sensor.`, "Tap him on the scoreboard to score him."];
+  if (game.spared) return ["He was put straight back, so he stands again.", "Shoot at either army."];
+  return ["Free fire has no dice and no turns.", "Click figures of either army, and leave the scoreboard alone."];
+}
+
 function advice(scene, visitor) {
   const { toy, game, paired, autoplay } = scene;
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
@@ -59,10 +67,12 @@ function advice(scene, visitor) {
     const objection = kind === "shot" && game.can.why_not_fire;
     return [WHY_IT_ASKS[kind] || (objection && objection.text) || "The hub is not sure that was a shot.", "Answer on the scoreboard."];
   }
-  if (game.phase === "over") return [`${game.players[game.winner]} wins!`, autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
+  if (game.phase === "over" && !game.settled) return ["That may be the end.", "The hub waits a moment, in case he is put back."];
+  if (game.phase === "over") return [game.winner ? `${game.players[game.winner]} wins!` : "It's a draw!", autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
   if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
   if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
-  if (game.phase !== "setup") return inPlay(scene, visitor);
+  if (game.phase !== "setup") return (game.options.free_fire ? inFreeFire : inPlay)(scene, visitor);
+  if (game.can.why_not_start && toy.down.length === 0) return [game.can.why_not_start.text, "Choose another game on the scoreboard."];
   return toy.down.length > 0 ? ["A new game needs its targets set.", "Set everything up, and watch the checklist tick."] : ["Every target is set.", "Tap Start the battle! on the scoreboard."];
 }
 

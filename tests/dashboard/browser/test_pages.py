@@ -99,7 +99,8 @@ def test_new_game_opens_on_the_game_being_played_and_every_form_keeps_what_was_t
 def test_a_double_tap_on_a_forms_toggle_acts_once(screens, hub):
     tablet = screens.open(hub, page="new")
 
-    double_tap(tablet, tablet.get_by_text("The General Is Dead"))
+    double_tap(tablet, tablet.get_by_text("More choices").first)
+    double_tap(tablet, tablet.get_by_text("An army whose General falls"))
     double_tap(tablet, tablet.get_by_text("Count your path"))
 
     expect(tablet.get_by_label("The General Is Dead")).to_be_checked()

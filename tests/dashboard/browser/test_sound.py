@@ -267,3 +267,11 @@ def test_the_film_plays_where_wake_lock_is_refused(screens, hub):
     tablet = screens.open(hub, script=FILM + "navigator.wakeLock = { request: () => Promise.reject(new Error()) };")
     touch(tablet)
     wait_for(tablet, "Boolean(window.film) && film.currentTime > 0 && !film.paused")
+
+
+def test_a_way_to_play_is_spoken_when_it_is_tapped(screens, hub):
+    tablet = screens.open(hub, page="new", script=VOICE)
+    button(tablet, "Free fire").tap()
+    wait_for(tablet, "heard.includes('Free fire. Both of you shoot at once. No dice!')")
+    button(tablet, "Castle Combat").tap()
+    wait_for(tablet, "heard.slice(-2).join() === '(cut off),Castle Combat. Roll the dice, and take turns.'")

@@ -146,6 +146,7 @@ def test_every_phase_is_well_made(screens, hub, size):
 @every_size
 def test_the_form_and_the_rules_are_well_made(screens, hub, size):
     form = screens.open(hub, size, page="new")
+    form.get_by_text("More choices").first.tap()
     form.get_by_text("Lost figures").tap()
     assert_well_made(form, scrolls=True)
 

@@ -15,6 +15,7 @@ def start(screen):
 def test_the_form_starts_the_game_it_describes_and_offers_it_again(screens, hub):
     tablet = screens.open(hub, page="new")
     tablet.get_by_label("Red attacks").fill(" Maya ")
+    tablet.get_by_text("More choices").first.tap()
     tablet.get_by_text("Ordinary dice").tap()
     tablet.get_by_text("The General Is Dead").tap()
     tablet.get_by_text("Lost figures").tap()
@@ -31,6 +32,10 @@ def test_the_form_starts_the_game_it_describes_and_offers_it_again(screens, hub)
         "left_out": ["blue-walker-1"],
         "dice": {"faces": [1, 2, 3, 4, 5, 6]},
         "board": {"spaces": 17, "woods": [7, 11]},
+        "free_fire": False,
+        "goal": "army",
+        "minutes": None,
+        "bonus": {},
     }
     assert not hub.get("/api/kinds")["table"]["board_counted"]
 

@@ -15,15 +15,13 @@ function loadStyles(href) {
 
 export const gameFile = (kind, name) => `/static/games/${encodeURIComponent(kind)}/${name}`;
 
-/** One of a game's modules, once its styles are in. */
-export async function loadGame(kind, name) {
-  const [module] = await Promise.all([import(gameFile(kind, `${name}.js`)), loadStyles(gameFile(kind, "view.css"))]);
-  return module;
-}
-
-/** One of the shell's pages, once the `styles` that it lists are in. */
-export async function loadPage(name) {
-  const [module] = await Promise.all([import(`../pages/${name}.js`), loadStyles("/static/pages/pages.css")]);
+/** A module, once that style sheet is in, and any `styles` that the module lists. */
+async function load(path, sheet) {
+  const [module] = await Promise.all([import(path), loadStyles(sheet)]);
   await Promise.all((module.styles || []).map(loadStyles));
   return module;
 }
+
+export const loadGame = (kind, name) => load(gameFile(kind, `${name}.js`), gameFile(kind, "view.css"));
+
+export const loadPage = (name) => load(`../pages/${name}.js`, "/static/pages/pages.css");

@@ -45,6 +45,7 @@ function start() {
       drawBar();
     },
     play: (name) => sound.play(name),
+    say: (text) => sound.say(text),
     soundTest() {
       toast(sound.test());
       render();

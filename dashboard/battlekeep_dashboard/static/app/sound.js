@@ -9,6 +9,7 @@ const Context = window.AudioContext || window.webkitAudioContext;
 const { audioSession } = navigator;
 const TEST_CALL = "test";
 const REFUSAL = "refusal";
+const CHOICE = "choice";
 const RESUME_MS = 1000;
 
 export function speaker(shell) {
@@ -89,7 +90,7 @@ export function speaker(shell) {
   return {
     muted,
     setMuted,
-    keepOnly: (keys) => keepOnly([...keys, TEST_CALL, REFUSAL]),
+    keepOnly: (keys) => keepOnly([...keys, TEST_CALL, REFUSAL, CHOICE]),
     play(sound) {
       if (running() && !muted()) playEffect(sound, output);
     },
@@ -97,6 +98,11 @@ export function speaker(shell) {
       if (text) document.getElementById("said").textContent = text;
       playCallEffect(key, sound);
       if (text && tapped && !muted()) voice.say(key, text);
+    },
+    /** Reads out what was tapped, in place of whatever is being said. */
+    say(text) {
+      voice.keepOnly([]);
+      if (!muted()) voice.say(CHOICE, text);
     },
     /** Says why a tap did not count. Several refusals in a row are spoken once. */
     sayNo(text) {

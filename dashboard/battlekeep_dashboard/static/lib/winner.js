@@ -1,4 +1,5 @@
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
 const CONFETTI = 36;
 
@@ -10,10 +11,16 @@ function confetti(_, n) {
   return piece;
 }
 
+/** The buttons that every game's banner has after its rematch. */
+export const otherGames = (shell) => [
+  { label: "Free fire", art: h("img", { src: "/static/games/castle-combat/free-fire.svg", alt: "" }), onclick: () => shell.go("new/free-fire") },
+  { label: "New game", art: icon("swords"), onclick: () => shell.go("new") },
+];
+
 /** A celebration that covers the view's root. The bar, and so Undo, stays in reach. */
 export function winnerBanner({ title, subtitle, art, buttons = [] }) {
-  const button = ({ label, onclick, primary }) =>
-    h("button", { type: "button", class: primary ? "btn big primary" : "btn big", "data-key": `winner-${label}`, onclick }, label);
+  const button = ({ label, art: picture, onclick, primary }) =>
+    h("button", { type: "button", class: primary ? "btn big primary" : "btn big", "data-key": `winner-${label}`, onclick }, picture, label);
   return h(
     "section",
     { class: "winner", "aria-label": "The result" },

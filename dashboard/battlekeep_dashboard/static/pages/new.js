@@ -1,13 +1,19 @@
-// The game picker, and the chosen game's own form.
+// The pictures of the ways to play, and the chosen game's own form.
 
 import { fill, h } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
-import { loadGame } from "../app/load.js";
+import { DEFAULT_KIND, loadGame } from "../app/load.js";
 import { confirmEnding } from "./confirm-ending.js";
-import { kindPicker, loading, withCommands } from "./parts.js";
+import { loading, withCommands } from "./parts.js";
+import { pictureChoice } from "./picture-choice.js";
+import { wayOf, waysToPlay } from "./ways.js";
+
+export const styles = ["/static/pages/new.css"];
 
 const FIELDS_THEN_START = "input:not([type=radio]):not([type=checkbox]), select, [type=submit]";
+
+const isInPlay = (game) => Boolean(game) && !["setup", "over"].includes(game.phase);
 
 /** A browser takes Enter in any field for Start. Here it moves on to the next field, and from the last to Start. */
 function moveOnAtEnter(event) {
@@ -33,7 +39,7 @@ export function mount(root, shell, wanted) {
   const error = h("p", { class: "new-error", role: "alert" });
   const host = h("div", { class: "new-form" });
   const button = h("button", { type: "submit", class: "btn big primary", disabled: true }, icon("swords"), h("span", null, "Start"));
-  // Each game's `{box, read}`, kept so that what was typed outlives a look at another game.
+  // Each game's `{box, read, playAs}`, kept so that what was typed outlives a look at another game.
   const forms = new Map();
   let chosen = null;
   let current = null;
@@ -56,29 +62,37 @@ export function mount(root, shell, wanted) {
     event.preventDefault();
     shieldTap();
     attempt(async () => {
-      const kind = chosen;
+      const { kind } = chosen;
       const setup = { kind, ...(await forms.get(kind).read()) };
       const begin = () => shell.newGame(setup);
-      if (!current || ["setup", "over"].includes(current.phase)) await begin();
+      if (!isInPlay(current)) await begin();
       else question = confirmEnding(shell, current.kind, () => attempt(begin));
     });
   }
 
-  async function choose({ kind, last, remembered }, table) {
-    chosen = kind;
+  async function choose(way, table, knownPlayers) {
+    const { kind, last, remembered } = way;
+    chosen = way;
     button.disabled = true;
     fill(error);
     await loading(host, loadGame(kind, "new-game"), (module) => {
-      if (kind !== chosen) return;
+      if (way !== chosen) return;
       const box = forms.has(kind) ? forms.get(kind).box : h("div");
       fill(host, box);
-      if (!forms.has(kind)) forms.set(kind, { box, ...module.form(box, shell, { last, remembered, table }) });
+      if (!forms.has(kind)) forms.set(kind, { box, ...module.form(box, shell, { last, remembered, table, knownPlayers }) });
+      const { playAs } = forms.get(kind);
+      if (playAs) playAs(way.options || {});
       button.disabled = false;
     });
   }
 
-  loading(root, shell.get("/api/kinds"), ({ kinds, table }) => {
-    const picker = kindPicker(kinds, wanted || (current && current.kind), (entry) => choose(entry, table));
+  loading(root, shell.get("/api/kinds"), ({ kinds, table, players }) => {
+    const ways = waysToPlay(kinds).map((way) => ({ ...way, value: way }));
+    const withId = (id) => ways.find((way) => way.id === id);
+    const first = withId(wanted) || withId(current && wayOf(current)) || withId(DEFAULT_KIND);
+    const onChoose = (way) => choose(way, table, players);
+    const picker = h("div", { class: "ways" }, pictureChoice(shell, { label: "Which game?", choices: ways, value: first.value, onChoose }).element);
+    onChoose(first.value);
     fill(
       root,
       h(
@@ -98,7 +112,7 @@ export function mount(root, shell, wanted) {
         question = null;
       }
       current = game;
-      warning.hidden = !game || ["setup", "over"].includes(game.phase);
+      warning.hidden = !isInPlay(game);
     },
   };
 }

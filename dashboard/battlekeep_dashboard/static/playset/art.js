@@ -130,6 +130,7 @@ const SPRITES = {
   unset: badge("#e8590c", `<path d="M0-6v7m0 5v.1" stroke="#fff" stroke-width="3.4"/>`),
   ask: badge(GOLD, `<path d="M-3.5-3q0-4 3.8-4q5 1 2.7 5q-3 2-3 4m0 4.5v.1" fill="none" stroke-width="2.6"/>`),
   tap: badge("#2a355c", `<g transform="translate(1) scale(.38)">${HAND_UP}</g>`),
+  rest: badge("#59627f", `<path d="M-4-4h8l-8 8h8" fill="none" stroke="#fff" stroke-width="2.4"/>`),
   arrow: `<circle cy="2.5" r="21" fill="${INK}"/><circle class="cc-cap" r="21" stroke-width="2"/>`,
   pointer: `<path d="M-11-4.5H0V-12L13 0L0 12V4.5h-11z" fill="currentColor" stroke="none"/>`,
 };
@@ -137,7 +138,7 @@ const SPRITES = {
 /** One of the small fixed drawings above, by name. */
 export const sprite = (name) => fromMarkup(SPRITES[name]);
 
-const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, ask: 13, pointer: 15 };
+const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, ask: 13, rest: 13, pointer: 15 };
 
 /** A sprite that is centred on its origin, as a picture for a button. */
 export function icon(name) {

@@ -64,16 +64,18 @@ export function openBypassSheet(shell, { node, input, figures }, names) {
   );
 }
 
-function row(shell, entry, names) {
+function row(shell, entry, { names, sitting_out: sittingOut = [] }) {
   const { node, input, figures, level, bypassed } = entry;
+  const sitsOut = figures.some((figure) => sittingOut.includes(figure));
   const waiting = level === "hit" && !bypassed;
+  const status = level === "hit" && bypassed ? "Scored by tap" : STATUS[level];
   const onclick = () => openBypassSheet(shell, entry, names);
   return h(
     "li",
     { "data-input": input },
     portrait(figures[0]),
-    h("div", null, h("strong", null, namesOf(figures, names)), h("span", null, level === "hit" && bypassed ? "Scored by tap" : STATUS[level])),
-    waiting ? button({ key: `${node}/${input}`, text: "But it is set", onclick }) : icon(level === "set" ? "yes" : "tap"),
+    h("div", null, h("strong", null, namesOf(figures, names)), h("span", null, sitsOut ? status.replace(/scored by tap/i, "sits out") : status)),
+    waiting && !sitsOut ? button({ key: `${node}/${input}`, text: "But it is set", onclick }) : icon(level === "set" ? "yes" : waiting ? "unset" : sitsOut ? "rest" : "tap"),
   );
 }
 
@@ -81,14 +83,20 @@ function row(shell, entry, names) {
 export function openChecklist(shell, game) {
   const id = ({ node, input }) => `${node}/${input}`;
   const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);
+  let latest = game;
   const list = h("ul", { class: "cc-checklist", tabindex: "0", "aria-label": "Sensors" });
   const show = redrawn(list, (inputs) =>
     inputs
       .slice()
       .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
-      .map((entry) => row(shell, entry, game.names)),
+      .map((entry) => row(shell, entry, latest)),
   );
   show(neededInputs(game));
   const { close } = shell.sheet("Checklist", list);
-  return { close, update: (next) => (next.checklist.length > 0 ? show(neededInputs(next)) : close()) };
+  function update(next) {
+    latest = next;
+    if (next.checklist.length > 0) show(neededInputs(next));
+    else close();
+  }
+  return { close, update };
 }

@@ -104,13 +104,15 @@ export function landscape(plan) {
   const yards = ARMIES.map((army) => yard(plan.circles[army])).join("");
   const tiles = spaces.map((space, n) => {
     const wooded = woods.includes(space);
-    return at(
+    const drawn = at(
       space,
       s("ellipse", { cy: 7, rx: 22, ry: 16, fill: wooded ? "#2f6b34" : "#a98a50" }),
       s("ellipse", { "data-tile": n + 1, cy: 4, rx: 22, ry: 16, fill: wooded ? "#c4e8a4" : "#fff6df", stroke: wooded ? "#2f6b34" : "#a98a50", "stroke-width": 1.5 }),
       // The number is at the front, below a walker's feet.
       s("text", { y: 14, "text-anchor": "middle", "font-size": 15, "font-weight": 800, fill: INK, "fill-opacity": 0.8 }, String(n + 1)),
     );
+    drawn.setAttribute("class", "cc-space");
+    return drawn;
   });
   const trees = plantTrees(plan, spaces, woods);
   return {

@@ -9,7 +9,7 @@ import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 
 const BURST_MS = 900;
 const BURST_SIZE = 140;
-const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question" };
+const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out" };
 
 /** Returns a scene's `update`, for any SVG that is `width` units wide and holds a Map of figures. */
 export function figureUpdater(element, width, figures, feetAt) {

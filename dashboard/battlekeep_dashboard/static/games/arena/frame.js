@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { winnerBanner } from "../../lib/winner.js";
+import { otherGames, winnerBanner } from "../../lib/winner.js";
 import { drawing, figure } from "./figure.js";
 
 const STILL_WAITING = "Wait a moment, then tap again. The last tap is on its way.";
@@ -119,7 +119,7 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
     const { title, subtitle, looks } = result(game);
     const buttons = [
       { label: "Rematch", primary: true, onclick: () => shell.newGame({ kind: game.kind, ...game.setup }) },
-      { label: "New game", onclick: () => shell.go("new") },
+      ...otherGames(shell),
     ];
     const art = h("div", { class: "arena-podium" }, looks.map((look) => figure(look, game.winner ? "cheering" : "out")));
     return winnerBanner({ title, subtitle, art, buttons: shell.paired ? buttons : [] });

@@ -1,6 +1,7 @@
 // The form for a new game: how many play, and a card for each.
 
 import { fill, h } from "../../lib/dom.js";
+import { knownPlayerButtons } from "../../pages/known-players.js";
 import { range } from "./parts.js";
 
 const LONGEST_NAME = 40;
@@ -32,7 +33,7 @@ export function autofill(controls) {
  * had that place in the last game. `setCount(count)` is for a card that depends on how many play.
  * Returns a function that reads all the players.
  */
-export function roster(root, { fewest, most, last, note, card }) {
+export function roster(root, shell, { fewest, most, last, knownPlayers, note, card }) {
   const counts = h("div", { class: "arena-buttons", role: "group", "aria-label": "How many players?" });
   const list = h("div", { class: "arena-entrants" });
   const entrants = last ? last.players : [];
@@ -49,6 +50,7 @@ export function roster(root, { fewest, most, last, note, card }) {
       "div",
       { class: `panel arena-entrant seat-${place + 1}`, role: "group", "aria-label": unnamed },
       h("div", { class: "arena-line" }, picture, field("Name", name)),
+      knownPlayerButtons(shell, name, knownPlayers),
       fields,
     );
     return { element, setCount, read: () => ({ name: name.value, ...read() }) };

@@ -18,6 +18,7 @@ function badges(game, nodes) {
   // With no sensors at all every figure is scored by tap, and saying so 26 times would be noise.
   if (Object.values(nodes).some(({ online }) => online)) give("tap", game.by_tap);
   if (game.phase === "setup") give("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
+  give("rest", game.sitting_out);
   give("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
   for (const name of figuresOf(game.questions)) byFigure[name] = "ask";
   return byFigure;
@@ -46,7 +47,7 @@ export function createField(shell, messagePanel, onPress) {
   }
 
   /** Builds the scene anew if its box or its side has changed. */
-  function fit(board, flipped) {
+  function fit({ board, free_fire: freeFire }, flipped) {
     const [width, height] = [element.clientWidth, element.clientHeight];
     const wanted = `${width} ${height} ${flipped}`;
     if (scene && (wanted === fittedTo || width === 0)) return;
@@ -55,14 +56,16 @@ export function createField(shell, messagePanel, onPress) {
     // A phone's scene does not depend on the height, which changes as its address bar slides away.
     if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
     scrolls = plan.height * plan.scale > height + 1;
-    scene = withFiringLines(createScene(plan, shell.paired ? onPress : null));
+    scene = createScene(plan, shell.paired ? onPress : null);
+    if (!freeFire) scene = withFiringLines(scene);
+    element.classList.toggle("cc-no-steps", freeFire);
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
     const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
     Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
     fill(scroller, scene.element);
     showSpotlights = spotlights(scene);
-    if (!shell.paired) return;
+    if (!shell.paired || freeFire) return;
     showArrows = stepArrows(scene, (figure, direction) => shell.act({ type: "step", figure, direction }));
     dragWalkers(scene, { spacesFor, onDrop: (figure, space) => shell.act({ type: "place", figure, space }), scrolls: () => scrolls });
   }

@@ -23,7 +23,7 @@ function scoringButtons(game, figure, act) {
   const hittable = can.hit.includes(figure);
   const together = thrownWith(figure).filter((name) => can.hit.includes(name));
   const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
-  const removal = sameBall ? "The same ball got him too" : "He is down, but it costs no point";
+  const removal = sameBall ? "The same ball got him too" : game.options.free_fire ? "He is down" : "He is down, but it costs no point";
   const why = whyNoHit(game, figure);
   return [
     why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, die(3)), h("strong", null, why)),
@@ -31,7 +31,7 @@ function scoringButtons(game, figure, act) {
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
     casualty && casualty.figures.includes(figure) && offer("not-a-shot", icon("no"), "Not a shot", notAShot(casualty)),
-    can.remove.includes(figure) && offer("remove", icon("ball"), removal, { type: "remove", figure }),
+    can.remove.includes(figure) && !(game.options.free_fire && hittable) && offer("remove", icon("ball"), removal, { type: "remove", figure }),
   ].filter(Boolean);
 }
 
@@ -55,11 +55,12 @@ function movingButtons(game, figure, act) {
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
 export function openFigure(shell, game, figure) {
-  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure), whyNoHit(state, figure)]);
+  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure), whyNoHit(state, figure), state.sitting_out.includes(figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => openBypassSheet(shell, unset, game.names);
   const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
     const choices = [...scoringButtons(game, figure, act), ...movingButtons(game, figure, act)];
+    if (game.sitting_out.includes(figure)) return [portrait(figure), h("p", null, `He sits this game out${unset ? ", unless you set him before Start" : ": he has no working sensor"}.`)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));
     return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];

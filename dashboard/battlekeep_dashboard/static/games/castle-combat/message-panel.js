@@ -4,9 +4,10 @@
 import { h, redrawn } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
 import { icon } from "../../playset/art.js";
-import { namesOf } from "../../playset/pieces.js";
+import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
-import { figuresOf, openChecklist, progress } from "../../playset/checklist.js";
+import { figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
+import { fairGoal } from "./fair-goal.js";
 import { ballAtFigures, felled, toSetAgain, unhurt } from "./pictures.js";
 import { answerButtons, openDiceSheet, questionWords } from "./question.js";
 
@@ -42,6 +43,23 @@ function outcomeOf(game, figures) {
   if (down.length > 0) return { look: "down", figures: down, title: `${are(down, names)} down!` };
   const putBack = spared && spared.by === "referee" && figures.some((figure) => spared.figures.includes(figure));
   return { look: "unhurt", figures, title: "No hit!", detail: `${are(figures, names)} ${putBack ? "back up" : "still in the game"}.` };
+}
+
+/** Free fire's set-up: who plays, who sits out, why Start must wait, and a goal that would be fair. */
+function whoPlays(game) {
+  const { names, sitting_out: out, can } = game;
+  const unset = figuresOf(unsetInputs(game)).filter((figure) => out.includes(figure));
+  const unwatched = out.filter((figure) => !unset.includes(figure));
+  const playing = Object.keys(game.figures).filter((figure) => !out.includes(figure));
+  const sides = ARMIES.map((army) => `${shortName(names[army])} ${playing.filter((figure) => armyOf(figure) === army).length}`);
+  const detail = [unset.length > 0 && `Still to set: ${namesOf(unset, names)}.`, unwatched.length > 0 && `Sitting out: ${namesOf(unwatched, names)}.`];
+  return {
+    title: can.start ? `Playing: ${sides.join(", ")}` : "Not ready yet",
+    detail: can.start ? detail.filter(Boolean).join(" ") : can.why_not_start.text,
+    done: can.start && unset.length === 0,
+    listed: true,
+    fair: fairGoal([...playing, ...unset], game.options.goal),
+  };
 }
 
 /** `onPoint(figures)` is told which figures the message is about, so that the field can point at them. */
@@ -93,9 +111,15 @@ export function createMessagePanel(shell, onPoint) {
       const art = { unset: toSetAgain, down: felled, unhurt }[look](figures);
       return [shell.paired && questionsWait && pager(icon("ask"), "Next", () => null), notice(art, words)];
     },
-    checklist({ done, listed, ...words }) {
+    checklist({ done, listed, fair, ...words }) {
       const open = () => (checklist = openChecklist(shell, game));
-      return notice(icon(done ? "yes" : listed ? "unset" : "tap"), words, shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }));
+      const makeFair = () => shell.newGame({ kind: game.kind, players: game.players, options: { ...game.options, goal: fair } });
+      return notice(
+        icon(done ? "yes" : listed ? "unset" : "tap"),
+        words,
+        shell.paired && fair && button({ key: "fair", text: `Make it fair: first to ${fair}`, kind: "primary", onclick: makeFair }),
+        shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
+      );
     },
     casualty: ({ casualty, unset }) =>
       notice(
@@ -110,6 +134,7 @@ export function createMessagePanel(shell, onPoint) {
     const { questions, phase, spared, last_casualty: casualty, set_again: unset } = game;
     if (ended) return { kind: "outcome", ...outcomeOf(game, ended.figures), questionsWait: questions.length > 0 };
     if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length };
+    if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
     if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };

@@ -1,29 +1,45 @@
-// The new-game form: who plays, with which dice and rules, and what this particular box holds.
+// The new-game form: who plays, to what goal, with which dice and rules, and what this particular box holds.
 
 import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
-import { portrait } from "../../playset/art.js";
+import { shieldTap } from "../../lib/double-tap.js";
+import { knownPlayerButtons, setName } from "../../pages/known-players.js";
+import { icon, portrait } from "../../playset/art.js";
+import { button } from "../../playset/buttons.js";
 import { lostFigures } from "../../playset/picker.js";
-import { ARMIES, ARMY_NAME, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, armyOf, FIGURES, GENERALS } from "../../playset/pieces.js";
+import { fairGoal } from "./fair-goal.js";
+import { bonusPart, firstTo, goalPart, minutesPart } from "./fair-options.js";
+
+export const styles = ["/static/games/castle-combat/new-game.css"];
 
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
 const MOST_SPACES = 60;
-const ROLE = { red: "attacks and goes first", blue: "defends the castle" };
+const ROLE = { red: "attacks the castle", blue: "defends the castle" };
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const option = (input, title, detail, art) => h("label", { class: "cc-option" }, input, h("span", null, title, " ", h("small", null, detail)), art);
 
-function playersPart(names) {
+/** It sends a `players-swapped` event when the two change sides. */
+function playersPart(shell, names, knownPlayers) {
   const inputs = {};
-  const cards = ARMIES.map((army) => {
+  const [red, blue] = ARMIES.map((army) => {
     const value = names[army] !== ARMY_NAME[army] && names[army];
     inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: ARMY_NAME[army], autocomplete: "off", autocapitalize: "words", value });
     const field = h("label", { class: "field" }, `${ARMY_NAME[army]} ${ROLE[army]}`, inputs[army]);
-    return h("div", { class: `cc-player cc-${army}` }, portrait(GENERALS[army]), field);
+    return h("div", { class: `cc-player cc-${army}` }, portrait(GENERALS[army]), h("div", null, field, knownPlayerButtons(shell, inputs[army], knownPlayers)));
   });
+  function swap() {
+    shieldTap();
+    const wasRed = inputs.red.value;
+    setName(inputs.red, inputs.blue.value);
+    setName(inputs.blue, wasRed);
+    element.dispatchEvent(new Event("players-swapped"));
+  }
+  const element = h("div", { class: "cc-players" }, red, button({ key: "swap", art: icon("swap"), text: "Swap sides", onclick: swap }), blue);
   const name = (army) => inputs[army].value.trim() || ARMY_NAME[army];
-  return { element: h("div", { class: "cc-pair" }, cards), read: () => ({ red: name("red"), blue: name("blue") }) };
+  return { element, read: () => ({ red: name("red"), blue: name("blue") }) };
 }
 
 function dicePart(tableFaces, lastFaces) {
@@ -88,21 +104,111 @@ function pathPart(shell, table) {
   return { element, read };
 }
 
-export function form(root, shell, { last, table }) {
-  const before = (last && last.options) || {};
-  const players = playersPart((last && last.players) || {});
-  const dice = dicePart(table.dice.faces, before.dice && before.dice.faces);
-  const lost = lostFigures(before.left_out || []);
+/** The folded options. Its heading shows each one that differs from the printed rules. `parts()` gives those inside. */
+function folded(parts) {
+  const summary = h("summary", null);
+  const body = h("div");
+  const element = h("details", { class: "panel cc-folded" }, summary, body);
+  function showChosen() {
+    const chosen = [].concat(...parts().map((part) => part.chosen()));
+    const hint = [portrait(GENERALS.red), icon("clock")];
+    fill(summary, "More choices ", chosen.map(({ picture, title }) => h("span", { class: "cc-chosen" }, picture, title, " ")), chosen.length === 0 && hint);
+  }
+  function draw() {
+    fill(body, parts().map((part) => part.element));
+    showChosen();
+  }
+  return { element, draw, showChosen };
+}
+
+function generalIsDeadPart(before, onchange) {
+  const title = "The General Is Dead";
+  const box = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead), onchange });
+  const rule = option(box, title, "An army whose General falls rolls only one die", portrait("blue-general"));
+  return {
+    element: h("fieldset", null, h("legend", null, "Extra rule"), rule),
+    read: () => box.checked,
+    chosen: () => (box.checked ? [{ title, picture: portrait("blue-general") }] : []),
+  };
+}
+
+/** Each of these two gives the `element` for one way to play, and `read()` for its options. */
+function classicPart(shell, before, lastDice, table) {
+  const more = folded(() => [goal, minutes, bonus, { ...dice, chosen: () => [] }, rule]);
+  const [goal, minutes, bonus] = [goalPart, minutesPart, bonusPart].map((part) => part(shell, before, more.showChosen));
+  const dice = dicePart(table.dice.faces, lastDice && lastDice.faces);
+  const rule = generalIsDeadPart(before, more.showChosen);
   const path = pathPart(shell, table);
-  const generalIsDead = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) });
-  const rule = option(generalIsDead, "The General Is Dead", "An army whose General falls rolls only one die", portrait("blue-general"));
-  const rules = h("div", { class: "panel" }, dice.element, h("fieldset", null, h("legend", null, "Extra rule"), rule));
-  fill(root, h("div", { class: "cc-form" }, players.element, rules, path.element, lost.element));
+  more.draw();
+  return {
+    element: h("div", { class: "cc-form" }, more.element, path.element),
+    dice,
+    swapBonus() {
+      bonus.swap();
+      more.showChosen();
+    },
+    read: async () => ({ goal: goal.read(), minutes: minutes.read(), bonus: bonus.read(), general_is_dead: rule.read(), board: await path.read() }),
+  };
+}
+
+function freeFirePart(shell, before, lost) {
+  const more = folded(() => [goal, minutes]);
+  const offer = h("div", { class: "panel cc-fair", hidden: true });
+  const minutes = minutesPart(shell, before, more.showChosen);
+  let goal = goalPart(shell, before, showOffer);
+  let sensed = [];
+
+  function showOffer() {
+    const playing = sensed.filter((figure) => !lost.read().includes(figure));
+    const fair = fairGoal(playing, goal.read());
+    more.showChosen();
+    offer.hidden = !fair;
+    if (!fair) return;
+    function accept() {
+      shieldTap();
+      shell.say(`The first to hit ${fair} wins.`);
+      goal = goalPart(shell, { goal: fair }, showOffer);
+      more.draw();
+      showOffer();
+    }
+    const [red, blue] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
+    fill(offer, h("p", null, `Only figures with a sensor play: ${red} of Red's, and ${blue} of Blue's.`), button({ key: "fair", art: firstTo(fair), text: `Make it fair: first to ${fair}`, kind: "green big", onclick: accept }));
+  }
+
+  /** A sensor that reads hit counts too, since its target is about to be set again. */
+  function noteSensors({ nodes }) {
+    const inputs = [].concat(...Object.values(nodes).map((node) => Object.values(node.inputs)));
+    sensed = FIGURES.filter((figure) => inputs.some(({ level, figures = [] }) => ["set", "hit"].includes(level) && figures.includes(figure)));
+    showOffer();
+  }
+
+  more.draw();
+  lost.element.addEventListener("click", showOffer);
+  return {
+    element: h("div", { class: "cc-form" }, offer, more.element),
+    // Without an answer there is no offer here, and the set-up makes it instead.
+    askWhoPlays: () => shell.get("/api/sensors").then(noteSensors, () => {}),
+    read: () => ({ free_fire: true, goal: goal.read(), minutes: minutes.read() }),
+  };
+}
+
+export function form(root, shell, { last, table, knownPlayers }) {
+  const before = (last && last.options) || {};
+  const players = playersPart(shell, (last && last.players) || {}, knownPlayers);
+  const lost = lostFigures(before.left_out || []);
+  // A goal or a clock from free fire does not carry over to the printed rules, nor the other way.
+  const classic = classicPart(shell, before.free_fire ? {} : before, before.dice, table);
+  const freeFire = freeFirePart(shell, before.free_fire ? before : {}, lost);
+  let way = classic;
+  players.element.addEventListener("players-swapped", classic.swapBonus);
+  fill(root, h("div", { class: "cc-form" }, players.element, classic.element, freeFire.element, lost.element));
 
   return {
-    async read() {
-      const options = { general_is_dead: generalIsDead.checked, left_out: lost.read(), dice: dice.read(), board: await path.read() };
-      return { players: players.read(), options };
+    playAs(options) {
+      way = options.free_fire ? freeFire : classic;
+      for (const part of [classic, freeFire]) part.element.hidden = part !== way;
+      if (way === freeFire) freeFire.askWhoPlays();
     },
+    read: async () => ({ players: players.read(), options: { left_out: lost.read(), dice: classic.dice.read(), ...(await way.read()) } }),
   };
 }

@@ -1,12 +1,26 @@
-// The top of the view, to be read across a room: both armies' strength, and whose turn it is.
+// The top of the view, to be read across a room: how each army is doing, whose turn it is, and the clock.
 
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { ARMIES, ARMY_NAME, armyOf, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
+import { resultWords } from "./victory.js";
 
 const MOST_BALLS = 12;
 const times = (count, draw) => Array.from({ length: count }, (_, n) => draw(n));
+
+/** An army's count: how many of it stand or, in a race to fell so many, how many of the enemy it has felled. */
+function countOf({ figures, options, phase, sitting_out: out }, army) {
+  const playing = (side) => Object.keys(figures).filter((figure) => armyOf(figure) === side && !out.includes(figure));
+  const { goal } = options;
+  const isRace = phase !== "setup" && (typeof goal === "number" || (options.free_fire && goal === "army"));
+  if (!isRace) return { count: playing(army).filter((figure) => figures[figure].standing).length, of: playing(army).length };
+  const enemies = playing(ENEMY[army]);
+  const of = goal === "army" ? enemies.length : Math.min(goal, enemies.length);
+  return { isRace, count: Math.min(of, enemies.filter((figure) => !figures[figure].standing).length), of };
+}
+
+const goalWords = (goal) => ({ army: "Hit them all", general: "Hit the General" })[goal] || `First to ${goal}`;
 
 /** Built once, so that a hit redraws only the count. */
 function armyCard(army) {
@@ -16,10 +30,13 @@ function armyCard(army) {
   const strength = h("div", { class: "cc-strength" });
   const showName = redrawn(name, String);
   const showPips = redrawn(pips, (total) => times(total, () => h("i", null)));
-  const showStrength = redrawn(strength, ([standing, total]) => [String(standing), h("span", { class: "sr-only" }, ` of ${total} standing`)]);
-  const showDice = redrawn(dice, (count) => {
-    dice.setAttribute("aria-label", count === 1 ? "Rolls one die" : "Rolls two dice");
-    return times(2, (n) => h("span", { class: n < count ? "" : "cc-spent" }, die(3 - n)));
+  const showStrength = redrawn(strength, ({ isRace, count, of }) => [
+    String(count),
+    isRace ? [h("small", null, `/${of}`), h("span", { class: "sr-only" }, " felled")] : h("span", { class: "sr-only" }, ` of ${of} standing`),
+  ]);
+  const showDice = redrawn(dice, ([count, bonus]) => {
+    dice.setAttribute("aria-label", `Rolls ${count === 1 ? "one die" : "two dice"}${bonus ? `, plus ${bonus}` : ""}`);
+    return [times(2, (n) => h("span", { class: n < count ? "" : "cc-spent" }, die(3 - n))), bonus > 0 && h("b", { class: "cc-bonus" }, `+${bonus}`)];
   });
   return {
     element: h(
@@ -30,28 +47,30 @@ function armyCard(army) {
       strength,
     ),
     update(game) {
-      const own = Object.keys(game.figures).filter((figure) => armyOf(figure) === army);
-      const standing = own.filter((figure) => game.figures[figure].standing).length;
+      const score = countOf(game, army);
       showName(game.players[army]);
-      showPips(own.length);
-      Array.from(pips.children).forEach((pip, n) => pip.classList.toggle("cc-spent", n >= standing));
-      showDice(game.armies[army].dice);
-      showStrength([standing, own.length]);
+      showPips(score.of);
+      pips.classList.toggle("cc-race", Boolean(score.isRace));
+      Array.from(pips.children).forEach((pip, n) => pip.classList.toggle("cc-spent", n >= score.count));
+      dice.hidden = game.options.free_fire;
+      showDice([game.armies[army].dice, game.options.bonus[army] || 0]);
+      showStrength(score);
     },
   };
 }
 
 function turnSummary(game) {
-  const { phase, turn, players, roll, points } = game;
-  if (phase === "setup") return { title: "Set up", detail: "the battlefield" };
+  const { phase, turn, players, roll, points, options } = game;
+  if (phase === "setup") return { title: "Set up", detail: options.free_fire || options.goal !== "army" ? goalWords(options.goal) : "the battlefield" };
   if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
-  if (phase === "over" && !game.settled) return { title: "All down?", detail: "Hands off the table…" };
-  if (phase === "over") return { army: game.winner, title: `${players[game.winner]} wins!` };
+  if (phase === "over" && !game.settled) return { title: game.ended_by === "goal" && options.goal === "army" ? "All down?" : "Who won?", detail: "Hands off the table…" };
+  if (phase === "over") return { army: game.winner, title: resultWords(game) };
+  if (options.free_fire) return { title: "Free fire!", detail: goalWords(options.goal) };
   if (!turn) return { army: "red", title: players.red, detail: "rolls first" };
   const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
   if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
-  if (!game.counting) return { ...turnOf, rolled: roll.total };
-  return { ...turnOf, detail: "Battle Points", points, of: roll.total };
+  if (!game.counting) return { ...turnOf, rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };
+  return { ...turnOf, detail: roll.bonus ? `${roll.total} + ${roll.bonus}` : "Battle Points", points, of: roll.total + roll.bonus };
 }
 
 /** The big gold number always means points left. While points are not counted, the roll is shown as "rolled 5". */
@@ -73,15 +92,39 @@ function turnBanner({ army, title, detail, rolled, points, of, dice }) {
   );
 }
 
-export function createScoreBar() {
+/** The time left. Most games have no clock, so its code is fetched only for one that has. */
+function gameClock(shell) {
+  const time = h("div", { class: "cc-time", role: "timer", "aria-label": "Time left" });
+  const lastRound = h("small", null, "Last round");
+  const element = h("div", { class: "cc-clock", hidden: true }, time, lastRound);
+  let loaded = null;
+  return {
+    element,
+    update({ clock, time_up: timeUp, phase }) {
+      element.hidden = !clock;
+      lastRound.hidden = !timeUp || phase === "over";
+      if (!clock) return;
+      // The hub speaks its warning at the same moment.
+      const warningMs = clock.limit_ms >= 120000 ? 60000 : 10000;
+      loaded = loaded || import("../../lib/clock.js").then(({ playClock }) => playClock(time, shell, warningMs));
+      loaded.then((show) => show(clock), () => (time.textContent = "?"));
+    },
+  };
+}
+
+export function createScoreBar(shell) {
+  const clock = gameClock(shell);
+  const goal = h("div", { class: "cc-goal", role: "img", "aria-label": goalWords("general") }, portrait(GENERALS.blue), icon("burst"));
   const [red, blue] = ARMIES.map(armyCard);
   const turn = h("div", { class: "cc-turn", role: "status" });
   const showTurn = redrawn(turn, turnBanner);
   return {
-    element: h("div", { class: "cc-score-bar" }, red.element, turn, blue.element),
+    element: h("div", { class: "cc-score-bar" }, red.element, goal, turn, clock.element, blue.element),
     update(game) {
       red.update(game);
       blue.update(game);
+      goal.hidden = game.options.goal !== "general";
+      clock.update(game);
       showTurn(turnSummary(game));
     },
   };

@@ -2,9 +2,14 @@
 
 import { dicePad } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
-import { icon } from "../../playset/art.js";
-import { shortName } from "../../playset/pieces.js";
+import { icon as sign } from "../../lib/icons.js";
+import { icon, portrait } from "../../playset/art.js";
+import { GENERALS, shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
+import { confirmFinish } from "./finish.js";
+
+// With more totals than this, as ordinary dice have, the other buttons make room.
+const FEW_TOTALS = 6;
 
 /** One button for each total of the real dice, and one that lets the tablet roll. */
 function rollPad({ army, totals }, name, verb, act, more) {
@@ -22,6 +27,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
   const element = h("div", { class: "cc-turn-controls" });
   const send = (type) => () => shell.act({ type });
   let sheet = null;
+  let finishSheet = null;
 
   function askToRollAgain(again, players) {
     const name = players[again.army];
@@ -32,24 +38,29 @@ export function createTurnControls(shell, onFlip, onRematch) {
     sheet = { close, army: again.army };
   }
 
-  function draw({ players, names, won, ...can }) {
+  function draw({ players, names, won, inSetUp, freeFire, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
-    if (can.start) {
+    const finish = can.finish && button({ key: "finish", art: sign("cup"), text: "Finish", kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
+    if (inSetUp) {
+      const generals = h("span", { class: "cc-generals" }, portrait(GENERALS.red), portrait(GENERALS.blue));
       return [
-        button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
-        button({ key: "names", text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
+        button({ key: "names", art: generals, text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
+        !freeFire && button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
         button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
-        button({ key: "start", text: "Start the battle!", kind: "primary big cc-main", onclick: send("start") }),
+        // While it must wait, a tap has the hub's reason spoken.
+        button({ key: "start", art: sign(can.start ? "play" : "hourglass"), text: "Start the battle!", kind: `${can.start ? "primary" : "cc-waiting"} big cc-main`, onclick: send("start") }),
         flip,
       ];
     }
-    if (can.resume) return [button({ key: "resume", text: "Play on!", kind: "primary big cc-main", onclick: send("resume") }), flip];
+    if (can.resume) return [button({ key: "resume", text: "Play on!", kind: "primary big cc-main", onclick: send("resume") }), finish, flip];
     if (won) return [button({ key: "rematch", text: "Swap sides and play again", kind: "primary big cc-main", onclick: onRematch }), flip];
-    if (!can.roll) return [h("div", { class: "cc-main" }), flip];
+    if (!can.roll) return [h("div", { class: "cc-main" }), finish, flip];
     const { army } = can.roll;
     return [
       button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
-      rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
+      can.rollEndsGame
+        ? button({ key: "result", art: sign("cup"), text: "See who won", kind: "primary big cc-main", onclick: () => shell.act({ type: "roll", army }) })
+        : rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
       button({
         key: "again",
         text: can.again ? `${shortName(names[can.again.army])} rolls again` : "Roll again",
@@ -57,6 +68,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
         disabled: !can.again,
         onclick: () => askToRollAgain(can.again, players),
       }),
+      !can.rollEndsGame && finish,
       flip,
     ];
   }
@@ -64,10 +76,13 @@ export function createTurnControls(shell, onFlip, onRematch) {
   const show = redrawn(element, draw);
   return {
     element,
-    update({ phase, settled, players, names, can: { start, resume, miss, roll, again } }) {
-      show({ start, resume, miss, roll, again, players, names, won: phase === "over" && settled });
+    update({ phase, settled, players, names, options, can: { start, resume, miss, roll, again, finish, roll_ends_game: rollEndsGame } }) {
+      const stage = { inSetUp: phase === "setup", won: phase === "over" && settled, freeFire: options.free_fire };
+      show({ start, resume, miss, roll, again, finish, rollEndsGame, players, names, ...stage });
+      element.classList.toggle("cc-many-totals", Boolean(roll) && roll.totals.length > FEW_TOTALS);
+      if (finishSheet && !finish) finishSheet.close();
       if (sheet && (!again || again.army !== sheet.army)) sheet.close();
     },
-    destroy: () => sheet && sheet.close(),
+    destroy: () => [sheet, finishSheet].forEach((open) => open && open.close()),
   };
 }

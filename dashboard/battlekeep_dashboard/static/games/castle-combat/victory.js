@@ -1,13 +1,14 @@
 // The end of a game: the fanfare, and the rematch.
 
-import { winnerBanner } from "../../lib/winner.js";
-import { at, picture, soldier, sprite } from "../../playset/art.js";
-import { ARMY_NAME, armyOf, GENERALS, shortName } from "../../playset/pieces.js";
+import { otherGames, winnerBanner } from "../../lib/winner.js";
+import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
+import { ARMY_NAME, armyOf, ENEMY, GENERALS, shortName } from "../../playset/pieces.js";
 
-/** The same game with the players on each other's sides. A side with no name of its own keeps its colour's. */
+/** The same game with the players on each other's sides, each with his own bonus. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {
   const playerFor = (from, to) => (players[from] === ARMY_NAME[from] ? ARMY_NAME[to] : players[from]);
-  return { kind, players: { red: playerFor("blue", "red"), blue: playerFor("red", "blue") }, options };
+  const bonus = { red: options.bonus.blue, blue: options.bonus.red };
+  return { kind, players: { red: playerFor("blue", "red"), blue: playerFor("red", "blue") }, options: { ...options, bonus } };
 }
 
 function parade(army) {
@@ -22,18 +23,29 @@ function parade(army) {
   return art;
 }
 
+function friends() {
+  const general = (army, x) => at({ x, y: 2, size: 1.5 }, soldier(GENERALS[army]));
+  return picture("-125 -112 250 118", general("red", -62), at({ x: 0, y: -66, size: 1.4 }, sprite("heart")), general("blue", 66));
+}
+
+export const resultWords = ({ winner, players }) => (winner ? `${players[winner]} wins!` : "It's a draw!");
+
+function story({ winner, names, figures, options, ended_by: endedBy, turn_number: turns }) {
+  const count = (army, standing) => Object.keys(figures).filter((name) => armyOf(name) === army && figures[name].standing === standing).length;
+  const timeUp = endedBy === "time" ? "Time is up! " : "";
+  if (!winner) return `${timeUp}Well fought, both of you!`;
+  const [name, loser] = [shortName(names[winner]), shortName(names[ENEMY[winner]])];
+  if (endedBy === "goal" && options.goal === "general") return `${loser}'s General is down.`;
+  if (endedBy !== "goal" || options.goal !== "army") return `${timeUp}${name} felled ${count(ENEMY[winner], false)}, and ${loser} felled ${count(winner, false)}.`;
+  const after = options.free_fire ? "" : ` after ${turns} ${turns === 1 ? "turn" : "turns"}`;
+  return `${winner === "red" ? "The castle falls" : "The castle stands"}${after}, with ${count(winner, true)} of ${name}'s army left.`;
+}
+
 export function victory(shell, game, onDismiss) {
-  const { winner, players, names, figures, turn_number: turns } = game;
-  const left = Object.keys(figures).filter((name) => armyOf(name) === winner && figures[name].standing).length;
   const buttons = [
-    { label: "Rematch: swap sides", primary: true, onclick: () => shell.newGame(rematch(game)) },
-    { label: "New game", onclick: () => shell.go("new") },
+    { label: "Rematch: swap sides", art: icon("swap"), primary: true, onclick: () => shell.newGame(rematch(game)) },
+    ...otherGames(shell),
     { label: "See the field", onclick: onDismiss },
   ];
-  return winnerBanner({
-    title: `${players[winner]} wins!`,
-    subtitle: `${winner === "red" ? "The castle falls" : "The castle stands"} after ${turns} ${turns === 1 ? "turn" : "turns"}, with ${left} of ${shortName(names[winner])}'s army left.`,
-    art: parade(winner),
-    buttons: shell.paired ? buttons : [],
-  });
+  return winnerBanner({ title: resultWords(game), subtitle: story(game), art: game.winner ? parade(game.winner) : friends(), buttons: shell.paired ? buttons : [] });
 }

@@ -17,19 +17,27 @@ export function mount(root, shell) {
   let game = null;
   let figureSheet = null;
   let banner = null;
+  let bannerWinner = null;
   let layoutKey = null;
   let flipped = Boolean(shell.pref(FLIPPED));
 
-  const scoreBar = createScoreBar();
+  const scoreBar = createScoreBar(shell);
   const messages = createMessagePanel(shell, (figures) => field.pointAt(figures));
-  const field = createField(shell, messages.element, (figure) => (figureSheet = openFigure(shell, game, figure)));
+  const field = createField(shell, messages.element, press);
   const controls = shell.paired && createTurnControls(shell, flip, () => shell.newGame(rematch(game)));
   const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, scoreBar.element, field.element, controls && controls.element);
   root.appendChild(element);
 
+  /** In free fire there is no time for a sheet, so a figure whom no sensor watches falls at a tap. */
+  function press(figure) {
+    const unwatched = game.by_tap.includes(figure) || !Object.values(state.nodes).some(({ online }) => online);
+    if (game.options.free_fire && unwatched && game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
+    else figureSheet = openFigure(shell, game, figure);
+  }
+
   function refit() {
     element.classList.toggle("cc-flipped", flipped);
-    field.fit(game.options.board, flipped);
+    field.fit(game.options, flipped);
     field.update(game, state.nodes);
   }
 
@@ -42,12 +50,15 @@ export function mount(root, shell) {
 
   function showWinner() {
     const won = game.phase === "over" && game.settled;
-    if (won && !banner) {
-      banner = root.appendChild(victory(shell, game, hideWinner));
-      element.setAttribute("inert", "");
-    } else if (!won && banner) {
+    // A hit that was still on its way can change a result that is already on show.
+    if (banner && (!won || game.winner !== bannerWinner)) {
       hideWinner();
       banner = null;
+    }
+    if (won && !banner) {
+      bannerWinner = game.winner;
+      banner = root.appendChild(victory(shell, game, hideWinner));
+      element.setAttribute("inert", "");
     }
   }
 
@@ -67,7 +78,7 @@ export function mount(root, shell) {
       if (controls) controls.update(game);
       // Measuring the field is slow, so do it only when something has changed that can alter its height.
       const before = layoutKey;
-      layoutKey = `${game.phase} ${game.settled} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
+      layoutKey = `${game.phase} ${game.settled} ${game.can.roll_ends_game} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
       if (layoutKey === before) field.update(game, state.nodes);
       else refit();
       messages.update(game, state);

@@ -7,7 +7,7 @@ import { LOOKS, TITLES } from "./art.js";
 const KINDS = Object.keys(TITLES);
 const FACES = [["", "?"], ...range(1, 6).map((face) => [face, face])];
 
-export function form(root, shell, { last, remembered }) {
+export function form(root, shell, { last, remembered, knownPlayers }) {
   // The youngest stays chosen while a smaller count hides him, and the first player stands in.
   let youngest = last ? last.options.youngest : "p1";
   const youngestOf = (count) => (numberOf(youngest) <= count ? youngest : "p1");
@@ -46,6 +46,6 @@ export function form(root, shell, { last, remembered }) {
   }
 
   const note = "Copy each Signature Move from its card, now or during the game. The tablet remembers it.";
-  const players = roster(root, { fewest: 2, most: KINDS.length, last, note, card });
+  const players = roster(root, shell, { fewest: 2, most: KINDS.length, last, knownPlayers, note, card });
   return { read: () => ({ players: players().map(checked), options: { youngest: youngestOf(players().length) } }) };
 }

@@ -11,7 +11,7 @@ const KNOWN = "lucha-known";
 /** A board's numbers in the order of the boxes, with "" for each placeholder. */
 const realNumbers = (board) => Object.keys(NUMBERS).map((key) => (key in board && !(board.placeholders || []).includes(key) ? board[key] : ""));
 
-export function form(root, shell, { last, remembered }) {
+export function form(root, shell, { last, remembered, knownPlayers }) {
   const boards = new Map(Object.entries(remembered).map(([name, board]) => [name.toLowerCase(), board]));
 
   function card(entrant, place) {
@@ -51,7 +51,7 @@ export function form(root, shell, { last, remembered }) {
   const note =
     "From each wrestler's board, copy the starting health, the health at which a pin is allowed, and each move's step on the special track. " +
     "An empty box gets a stand-in number.";
-  const players = roster(root, { fewest: 2, most: 8, last, note, card });
+  const players = roster(root, shell, { fewest: 2, most: 8, last, knownPlayers, note, card });
   root.append(suggestions(KNOWN, Object.keys(remembered)));
   return { read: () => ({ players: players().map(checked), options: {} }) };
 }

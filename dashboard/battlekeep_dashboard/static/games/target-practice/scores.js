@@ -2,7 +2,7 @@
 
 import { scoreText } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
-import { winnerBanner } from "../../lib/winner.js";
+import { otherGames, winnerBanner } from "../../lib/winner.js";
 import { star } from "./art.js";
 
 const unitOf = (game) => (game.options.mode === "clock" ? "ms" : "points");
@@ -51,7 +51,7 @@ export function resultBanner(root, shell) {
   function draw({ verdict, subtitle, all }) {
     const buttons = [
       { label: "Play again", primary: true, onclick: playAgain },
-      { label: "New game", onclick: () => shell.go("new") },
+      ...otherGames(shell),
     ];
     const element = winnerBanner({ title: verdict, subtitle, buttons: shell.paired ? buttons : [] });
     element.querySelector(".winner-title").after(h("ol", { class: "tp-scores tp-final", "aria-label": "Final scores" }, all.map(chip)));

@@ -7,7 +7,7 @@ import { LOOKS } from "./art.js";
 const WRESTLERS_EACH = { 2: 4, 3: 3, 4: 2 };
 const KNOWN = "wrestling-known";
 
-export function form(root, shell, { last, remembered }) {
+export function form(root, shell, { last, remembered, knownPlayers }) {
   function card({ wrestlers = [] }, place) {
     const names = range(0, WRESTLERS_EACH[2] - 1).map((n) => nameInput(wrestlers[n], "From the card", { list: KNOWN }));
     const lines = h("div");
@@ -24,7 +24,7 @@ export function form(root, shell, { last, remembered }) {
   }
 
   const note = "Deal the Wrestler cards and type their names. A wrestler with no name gets a stand-in.";
-  const players = roster(root, { fewest: 2, most: 4, last, note, card });
+  const players = roster(root, shell, { fewest: 2, most: 4, last, knownPlayers, note, card });
   root.append(suggestions(KNOWN, Object.keys(remembered)));
   return { read: () => ({ players: players(), options: {} }) };
 }
