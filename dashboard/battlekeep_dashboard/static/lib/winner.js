@@ -1,5 +1,4 @@
 import { h } from "./dom.js";
-import { icon } from "./icons.js";
 
 const CONFETTI = 36;
 
@@ -10,12 +9,6 @@ function confetti(_, n) {
   piece.style.animationDuration = `${2600 + ((n * 311) % 1700)}ms`;
   return piece;
 }
-
-/** The buttons that every game's banner has after its rematch. */
-export const otherGames = (shell) => [
-  { label: "Free fire", art: h("img", { src: "/static/games/castle-combat/free-fire.svg", alt: "" }), onclick: () => shell.go("new/free-fire") },
-  { label: "New game", art: icon("swords"), onclick: () => shell.go("new") },
-];
 
 /** A celebration that covers the view's root. The bar, and so Undo, stays in reach. */
 export function winnerBanner({ title, subtitle, art, buttons = [] }) {

@@ -2,7 +2,8 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
-import { otherGames, winnerBanner } from "../../lib/winner.js";
+import { winnerBanner } from "../../lib/winner.js";
+import { otherGames } from "../other-games.js";
 import { drawing, figure } from "./figure.js";
 
 const STILL_WAITING = "Wait a moment, then tap again. The last tap is on its way.";

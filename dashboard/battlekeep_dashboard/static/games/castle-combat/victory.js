@@ -1,6 +1,7 @@
 // The end of a game: the fanfare, and the rematch.
 
-import { otherGames, winnerBanner } from "../../lib/winner.js";
+import { winnerBanner } from "../../lib/winner.js";
+import { otherGames } from "../other-games.js";
 import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
 import { ARMY_NAME, armyOf, ENEMY, GENERALS, shortName } from "../../playset/pieces.js";
 

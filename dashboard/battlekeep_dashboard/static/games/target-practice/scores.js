@@ -2,7 +2,8 @@
 
 import { scoreText } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
-import { otherGames, winnerBanner } from "../../lib/winner.js";
+import { winnerBanner } from "../../lib/winner.js";
+import { otherGames } from "../other-games.js";
 import { star } from "./art.js";
 
 const unitOf = (game) => (game.options.mode === "clock" ? "ms" : "points");
