@@ -90,7 +90,10 @@ def test_they_win_a_free_fire_with_no_tap_after_start(demos):
     game = demo.new_game(options={"free_fire": True, "goal": 2})["game"]
     log = until(lambda: demo.game()["winner"] and demo.get(f"/api/games/{game['id']}")["log"], 90, "a win")
     demo.ends_well(within=120)
-    assert [row["text"] for row in log if row["source"] == "tap"] == ["The game started."]
+    assert [row["text"] for row in log if row["source"] == "tap"] == [
+        "A new game of Castle Combat.",
+        "The game started.",
+    ]
     assert re.fullmatch(r"Game 1: (Red|Blue) wins in free fire, with 1[23] figures left\.", demo.results[0])
 
 
