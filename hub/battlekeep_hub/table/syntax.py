@@ -32,10 +32,10 @@ _TYPING_MISTAKES = (
     (r"=\s*(?i:yes|no|on|off)\b", "Write true or false."),
     (r"(=\s*\[?|\[[^=\]]*,)\s*(?!true\b|false\b)[A-Za-z][\w -]*([,\]}]|$)", 'Put words in quotes, as in "GPIO17".'),
     (r'[\w"]\s*:', "Write = between a key and its value, not a colon."),
+    (r"=\s*\d+([, ]\d{3})+\s*(#|$)", "Write a number with nothing between its digits, as in 20000."),
     (r"[=\[,]\s*0\d", "Write numbers without a leading 0."),
     (r"=\s*\d+ ?(ms|mm)\b", "Write the number without its unit."),
     (r"=\s*[\d.]+ ?(s|min)\b", "Write a time in milliseconds, without its unit: 1.5 s is 1500."),
-    (r"=\s*\d+[, ]\d{3}$", "Write a number with nothing between its digits, as in 20000."),
     (r'[\d"\]]\s+(\w+\s*=|["\d])', "Put a comma between its values."),
 )
 

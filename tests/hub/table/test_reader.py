@@ -227,6 +227,8 @@ MISTAKES = [
     ("name = den", "Put words in quotes"),
     (castle(switch("gate", "GPIO4")), "Put words in quotes"),
     (castle(switch("gate", "04")), "without a leading 0"),
+    ("[referee]\nput_back_ms = 20,000", "nothing between its digits"),
+    ("[referee]\nlull_ms = 1,000,000  # a long tea", "nothing between its digits"),
     (castle(switch("gate", 4, ",")), "Remove the comma"),
     (castle(switch("gate", 4, ", enabled = no")), "Write true or false"),
     (castle(switch("gate", 4, ", hold_ms = 5ms")), "without its unit"),
