@@ -107,7 +107,7 @@ def test_the_view_says_why_a_hit_cannot_be_tapped(table):
 def test_a_hits_row_follows_it_through_undo(firing):
     firing.trip("gate")
     firing.tap("restore", figure="blue-gate", refund=True)
-    assert firing.rows["gate"] == "Not counted. A player said that it was not a shot."
+    assert firing.rows["gate"] == "Not counted. No hit on Blue's gate soldier. A player said that it was not a shot."
 
     firing.tap("undo")
     assert firing.rows["gate"].startswith("Counted: Blue's gate soldier is down.")

@@ -4,7 +4,7 @@ from battlekeep_hub.games.castle_combat.evidence import questions
 from battlekeep_hub.games.castle_combat.model.facts import UNTIMED
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.contract import Revision
-from battlekeep_hub.games.playset.words import are
+from battlekeep_hub.games.playset.words import are, named
 
 
 def revisions(before: State, after: State, because: str) -> list[Revision]:
@@ -38,4 +38,5 @@ def _outcome(before: State, after: State, figures: tuple[str, ...], at: int, bec
     answered = {f for q in before.questions if q.kind in UNTIMED for f in q.figures} - after.asked_about
     if down := [figure for figure in figures if figure in fallen and (fallen[figure].at == at or figure in answered)]:
         return f"Counted: {are(down, after.names)} down."
-    return f"Not counted. {because}".strip()
+    whom = named(figures, after.names)
+    return f"Not counted. {because}" if whom in because else f"Not counted. No hit on {whom}. {because}".strip()
