@@ -1,7 +1,9 @@
 import pytest
 
-from support.screens import expect
+from support.battlefield import target
+from support.screens import expect, settle
 from support.shell import button, expect_in_step, open_from_menu, set_hidden, wait_for
+from support.waiting import until
 
 # Headless Chromium has no voices. This one goes on with each sentence until the test ends it.
 # Like Safari, it loses a sentence that comes straight after a cancel().
@@ -275,3 +277,47 @@ def test_a_way_to_play_is_spoken_when_it_is_tapped(screens, hub):
     wait_for(tablet, "heard.includes('Free fire. Both of you shoot at once. No dice!')")
     button(tablet, "Castle Combat").tap()
     wait_for(tablet, "heard.slice(-2).join() === '(cut off),Castle Combat. Roll the dice, and take turns.'")
+
+
+def hears(screen, *texts):
+    """Waits until these are the last things said."""
+    until(lambda: heard(screen)[-len(texts) :] == list(texts), what=f"the voice to say {texts}")
+
+
+def test_a_question_is_spoken_whenever_it_comes_on_screen(hub, tablet):
+    about_gate, about_shield = "Did a ball hit Blue's gate soldier?", "Did a ball hit Red's shield soldier 1?"
+    castle, siege = hub.simple_node("castle"), hub.simple_node("siege")
+    castle.hit("castle-guard")
+    castle.hit("gate")
+    hears(tablet, about_gate)
+    hub.clock.advance(10)
+    siege.hit("shield-1")
+    hears(tablet, about_gate, about_shield)
+
+    hub.act(type="answer", question=hub.game()["questions"][1]["id"], answer="ignore")
+    hears(tablet, about_shield, "Set Red's shield soldier 1 again!", about_gate)
+
+    hub.act(type="undo")
+    hears(tablet, about_gate, about_shield)
+    settle(tablet)
+    tablet.locator('[data-key="next"]').tap()
+    hears(tablet, about_shield, about_gate)
+
+
+def test_a_question_is_spoken_again_when_a_figure_joins_it(hub, tablet):
+    siege = hub.simple_node("siege")
+    siege.hit("shield-1")
+    hears(tablet, "Did a ball hit Red's shield soldier 1?")
+    siege.hit("shield-2")
+    hears(
+        tablet, "Did a ball hit Red's shield soldier 1?", "Did a ball hit Red's shield soldier 1 and shield soldier 2?"
+    )
+
+
+def test_the_reason_why_a_figure_cannot_be_hit_is_spoken(hub, tablet):
+    for _ in range(5):
+        hub.act(type="miss")
+    expect_in_step(tablet, hub)
+    settle(tablet)
+    target(tablet, GATE).tap()
+    hears(tablet, "Red has no Battle Points left.")

@@ -44,6 +44,7 @@ function start() {
       viewUndo = undo;
       drawBar();
     },
+    prompt: (text) => sound.prompt(text),
     play: (name) => sound.play(name),
     say: (text) => sound.say(text),
     soundTest() {

@@ -7,6 +7,7 @@ import * as voice from "./voice.js";
 const Context = window.AudioContext || window.webkitAudioContext;
 // eslint-disable-next-line no-restricted-properties -- used only where it exists
 const { audioSession } = navigator;
+const PROMPT = "prompt";
 const TEST_CALL = "test";
 const REFUSAL = "refusal";
 const CHOICE = "choice";
@@ -90,7 +91,7 @@ export function speaker(shell) {
   return {
     muted,
     setMuted,
-    keepOnly: (keys) => keepOnly([...keys, TEST_CALL, REFUSAL, CHOICE]),
+    keepOnly: (keys) => keepOnly([...keys, PROMPT, TEST_CALL, REFUSAL, CHOICE]),
     play(sound) {
       if (running() && !muted()) playEffect(sound, output);
     },
@@ -108,6 +109,11 @@ export function speaker(shell) {
     sayNo(text) {
       playCallEffect(REFUSAL, "no");
       if (tapped && !muted() && !voice.isSaying(REFUSAL)) voice.say(REFUSAL, text);
+    },
+    /** Says what the screen now asks of the players, after any calls. It replaces the last prompt, and null only ends that. */
+    prompt(text) {
+      voice.drop(PROMPT);
+      if (text && tapped && !muted() && !voice.isSayingText(text)) voice.say(PROMPT, text);
     },
     /** Plays a boom and speaks. Returns advice for someone who heard nothing. */
     test() {

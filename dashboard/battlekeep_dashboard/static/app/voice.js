@@ -67,7 +67,15 @@ export function say(key, text) {
   speakNext();
 }
 
-export const isSaying = (key) => [speaking, ...waiting].some((call) => call && call.key === key && Date.now() - call.queuedAt < STALE_MS);
+const freshCalls = () => [speaking, ...waiting].filter((call) => call && Date.now() - call.queuedAt < STALE_MS);
+export const isSaying = (key) => freshCalls().some((call) => call.key === key);
+export const isSayingText = (text) => freshCalls().some((call) => call.text === text);
+
+/** Drops the calls with this key, even in mid-sentence. */
+export function drop(key) {
+  waiting = waiting.filter((call) => call.key !== key);
+  if (speaking && speaking.key === key) cancel();
+}
 
 /** Drops every call whose key is not listed, even in mid-sentence. */
 export function keepOnly(keys) {

@@ -103,6 +103,7 @@ def _question(state: State, question: Question) -> Json:
     shown: Json = {
         "id": question.id,
         "text": questions.text(state, question),
+        "spoken": questions.spoken(state, question),
         "kind": questions.shown_kind(question),
         "figures": list(question.figures),
         "at_stake": list(questions.figures_at_stake(state, question)),
@@ -115,7 +116,9 @@ def _question(state: State, question: Question) -> Json:
 
 
 def _calls(state: State, settled: bool) -> list[Json]:
-    calls = [call_json(call.id, call.sound, call.text, late=call.late) for call in state.calls]
+    # Figures join and leave an open question, so its call asks about those who are at stake now.
+    asks: dict[int | None, str] = {question.id: questions.spoken(state, question) for question in state.questions}
+    calls = [call_json(call.id, call.sound, asks.get(call.question, call.text), late=call.late) for call in state.calls]
     if ending := state.score.ending:
         text = f"{state.players[ending.winner]} wins!" if ending.winner else "It's a draw! Well fought, both of you!"
         calls.append(call_json(ending.id, "win", text, hold=not settled))

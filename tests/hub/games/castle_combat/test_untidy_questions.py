@@ -28,6 +28,14 @@ def test_yes_begins_a_forgotten_turn_and_names_the_child(table):
     assert (table.question["yes"], table.question["labels"]["their-turn"]) == ("their-turn", "Yes! It's Ben's turn")
 
 
+def test_a_questions_call_asks_about_the_figures_that_are_at_stake_now(firing):
+    firing.trip("shield-1")
+    firing.trip("shield-2")
+
+    asked = [call["text"] for call in firing.view["calls"] if call["sound"] == "question"]
+    assert asked == [firing.question["spoken"]] == ["Did a ball hit Red's shield soldier 1 and shield soldier 2?"]
+
+
 def test_hits_fired_before_a_late_roll_are_paid_for_by_that_roll(firing):
     firing.trip("shield-1")
     firing.wait(8)

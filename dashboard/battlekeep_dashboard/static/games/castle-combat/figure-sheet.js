@@ -65,5 +65,8 @@ export function openFigure(shell, game, figure) {
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));
     return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];
   });
+  // A player opens his own figures to move them, and need not hear each time why he cannot hit them.
+  const why = armyOf(figure) !== game.turn && whyNoHit(game, figure);
+  if (why) shell.prompt(why);
   return { close: sheet.close, update: (next) => fingerprint(next) !== fingerprint(game) && sheet.close() };
 }

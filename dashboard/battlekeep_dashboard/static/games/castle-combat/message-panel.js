@@ -67,7 +67,7 @@ export function createMessagePanel(shell, onPoint) {
   const element = h("div", { class: "cc-message-panel", role: "group", "aria-label": "Messages and questions" });
   let game = null;
   let nodes = {};
-  let asking = null; // The question on show: the newest, which was spoken last, unless a player has turned to another.
+  let asking = null; // The question on show: the one that was asked or changed last, unless a player has turned to another.
   let ended = null; // For OUTCOME_MS, the figures whose question has closed or who were spared, and the timer.
   let checklist = null;
   let diceSheet = null;
@@ -142,20 +142,32 @@ export function createMessagePanel(shell, onPoint) {
     return { kind: "nothing" };
   }
 
+  /** What to say of this message, for a child who cannot read it. */
+  function promptFor({ question, look, figures }) {
+    if (question) return question.spoken;
+    if (!ended || look !== "unset") return null;
+    return `Set ${figures.length > 1 ? "them" : namesOf(figures, game.names)} again!`;
+  }
+
   let shownMeaning = null;
+  let shownPrompt = null;
   const show = redrawn(element, (message) => {
     element.setAttribute("data-news", message.kind);
     element.setAttribute("data-look", message.look || "");
     return DRAW[message.kind](message);
   });
 
-  function refresh() {
+  /** `silent` lists what is not to be said this time. */
+  function refresh(silent = []) {
     if (!asking && !ended) asking = game.questions[game.questions.length - 1];
     const message = currentMessage();
     show(message);
     const meaning = asking ? JSON.stringify([asking.id, asking.yes, asking.at_stake]) : "";
     if (asking && shownMeaning !== null && meaning !== shownMeaning) blockTaps(element);
     shownMeaning = meaning;
+    const prompt = promptFor(message);
+    if (prompt !== shownPrompt) shell.prompt(silent.includes(prompt) ? null : prompt);
+    shownPrompt = prompt;
     onPoint(asking ? asking.at_stake : message.look === "unset" ? message.figures : []);
   }
 
@@ -168,15 +180,18 @@ export function createMessagePanel(shell, onPoint) {
       const justSpared = before && game.spared && game.spared.id > (before.spared ? before.spared.id : -1);
       if (asked && !asking) beginOutcome(asked.figures);
       else if (justSpared && !asking) beginOutcome(game.spared.figures);
-      if (asking && game.questions.some(({ id }) => !before.questions.some((old) => old.id === id))) asking = null;
+      const changed = game.questions.filter(({ id, spoken }) => !before || !before.questions.some((old) => old.id === id && old.spoken === spoken));
+      if (asking && changed.length > 0) asking = changed[changed.length - 1];
       // They are in question again after Undo, or when their question has joined a bump's.
       if (ended && figuresOf(game.questions).some((figure) => ended.figures.includes(figure))) endOutcome();
-      refresh();
+      // As with calls, nothing is said of what was there before this view, or of a hit that arrived late.
+      refresh(before ? game.calls.filter((call) => call.late).map((call) => call.text) : changed.map(({ spoken }) => spoken));
       if (checklist) checklist.update(game);
       if (diceSheet && !game.questions.some(({ id, roll }) => id === diceSheet.question && roll)) diceSheet.close();
     },
     destroy() {
       endOutcome();
+      shell.prompt(null);
       [checklist, diceSheet].forEach((sheet) => sheet && sheet.close());
     },
   };
