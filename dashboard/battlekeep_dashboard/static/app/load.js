@@ -6,9 +6,23 @@ export const DEFAULT_KIND = "castle-combat";
 
 const sheets = new Map();
 
+/** Several pages and games use one shared sheet. A second copy would come after the sheets that override it, and undo their rules. */
+function dropRepeatedSheets() {
+  const earlier = new Set();
+  for (const sheet of Array.from(document.styleSheets)) {
+    if (earlier.has(sheet.href)) sheet.disabled = true;
+    earlier.add(sheet.href);
+    for (const rule of Array.from(sheet.cssRules).filter((one) => one.styleSheet)) {
+      if (earlier.has(rule.styleSheet.href)) sheet.deleteRule(Array.from(sheet.cssRules).indexOf(rule));
+      else earlier.add(rule.styleSheet.href);
+    }
+  }
+}
+
 function loadStyles(href) {
   if (!sheets.has(href)) {
-    sheets.set(href, new Promise((onload, onerror) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }))));
+    const loaded = new Promise((onload, onerror) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })));
+    sheets.set(href, loaded.then(dropRepeatedSheets));
   }
   return sheets.get(href);
 }
