@@ -201,7 +201,7 @@ def test_trying_a_new_game_again_after_a_lost_answer_makes_one(screens, hub):
     expect(tablet.locator(".new-warning")).to_be_visible()
 
     button(tablet, "Start").tap()
-    tablet.get_by_role("dialog").locator(".btn.red").tap()
+    button(tablet, "Start the new game").tap()
 
     expect(key(tablet, MISS)).to_be_visible()
     assert hub.game()["id"] == 1

@@ -4,7 +4,7 @@ from support.screens import PHONE, SIZES, TV, assert_well_made, expect, settle
 from support.shell import button, double_tap, open_from_menu, play_to_a_win, undo
 
 SHELL_BYTES, PAGE_BYTES = 60_000, 200_000
-END_IT = "End it, and start the new game"
+END_IT = "Start the new game"
 
 
 def test_from_the_welcome_to_a_game_in_two_taps(screens, hub):
@@ -42,11 +42,39 @@ def test_ending_a_game_in_play_is_confirmed_first(screens, hub):
 
     double_tap(phone, button(phone, "Start"))
 
-    expect(phone.get_by_role("dialog")).to_contain_text("End the game you are playing?")
+    expect(phone.get_by_role("dialog")).to_contain_text("Leave the game you are playing?")
     assert_well_made(phone, scrolls=True)
     button(phone, "Keep playing").tap()
     expect(undo(phone)).to_be_visible()
     assert hub.game()["id"] == game["id"]
+
+
+def test_leaving_target_practice_between_two_goes_is_confirmed_too(screens, hub):
+    hub.new_game("target-practice", players=["Ann", "Bo"])
+    hub.act(type="start")
+    game = hub.act(type="end-go")["game"]
+    tablet = screens.open(hub, page="new")
+
+    button(tablet, "Start").tap()
+
+    expect(button(tablet, END_IT)).to_be_visible()
+    assert hub.game()["id"] == game["id"]
+
+
+def test_a_game_looks_the_same_after_the_other_pages_and_games_have_been_seen(screens, hub):
+    looks = """() => [...document.querySelectorAll(".page *")].map((e) => getComputedStyle(e))
+      .map(({ color, backgroundColor, font, padding }) => [color, backgroundColor, font, padding].join())"""
+    hub.new_game()
+    tablet = screens.open(hub)
+    settle(tablet)
+    before = tablet.evaluate(looks)
+
+    for page, shown in [("new/target-practice", ".new-form > * > *"), ("teach", "[data-figure]"), ("play", ".cc-army")]:
+        tablet.evaluate("(page) => (location.hash = `#/${page}`)", page)
+        expect(tablet.locator(shown).first).to_be_visible()
+
+    settle(tablet)
+    assert tablet.evaluate(looks) == before
 
 
 def test_the_question_goes_when_another_tablet_replaces_its_game(screens, hub):

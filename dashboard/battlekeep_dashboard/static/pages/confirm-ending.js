@@ -1,11 +1,11 @@
-// Asks before a new game ends the one in play. Each answer is a picture, for a child who cannot read.
+// Asks before a new game replaces the one in play. Each answer is a picture, for a child who cannot read.
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { gameIcon } from "./parts.js";
 
-/** Returns the sheet. `onEnd` is called only if the player chooses to end the game. */
-export function confirmEnding(shell, playingKind, onEnd) {
+/** Returns the sheet. `onEnd` is called only if the player chooses the new game. */
+export function confirmEnding(shell, playingKind, newKind, onEnd) {
   function answer(style, words, picture, act, attrs) {
     function onclick() {
       sheet.close();
@@ -13,15 +13,15 @@ export function confirmEnding(shell, playingKind, onEnd) {
     }
     return h("button", { type: "button", class: `btn ${style}`, onclick, ...attrs }, h("span", { class: "ending-picture" }, picture), words);
   }
-  const binned = h("span", { class: "ending-binned" }, gameIcon(playingKind), icon("bin"));
   const sheet = shell.sheet(
-    "End the game you are playing?",
+    "Leave the game you are playing?",
     h(
       "div",
       { class: "ending" },
       answer("green", "Keep playing", [gameIcon(playingKind), icon("play")], () => shell.go("play"), { autofocus: true }),
-      answer("red", "End it, and start the new game", binned, onEnd),
+      answer("primary", "Start the new game", [gameIcon(newKind), icon("swords")], onEnd),
     ),
+    h("p", { class: "ending-note" }, icon("cup"), "If you leave it, you can reopen it from History."),
   );
   return sheet;
 }

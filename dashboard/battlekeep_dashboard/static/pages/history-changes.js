@@ -1,7 +1,7 @@
 // What a paired screen can change from the History page: names, and which games are kept or played on.
 
 import { fill, h } from "../lib/dom.js";
-import { button } from "./parts.js";
+import { button, isInPlay } from "./parts.js";
 
 /** A sheet with one answer that acts. The sheet stays open, with the reason, if the hub refuses. */
 function ask(shell, { title, words, yes, style, change, onDone }) {
@@ -70,7 +70,7 @@ export function gameButtons(shell, game, title, current) {
   const reopen = () =>
     ask(shell, {
       title: "Play on with this game?",
-      words: `Put the pieces back as the screen will show them.${current && !["setup", "over"].includes(current.phase) ? " The game you are playing now waits in the history." : ""}`,
+      words: `Put the pieces back as the screen will show them.${isInPlay(current) ? " The game you are playing now waits in the history." : ""}`,
       yes: "Reopen it",
       style: "green",
       change: { type: "reopen", game: game.id },

@@ -5,15 +5,13 @@ import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
 import { DEFAULT_KIND, loadGame } from "../app/load.js";
 import { confirmEnding } from "./confirm-ending.js";
-import { loading, withCommands } from "./parts.js";
+import { isInPlay, loading, withCommands } from "./parts.js";
 import { pictureChoice } from "./picture-choice.js";
 import { wayOf, waysToPlay } from "./ways.js";
 
 export const styles = ["/static/pages/new.css"];
 
 const FIELDS_THEN_START = "input:not([type=radio]):not([type=checkbox]), select, [type=submit]";
-
-const isInPlay = (game) => Boolean(game) && !["setup", "over"].includes(game.phase);
 
 /** A browser takes Enter in any field for Start. Here it moves on to the next field, and from the last to Start. */
 function moveOnAtEnter(event) {
@@ -66,7 +64,7 @@ export function mount(root, shell, wanted) {
       const setup = { kind, ...(await forms.get(kind).read()) };
       const begin = () => shell.newGame(setup);
       if (!isInPlay(current)) await begin();
-      else question = confirmEnding(shell, current.kind, () => attempt(begin));
+      else question = confirmEnding(shell, current.kind, kind, () => attempt(begin));
     });
   }
 

@@ -7,6 +7,9 @@ import { DEFAULT_KIND, gameFile } from "../app/load.js";
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Whether a game has begun and is not over. Between two goes its phase is "setup" again, but it can be finished early. */
+export const isInPlay = (game) => Boolean(game) && (game.phase === "setup" ? Boolean(game.can.finish) : game.phase !== "over");
+
 export const gameIcon = (kind) => h("img", { class: "game-icon", src: gameFile(kind, "icon.svg"), alt: "" });
 
 /** Shows a message in which a command stands between backticks, as the hub and the nodes write it for a terminal. */
