@@ -87,7 +87,7 @@ SPILLS = """() => {
 
 # Removes what the page would remove within a second, and ends its short animations.
 SKIP_AHEAD = """() => {
-  document.querySelectorAll(".tap-shield, .tap-hold, .cc-burst").forEach((brief) => brief.remove());
+  document.querySelectorAll(".tap-shield, .tap-hold, .arena-breather, .cc-burst").forEach((brief) => brief.remove());
   const short = document.getAnimations().filter(
     (a) => a.playState === "running" && a.effect.getComputedTiming().endTime <= 2000);
   short.forEach((a) => a.finish());

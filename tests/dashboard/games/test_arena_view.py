@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from support.arena import double_tap, key, play, shows, slow_hub, tap
-from support.screens import TV
+from support.battlefield import centre
+from support.screens import TV, settle
 
 KIND = "lucha-wars"
 
@@ -38,6 +39,23 @@ def test_each_tap_goes_to_the_next_player_however_slow_the_hub_is(screens, hub, 
 
     assert tuple(hub.state()["game"]["last"]["hits"].values()) == taps
     assert hits(hub) == [None] * 4
+
+
+def test_after_a_number_that_was_too_quick_the_rest_do_not_slide_onto_other_players(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben", "Cy", "Di"])
+    tablet = screens.open_with_paused_clock(hub)
+    settle(tablet)
+    spots = {number: centre(key(tablet, number)) for number in (2, 5, 0)}
+
+    for number in (2, 2, 5, 0):
+        tablet.touchscreen.tap(*spots[number])
+        tablet.clock.run_for(300)
+
+    expect(tablet.get_by_text("look whose turn it is")).to_be_visible()
+    tablet.clock.run_for(500)
+    tablet.touchscreen.tap(*spots[2])
+    expect(tablet.get_by_text("Ben has 2 hits.")).to_be_visible()
+    assert hits(hub) == [2, 2, None, None]
 
 
 def test_a_tap_that_is_lost_is_asked_for_again(screens, hub):

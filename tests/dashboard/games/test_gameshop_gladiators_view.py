@@ -153,3 +153,15 @@ def test_every_screen_fits(screens, hub, size):
     open_page(screen, "new", KIND)
     expect(key(screen, 5, "How many players?")).to_have_attribute("aria-pressed", "true")
     assert_well_made(screen, scrolls=True)
+
+
+def test_the_same_change_of_health_twice_counts_twice_however_slow_the_hub_is(screens, hub):
+    hub.new_game(KIND, players=["Ann", "Ben"])
+    tablet = screens.open(hub)
+    tap(tablet, "Health")
+
+    with slow_hub(tablet):
+        tap(tablet, "−2", "Ann's health")
+        tap(tablet, "−2", "Ann's health")
+
+    assert health(hub) == [6, 10]

@@ -165,3 +165,26 @@ def test_the_form_the_game_and_the_rules_are_well_made(screens, hub, size):
     open_page(screen, "rules", "target-practice")
     expect(screen.get_by_text("Beat your best")).to_be_visible()
     assert_well_made(screen, scrolls=size == "phone")
+
+
+def test_a_tap_on_a_figure_that_cannot_be_hit_is_refused_with_a_picture(screens, hub):
+    only_three(hub, ["Ann"])
+    tablet = screens.open_with_paused_clock(hub)
+
+    tap_figure(tablet, "blue-gate")
+
+    expect(tablet.locator(".tap-mark.refused")).to_be_visible()
+
+
+def test_the_hit_that_ends_a_go_holds_no_control(screens, hub):
+    castle = hub.simple_node("castle")
+    only_three(hub, ["Ann", "Bo"])
+    hub.act(type="start")
+    tablet = screens.open_with_paused_clock(hub)
+
+    for name in THREE:
+        hub.clock.advance(3)
+        castle.hit(INPUT_OF[name])
+
+    expect(key(tablet, "start")).to_be_visible()
+    assert tablet.locator(".tap-hold").count() == 0

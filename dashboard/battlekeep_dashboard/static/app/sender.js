@@ -71,9 +71,10 @@ export function sender(post, onLateArrival) {
 
   /**
    * Queues a tap that was made while the screen showed `game`. Resolves to the hub's answer, or to null if the stream
-   * was quicker. Returns null, and no promise, for a repeat of the tap that is still on its way.
+   * was quicker. Returns null, and no promise, for a repeat of the tap that is still on its way,
+   * unless that was `drawnAtOnce`.
    */
-  function send(path, body, game) {
+  function send(path, body, game, drawnAtOnce) {
     const tap = {
       path,
       body,
@@ -81,12 +82,13 @@ export function sender(post, onLateArrival) {
       gameId: game ? game.id : null,
       gameWasOver: Boolean(game) && game.phase === "over",
       seen: game ? game.seen : undefined,
+      drawnAtOnce,
       madeAt: Date.now(),
       waiting: true,
       onArrival() {},
     };
     const previous = taps[taps.length - 1];
-    if (triesAgain(tap, previous) && previous.waiting) return null;
+    if (triesAgain(tap, previous) && previous.waiting && !previous.drawnAtOnce) return null;
     const unansweredBefore = unanswered;
     tap.id = triesAgain(tap, unanswered) ? unanswered.id : newId();
     taps = [...taps, tap].slice(-TAPS_REMEMBERED);

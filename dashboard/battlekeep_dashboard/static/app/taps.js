@@ -11,6 +11,9 @@ import { tapMark } from "./tap-marks.js";
 const JUST_CHANGED = "Somebody else has just tapped. Look again!";
 const STILL_WAITING = "Wait! Your first tap is on its way.";
 
+/** The last hit or the clock ended a go. Nobody tapped, and no control that is left has changed its meaning. */
+const goEndedByItself = (before, now) => Boolean(before) && before.id === now.id && before.phase === "playing" && now.phase === "setup" && now.last_tap === null;
+
 /** `onState(state)` is given each state that comes in an answer. `sayNo(text)` makes a refusal heard. */
 export function taps(shell, { onState, sayNo }) {
   // The game on the screen. Undefined until the first state.
@@ -36,8 +39,11 @@ export function taps(shell, { onState, sayNo }) {
     return toast(text, picture);
   }
 
-  /** Resolves to whether the tap counted. `tappedEarlier` is for one that a view kept back until somebody had acted. */
-  async function submit(path, body, { tappedEarlier = false } = {}) {
+  /**
+   * Resolves to whether the tap counted. `tappedEarlier` is for one that a view kept back until somebody had acted.
+   * `drawnAtOnce` is for one whose effect the view shows without waiting: the same tap again is then meant as a second.
+   */
+  async function submit(path, body, { tappedEarlier = false, drawnAtOnce = false } = {}) {
     shieldTap();
     if (!tappedEarlier) hideViewsRefusal();
     const mark = tapMark();
@@ -46,7 +52,7 @@ export function taps(shell, { onState, sayNo }) {
       refuse(mark, JUST_CHANGED);
       return false;
     }
-    const sent = send(path, body, game);
+    const sent = send(path, body, game, drawnAtOnce);
     if (!sent) {
       refuse(mark, STILL_WAITING, "hourglass");
       return false;
@@ -81,7 +87,7 @@ export function taps(shell, { onState, sayNo }) {
     follow(next) {
       const isOwn = recognise(next);
       const movedOn = game !== undefined && next && (!game || next.seen !== game.seen);
-      if (movedOn && !isOwn && shell.paired) hold.begin(route().name === "play");
+      if (movedOn && !isOwn && !goEndedByItself(game, next) && shell.paired) hold.begin(route().name === "play");
       game = next;
     },
   };

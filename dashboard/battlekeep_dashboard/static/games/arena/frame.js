@@ -8,6 +8,9 @@ import { drawing, figure } from "./figure.js";
 
 const STILL_WAITING = "Wait a moment, then tap again. The last tap is on its way.";
 const TOO_QUICK = "Too quick! That counted once. Tap again if you meant two.";
+const LOOK_FIRST = "Too quick! Stop, and look whose turn it is.";
+// After a number was too quick, the next is taken only once the tapping has stopped for this long.
+const BREATHER_MS = 700;
 
 /** Text that changes whenever the stage or the controls would look different. */
 const appearance = (game) => JSON.stringify({ ...game, news: null, undo: null, calls: null, seen: null, last_tap: null, setup: null });
@@ -39,6 +42,9 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
   const play = h("div", { class: "arena-play" }, news, stage, controlsBox);
   const cover = h("div");
   const frame = h("div", { class: "arena" }, play, cover);
+  // While this is on the page, the numbers are pale and take no tap.
+  const breather = h("div", { class: "arena-breather", hidden: true });
+  let breatherTimer;
   // The hub's last word, this screen's taps that it has yet to answer, and the game as those taps will leave it.
   let confirmed = null;
   let unanswered = [];
@@ -52,7 +58,7 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
     canAct: false,
     act(action, { expect, choice = expect ? {} : ui.choice } = {}) {
       const before = { choice: ui.choice, scope: choiceScope(game) };
-      awaitAnswer(shell.act(action), expect, choice).then((counted) => {
+      awaitAnswer(shell.act(action, { drawnAtOnce: Boolean(expect) }), expect, choice).then((counted) => {
         // After a tap that did not count, the screen goes back to where it was.
         if (!counted && ui.choice === choice && choiceScope(game) === before.scope) refresh(before.choice);
       });
@@ -73,17 +79,29 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
     return counted;
   }
 
-  function refuseWhileLocked(event) {
-    if (!isLocked() || !event.target.closest("button")) return;
-    event.stopPropagation();
-    shell.refuseTap(STILL_WAITING, "hourglass");
+  function refuseEarlyTap(event) {
+    if (breather.isConnected && event.target.closest(".dice-key")) {
+      event.stopPropagation();
+      refuseAsTooQuick(LOOK_FIRST);
+    } else if (isLocked() && event.target.closest("button")) {
+      event.stopPropagation();
+      shell.refuseTap(STILL_WAITING, "hourglass");
+    }
+  }
+
+  /** The rest of a quick run of numbers is refused too, or each would slide onto the player before. */
+  function refuseAsTooQuick(text) {
+    shell.refuseTap(text);
+    frame.prepend(breather);
+    clearTimeout(breatherTimer);
+    breatherTimer = setTimeout(() => breather.remove(), BREATHER_MS);
   }
 
   /** The second half of a double tap is ignored. On a number it may have been the next player's, so that is said. */
   function explainDoubleTap({ target, clientX, clientY }) {
     if (!target.matches(".tap-shield")) return;
     const under = document.elementsFromPoint(clientX, clientY);
-    if (under.some((element) => element.matches('.dice-key:not([aria-pressed="true"])'))) shell.refuseTap(TOO_QUICK);
+    if (under.some((element) => element.matches('.dice-key:not([aria-pressed="true"])'))) refuseAsTooQuick(TOO_QUICK);
   }
 
   /** Draws only if something would look different, so that no button is replaced under a finger. */
@@ -136,7 +154,7 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
     );
   }
 
-  play.addEventListener("click", refuseWhileLocked, true);
+  play.addEventListener("click", refuseEarlyTap, true);
   document.addEventListener("click", explainDoubleTap);
   fill(root, frame);
   return {

@@ -18,8 +18,8 @@ export function mount(root, shell) {
 
   function tapped(figure) {
     if (game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
-    else if (game.phase === "playing") shell.toast("He is down already. Undo takes the last hit back.");
-    else shell.toast(`Tap ${game.can.start ? "Start" : "Play on"} first.`);
+    else if (game.phase === "playing") shell.refuseTap("He is down already. Undo takes the last hit back.");
+    else shell.refuseTap(`Tap ${game.can.start ? "Start" : "Play on"} first.`);
   }
 
   const refit = () => field && field.fit();
