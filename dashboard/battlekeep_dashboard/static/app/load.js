@@ -9,14 +9,15 @@ const sheets = new Map();
 /** Several pages and games use one shared sheet. A second copy would come after the sheets that override it, and undo their rules. */
 function dropRepeatedSheets() {
   const earlier = new Set();
-  for (const sheet of Array.from(document.styleSheets)) {
+  function visit(sheet) {
     if (earlier.has(sheet.href)) sheet.disabled = true;
     earlier.add(sheet.href);
     for (const rule of Array.from(sheet.cssRules).filter((one) => one.styleSheet)) {
       if (earlier.has(rule.styleSheet.href)) sheet.deleteRule(Array.from(sheet.cssRules).indexOf(rule));
-      else earlier.add(rule.styleSheet.href);
+      else visit(rule.styleSheet);
     }
   }
+  Array.from(document.styleSheets).forEach(visit);
 }
 
 function loadStyles(href) {
