@@ -13,13 +13,13 @@ from battlekeep import options
 @options.option(
     "--table", "table_path", type=options.FILE, help="The table file. Default: the one the hub started with."
 )
-@options.option("--card", type=options.FILE, help="Also save the QR code and short code as an SVG card to print.")
+@options.option("--card", type=options.FILE, help="Also save the QR codes and short code as an SVG card to print.")
 @options.option("--reset", is_flag=True, help="First unpair every tablet, program and node.")
 @options.option("--keep-nodes", is_flag=True, help="With --reset, leave the nodes' passwords as they are.")
 def command(
     node: str | None, data: Path, table_path: Path | None, card: Path | None, reset: bool, keep_nodes: bool
 ) -> None:
-    """Print the tablet's link, QR code and short code, or with NODE that node's broker URL."""
+    """Print the tablet's links, QR codes and short code, or with NODE that node's broker URL."""
     from battlekeep import pairing_codes
     from battlekeep.hub_address import HubAddress
     from battlekeep_common.protocol.names import plain_name
@@ -32,6 +32,8 @@ def command(
 
     if keep_nodes and not reset:
         raise click.UsageError("--keep-nodes goes with --reset")
+    if card and card.resolve().is_relative_to(data.resolve()) and card.suffix.lower() != ".svg":
+        raise BadInput(f"{card} could be one of the hub's own files. Give --card a name that ends in .svg.")
     address = HubAddress.read(data)
     secrets = Secrets(data)
     resets_nodes = reset and not keep_nodes
@@ -56,6 +58,8 @@ def command(
             UnpairedNodes(data).add(nodes)
     if card:
         write_whole(card, pairing_codes.card(data, address))
+        if card.suffix.lower() != ".svg":
+            click.echo(f"The card is an SVG file. If {card.name} does not open, end its name in .svg.", err=True)
 
     if node is None:
         # The installer captures this and shows it later, so the QR codes keep their colours in a pipe too.

@@ -76,6 +76,20 @@ def test_pair_prints_the_link_and_code_and_saves_a_card(battlekeep, hub, tmp_pat
     assert f"{hub.code[:3]} {hub.code[3:]}" in ElementTree.parse(tmp_path / "card.svg").getroot().itertext()
 
 
+def test_a_card_with_another_ending_is_said_to_be_svg(battlekeep, hub, tmp_path_factory):
+    card = tmp_path_factory.mktemp("elsewhere") / "card.pdf"
+
+    assert "is an SVG file" in battlekeep("pair", "--data", hub.data, "--card", card).stderr
+    assert card.read_text().startswith("<svg")
+
+
+def test_a_card_will_not_replace_the_hubs_own_files(battlekeep, hub):
+    journal = hub.data / "journal.sqlite3"
+
+    assert "own files" in one_line(battlekeep("pair", "--data", hub.data, "--card", journal), 2)
+    assert journal.read_bytes().startswith(b"SQLite")
+
+
 def test_pair_prints_to_an_output_that_has_no_block_characters(hub):
     assert hub.link in run("pair", "--data", hub.data, PYTHONIOENCODING="cp1252").stdout
 
