@@ -1,4 +1,4 @@
-"""What a tablet needs to pair: the link, its QR code and the short code, on a terminal or on a card."""
+"""What a tablet needs to pair: the links, their QR codes and the short code, on a terminal or on a card."""
 
 import sys
 from html import escape
