@@ -6,6 +6,8 @@ import pytest
 
 from machine import stages
 
+FIRST_RELEASE = "ec844df"
+
 
 @pytest.mark.by_hand
 @pytest.mark.parametrize("suite", ["bookworm", "trixie"])
@@ -14,3 +16,13 @@ def test_the_life_of_an_install_on_two_pis(suite, can_build, tmp_path):
 
     # Its network has only loopback.
     assert subprocess.run(["unshare", "--net", stages.HERE / "two-pis", root, tmp_path]).returncode == 0
+
+
+@pytest.mark.by_hand
+def test_a_failed_upgrade_leaves_the_first_release_a_journal_that_it_can_open(can_build, tmp_path):
+    archive = tmp_path / "first.tar"
+    subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], cwd=stages.CHECKOUT, check=True)
+    root = stages.install("bookworm", "not-a-pi") / "root"
+
+    command = ["unshare", "--net", stages.HERE / "from-first-release", root, tmp_path, archive]
+    assert subprocess.run(command).returncode == 0
