@@ -176,7 +176,12 @@ def finish_target_practice(hub):
     hub.act(type="finish")
 
 
-@pytest.mark.parametrize("end_a_game", [play_to_a_win, finish_target_practice])
+def win_lucha_wars(hub):
+    hub.new_game("lucha-wars")
+    hub.act(type="health", player="p2", change=-12)
+
+
+@pytest.mark.parametrize("end_a_game", [play_to_a_win, finish_target_practice, win_lucha_wars])
 @pytest.mark.parametrize(
     ("taps", "phase"),
     [(("New game", "Free fire", "Start"), "setup"), (("Free fire", "Start", "Start the battle!"), "playing")],
