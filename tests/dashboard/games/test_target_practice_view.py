@@ -10,6 +10,7 @@ from support.arena import LONGEST_NAME, open_page
 from support.battlefield import expect_down, figure, key, target
 from support.mqtt import SimpleNode
 from support.screens import PHONE, SIZES, assert_well_made, settle
+from support.shell import button, play_to_a_win
 
 THREE = ["blue-gate", "blue-general", "blue-tower-1"]
 INPUT_OF = {thrown: name for name, figures in TARGETS.items() for thrown in figures}
@@ -140,6 +141,25 @@ def test_the_checklist_between_goes_and_a_new_best_in_the_history(screens, hub):
     settle(tablet)
     tablet.get_by_role("link", name="Ann v Bo").last.tap()
     expect(tablet.get_by_role("table")).to_contain_text("Ann0:24.0Bonot finished")
+
+
+def test_a_child_who_cannot_read_finds_his_name_and_a_picture_on_each_answer(screens, hub):
+    play_to_a_win(hub, "Ann", "Bo")
+    tablet = screens.open(hub, page="new/target-practice")
+    expect(button(tablet, "Bo")).to_be_in_viewport(ratio=1)
+    hub.new_game("target-practice", players=["Ann", "Bo"])
+    hub.act(type="start")
+    button(tablet, "Back to the game").tap()
+
+    press(tablet, "stop")
+    for name in ("stop", "keep-playing", "end-go", "finish"):
+        expect(key(tablet, name).locator("svg")).to_be_visible()
+    press(tablet, "keep-playing")
+    expect(tablet.get_by_role("dialog")).to_have_count(0)
+    assert hub.game()["phase"] == "playing"
+
+    hub.act(type="finish")
+    expect(key(tablet, "winner-Play again").locator("svg")).to_be_visible()
 
 
 @pytest.mark.parametrize("size", ["landscape", "phone"])

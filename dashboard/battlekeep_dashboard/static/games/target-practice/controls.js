@@ -12,11 +12,13 @@ export function createControls(shell) {
   let stopSheet = null;
 
   function askHowToStop() {
-    const choice = (act, type, text) => button({ key: type, text, kind: "primary", onclick: () => act({ type }) });
+    const choice = (act, type, art, text) => button({ key: type, art: icon(art), text, kind: "primary big", onclick: () => act({ type }) });
     const { close } = openChoices(shell, "Stop early?", (act) => [
-      game.can.end_go && choice(act, "end-go", `End ${game.players[game.player]}'s go`),
-      choice(act, "finish", "Finish the whole game"),
+      button({ key: "keep-playing", art: icon("play"), text: "Keep playing", kind: "green big", autofocus: true, onclick: () => close() }),
+      game.can.end_go && choice(act, "end-go", "stop", `End ${game.players[game.player]}'s go`),
+      choice(act, "finish", "cup", "Finish the whole game"),
     ]);
+    shell.say("Stop early?");
     stopSheet = { close, player: game.player };
   }
 
@@ -25,7 +27,7 @@ export function createControls(shell) {
     listed && button({ key: "checklist", text: "Checklist", onclick: () => (checklist = openChecklist(shell, game)) }),
     start && (ready ? main("start", `Start: ${name}`, "green") : main("start", "Start anyway", "")),
     resume && main("resume", "Play on!", "green"),
-    finish && button({ key: "stop", text: "Stop early", onclick: askHowToStop }),
+    finish && button({ key: "stop", art: icon("stop"), text: "Stop early", onclick: askHowToStop }),
   ]);
 
   return {

@@ -2,6 +2,7 @@
 
 import { scoreText } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
+import { icon } from "../../lib/icons.js";
 import { winnerBanner } from "../../lib/winner.js";
 import { otherGames } from "../other-games.js";
 import { star } from "./art.js";
@@ -51,7 +52,7 @@ export function resultBanner(root, shell) {
 
   function draw({ verdict, subtitle, all }) {
     const buttons = [
-      { label: "Play again", primary: true, onclick: playAgain },
+      { label: "Play again", art: icon("play"), primary: true, onclick: playAgain },
       ...otherGames(shell),
     ];
     const element = winnerBanner({ title: verdict, subtitle, buttons: shell.paired ? buttons : [] });
