@@ -269,3 +269,18 @@ def test_set_up_says_why_start_must_wait(screens, hub):
     hub.simple_node("siege")
 
     expect(tablet.locator(".cc-message-panel")).to_contain_text("Everything is set!")
+    expect(key(tablet, "start")).to_have_text("Start the battle!")
+
+
+def test_start_is_plain_while_a_figure_would_sit_out_only_because_his_target_is_unset(screens, hub):
+    castle = hub.simple_node("castle")
+    hub.simple_node("siege")
+    hub.new_game(options={"free_fire": True})
+    tablet = screens.open(hub)
+    castle.hit("gate")
+    expect(key(tablet, "start")).to_have_text("Start anyway")
+    assert_well_made(tablet)
+
+    castle.deliver("gate", "set")
+
+    expect(key(tablet, "start")).to_have_text("Start the battle!")

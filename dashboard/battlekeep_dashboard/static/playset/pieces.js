@@ -42,7 +42,7 @@ export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((p
 /** A few figures by name and the rest as a count, to fit on a line or two. `owners` is as for `nameOf`. */
 export function namesOf(figures, owners) {
   const [first, second] = figures;
-  if (figures.length > 2) return `${nameOf(first, owners)} and ${figures.length - 1} more`;
+  if (figures.length > 2) return `${nameOf(first, owners)} and ${figures.length - 1} others`;
   if (second && armyOf(first) === armyOf(second)) return `${nameOf(first, owners)} and ${titleOf(second)}`;
   return figures.map((figure) => nameOf(figure, owners)).join(" and ");
 }

@@ -71,8 +71,13 @@ def winner(state: State) -> str | None:
 
 def summary(state: State) -> Summary:
     first, goes = winner(state), state.goes
-    # A player alone has beaten nobody, so that adds nothing to his wins.
-    players = [Result(side, name, side == first and len(state.players) > 1) for side, name in state.players.items()]
+    # Whoever never had a go has not lost. A player alone has beaten nobody, so that adds nothing to his wins.
+    took_part = {go.player for go in goes} if state.phase == "over" else set(state.players)
+    players = [
+        Result(side, name, side == first and len(took_part) > 1)
+        for side, name in state.players.items()
+        if side in took_part
+    ]
     if not goes:
         return Summary(state.phase, first, players, 0, {})
     scores = Scores(

@@ -207,6 +207,8 @@ def test_finish_gives_a_result_and_can_be_undone(table, before):
     phase, running = table.phase, table.view["clock"]["running"]
     table.tap("finish")
     assert (table.phase, table.view["winner"], table.spoken[-1]) == ("over", "p1", "Ann wins!")
+    had_a_go = [("Ann", True), ("Bo", False)] if before else [("Ann", False)]
+    assert [(player.name, player.won) for player in table.summary.players] == had_a_go
     assert table.refusal("start").code == "game-over"
     table.tap("undo")
     assert (table.phase, table.view["player"], table.view["clock"]["running"]) == (phase, "p2", running)

@@ -5,6 +5,7 @@ import { pictureChoice } from "../../pages/picture-choice.js";
 import { plural } from "../../pages/parts.js";
 import { at, icon, INK, picture, portrait, soldier, sprite } from "../../playset/art.js";
 import { ARMIES, ARMY_NAME, GENERALS } from "../../playset/pieces.js";
+import { firstTo } from "./pictures.js";
 
 const GOALS = [3, 5, 7, 10];
 const MINUTES = [2, 5, 10, 20, 30];
@@ -12,10 +13,6 @@ const BONUSES = [0, 1, 2, 3, 5];
 
 /** The usual numbers, and any other that is asked for, such as the last game's. */
 const including = (usual, ...others) => Array.from(new Set([...usual, ...others.filter((n) => typeof n === "number")])).sort((a, b) => a - b);
-
-const numeral = (x, y, number) => s("text", { x, y, "font-size": 28, "font-weight": 900, "text-anchor": "middle", fill: INK }, number);
-
-export const firstTo = (count) => picture("-42 -32 84 64", at({ x: 0, y: 0, size: 1.3 }, sprite("burst")), s("circle", { r: 20, fill: "#ffe873" }), numeral(0, 10, count));
 
 function goalChoice(value) {
   if (value === "general") return { value, title: "The General", spoken: "Hit the General to win.", picture: ARMIES.map((army) => portrait(GENERALS[army])) };

@@ -8,7 +8,7 @@ import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
 import { figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
 import { fairGoal } from "./fair-goal.js";
-import { ballAtFigures, felled, toSetAgain, unhurt } from "./pictures.js";
+import { ballAtFigures, felled, firstTo, toSetAgain, unhurt } from "./pictures.js";
 import { answerButtons, openDiceSheet, questionWords } from "./question.js";
 
 const BLOCK_TAPS_MS = 400;
@@ -117,7 +117,7 @@ export function createMessagePanel(shell, onPoint) {
       return notice(
         icon(done ? "yes" : listed ? "unset" : "tap"),
         words,
-        shell.paired && fair && button({ key: "fair", text: `Make it fair: first to ${fair}`, kind: "primary", onclick: makeFair }),
+        shell.paired && fair && button({ key: "fair", art: firstTo(fair), text: "Make it fair", kind: "primary", onclick: makeFair }),
         shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
       );
     },

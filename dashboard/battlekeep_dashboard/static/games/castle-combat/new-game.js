@@ -9,7 +9,8 @@ import { button } from "../../playset/buttons.js";
 import { lostFigures } from "../../playset/picker.js";
 import { ARMIES, ARMY_NAME, armyOf, FIGURES, GENERALS } from "../../playset/pieces.js";
 import { fairGoal } from "./fair-goal.js";
-import { bonusPart, firstTo, goalPart, minutesPart } from "./fair-options.js";
+import { bonusPart, goalPart, minutesPart } from "./fair-options.js";
+import { firstTo } from "./pictures.js";
 
 export const styles = ["/static/games/castle-combat/new-game.css"];
 

@@ -31,3 +31,8 @@ const besideFigures = (name, size, lean) => (figures) =>
 export const felled = besideFigures("burst", 0.9, 22);
 export const unhurt = besideFigures("heart", 1.1, 0);
 export const toSetAgain = besideFigures("hand", 1.1, 0);
+
+const numeral = (x, y, number) => s("text", { x, y, "font-size": 28, "font-weight": 900, "text-anchor": "middle", fill: INK }, number);
+
+/** The goal of felling that many figures. */
+export const firstTo = (count) => picture("-42 -32 84 64", at({ x: 0, y: 0, size: 1.3 }, sprite("burst")), s("circle", { r: 20, fill: "#ffe873" }), numeral(0, 10, count));

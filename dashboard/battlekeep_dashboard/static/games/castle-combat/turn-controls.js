@@ -6,6 +6,7 @@ import { icon as sign } from "../../lib/icons.js";
 import { icon, portrait } from "../../playset/art.js";
 import { GENERALS, shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
+import { unsetInputs } from "../../playset/checklist.js";
 import { confirmFinish } from "./finish.js";
 
 // With more totals than this, as ordinary dice have, the other buttons make room.
@@ -23,6 +24,13 @@ function rollPad({ army, totals }, name, verb, act, more) {
   );
 }
 
+/** Start is gold only when nobody would sit out of free fire just because his target is not yet set. */
+function startLook(canStart, unsetSitOut) {
+  if (!canStart) return { art: sign("hourglass"), text: "Start the battle!", kind: "cc-waiting big cc-main" };
+  if (unsetSitOut) return { art: icon("unset"), text: "Start anyway", kind: "cc-waiting big cc-main" };
+  return { art: sign("play"), text: "Start the battle!", kind: "primary big cc-main" };
+}
+
 export function createTurnControls(shell, onFlip, onRematch) {
   const element = h("div", { class: "cc-turn-controls" });
   const send = (type) => () => shell.act({ type });
@@ -38,7 +46,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
     sheet = { close, army: again.army };
   }
 
-  function draw({ players, names, won, inSetUp, freeFire, ...can }) {
+  function draw({ players, names, won, inSetUp, freeFire, unsetSitOut, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     const finish = can.finish && button({ key: "finish", art: sign("cup"), text: "Finish", kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
     if (inSetUp) {
@@ -48,7 +56,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
         !freeFire && button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
         button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
         // While it must wait, a tap has the hub's reason spoken.
-        button({ key: "start", art: sign(can.start ? "play" : "hourglass"), text: "Start the battle!", kind: `${can.start ? "primary" : "cc-waiting"} big cc-main`, onclick: send("start") }),
+        button({ key: "start", ...startLook(can.start, unsetSitOut), onclick: send("start") }),
         flip,
       ];
     }
@@ -76,9 +84,12 @@ export function createTurnControls(shell, onFlip, onRematch) {
   const show = redrawn(element, draw);
   return {
     element,
-    update({ phase, settled, players, names, options, can: { start, resume, miss, roll, again, finish, roll_ends_game: rollEndsGame } }) {
+    update(game) {
+      const { phase, settled, players, names, options } = game;
+      const { start, resume, miss, roll, again, finish, roll_ends_game: rollEndsGame } = game.can;
+      const unsetSitOut = game.sitting_out.length > 0 && unsetInputs(game).length > 0;
       const stage = { inSetUp: phase === "setup", won: phase === "over" && settled, freeFire: options.free_fire };
-      show({ start, resume, miss, roll, again, finish, rollEndsGame, players, names, ...stage });
+      show({ start, resume, miss, roll, again, finish, rollEndsGame, players, names, unsetSitOut, ...stage });
       element.classList.toggle("cc-many-totals", Boolean(roll) && roll.totals.length > FEW_TOTALS);
       if (finishSheet && !finish) finishSheet.close();
       if (sheet && (!again || again.army !== sheet.army)) sheet.close();
