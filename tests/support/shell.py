@@ -37,6 +37,7 @@ def double_tap(screen, control):
     settle(screen)
     control.evaluate(
         """async (control) => {
+          if (!control.isConnected) throw new Error("The control was drawn again before it could be tapped.");
           const { left, top, width, height } = control.getBoundingClientRect();
           const [clientX, clientY] = [left + width / 2, top + height / 2];
           const click = () => new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX, clientY });

@@ -231,7 +231,8 @@ def test_a_target_that_the_table_file_lacks_is_added_and_can_be_turned_round(scr
     tablet = screens.open(hub, page="teach")
     pick(tablet, "Blue's ledge soldier 2")
     pins.drive(FREE_PIN, CLOSED)
-    expect(guide(tablet)).to_contain_text("open while it is set")
+    # The guide is drawn again when the level comes, so wait for that before touching its button.
+    expect(guide(tablet)).to_contain_text("open while it is set. It reads hit now")
 
     double_tap(tablet, button(tablet, "It reads backwards"))
 
