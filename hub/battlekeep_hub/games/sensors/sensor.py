@@ -95,7 +95,8 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_working(self) -> bool:
-        return self.level in ("set", "hit") and self.state not in (SensorState.NEVER_SET, SensorState.BY_TAP)
+        was_set_and_is_online = self.was_set and self.level in ("set", "hit")
+        return was_set_and_is_online and (self.distrust is None or self.state is not SensorState.BY_TAP)
 
     @property
     def has_reported_set(self) -> bool:

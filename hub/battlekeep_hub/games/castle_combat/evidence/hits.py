@@ -82,16 +82,16 @@ def bump_around(state: State, at: int) -> Bump:
         return Bump([], [])
     latest: list[Hit] = []
     near: list[Hit] = []
-    for sensor in state.sensors.values():
+    for sensor in [sensor for sensor in state.sensors.values() if sensor.trusted_hit_at is not None]:
         # A sensor that has fallen again since is still a witness of the bump, though no longer part of its question.
         for fell_at in sensor.hit_times():
-            if (
-                abs(fell_at - at) <= 3 * times.bump_ms
-                and (change := state.phase_at(fell_at))
-                and change.phase == "playing"
-            ):
-                near += hits_of(state, sensor, fell_at)
-                latest += hits_of(state, sensor, fell_at) if fell_at == sensor.trusted_hit_at else []
+            change = state.phase_at(fell_at) if abs(fell_at - at) <= 3 * times.bump_ms else None
+            if change and change.phase == "playing":
+                hits = hits_of(state, sensor, fell_at)
+                near += hits
+                latest += hits if fell_at == sensor.trusted_hit_at else []
+    if len(near) < 2:
+        return Bump([], [])
     near.sort(key=lambda hit: (hit.at, hit.figures))
     # The moving army's tilts may be walkers being moved. They cannot make a bump, but they can join one.
     own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit)]

@@ -3,15 +3,17 @@
 from battlekeep_hub.games.castle_combat.evidence import questions
 from battlekeep_hub.games.castle_combat.model.facts import UNTIMED
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.contract import Revision
+from battlekeep_hub.games.contract import Input, Revision, SensorEvent
 from battlekeep_hub.games.playset.words import are, named
 
 
-def revisions(before: State, after: State, because: str) -> list[Revision]:
+def revisions(before: State, after: State, because: str, given: Input) -> list[Revision]:
     """New words for each sensor's hit that was scored, asked about or taken back between these two states."""
     if before.score.fallen is after.score.fallen and before.questions is after.questions:
         return []
     changed = {(figure, at) for figure, at, _ in _scored_or_asked(before) ^ _scored_or_asked(after)}
+    if isinstance(given, SensorEvent):  # The row of its own hit is the log's sentence.
+        changed -= {(figure, given.happened_at) for figure in given.spec.figures}
     found = []
     for at in sorted({at for _, at in changed}):
         for sensor in after.sensors.values():

@@ -65,7 +65,10 @@ def _unconfirmed_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
     """The hits that a put-back could still change, one for each figure, with the kind of his question if any."""
     # Most figures are ruled out here, since this runs after every input.
     set_since_falling = {
-        figure for sensor in state.sensors.values() if sensor.has_reported_set for figure in sensor.figures
+        figure
+        for sensor in state.sensors.values()
+        if sensor.changes and sensor.has_reported_set
+        for figure in sensor.figures
     }
     hits: dict[str, tuple[Hit, QuestionKind | None]] = {
         figure: (Hit((figure,), casualty.at, casualty.turn, figure in WALKERS), None)

@@ -54,6 +54,8 @@ def as_misses(signs: Signs, figures: tuple[str, ...]) -> Signs:
 
 def without(signs: Signs, figures: tuple[str, ...]) -> Signs:
     """The signs if these figures had never been reported. A shot that has any other sign is still paid for."""
+    if not any(figure in figures for sign in signs for figure in sign.figures):
+        return signs
     pairs = zip(signs, as_misses(signs, figures), strict=True)
     return tuple(left for sign, left in pairs if left.figures or not sign.figures)
 

@@ -7,7 +7,7 @@ from battlekeep_hub.games.castle_combat.model.facts import Call, Fact, Question,
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import fold
 from battlekeep_hub.games.castle_combat.rulebook.rules import Objection
-from battlekeep_hub.games.contract import Decision, Input, Refusal, Revision, SensorEvent, Tap
+from battlekeep_hub.games.contract import Decision, Input, Refusal, Revision, Tap
 from battlekeep_hub.games.playset.words import are, named
 from battlekeep_hub.games.sensors.known import SensorsUpdated
 from battlekeep_hub.games.sensors.sensor import Sensor
@@ -81,11 +81,6 @@ class Ruling:
             not before.score.ending or before.score.ending.winner != ending.winner
         ):
             self.log(f"{self.names[ending.winner]} wins." if ending.winner else "It is a draw.")
-        revisions = [*self.revisions, *outcomes.revisions(before, self.state, self.because)]
-        return Decision(facts, " ".join(self._sentences), [each for each in revisions if self._is_earlier(each)])
-
-    def _is_earlier(self, revision: Revision) -> bool:
-        """False for the hit that this event itself reports, which the log's sentences describe."""
-        given, hit = self.given, (revision.node, revision.input, revision.happened_at)
-        is_this_event = isinstance(given, SensorEvent) and hit == (given.node, given.input, given.happened_at)
-        return revision.happened_at != self.now and not is_this_event
+        revisions = [*self.revisions, *outcomes.revisions(before, self.state, self.because, self.given)]
+        # A hit that is dated now is this input's own, and has no earlier row.
+        return Decision(facts, " ".join(self._sentences), [each for each in revisions if each.happened_at != self.now])
