@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+from battlekeep_hub.games.contract import Refusal
 from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, WALKERS, Dice
 from benchmarks.children.rates import CLUMSINESS
 from benchmarks.children.room import Nodes, Room
@@ -214,5 +215,10 @@ class Children:
                 turn.entered = True
                 fields = {"answer": "their-turn"} | ({"total": turn.points} if self.answer_luck.random() < 0.6 else {})
         cause = f"{self.score.cause_of(question)} → {fields['answer']}"
-        self.tap("answer", question=question_id, **fields)
+        try:
+            self.tap("answer", question=question_id, **fields)
+        except Refusal as refusal:
+            # It can close by itself in the moment of the tap. The children still had to answer it.
+            if refusal.code != "no-such-question":
+                raise
         self.score.answered(question, cause)
