@@ -19,6 +19,7 @@ from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
 from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, to_json
 from battlekeep_hub.loop import Loop
+from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.table.file import TableFile
@@ -48,6 +49,7 @@ class Hub:
         self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
         self._roster = Roster(table_file.table.nodes, UnpairedNodes(data))
         self._link = Link(broker, table_file.table.name, self._queue_message)
+        self._commands = Commands(self._link, self._roster, clock)
         self._problems: dict[str, str] = {}
         self._housekeeping_at = 0.0
         self._open_journal()

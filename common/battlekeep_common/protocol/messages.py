@@ -5,13 +5,14 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
-from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 
 MAX_PAYLOAD_BYTES = 16 * 1024
 STATUS_EVERY_S = 2.0
 SILENT_AFTER_S = 6.0
 
-Leaf = Literal["event", "ack", "status", "config"]
+Leaf = Literal["event", "ack", "status", "config", "command"]
+CommandType = Literal["pulse", "off", "noted"]
 Kind = Literal["hit", "set"]
 Level = Literal["hit", "set", "fault"]
 Label = Annotated[str, Meta(min_length=1, max_length=128)]
@@ -57,19 +58,39 @@ class Status(msgspec.Struct, frozen=True):
     pins: dict[Label, int] | UnsetType = UNSET
     ranges: dict[Label, int | None] | UnsetType = UNSET
     clock: Label | UnsetType = UNSET
+    # The types of command that this node can carry out.
+    commands: list[Label] | UnsetType = UNSET
+    # The ids of the last few commands that it carried out.
+    done: list[Count] | UnsetType = UNSET
+    # Sentences about something lost, each under an id that is never used again. Sent until a `noted` command names it.
+    notices: dict[Label, str] | UnsetType = UNSET
 
 
 class Config(msgspec.Struct, frozen=True):
     digest: Label
     inputs: dict[Label, InputSpec]
     watch: bool = False
+    outputs: dict[Label, OutputSpec] = {}
+
+
+class Command(msgspec.Struct, frozen=True):
+    """A node carries it out once, and only if `boot` is its own and its clock has not passed `by_ms`."""
+
+    id: Count
+    boot: Label
+    by_ms: Millis
+    type: CommandType
+    # For `pulse`: the output's name.
+    output: Label | UnsetType = UNSET
+    # For `noted`: the id of a notice that the hub has saved.
+    notice: Label | UnsetType = UNSET
 
 
 class UnreadableMessage(ValueError):
     """A payload that is too large, is not JSON, or has the wrong shape."""
 
 
-Message = TypeVar("Message", Event, Ack, Status, Config)
+Message = TypeVar("Message", Event, Ack, Status, Config, Command)
 
 encode = msgspec.json.encode
 

@@ -1,4 +1,4 @@
-"""One input, as the table file describes it and as the hub sends it to its node."""
+"""Inputs and outputs, as the table file describes them and as the hub sends them to their node."""
 
 from typing import Any, Literal
 
@@ -47,3 +47,12 @@ class InputSpec(msgspec.Struct, frozen=True, kw_only=True):
         """The JSON form: defaults filled in, and nothing that does not apply."""
         fields = msgspec.structs.asdict(self.with_defaults()) | {"figures": list(self.figures)}
         return {key: value for key, value in fields.items() if value is not None}
+
+
+class OutputSpec(msgspec.Struct, frozen=True, kw_only=True):
+    """A pin that is high for `ms` after the game event `on`. With a `side`, only after that side's."""
+
+    pin: int
+    on: str
+    side: str | None = None
+    ms: int = 500

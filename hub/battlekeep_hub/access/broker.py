@@ -24,7 +24,7 @@ MOST_CONNECTIONS = 64
 # A smaller oversized packet reaches the hub, which counts it as dropped. A larger one gets its sender cut off.
 MAX_PACKET_BYTES = 16 * MAX_PAYLOAD_BYTES
 LOGIN_WITHIN_S = 10.0
-NODE_LEAVES, HUB_LEAVES = ("event", "status"), ("ack", "config")
+NODE_LEAVES, HUB_LEAVES = ("event", "status"), ("ack", "config", "command")
 
 
 def may_publish(user: str, topic: str) -> bool:

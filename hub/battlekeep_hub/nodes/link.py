@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
-from battlekeep_common.protocol.messages import Ack, Event, Status, UnreadableMessage, decode, encode, topic
+from battlekeep_common.protocol.messages import Ack, Command, Event, Status, UnreadableMessage, decode, encode, topic
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +26,9 @@ class Link:
 
     def send_config(self, node: str, config: bytes) -> None:
         self.connection.publish(topic(self._table, node, "config"), config)
+
+    def send_command(self, node: str, command: Command) -> None:
+        self.connection.publish(topic(self._table, node, "command"), encode(command))
 
     def _received(self, its_topic: str, payload: bytes) -> None:
         *_, node, leaf = its_topic.split("/")

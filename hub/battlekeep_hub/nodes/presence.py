@@ -72,7 +72,7 @@ class Presence:
         self.twin_heard_at: float | None = None
         """When a second node with the same name was last heard."""
         self.lag_meter = LagMeter()
-        self._status_at = 0.0
+        self._status_at = self._status_lag_s = 0.0
         self._boots: dict[str, Boot] = {}
 
     @property
@@ -101,6 +101,13 @@ class Presence:
             levels |= {name: self.levels[name] for name in newer if name in self.levels}
         boot.has_reported = True
         self.levels, self.status, self.heard_at, self._status_at = levels, status, arrived_at, arrived_at
+        self._status_lag_s = lag_s
+
+    def clock_ms(self, now: float) -> float | None:
+        """What the node's clock reads now. None if it is offline, or its status gives no time."""
+        if self.status is None or not isinstance(self.status.sent_ms, int | float):
+            return None
+        return self.status.sent_ms + (now - self._status_at + self._status_lag_s) * 1000
 
     def happened_at(self, event: Event, arrived_at: float) -> float | None:
         """When the event happened, by the hub's clock."""
