@@ -1,4 +1,5 @@
 """Playing on the battlefield, by touch, by sensors and by keyboard."""
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -285,10 +286,13 @@ def test_on_a_phone_a_scroll_that_starts_on_a_walker_scrolls_the_field(screens, 
     walker = target(phone, "red-walker-1")
     walker.evaluate("(walker) => walker.scrollIntoView({ block: 'center' })")
     x, y = centre(walker)
+    scrolled = partial(phone.locator(".cc-field").evaluate, "(field) => field.scrollTop")
+    scrolled_at_first = scrolled()
 
     drag_by_touch(phone, (x, y), (x, y + 70))
 
-    until(lambda: phone.locator(".cc-field").evaluate("(field) => field.scrollTop") and centre(walker)[1] > y + 20)
+    # A quick swipe flings the field, so it may come to rest anywhere up to its top.
+    until(lambda: scrolled() < scrolled_at_first - 20 and centre(walker)[1] > y + 20, what="the field to scroll")
     assert hub.game()["figures"]["red-walker-1"]["space"] == 9
 
 
