@@ -61,7 +61,10 @@ class HubAddress(msgspec.Struct, frozen=True):
         return f"{self.url(host)}/pair?token={Secrets(data).token}"
 
     def node_urls(self, data: Path, node: str) -> list[BrokerUrl]:
-        url = Secrets(data).with_login(BrokerUrl.parse(self.broker), f"{self.table}/{node}")
+        return self.broker_urls(data, f"{self.table}/{node}")
+
+    def broker_urls(self, data: Path, user: str) -> list[BrokerUrl]:
+        url = Secrets(data).with_login(BrokerUrl.parse(self.broker), user)
         # The hub reaches a broker on its own machine by loopback, which is no use to another Pi.
         on_this_machine = self.embedded or (is_loopback(url.host) and self.host in ALL_INTERFACES)
         return [replace(url, host=host) for host in self.hosts()] if on_this_machine else [url]

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from amqtt.session import Session
 
+from battlekeep_common.protocol.broker_url import BrokerUrl
 from support.mqtt import PlainClient
 from support.waiting import until
 
@@ -104,3 +105,13 @@ def test_a_huge_packet_is_cut_off_and_idle_sockets_crowd_nobody_out(hub):
     assert hub.get("/api/sensors")["dropped"] == 0
     for one in idle:
         one.close()
+
+
+def test_a_listener_hears_the_news(hub, battlekeep):
+    listener = PlainClient(BrokerUrl.parse(battlekeep("pair", "--listener", "--data", hub.data).stdout), ["#"])
+    hub.simple_node("castle").set("gate")
+
+    hub.server.hub._link.connection.publish("battlekeep/v1/table/news", b"{}")
+
+    assert until(lambda: listener.messages) == [("battlekeep/v1/table/news", b"{}")]
+    listener.close()

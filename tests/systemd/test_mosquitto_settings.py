@@ -188,3 +188,16 @@ def test_two_tables_on_one_broker_do_not_cross(installed):
     assert run("pair", "--reset", "--data", table.data).returncode == 0
     until(lambda: nodes[0].refused, what="the reset to take effect")
     assert not installed.connect(installed.login("attic/castle", attic)).refused
+
+
+def test_a_listener_hears_the_news_and_a_node_does_not(installed):
+    news = "battlekeep/v1/table/news"
+    listener = installed.connect(BrokerUrl.parse(run("pair", "--listener", "--data", installed.hub.data).stdout), "#")
+    castle = installed.client("table/castle", "#")
+
+    publish(castle, news, f"{CASTLE}/news", f"{CASTLE}/event")
+    publish(listener, news, f"battlekeep/v1/{news}/x/ack")
+    publish(installed.client("table"), news, f"{CASTLE}/ack")
+
+    assert heard_by(castle, f"{CASTLE}/ack") == [f"{CASTLE}/ack"]
+    assert heard_by(listener, news) == [news]

@@ -14,8 +14,10 @@ from amqtt.broker import Broker
 from amqtt.contexts import Action, BrokerConfig, ListenerConfig, ListenerType
 from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
 from amqtt.session import Session
+from paho.mqtt.client import topic_matches_sub
 
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES
+from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets, matches
 
 log = logging.getLogger(__name__)
@@ -24,15 +26,10 @@ MOST_CONNECTIONS = 64
 # A smaller oversized packet reaches the hub, which counts it as dropped. A larger one gets its sender cut off.
 MAX_PACKET_BYTES = 16 * MAX_PAYLOAD_BYTES
 LOGIN_WITHIN_S = 10.0
-NODE_LEAVES, HUB_LEAVES = ("event", "status"), ("ack", "config", "command")
 
 
 def may_publish(user: str, topic: str) -> bool:
-    """A node (`<table>/<node>`) speaks only for itself, and the hub (`<table>`) only to its nodes."""
-    sender, _, leaf = topic.rpartition("/")
-    if "/" in user:
-        return sender == f"battlekeep/v1/{user}" and leaf in NODE_LEAVES
-    return sender.rpartition("/")[0] == f"battlekeep/v1/{user}" and leaf in HUB_LEAVES
+    return any(topic_matches_sub(allowed, topic) for allowed in logins.writable(user))
 
 
 class Logins(BaseAuthPlugin):
@@ -54,7 +51,9 @@ class Topics(BaseTopicPlugin):
         if action == Action.PUBLISH:
             return may_publish(session.username, topic)
         # As on Mosquitto, anyone may subscribe to anything, and gets only what is theirs.
-        return action == Action.SUBSCRIBE or topic.startswith(f"battlekeep/v1/{session.username}/")
+        return action == Action.SUBSCRIBE or any(
+            topic_matches_sub(allowed, topic) for allowed in logins.readable(session.username)
+        )
 
 
 class NonRetainingBroker(Broker):
@@ -189,4 +188,4 @@ class EmbeddedBroker:
 
     def _has_valid_login(self, session: Session) -> bool:
         user = session.username or ""
-        return user.partition("/")[0] == self._table and matches(session.password or "", self._secrets.password(user))
+        return logins.table_of(user) == self._table and matches(session.password or "", self._secrets.password(user))

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from battlekeep_common.system.files import write_whole
+from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets
 
 # Mosquitto's own default. The passwords are random, so more rounds would protect nothing.
@@ -25,8 +26,9 @@ def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
         return
     path, secrets = data / "mosquitto" / "passwords", Secrets(data)
     before = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
-    others = [line for line in before if not line.startswith((f"{table}:", f"{table}/"))]
-    ours = [_line(user, secrets.password(user)) for user in (table, *(f"{table}/{node}" for node in nodes))]
+    others = [line for line in before if logins.table_of(line.partition(":")[0]) != table]
+    users = (table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes))
+    ours = [_line(user, secrets.password(user)) for user in users]
     if sorted(before) != sorted(others + ours):
         write_whole(path, "".join(f"{line}\n" for line in others + ours).encode())
         _reload(data / "mosquitto" / "pid")

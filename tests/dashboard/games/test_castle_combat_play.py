@@ -1,4 +1,5 @@
 """Playing on the battlefield, by touch, by sensors and by keyboard."""
+
 from functools import partial
 
 import pytest
