@@ -34,6 +34,13 @@ def create_api(hub: Hub) -> Blueprint:
     def act() -> Response:
         return reply(hub.act(body()))
 
+    @api.post("/notices")
+    def dismiss_notice() -> Response:
+        asked = body()
+        if asked.get("type") != "dismiss" or not isinstance(asked.get("notice"), str):
+            raise Malformed('Send the `type` "dismiss", and the `notice` that the state\'s `problems` gave.')
+        return reply(hub.dismiss_notice(asked["notice"]))
+
     @api.get("/sensors")
     def sensors() -> Response:
         return reply(hub.sensors())

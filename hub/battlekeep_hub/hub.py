@@ -22,12 +22,14 @@ from battlekeep_hub.loop import Loop
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
+from battlekeep_hub.notices import Notices
 from battlekeep_hub.table.file import TableFile
 
 log = logging.getLogger(__name__)
 
 HOUSEKEEPING_EVERY_S = 0.5
 SENSOR_EVENTS_SHOWN = 50
+NOTED_WITHIN_MS = 60_000
 
 
 class Hub:
@@ -51,6 +53,7 @@ class Hub:
         self._link = Link(broker, table_file.table.name, self._queue_message)
         self._commands = Commands(self._link, self._roster, clock)
         self._problems: dict[str, str] = {}
+        self._notices = Notices(data)
         self._housekeeping_at = 0.0
         self._open_journal()
         self._roster.load_baselines(self._journal.meta("baselines"), clock.boot_id)
@@ -80,7 +83,7 @@ class Hub:
         def decide() -> Change | None:
             return self._decider.new_game(request, self.table_file.table.resolved(), self._roster.readings())
 
-        return self._loop.call(lambda: self._apply(decide, lambda _: self._problems.pop("restored", None)))
+        return self._loop.call(lambda: self._apply(decide, lambda begun: self._notices.dismiss() if begun else None))
 
     def act(self, action: Json) -> bytes:
         return self._loop.call(lambda: self._apply(lambda: self._decider.tap(action)))
@@ -90,6 +93,14 @@ class Hub:
             return self._decider.change_history(request, self._roster.readings())
 
         return self._loop.call(lambda: self._apply(decide))
+
+    def dismiss_notice(self, notice_id: str) -> bytes:
+        def dismiss() -> bytes:
+            self._notices.dismiss(notice_id)
+            self._show()
+            return self.feed.latest()[1]
+
+        return self._loop.call(dismiss)
 
     def change_table(self, change: Json) -> bytes:
         def rewire() -> bytes:
@@ -150,6 +161,8 @@ class Hub:
         self._roster.record_status(node, status, arrived_at)
         self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
         self._send_config(node)
+        for notice_id in self._notices.add_from_node(node, status.notices or {}):
+            self._commands.send(node, "noted", within_ms=NOTED_WITHIN_MS, notice=notice_id)
         self._apply_levels()
 
     def _apply_levels(self) -> None:
@@ -178,7 +191,7 @@ class Hub:
         except Damaged as error:
             log.warning("%s: %s", self._path, error)
             self._reopen_journal()
-            raise NotSaved(self._problems.get("restored", "That could not be saved. Try again.")) from error
+            raise NotSaved("That could not be saved. Check the score, and try again.") from error
         finally:
             self._show()
         if (ticked or saved) and (game := self._decider.game):
@@ -207,7 +220,7 @@ class Hub:
             {
                 "game": self._decider.view(),
                 "nodes": self._roster.view(),
-                "problems": [{"code": code, "text": text} for code, text in problems],
+                "problems": self._notices.view() + [{"code": code, "text": text} for code, text in problems],
             }
         )
 
@@ -232,6 +245,7 @@ class Hub:
 
     def _housekeeping(self, now: float) -> None:
         self._heartbeat()
+        self._notices.save()
         if "not-saved" in self._problems:
             with suppress(NotSaved):
                 self._apply(self._journal.try_a_write, lambda _: self._disk_works_again())
@@ -250,7 +264,7 @@ class Hub:
         self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
         self._decider: Decider = Decider(self._journal, game, self.clock)
         if recovery_text:
-            self._problems["restored"] = recovery_text
+            self._notices.add("restored", recovery_text)
 
     def _reopen_journal(self) -> None:
         """After a sign of damage. A backup is restored only if a full check confirms it."""

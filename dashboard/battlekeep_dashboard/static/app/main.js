@@ -62,7 +62,7 @@ function start() {
   const pages = router(shell);
   const followCalls = announcer(sound);
   const tapping = taps(shell, { onState: (answer) => deliverState(answer), sayNo: sound.sayNo });
-  const showProblems = problemsBanner(byId("problems"));
+  const showProblems = problemsBanner(byId("problems"), shell);
   const showLost = lostBanner(byId("lost"));
   const showBar = bar(byId("bar"), shell, () => {
     shieldTap();
@@ -75,7 +75,7 @@ function start() {
   function render() {
     if (!state || shell.paired === null) return;
     drawBar();
-    showProblems(state.problems.map((problem) => problem.text));
+    showProblems(state.problems);
     keepAwake(Boolean(state.game) && state.game.phase !== "over");
     pages.show(state);
   }

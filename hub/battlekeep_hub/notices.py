@@ -1,0 +1,86 @@
+"""What the players must be told about something lost. A notice stays until one of them dismisses it."""
+
+import logging
+import secrets
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from battlekeep_hub.games.contract import Json
+from battlekeep_hub.kept_twice import KeptTwice
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "notices"
+KEYS_REMEMBERED = 500
+MOST_NOTICES = 20
+MAX_NODE_TEXT = 400
+
+
+class Notice(msgspec.Struct, frozen=True):
+    id: str
+    code: str
+    text: str
+
+
+class Saved(msgspec.Struct):
+    standing: list[Notice] = []
+    keys: list[str] = []
+
+
+class Notices:
+    """They are not in the journal, which may be the file that is damaged. Use this on the hub's loop only."""
+
+    def __init__(self, data: Path) -> None:
+        self._files = KeptTwice(data / FILE_NAME, Saved)
+        found = self._files.load()
+        self._saved = found or Saved()
+        self._is_on_disk = True
+        if found is None and self._files.exists():
+            self.add("damaged", "The hub's saved warnings were damaged, so one may be missing. Check the score.")
+
+    def add(self, code: str, text: str, *, key: str | None = None) -> bool:
+        """Returns whether it is on the disk. If not, it is still shown, and `save` tries again.
+
+        The same words never stand twice. A `key` is only ever added once, even after its notice was dismissed.
+        """
+        saved = self._saved
+        if key is None or key not in saved.keys:
+            if key is not None:
+                saved.keys = [*saved.keys, key][-KEYS_REMEMBERED:]
+                self._is_on_disk = False
+            if not any(notice.text == text for notice in saved.standing):
+                log.warning("%s", text)
+                saved.standing = [*saved.standing, Notice(secrets.token_hex(6), code, text)][-MOST_NOTICES:]
+                self._is_on_disk = False
+        return self.save()
+
+    def add_from_node(self, node: str, texts: Mapping[str, str]) -> Iterator[str]:
+        """Yields the id of each that is on the disk. A node may fill half the list, and keeps the rest for later."""
+        for notice_id, text in texts.items():
+            key = f"node:{node}/{notice_id}"
+            has_room = key in self._saved.keys or len(self._saved.standing) < MOST_NOTICES // 2
+            if has_room and self.add("node-damaged", f"Node {node}: {text[:MAX_NODE_TEXT]}", key=key):
+                yield notice_id
+
+    def dismiss(self, notice_id: str | None = None) -> None:
+        """That one, or else all."""
+        left = [notice for notice in self._saved.standing if notice_id not in (None, notice.id)]
+        if left != self._saved.standing:
+            self._saved.standing, self._is_on_disk = left, False
+            self.save()
+
+    def save(self) -> bool:
+        """Writes only if something has changed. Returns whether all is on the disk."""
+        if not self._is_on_disk:
+            try:
+                self._files.save(self._saved)
+            except OSError:
+                return False
+            self._is_on_disk = True
+        return True
+
+    def view(self) -> list[Json]:
+        """Their part of the state's `problems`."""
+        return [{"code": notice.code, "text": notice.text, "notice": notice.id} for notice in self._saved.standing]
