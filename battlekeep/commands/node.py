@@ -25,9 +25,19 @@ log = logging.getLogger(__name__)
 )
 @options.option("--record", type=options.FILE, metavar="TRACE", help="Save the pins' edges to this CSV file.")
 @options.option("--replay", type=options.FILE, metavar="TRACE", help="Play this CSV file into mock pins, then stay up.")
+@options.option(
+    "--switch-off-file", type=options.FILE, metavar="PATH", help="Make this file when the hub says to switch off."
+)
 @options.data
 def command(
-    name: str, broker: str, table_name: str, pins: str | None, record: Path | None, replay: Path | None, data: Path
+    name: str,
+    broker: str,
+    table_name: str,
+    pins: str | None,
+    record: Path | None,
+    replay: Path | None,
+    switch_off_file: Path | None,
+    data: Path,
 ) -> None:
     """Run a sensor node. It gets its wiring from the hub."""
     service.exit_on_signals()
@@ -53,6 +63,7 @@ def command(
             on_wired=begin,
             on_failure=stopping.set,
             record=record,
+            switch_off_file=switch_off_file,
         )
         node.start()
         waiting = "" if node.wiring is not None else " It has no wiring until the hub sends one."

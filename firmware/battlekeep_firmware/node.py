@@ -12,16 +12,20 @@ from pathlib import Path
 from msgspec import UNSET
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
-from battlekeep_common.protocol.messages import Config, Event, Status
-from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.protocol.messages import Command, Config, Event, Status
+from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 from battlekeep_common.system.clock import Clock, SystemClock
+from battlekeep_firmware.commands import CommandLog
 from battlekeep_firmware.delivery.link import EventSender, Link
 from battlekeep_firmware.delivery.outbox import Outbox, SavedEvent
 from battlekeep_firmware.folder import BROKER_ADDRESS, OUTBOX, WIRING, claim
 from battlekeep_firmware.hardware.base import Hardware
+from battlekeep_firmware.outputs import Outputs
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs
+from battlekeep_firmware.sensing.plan import plan_of
 from battlekeep_firmware.status_schedule import Health, StatusSchedule, WatchedLevels
+from battlekeep_firmware.switch_off import SwitchOff
 from battlekeep_firmware.traces.recorder import Recorder
 
 log = logging.getLogger(__name__)
@@ -52,6 +56,7 @@ class Node:
         on_wired: Callable[[], None] = _nothing,
         on_failure: Callable[[], None] = _nothing,
         record: Path | None = None,
+        switch_off_file: Path | None = None,
         clock: Clock | None = None,
     ) -> None:
         self.name = name
@@ -64,6 +69,10 @@ class Node:
         self._woken = threading.Event()
         self._recorder = Recorder(record)
         self._inputs = Inputs(hardware, self._woken.set, self._recorder.edge)
+        self._outputs = Outputs(hardware)
+        self._output_wiring: dict[str, OutputSpec] = {}
+        self._commands = CommandLog(self.boot)
+        self._switch_off = SwitchOff(switch_off_file)
         self._link = Link(broker, table, name, self.boot, self._woken.set)
         self._schedule = StatusSchedule()
         self._session: object | None = None
@@ -77,17 +86,21 @@ class Node:
         """Start the loop. If there is a saved wiring, the node is sensing when this returns, with or without a hub."""
         with contextlib.ExitStack() as opened:
             opened.enter_context(claim(self._folder, self.name))
-            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / OUTBOX)))
-            self._sender = EventSender(self._outbox, self._send)
             self._saved = SavedWiring(self._folder / WIRING)
             self._recorder.open()
             opened.callback(self._recorder.close)
             opened.callback(self._inputs.close)
+            opened.callback(self._outputs.close)
+            # The pins come before the outbox, which may take seconds to read.
             if saved := self._saved.wiring:
                 self._digest = saved.digest
-                self._rewire(saved.inputs)
+                self._rewire(saved.inputs, saved.outputs)
+            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / OUTBOX)))
+            self._sender = EventSender(self._outbox, self._send)
             self._link.start(self._folder / BROKER_ADDRESS)
             opened.callback(self._link.stop)
+            # Closing the link and the outbox may be slow, and no output stays high meanwhile.
+            opened.callback(lambda: self._outputs.end_pulses(time.monotonic()))
             self._opened = opened.pop_all()
         self._thread.start()
 
@@ -122,6 +135,7 @@ class Node:
             self._sender.acknowledge((ack.boot, ack.seq), now)
         if self._link.session is not self._session:
             self._session = self._link.session
+            self._outputs.end_pulses(now)
             self._sender.start_over()
             self._schedule.start_over()
             self._report(now)
@@ -129,13 +143,19 @@ class Node:
             self._sender.send(now)
         if self._link.configs:
             self._configure(self._link.configs.popleft(), now)
+        while self._link.commands:
+            self._obey(self._link.commands.popleft())
+        self._outputs.poll(time.monotonic())
         if now >= self._outbox.due_at:
             self._outbox.tidy(now)
         if now >= self._saved.due_at:
             self._saved.write(now)
         self._recorder.flush()
         status_due_at = self._report(time.monotonic())
-        return min(self._inputs.due_at, self._sender.due_at, self._outbox.due_at, status_due_at)
+        if now >= self._switch_off.due_at:
+            self._switch_off.poll(self._link.all_delivered and self._outbox.is_safe, now)
+        parts = (self._inputs, self._outputs, self._sender, self._outbox, self._switch_off)
+        return min(status_due_at, *(part.due_at for part in parts))
 
     def _sense_and_save(self) -> None:
         # Events are saved as soon as they are detected, so no status can show a level before its event is numbered.
@@ -154,15 +174,35 @@ class Node:
         age_ms = max(0, round((now - event.edge_at) * 1000)) if event.clock == clock else None
         self._link.publish(Event(event.boot, event.seq, event.input, event.kind, age_ms, round(now * 1000), clock))
 
+    def _obey(self, command: Command) -> None:
+        if not self._commands.admit(command, self._clock.now() * 1000):
+            return
+        now = time.monotonic()
+        match command:
+            case Command(type="pulse", output=str(output)) if self._session:
+                done = self._outputs.pulse(output, now)
+            case Command(type="off"):
+                self._outbox.tidy(now)
+                done = self._switch_off.request(now)
+            case _:
+                done = False
+        if done:
+            self._commands.carried_out(command)
+
     def _configure(self, config: Config, now: float) -> None:
-        if config.inputs != self.wiring or config.watch != self._watching:
+        if (config.inputs, config.outputs, config.watch) != (self.wiring, self._output_wiring, self._watching):
             self._watching = config.watch
-            self._rewire(config.inputs)
+            self._rewire(config.inputs, config.outputs)
         self._digest = config.digest
         self._saved.keep(config, now)
 
-    def _rewire(self, wiring: dict[str, InputSpec]) -> None:
-        self._inputs.rewire(wiring, self._watching)
+    def _rewire(self, wiring: dict[str, InputSpec], outputs: dict[str, OutputSpec]) -> None:
+        if (wiring, outputs) != (self.wiring, self._output_wiring):
+            self._outputs.end_pulses(time.monotonic())
+            self._outputs.rewire(outputs, plan_of(wiring).pins)
+            self._output_wiring = outputs
+        self._inputs.rewire(wiring, self._watching, unwatched={spec.pin for spec in outputs.values()})
+        self._outputs.poll(time.monotonic())
         if wiring != self.wiring:
             log.info("%s senses %d inputs", self.name, sum(spec.enabled for spec in wiring.values()))
         first, self.wiring = self.wiring is None, wiring
@@ -173,8 +213,9 @@ class Node:
     def _report(self, now: float) -> float:
         """Send a status if one is due. Returns the time at which the next is due."""
         inputs, pending = self._inputs, len(self._outbox.events)
-        problems = [text for part in (self._outbox, self._saved, inputs, self._recorder) for text in part.problems()]
-        health = Health(self._digest, inputs.faults(), problems, inputs.starting())
+        parts = (self._outbox, self._saved, inputs, self._outputs, self._switch_off, self._recorder)
+        problems = [text for part in parts for text in part.problems()]
+        health = Health(self._digest, inputs.faults(), problems, inputs.starting(), self._commands.done)
         self._schedule.log(health)
         if not self._session:
             return math.inf
@@ -199,4 +240,6 @@ class Node:
             problems=health.problems or UNSET,
             pins=watched[0] if watched else UNSET,
             ranges=watched[1] if watched else UNSET,
+            commands=["pulse", "off"] if self._switch_off.offered else ["pulse"],
+            done=list(health.done) or UNSET,
         )

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from battlekeep_common.protocol.messages import Config, Label
-from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_firmware.folder import DISK_REMEDY
 
@@ -18,6 +18,7 @@ class Wiring(msgspec.Struct, frozen=True):
     format: Literal[1]
     digest: Label | None
     inputs: dict[Label, InputSpec]
+    outputs: dict[Label, OutputSpec] = {}
 
 
 def read_wiring(path: Path) -> Wiring:
@@ -26,6 +27,11 @@ def read_wiring(path: Path) -> Wiring:
         return msgspec.json.decode(path.read_bytes(), type=Wiring)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(str(error)) from error
+
+
+def _as_format_1(spec: InputSpec) -> InputSpec:
+    """Format 1 knows only two buttons. What a button means is the hub's business, so any other is left out."""
+    return spec if spec.button in (None, "roll", "miss") else msgspec.structs.replace(spec, button=None)
 
 
 class SavedWiring:
@@ -47,10 +53,11 @@ class SavedWiring:
         return list(self._problems.values())
 
     def keep(self, config: Config, now: float) -> None:
-        """Writes only when the inputs differ, so that opening the sensors page does not wear the SD card."""
-        if self.wiring is None or self.wiring.inputs != config.inputs:
+        """Writes only when the wiring differs, so that opening the sensors page does not wear the SD card."""
+        inputs = {name: _as_format_1(spec) for name, spec in config.inputs.items()}
+        if self.wiring is None or (self.wiring.inputs, self.wiring.outputs) != (inputs, config.outputs):
             # `watch` is off after a restart, so a digest that was made with it on would be untrue then.
-            self.wiring = Wiring(1, None if config.watch else config.digest, config.inputs)
+            self.wiring = Wiring(1, None if config.watch else config.digest, inputs, config.outputs)
             self.write(now)
 
     def write(self, now: float) -> None:

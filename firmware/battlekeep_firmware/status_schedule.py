@@ -20,6 +20,7 @@ class Health(NamedTuple):
     faults: dict[str, str]
     problems: list[str]
     starting: int  # How many range sensors have yet to give a level.
+    done: tuple[int, ...] = ()  # The ids of the last commands that were carried out.
 
 
 WatchedLevels = tuple[dict[str, int], dict[str, int | None]]
@@ -39,7 +40,7 @@ class StatusSchedule:
 
     def due_at(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> float:
         due_at = self._sent_at + STATUS_EVERY_S
-        if self._pending and not pending:
+        if (self._pending and not pending) or health.done != self._health.done:
             return now
         if health != self._health:
             self._changed_at = min(self._changed_at, now)

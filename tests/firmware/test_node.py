@@ -16,65 +16,10 @@ from battlekeep_common.protocol.messages import STATUS_EVERY_S
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery.link import LONGEST_RESEND_AFTER_S
-from battlekeep_firmware.delivery.outbox import HEADING, RETRY_S, SavedEvent, encode_lines, read_outbox
+from battlekeep_firmware.delivery.outbox import HEADING, RETRY_S, SavedEvent, encode_lines
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.node import Node
-from support.firmware_clock import FirmwareClock
-from support.hub_end import HubEnd
+from support.node_rig import ALL_SET, GATE, TOWER, WIRING
 from support.waiting import until
-
-TOWER, GATE = 4, 11
-WIRING = {
-    "tower": {"sensor": "switch", "pin": TOWER, "figures": ["blue-tower-1"]},
-    "gate": {"sensor": "switch", "pin": GATE, "set_level": "high", "hold_ms": 1},
-    "guard": {"sensor": "range", "guards": "blue"},
-    "spare": {"sensor": "tilt", "pin": 12, "enabled": False},
-    "unwired": {"sensor": "switch", "enabled": False},
-}
-ALL_SET = {"tower": "set", "gate": "set", "guard": "set"}
-
-
-class Rig:
-    def __init__(self, broker, folder, clock):
-        self.broker, self.folder, self.clock = broker, folder, clock
-        self.hardware, self.hub, self.nodes = VirtualHardware(), HubEnd(broker.url), []
-
-    def make(self, **settings):
-        settings = {"hardware": self.hardware} | settings
-        self.nodes.append(Node(name="castle", table="table", broker=self.broker.url, folder=self.folder, **settings))
-        return self.nodes[-1]
-
-    def start(self, **settings):
-        """Returns the first status of the new node."""
-        self.node = self.make(**settings)
-        self.node.start()
-        self.hub.status(lambda status: status["boot"] == self.node.boot)
-        return next(status for status in self.hub.statuses if status["boot"] == self.node.boot)
-
-    def wired(self, **settings):
-        self.start(**settings)
-        self.hub.wire(WIRING)
-        return self.hub.status(lambda status: status["inputs"] == ALL_SET)
-
-    def stop(self):
-        self.node.stop()
-        self.hub.status(lambda status: not status["online"])
-
-    def saved(self):
-        return list(read_outbox(self.folder / "outbox").events)
-
-    def files(self):
-        return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in self.folder.iterdir()}
-
-
-@pytest.fixture
-def rig(mosquitto, tmp_path, monkeypatch):
-    rig = Rig(mosquitto, tmp_path / "castle", FirmwareClock(monkeypatch))
-    rig.folder.mkdir()
-    yield rig
-    for node in rig.nodes:
-        node.stop()
-    rig.hub.close()
 
 
 def test_a_node_asks_for_its_wiring_then_reports_hits_and_goes_offline(rig):

@@ -6,10 +6,11 @@ import sys
 import pytest
 from gpiozero import InputDevice
 
-from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
+from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec, OutputSpec
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi
 from battlekeep_firmware.hardware.virtual import VirtualHardware
+from battlekeep_firmware.outputs import REOPEN_EVERY_S, Outputs
 from battlekeep_firmware.sensing.contact import MAX_EDGES
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.traces.analysis import analyse_trace
@@ -332,3 +333,44 @@ def test_rpi_lgpio_is_named_and_makes_its_pipe_outside_the_working_folder(monkey
     monkeypatch.chdir(tmp_path)
     assert pi.open_rpigpio().description == "rpi-lgpio"
     assert imported_in[0] != os.getcwd() == str(tmp_path)
+
+
+LAMP = {"lamp": OutputSpec(pin=FREE, on="hit", ms=500)}
+
+
+def lamp_is_lit(bench):
+    if isinstance(bench.wires, VirtualHardware):
+        return bench.wires.is_high(FREE)
+    return bool(bench.wires._wires[FREE])
+
+
+def test_an_output_is_high_only_during_its_pulse(bench):
+    bench.wires.drive(FREE, 1)
+    outputs = Outputs(bench.hardware)
+    outputs.rewire(LAMP, ())
+    outputs.poll(0)
+    assert not lamp_is_lit(bench)
+    assert outputs.pulse("lamp", 1)
+    outputs.poll(1.499)
+    assert (lamp_is_lit(bench), outputs.due_at) == (True, 1.5)
+    outputs.poll(1.5)
+    assert not lamp_is_lit(bench)
+    assert outputs.pulse("lamp", 2)
+    outputs.close()
+    assert not lamp_is_lit(bench)
+    assert FREE not in getattr(bench.wires, "claimed", ())
+
+
+@lgpio_only
+def test_an_output_whose_pin_is_busy_is_a_problem_until_the_pin_is_free(bench):
+    bench.wires.busy.add(FREE)
+    outputs = Outputs(bench.hardware)
+    outputs.rewire(LAMP, ())
+    outputs.poll(0)
+    (problem,) = outputs.problems()
+    assert "lamp cannot use GPIO22 (GPIO busy)" in problem
+    assert not outputs.pulse("lamp", 0)
+    bench.wires.busy.clear()
+    outputs.poll(REOPEN_EVERY_S)
+    assert (outputs.problems(), outputs.pulse("lamp", 3)) == ([], True)
+    outputs.close()

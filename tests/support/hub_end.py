@@ -41,12 +41,12 @@ class HubEnd:
         """Wait until the newest status meets the condition, and return it."""
         return until(lambda: (status := self._newest) and condition(status) and status)
 
-    def wire(self, inputs, watch=False):
+    def wire(self, inputs, watch=False, **more):
         """Send a wiring to a node that is up, and return the status that confirms it."""
         self.status(lambda status: status["online"])
         self._digests += 1
         digest = f"digest-{self._digests}"
-        self.send("config", {"digest": digest, "inputs": inputs, "watch": watch})
+        self.send("config", {"digest": digest, "inputs": inputs, "watch": watch} | more)
         return self.status(lambda status: status.get("config") == digest)
 
     def expect(self, *happened):

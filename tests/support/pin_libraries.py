@@ -148,6 +148,11 @@ class RpiGpio(type(fake_rpi.RPi.GPIO)):
 
     def setup(self, channel, direction, pull_up_down=None, initial=0):
         self._setups[channel] = direction, pull_up_down
+        if direction == self.OUT:
+            self.output(channel, initial)
+
+    def output(self, channel, level):
+        self._wires[channel] = int(level)
 
     def gpio_function(self, channel):
         return self._setups.get(channel, (self.IN, None))[0]

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
 from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
@@ -26,6 +26,8 @@ class Connection:
 
     Each attempt gets a new paho client. A reused one would send its old queue again, with ages that are
     no longer true; here whatever was in flight is dropped, and the outbox sends it afresh.
+
+    The broker must allow all the `subscriptions`. It may refuse the `optional` ones.
     """
 
     def __init__(
@@ -35,6 +37,7 @@ class Connection:
         on_message: Callable[[str, bytes], None],
         on_change: Callable[[bool], None],
         will: tuple[str, bytes] | None = None,
+        optional: Sequence[str] = (),
     ) -> None:
         self.url = url
         self.hosts = [url.host]
@@ -44,6 +47,8 @@ class Connection:
         self.trouble: str | None = None
         """Why there is no connection, as a sentence with its remedy."""
         self._subscriptions = subscriptions
+        self._optional = optional
+        self._last_published: MQTTMessageInfo | None = None
         self._on_message = on_message
         self._on_change = on_change
         self._will = will
@@ -60,6 +65,12 @@ class Connection:
     def connected(self) -> bool:
         return self._live is not None
 
+    @property
+    def all_delivered(self) -> bool:
+        """Whether the broker has acknowledged the last message published. It acknowledges them in order."""
+        last = self._last_published
+        return last is not None and last.rc == MQTTErrorCode.MQTT_ERR_SUCCESS and last.is_published()
+
     def start(self) -> None:
         self._thread.start()
 
@@ -73,7 +84,8 @@ class Connection:
     def publish(self, topic: str, payload: bytes) -> bool:
         """Publish at QoS 1 if connected. Nothing is kept for later."""
         client = self._live
-        return client is not None and client.publish(topic, payload, qos=1).rc == MQTTErrorCode.MQTT_ERR_SUCCESS
+        published = self._last_published = client.publish(topic, payload, qos=1) if client else None
+        return published is not None and published.rc == MQTTErrorCode.MQTT_ERR_SUCCESS
 
     def _run(self) -> None:
         failures = tried = 0
@@ -129,15 +141,16 @@ class Connection:
                 "`battlekeep pair NODE` on the hub prints a node's URL with its password."
             )
         else:
-            client.subscribe([(topic, 1) for topic in self._subscriptions])
+            client.subscribe([(topic, 1) for topic in (*self._subscriptions, *self._optional)])
 
     def _subscribed(self, client: Client, _data: Any, _mid: int, reasons: Any, _properties: Any) -> None:
-        if any(reason.is_failure for reason in reasons):
-            self._report(
-                f"The broker at {self.url} does not let this login read {self._subscriptions[0]}. Check the names."
-            )
-            client.disconnect()
-            return
+        topics = (*self._subscriptions, *self._optional)
+        for refused in (topic for topic, reason in zip(topics, reasons, strict=False) if reason.is_failure):
+            if refused in self._subscriptions:
+                self._report(f"The broker at {self.url} does not let this login read {refused}. Check the names.")
+                client.disconnect()
+                return
+            log.info("The broker at %s does not let this login read %s, so it does without", self.url, refused)
         log.info("Connected to the broker at %s", self.url)
         sock: Any = client.socket()
         # Unlike the bare peer name, this keeps the "%wlan0" that a link-local IPv6 address needs.

@@ -8,6 +8,9 @@ SensorKind = Literal["switch", "tilt", "range"]
 
 # The GPIOs left beside I²C and the serial port.
 FREE_PINS = (*range(4, 14), *range(16, 28))
+# GPIO 0 to 8 are pulled high while a Pi boots, which would switch an output on.
+OUTPUT_PINS = range(9, 28)
+LONGEST_PULSE_MS = 10_000
 # The 40-pin header's position of each GPIO.
 HEADER_PINS = {
     0: 27, 1: 28, 2: 3, 3: 5, 4: 7, 5: 29, 6: 31, 7: 26, 8: 24, 9: 21, 10: 19, 11: 23, 12: 32, 13: 33,

@@ -9,7 +9,17 @@ from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
-from battlekeep_common.protocol.messages import Ack, Config, Event, Status, UnreadableMessage, decode, encode, topic
+from battlekeep_common.protocol.messages import (
+    Ack,
+    Command,
+    Config,
+    Event,
+    Status,
+    UnreadableMessage,
+    decode,
+    encode,
+    topic,
+)
 from battlekeep_firmware.delivery.broker_address import read_address, save_address
 from battlekeep_firmware.delivery.outbox import EventKey, Outbox, SavedEvent
 
@@ -18,22 +28,33 @@ log = logging.getLogger(__name__)
 # More than a Pi has pins. A status that named many more could outgrow the payload limit.
 MAX_INPUTS = 32
 MAX_ACKS = 4096
+MAX_COMMANDS = 256
 
 
 class Link:
-    """The MQTT thread only queues what arrives, in `acks` and `configs`. The node's loop acts on them."""
+    """The MQTT thread only queues what arrives, in `acks`, `configs` and `commands`, for the node's loop."""
 
     def __init__(self, broker: BrokerUrl, table: str, node: str, boot: str, wake: Callable[[], None]) -> None:
         self.session: object | None = None
         """A new object for each connection, so that a reconnection can be noticed. None while disconnected."""
         self.acks: deque[Ack] = deque(maxlen=MAX_ACKS)
         self.configs: deque[Config] = deque(maxlen=1)
+        self.commands: deque[Command] = deque(maxlen=MAX_COMMANDS)
         self.dropped = 0
         self._wake = wake
         self._ack, config = topic(table, node, "ack"), topic(table, node, "config")
         self._event, self._status = topic(table, node, "event"), topic(table, node, "status")
         self._will = (self._status, encode(Status(online=False, boot=boot)))
-        self._connection = Connection(broker, (self._ack, config), self._received, self._changed, self._will)
+        self._command = topic(table, node, "command")
+        # A broker that was set up for an earlier release does not let a node read its commands.
+        self._connection = Connection(
+            broker, (self._ack, config), self._received, self._changed, self._will, optional=(self._command,)
+        )
+
+    @property
+    def all_delivered(self) -> bool:
+        """Whether the broker has all that was published."""
+        return self._connection.all_delivered
 
     def start(self, address_file: Path) -> None:
         self._address_file = address_file
@@ -60,6 +81,8 @@ class Link:
         try:
             if where == self._ack:
                 self.acks.append(decode(payload, Ack))
+            elif where == self._command:
+                self.commands.append(decode(payload, Command))
             else:
                 self.configs.append(_config(payload))
         except UnreadableMessage as error:

@@ -126,6 +126,11 @@ class Outbox:
             self._damaged = True
         self._rewrite(0.0)
 
+    @property
+    def is_safe(self) -> bool:
+        """Whether a power cut would lose no event."""
+        return self._handle is not None or not self.events
+
     def problems(self) -> list[str]:
         return list(self._problems.values())
 

@@ -25,6 +25,13 @@ EDGES_AT_ONCE = 1000
 class _Pin(MockPin):  # type: ignore[misc]
     """A mock pin with something wired to it: a pull does not overrule its level, and it keeps no history."""
 
+    rises = 0  # How often it has been driven high as an output.
+
+    def _set_state(self, value: bool) -> None:
+        rose = bool(value) and not self._state
+        super()._set_state(value)
+        self.rises += rose
+
     def _set_pull(self, value: str) -> None:
         self._pull = value
 
@@ -55,6 +62,7 @@ class VirtualHardware(Hardware):
         super().__init__(MockFactory(revision=PI_3B, pin_class=_Pin), "mock pins")
         self._lock = threading.RLock()
         self._pins: dict[int, Any] = {}
+        self._outputs: dict[int, Any] = {}
         self._driven: dict[int, int] = {}
         self._distances: dict[str, float] = {}
         self._scheduled: list[tuple[float, int, Edge, float, Iterator[Edge]]] = []
@@ -80,10 +88,28 @@ class VirtualHardware(Hardware):
         """What the range input `name` sees. None is no target."""
         self._distances[name] = math.inf if mm is None else mm
 
+    def is_high(self, pin: int) -> bool:
+        """Whether the node drives a GPIO high, now."""
+        output = self._outputs.get(pin)
+        return output is not None and bool(output.state)
+
+    def pulses(self, pin: int) -> int:
+        """How often the node has driven a GPIO high."""
+        output = self._outputs.get(pin)
+        return 0 if output is None else int(output.rises)
+
+    def open_output(self, pin: int) -> Any:
+        with self._lock:
+            device = super().open_output(pin)
+            self._pins.pop(pin, None)
+            self._outputs[pin] = device.pin
+            return device
+
     def open_input(self, pin: int, rest: int) -> Any:
         with self._lock:
             self._catch_up_fully(time.monotonic())
             device = super().open_input(pin, rest)
+            self._outputs.pop(pin, None)
             device.pin.move(self._driven.get(pin, rest), time.monotonic())
             self._pins[pin] = device.pin
             return device

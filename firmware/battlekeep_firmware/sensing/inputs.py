@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from battlekeep_common.protocol.messages import Level
@@ -35,8 +35,11 @@ class Inputs:
         self._ranges = RangeThread(hardware)
         self._reread_at = self._reopen_at = 0.0
 
-    def rewire(self, wiring: Mapping[str, InputSpec], watch: bool) -> None:
-        """Change to a new wiring. Unchanged inputs are left alone, and a new input's first level gives no event."""
+    def rewire(self, wiring: Mapping[str, InputSpec], watch: bool, unwatched: Collection[int] = ()) -> None:
+        """Change to a new wiring. Unchanged inputs are left alone, and a new input's first level gives no event.
+
+        Watching pulls a free pin up, so the pins of outputs must be given as `unwatched`.
+        """
         old, self._plan = self._plan, plan_of(wiring)
         for name, spec in old.inputs.items():
             if self._plan.inputs.get(name) != spec:
@@ -45,7 +48,7 @@ class Inputs:
                     sensor.close()
         for pin in self._xshuts_kept_low.keys() - self._plan.xshuts_kept_low:
             self._xshuts_kept_low.pop(pin).close()
-        free = set(FREE_PINS) - self._plan.pins if watch else set()
+        free = set(FREE_PINS) - self._plan.pins - set(unwatched) if watch else set()
         self.watch.keep_only(free)
         for pin in self._plan.xshuts_kept_low - self._xshuts_kept_low.keys():
             with contextlib.suppress(Exception):
