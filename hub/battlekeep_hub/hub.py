@@ -49,7 +49,7 @@ class Hub:
         self._path = data / FILE_NAME
         self._loop = Loop(self._between_jobs)
         self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
-        self._roster = Roster(table_file.table.nodes, UnpairedNodes(data))
+        self._roster = Roster(table_file.table, UnpairedNodes(data))
         self._link = Link(broker, table_file.table.name, self._queue_message)
         self._commands = Commands(self._link, self._roster, clock)
         self._problems: dict[str, str] = {}
@@ -81,7 +81,7 @@ class Hub:
 
     def new_game(self, request: Json) -> bytes:
         def decide() -> Change | None:
-            return self._decider.new_game(request, self.table_file.table.resolved(), self._roster.readings())
+            return self._decider.new_game(request, self.table_file.table.for_games(), self._roster.readings())
 
         return self._loop.call(lambda: self._apply(decide, lambda begun: self._notices.dismiss() if begun else None))
 
@@ -105,7 +105,7 @@ class Hub:
     def change_table(self, change: Json) -> bytes:
         def rewire() -> bytes:
             self.table_file.change(change)
-            self._roster.rewire(self.table_file.table.nodes)
+            self._roster.rewire(self.table_file.table)
             self._send_config(*self._roster.nodes)
             self._apply_levels()
             return self.feed.latest()[1]

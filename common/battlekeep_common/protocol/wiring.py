@@ -35,7 +35,10 @@ class InputSpec(msgspec.Struct, frozen=True, kw_only=True):
     figures: tuple[str, ...] = ()
     guards: str | None = None
     weapon: str | None = None
-    button: Literal["roll", "miss"] | None = None
+    button: Literal["roll", "miss", "power"] | None = None
+    # For the drawings and the checklist. No node is sent these two, or the button "power".
+    cable: str | None = None
+    wire: int | None = None
 
     def with_defaults(self) -> "InputSpec":
         ranged = self.sensor == "range"

@@ -9,7 +9,7 @@ from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
 from battlekeep_hub.nodes.presence import Baselines, Presence
-from battlekeep_hub.table.model import Inputs
+from battlekeep_hub.table.model import Table, node_config
 from battlekeep_hub.table.wires import wire_of
 
 MOST_UNKNOWN_NODES = 8
@@ -17,18 +17,21 @@ WATCH_S = 5.0
 
 
 class Roster:
-    def __init__(self, wiring: dict[str, Inputs], unpaired: UnpairedNodes) -> None:
+    def __init__(self, table: Table, unpaired: UnpairedNodes) -> None:
         self._unpaired = unpaired
         self.nodes: dict[str, Presence] = {}
         self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
-        self.rewire(wiring)
+        self.rewire(table)
 
-    def rewire(self, wiring: dict[str, Inputs]) -> None:
-        self.wiring = wiring
+    def rewire(self, table: Table) -> None:
+        self.table = table
+        self.wiring = wiring = table.nodes
         self.nodes = {node: self.nodes.get(node) or Presence() for node in wiring}
-        self._configs = {node: {name: spec.resolved() for name, spec in wiring[node].items()} for node in wiring}
-        self._digests = {node: hashlib.sha256(encode(self._configs[node])).hexdigest()[:12] for node in wiring}
+        self._configs = {
+            node: node_config(wiring[node], table.outputs[node]) for node in wiring if node not in table.external
+        }
+        self._digests = {node: _digest(config) for node, config in self._configs.items()}
 
     def record_status(self, node: str, status: Status, arrived_at: float) -> None:
         if node in self.nodes:
@@ -66,7 +69,7 @@ class Roster:
 
     def config_due(self, node: str) -> bytes | None:
         """The `config` message, if the node's last status shows that it lacks the current one."""
-        status = self.nodes[node].status if node in self.nodes else None
+        status = self.nodes[node].status if node in self._configs else None
         if status is None or not isinstance(status.config, str | None):
             return None
         watch = self._watched_at is not None
@@ -74,7 +77,7 @@ class Roster:
         digest = self._digests[node] + "w" * watch
         if status.config == digest:
             return None
-        return encode({"digest": digest, "inputs": self._configs[node], "watch": watch})
+        return encode({"digest": digest, **self._configs[node], "watch": watch})
 
     def readings(self) -> tuple[Reading, ...]:
         return tuple(
@@ -115,17 +118,18 @@ class Roster:
         for node, presence in self.nodes.items():
             status = presence.status or Status(False, "")
             inputs = {
-                name: resolved
+                name: spec.resolved()
                 | {
                     "level": levels[node, name],
                     "fault": (status.faults or {}).get(name),
                     "wire": wire_of(self.wiring[node], name),
                 }
-                for name, resolved in self._configs[node].items()
+                for name, spec in self.wiring[node].items()
             }
             nodes[node] = {
                 "online": presence.heard_at is not None,
                 "must_pair_again": presence.heard_at is None and node in self._unpaired,
+                "external": node in self.table.external,
                 "pending": status.pending or 0,
                 "pins": status.pins or {},
                 "ranges": status.ranges or {},
@@ -133,6 +137,11 @@ class Roster:
                 "inputs": inputs,
             }
         return {"nodes": nodes, "strangers": sorted(self._unknown_nodes)}
+
+
+def _digest(config: Json) -> str:
+    """With no outputs, it is of the inputs alone, which is what a node of the first release has saved."""
+    return hashlib.sha256(encode(config if "outputs" in config else config["inputs"])).hexdigest()[:12]
 
 
 def _level(presence: Presence, name: str) -> Level:

@@ -1,80 +1,16 @@
-"""Reads a node's inputs from the table file, and checks that they can all be wired to one Pi."""
+"""Reads one input from the table file."""
 
 import re
 from typing import Any
 
 import msgspec
 
-from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES, encode
-from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TARGETS, WALKERS
-from battlekeep_hub.table.model import Inputs
-from battlekeep_hub.table.pins import I2C_PINS, gpio, range_sensors, used_pins
-from battlekeep_hub.table.values import flag, named_section, normalise_word, number, section, shown, whole_number, word
-
-_LONGEST_DIGEST = "0" * 128
-
-
-def read_node(value: object, node: str) -> Inputs:
-    heading = f"A node has only inputs, under the heading [nodes.{node}.inputs]."
-    typed = section(value, f"nodes.{node}", ("inputs",), lambda _: heading).get("inputs", {})
-    inputs = {
-        name: read_input(item, node, name)
-        for name, item in named_section(typed, f"nodes.{node}.inputs", "input").items()
-    }
-    _check_pins(inputs, node)
-    _check_bus(inputs, node)
-    _check_size(inputs, node)
-    return inputs
-
-
-def _check_pins(inputs: Inputs, node: str) -> None:
-    for name, spec in inputs.items():
-        if spec.enabled and spec.sensor != "range" and spec.pin is None:
-            raise BadInput(
-                f"{node}.{name} has no pin. Switch it off with enabled = false, or give it {_free_pins(inputs)}."
-            )
-    holders: dict[int, str] = {}
-    for pin, name in used_pins(inputs):
-        if pin in holders:
-            raise BadInput(
-                f"{node}.{name} and {node}.{holders[pin]} both use GPIO{pin}. Give one of them {_free_pins(inputs)}."
-            )
-        holders[pin] = name
-
-
-def _check_bus(inputs: Inputs, node: str) -> None:
-    ranged = range_sensors(inputs)
-    for pin, name in used_pins(inputs):
-        if ranged and pin in I2C_PINS:
-            raise BadInput(
-                f"{node}.{name} uses GPIO{pin}, which the range sensor {node}.{ranged[0]} needs for I2C. "
-                f"Give it {_free_pins(inputs)}."
-            )
-    lacking = [f"{node}.{name}" for name in ranged if inputs[name].xshut_pin is None]
-    if len(ranged) > 1 and lacking:
-        raise BadInput(
-            f"{node} has {len(ranged)} range sensors, so each needs an xshut_pin to tell it from the others. "
-            f"Give {' and '.join(lacking[:3])} {_free_pins(inputs)}."
-        )
-
-
-def _check_size(inputs: Inputs, node: str) -> None:
-    resolved = {name: spec.resolved() for name, spec in inputs.items()}
-    size = len(encode({"digest": _LONGEST_DIGEST, "inputs": resolved, "watch": False}))
-    if size > MAX_PAYLOAD_BYTES:
-        raise BadInput(
-            f"{node} has {len(inputs)} inputs, which take {size} bytes to send to it, and the limit is 16 KiB. "
-            "Remove those that are switched off, or move some to another node."
-        )
-
-
-def _free_pins(inputs: Inputs) -> str:
-    held = {pin for pin, _ in used_pins(inputs)}
-    free = [str(pin) for pin in FREE_PINS if pin not in held]
-    return f"a free pin: {', '.join(free[:3])}" if free else "a pin on another node, since this one is full"
-
+from battlekeep_hub.table.cables import read_cable, read_wire
+from battlekeep_hub.table.pins import gpio
+from battlekeep_hub.table.values import flag, normalise_word, number, section, shown, whole_number, word
 
 INPUT_KEYS = InputSpec.__struct_fields__
 SENSORS = ("switch", "tilt", "range")
@@ -95,9 +31,12 @@ _KEY_HINTS = {
 } | {"disabled": "To switch it off, write enabled = false."}
 
 
-def read_input(value: object, node: str, name: str) -> InputSpec:
+def read_input(value: object, node: str, name: str, is_external: bool) -> InputSpec:
     where = f"{node}.{name}"
     typed = section(value, where, INPUT_KEYS, _KEY_HINTS.get)
+    if is_external:
+        # Such a board numbers its pins in its own way, so one given here is only a note for the reader.
+        typed = {key: item for key, item in typed.items() if key not in ("pin", "xshut_pin")}
     if "sensor" not in typed:
         raise BadInput(f'{where} does not say what it is. Add sensor = "switch", "tilt" or "range".')
     sensor = word(typed["sensor"], f"{where}.sensor", SENSORS)
@@ -108,6 +47,15 @@ def read_input(value: object, node: str, name: str) -> InputSpec:
     fields = {key: _read_field(key, item, f"{where}.{key}", sensor) for key, item in typed.items()}
     spec = msgspec.convert(fields, InputSpec)
     _check_role(spec, where, name)
+    if spec.wire and sensor == "range":
+        raise BadInput(f"{where} is a range sensor, which has a lead of its own with four wires. Remove its wire.")
+    if spec.wire and not spec.cable:
+        raise BadInput(f'{where} has a wire, but no cable. Add the name of one, as cable = "keep".')
+    if spec.button == "power" and (sensor, spec.set_level) != ("switch", "high"):
+        raise BadInput(
+            f'{where} is a power button, so it needs sensor = "switch" and set_level = "high". '
+            "Otherwise a loose wire would read as a press."
+        )
     return spec.with_defaults()
 
 
@@ -128,7 +76,11 @@ def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
         case "guards" | "weapon":
             return word(value, where, ARMIES)
         case "button":
-            return word(value, where, ("roll", "miss"))
+            return word(value, where, ("roll", "miss", "power"))
+        case "cable":
+            return read_cable(value, where)
+        case "wire":
+            return read_wire(value, where)
     return sensor
 
 

@@ -4,11 +4,25 @@ from typing import Any
 
 import msgspec
 
-from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 from battlekeep_hub.games.playset.pieces import Board, Dice
 from battlekeep_hub.games.sensors.times import Times
 
 Inputs = dict[str, InputSpec]
+Outputs = dict[str, OutputSpec]
+
+
+class Webhook(msgspec.Struct, frozen=True, kw_only=True):
+    """A POST to `url` after the game event `on`. `body` is JSON text, or None to send the news itself."""
+
+    on: str
+    side: str | None = None
+    url: str
+    body: str | None = None
+
+    def __repr__(self) -> str:
+        """Without the URL and the body, which may hold secrets."""
+        return f"Webhook(on={self.on!r}, side={self.side!r})"
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -19,16 +33,46 @@ class Table(msgspec.Struct, frozen=True):
     board_counted: bool = False
     """The file gives a board, so the tablet need not ask the owner to count the path."""
     referee: Times = Times()
+    outputs: dict[str, Outputs] = {}
+    """Every node's, even if it has none."""
+    webhooks: dict[str, Webhook] = {}
+    external: frozenset[str] = frozenset()
+    """The nodes with firmware of their own. Their inputs have no pins."""
 
-    def resolved(self) -> dict[str, Any]:
-        """What `battlekeep check --json` prints, and what a new game is given."""
+    def for_games(self) -> dict[str, Any]:
+        """What a new game is given, and may store."""
         return {
-            "name": self.name,
             "board": {"spaces": self.board.spaces, "woods": list(self.board.woods)},
             "dice": {"faces": list(self.dice.faces)},
             "referee": msgspec.to_builtins(self.referee),
-            "nodes": {
-                node: {"inputs": {name: spec.resolved() for name, spec in inputs.items()}}
-                for node, inputs in self.nodes.items()
-            },
         }
+
+    def resolved(self) -> dict[str, Any]:
+        """What `battlekeep check --json` prints. It has the webhooks' URLs, so it is for the file's owner alone."""
+        nodes = {
+            node: {"inputs": {name: spec.resolved() for name, spec in inputs.items()}}
+            | ({"outputs": _resolved(self.outputs[node])} if self.outputs[node] else {})
+            | ({"external": True} if node in self.external else {})
+            for node, inputs in self.nodes.items()
+        }
+        webhooks = {"webhooks": _resolved(self.webhooks)} if self.webhooks else {}
+        return {"name": self.name, **self.for_games(), "nodes": nodes, **webhooks}
+
+
+def node_config(inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+    """The wiring in a node's `config` message."""
+    # A node needs no cable, and no button's meaning. The first release rejects a whole config that names "power".
+    sent = {
+        name: msgspec.structs.replace(
+            spec, cable=None, wire=None, button=None if spec.button == "power" else spec.button
+        ).resolved()
+        for name, spec in inputs.items()
+    }
+    return {"inputs": sent} | ({"outputs": _resolved(outputs)} if outputs else {})
+
+
+def _resolved(specs: Outputs | dict[str, Webhook]) -> dict[str, Any]:
+    return {
+        name: {key: value for key, value in msgspec.structs.asdict(spec).items() if value is not None}
+        for name, spec in specs.items()
+    }

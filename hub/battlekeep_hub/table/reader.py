@@ -9,8 +9,9 @@ from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice
 from battlekeep_hub.games.sensors.times import Times
-from battlekeep_hub.table.inputs import read_node
-from battlekeep_hub.table.model import Inputs, Table
+from battlekeep_hub.table.model import Table
+from battlekeep_hub.table.nodes import Node, read_node
+from battlekeep_hub.table.reactions import read_webhook
 from battlekeep_hub.table.syntax import parse
 from battlekeep_hub.table.values import named_section, section, shown, whole_number
 
@@ -19,6 +20,7 @@ BOARD_KEYS = ("spaces", "woods")
 DICE_KEYS = ("faces",)
 REFEREE_KEYS = Times.__struct_fields__
 
+_PARTS = ("name", "board", "dice", "referee", "nodes", "webhooks")
 _WHERE_KEYS_BELONG = {
     "name": "It belongs at the top of the file, above every [heading].",
     "spaces": "It belongs under the heading [board].",
@@ -26,6 +28,8 @@ _WHERE_KEYS_BELONG = {
     "faces": "It belongs under the heading [dice].",
     **dict.fromkeys(REFEREE_KEYS, "It belongs under the heading [referee]."),
     "inputs": "Inputs belong to a node, under a heading such as [nodes.castle.inputs].",
+    "outputs": "Outputs belong to a node, under a heading such as [nodes.castle.outputs].",
+    "external": "It belongs to a node, under a heading such as [nodes.pico].",
 }
 
 
@@ -42,15 +46,20 @@ def read_table(raw: bytes, source: str) -> Table:
 
 
 def resolve(document: dict[str, Any]) -> Table:
-    typed = section(document, "The file", ("name", "board", "dice", "referee", "nodes"), _WHERE_KEYS_BELONG.get)
+    typed = section(document, "The file", _PARTS, _WHERE_KEYS_BELONG.get)
     board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _WHERE_KEYS_BELONG.get)
+    nodes = _nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"])
+    webhooks = named_section(typed.get("webhooks", {}), "webhooks", "webhook")
     return Table(
         name=_name(typed.get("name", "table")),
         board=_board(board),
         dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _WHERE_KEYS_BELONG.get)),
-        nodes=_nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"]),
+        nodes={name: node.inputs for name, node in nodes.items()},
         board_counted=bool(board),
         referee=_referee(section(typed.get("referee", {}), "[referee]", REFEREE_KEYS, _WHERE_KEYS_BELONG.get)),
+        outputs={name: node.outputs for name, node in nodes.items()},
+        webhooks={name: read_webhook(item, name) for name, item in webhooks.items()},
+        external=frozenset(name for name, node in nodes.items() if node.is_external),
     )
 
 
@@ -95,5 +104,5 @@ def _referee(typed: dict[str, Any]) -> Times:
     )
 
 
-def _nodes(value: object) -> dict[str, Inputs]:
+def _nodes(value: object) -> dict[str, Node]:
     return {node: read_node(item, node) for node, item in named_section(value, "nodes", "node").items()}
