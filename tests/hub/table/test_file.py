@@ -95,7 +95,8 @@ def test_the_first_change_copies_the_built_in_file_and_touches_one_line(tmp_path
 
     assert file.path == tmp_path / "table.toml"
     assert file.path.read_bytes() == ready_table("two-pis").replace(
-        b'pin = 11, figures = ["blue-gate"] }', b'pin = 22, figures = ["blue-gate"], hold_ms = 3 }'
+        b'pin = 11, cable = "wall", wire = 7, figures = ["blue-gate"] }',
+        b'pin = 22, cable = "wall", wire = 7, figures = ["blue-gate"], hold_ms = 3 }',
     )
 
 
