@@ -37,6 +37,7 @@ class Settings:
     allow_hosts: Sequence[str] = ()
     clock: Clock = field(default_factory=SystemClock)
     heartbeat: Callable[[], None] = lambda: None
+    switch_off_file: Path | None = None
     extend: Callable[[Flask, Pairing], None] | None = None
     """Adds routes before the first request."""
 
@@ -101,7 +102,7 @@ class Server:
             mosquitto.share_logins(data, name, table_file.table.nodes)
             broker = broker if broker.user else self.secrets.with_login(broker, name)
 
-        self.hub = Hub(data, table_file, broker, settings.clock, settings.heartbeat)
+        self.hub = Hub(data, table_file, broker, settings.clock, settings.heartbeat, settings.switch_off_file)
         table_path = str(settings.table_path.absolute()) if settings.table_path else None
         port = web_listener.getsockname()[1]
         self.address = HubAddress(settings.host, port, name, table_path, str(broker), settings.broker is None)

@@ -17,6 +17,9 @@ from battlekeep import options
 @options.option("--broker", metavar="URL", help="Use this broker, such as Mosquitto, and not the embedded one.")
 @options.allow_host
 @options.no_browser
+@options.option(
+    "--switch-off-file", type=options.FILE, metavar="PATH", help="Make this file when the players switch the table off."
+)
 def command(
     data: Path,
     table_path: Path | None,
@@ -26,6 +29,7 @@ def command(
     broker: str | None,
     allow_host: tuple[str, ...],
     no_browser: bool,
+    switch_off_file: Path | None,
 ) -> None:
     """Run the hub and scoreboard for a real table."""
     from battlekeep import service
@@ -45,6 +49,7 @@ def command(
         table_path=table_path,
         allow_hosts=allow_host,
         heartbeat=service.Watchdog(),
+        switch_off_file=switch_off_file,
     )
     with Server(settings) as server:
         stopping = service.stop_on_signals()

@@ -41,6 +41,10 @@ def create_api(hub: Hub) -> Blueprint:
             raise Malformed('Send the `type` "dismiss", and the `notice` that the state\'s `problems` gave.')
         return reply(hub.dismiss_notice(asked["notice"]))
 
+    @api.post("/power")
+    def switch_off() -> Response:
+        return reply(hub.switch_off(body()))
+
     @api.get("/sensors")
     def sensors() -> Response:
         return reply(hub.sensors())

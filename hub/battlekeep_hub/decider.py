@@ -143,6 +143,16 @@ class Decider:
         moment = Moment.begin(request.get("id")) if outcome.reopens else None
         return Change(entry, outcome.game, begins_game=outcome.reopens, moment=moment, edit=outcome.edit)
 
+    def is_repeat(self, request: Json) -> bool:
+        key = _tap_key(request)
+        return key is not None and self._journal.has(key)
+
+    def switched_off(self, request: Json) -> Change:
+        """It is saved so that the same request, repeated after the next boot, leaves the table on."""
+        entry_id, at, _ = self._id_time_and_bits()
+        entry = Entry(entry_id, _tap_key(request), at, "hub", '{"type":"off"}', None, "The table was switched off.")
+        return Change(entry, self.game)
+
     def sensor_event(
         self, node: str, event: Event, spec: InputSpec | None, happened_by_clock_at: float | None, is_latest: bool
     ) -> Change | None:
@@ -157,6 +167,8 @@ class Decider:
             why = f"the table file has no input {event.input} on {node}."
         elif not spec.enabled:
             why = f"{event.input} is switched off."
+        elif spec.button == "power":
+            why = "it is the power button."
         elif self.game is None:
             why = "the game could not be opened." if self.fault_text else "there is no game yet."
         else:

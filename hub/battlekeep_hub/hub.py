@@ -17,12 +17,13 @@ from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
-from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, to_json
+from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, event_key, to_json
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.notices import Notices
+from battlekeep_hub.power.switch import PowerSwitch
 from battlekeep_hub.table.file import TableFile
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ class Hub:
         broker: BrokerUrl,
         clock: Clock,
         heartbeat: Callable[[], None] = lambda: None,
+        switch_off_file: Path | None = None,
     ) -> None:
         self.table_file = table_file
         self.clock = clock
@@ -52,6 +54,7 @@ class Hub:
         self._roster = Roster(table_file.table, UnpairedNodes(data))
         self._link = Link(broker, table_file.table.name, self._queue_message)
         self._commands = Commands(self._link, self._roster, clock)
+        self._power = PowerSwitch(switch_off_file, self._roster, self._commands, clock)
         self._problems: dict[str, str] = {}
         self._notices = Notices(data)
         self._housekeeping_at = 0.0
@@ -102,6 +105,14 @@ class Hub:
 
         return self._loop.call(dismiss)
 
+    def switch_off(self, request: Json) -> bytes:
+        def switch_off() -> bytes:
+            self._power.check(request)
+            self._switch_off(request)
+            return self.feed.latest()[1]
+
+        return self._loop.call(switch_off)
+
     def change_table(self, change: Json) -> bytes:
         def rewire() -> bytes:
             self.table_file.change(change)
@@ -147,6 +158,8 @@ class Hub:
             presence.load_seqs(event.boot, self._journal.recent_seqs(node, event.boot))
         happened_at = presence.happened_at(event, arrived_at) if presence else None
         is_latest = bool(presence and spec and presence.is_latest(event, happened_at))
+        key = event_key(node, event.boot, event.seq)
+        self._power.on_event(node, event, happened_at, lambda: is_latest and not self._journal.has(key))
 
         def update_level(is_new: bool) -> None:
             if presence and spec:
@@ -159,11 +172,20 @@ class Hub:
 
     def _on_status(self, node: str, status: Status, arrived_at: float) -> None:
         self._roster.record_status(node, status, arrived_at)
+        self._power.on_status(node, status)
         self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
         self._send_config(node)
         for notice_id in self._notices.add_from_node(node, status.notices or {}):
             self._commands.send(node, "noted", within_ms=NOTED_WITHIN_MS, notice=notice_id)
         self._apply_levels()
+
+    def _switch_off(self, request: Json) -> None:
+        if self._decider.is_repeat(request):
+            return
+        self._power.begin()
+        # A full disk must not keep the table on.
+        with suppress(NotSaved):
+            self._apply(lambda: self._decider.switched_off(request))
 
     def _apply_levels(self) -> None:
         # If this is not saved, the next status brings the same levels within seconds.
@@ -211,7 +233,7 @@ class Hub:
         return True
 
     def _show(self) -> None:
-        problems = [*self._problems.items(), *self._roster.problems()]
+        problems = [*self._problems.items(), *self._roster.problems(), *self._power.problems()]
         if self._decider.fault_text:
             problems.append(("fault", self._decider.fault_text))
         if trouble := self._link.connection.trouble:
@@ -220,6 +242,7 @@ class Hub:
             {
                 "game": self._decider.view(),
                 "nodes": self._roster.view(),
+                "power": self._power.view(),
                 "problems": self._notices.view() + [{"code": code, "text": text} for code, text in problems],
             }
         )
@@ -245,6 +268,9 @@ class Hub:
 
     def _housekeeping(self, now: float) -> None:
         self._heartbeat()
+        self._power.advance()
+        if self._power.button_was_held():
+            self._switch_off({"type": "off"})
         self._notices.save()
         if "not-saved" in self._problems:
             with suppress(NotSaved):

@@ -80,6 +80,10 @@ class Roster:
         return encode({"digest": digest, **self._configs[node], "watch": watch})
 
     def readings(self) -> tuple[Reading, ...]:
+        """The inputs that a game may use."""
+        return tuple(reading for reading in self._all_readings() if reading.spec.button != "power")
+
+    def _all_readings(self) -> tuple[Reading, ...]:
         return tuple(
             Reading(node, name, spec, _level(presence, name) if spec.enabled else "off", presence.settled)
             for node, presence in self.nodes.items()
@@ -113,7 +117,7 @@ class Roster:
 
     def details(self) -> Json:
         """What the sensors page shows."""
-        levels = {(reading.node, reading.input): reading.level for reading in self.readings()}
+        levels = {(reading.node, reading.input): reading.level for reading in self._all_readings()}
         nodes = {}
         for node, presence in self.nodes.items():
             status = presence.status or Status(False, "")

@@ -1,0 +1,1 @@
+"""Switching the table off, from a tablet or by its power button."""

@@ -1,0 +1,98 @@
+"""Tells a fresh, long press of a power button from everything that only looks like one. It does no I/O."""
+
+import math
+from dataclasses import dataclass, field
+
+from battlekeep_common.protocol.messages import Event, Status
+
+HOLD_S = 3.0
+# An event that is older than this when it arrives is stale.
+FRESH_S = 2.0
+# A press whose length is still unknown after this long is forgotten, so that the table never goes off much later.
+FORGET_AFTER_S = 10.0
+# A stalled link delivers all that it held up within this time.
+BURST_S = 0.3
+
+
+@dataclass
+class Press:
+    event: Event
+    happened_at: float
+    later_seqs: set[int] = field(default_factory=set)
+    """The node's events that have arrived since, for any input."""
+    counts_at: float = math.inf
+    has_ended: bool = False
+    """A status has shown the release. Only its event, which may yet come, can say how long the press was."""
+
+    def held_until(self, node_ms: object) -> bool | None:
+        """Whether it was long enough if it lasted until that time on the node's clock. None if a time is missing."""
+        if not (isinstance(node_ms, int | float) and isinstance(began_ms := _happened_ms(self.event), int | float)):
+            return None
+        return node_ms - began_ms >= HOLD_S * 1000
+
+    def has_heard_up_to(self, seq: int) -> bool:
+        """False while an event is missing, since that could be a release between two short presses."""
+        return all(each in self.later_seqs for each in range(self.event.seq + 1, seq + 1))
+
+
+class PowerButton:
+    """One input. Silence never makes a press long: the node itself must say that it lasted for HOLD_S."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._released_in_boot: str | None = None
+        """The node's boot in which it was last seen released. None once a press has followed."""
+        self._press: Press | None = None
+        self._was_held = False
+
+    def on_event(self, event: Event, happened_at: float | None, is_news: bool, now: float) -> None:
+        """Give it all of the node's events. `is_news` means that it is no repeat, and nothing has overtaken it."""
+        press = self._press
+        if press and press.event.boot == event.boot:
+            press.later_seqs.add(event.seq)
+            if event.input == self._name and event.seq > press.event.seq:
+                self._press = None
+                if event.kind == "set" and press.has_heard_up_to(event.seq) and press.held_until(_happened_ms(event)):
+                    self._was_held = now - press.happened_at <= FORGET_AFTER_S
+        if event.input != self._name or not is_news:
+            return
+        released_in_boot, self._released_in_boot = self._released_in_boot, None
+        if happened_at is None or now - happened_at > FRESH_S:
+            return
+        if event.kind == "set":
+            self._released_in_boot = event.boot
+        elif released_in_boot == event.boot:
+            self._press = Press(event, happened_at)
+
+    def on_status(self, status: Status, level: str | None, now: float) -> None:
+        """`level` is the input's, once the status has been weighed against later events."""
+        press = self._press
+        if level == "set":
+            self._released_in_boot = status.boot
+        elif level != "hit":
+            self._released_in_boot = None
+        if press is None:
+            return
+        if status.boot != press.event.boot or level not in ("hit", "set") or now - press.happened_at > FORGET_AFTER_S:
+            self._press = None
+        elif level == "set" or press.has_ended:
+            press.has_ended, press.counts_at = True, math.inf
+        elif press.has_heard_up_to(status.seq) if isinstance(status.seq, int) else not status.pending:
+            held = press.held_until(status.sent_ms)
+            if held:
+                self._press, self._was_held = None, True
+            elif held is None and now - press.happened_at >= HOLD_S:
+                # With no time in it, this status may be an old one, with the release close behind it.
+                press.counts_at = min(press.counts_at, now + BURST_S)
+
+    def take_long_press(self, now: float) -> bool:
+        """True once for each press that counts."""
+        if self._press and self._press.counts_at <= now:
+            self._press, self._was_held = None, True
+        was_held, self._was_held = self._was_held, False
+        return was_held
+
+
+def _happened_ms(event: Event) -> float | None:
+    """By the node's own clock, which no delay on the way can change."""
+    return event.sent_ms - event.age_ms if isinstance(event.sent_ms, int | float) and event.age_ms is not None else None

@@ -1,0 +1,97 @@
+"""Only a fresh press of 3 s counts. Times are seconds on the hub's clock, and the node's clock reads the same."""
+
+import pytest
+
+from battlekeep_common.protocol.messages import Event, Status
+from battlekeep_hub.power.button import PowerButton
+
+
+class Wire:
+    def __init__(self, timed=True):
+        self.button, self.timed, self.seq, self.boot = PowerButton("power"), timed, 0, "a"
+
+    def event(self, kind, at, arrives=None, name="power", is_news=True, ageless=False):
+        self.seq += 1
+        times = {"sent_ms": at * 1000} if self.timed else {}
+        event = Event(self.boot, self.seq, name, kind, None if ageless else 0, **times)
+        arrives = arrives or at
+        self.button.on_event(event, None if ageless else at if self.timed else arrives, is_news, arrives)
+        return self.button.take_long_press(arrives)
+
+    def status(self, level, at, arrives=None):
+        fields = {"sent_ms": at * 1000, "seq": self.seq} if self.timed else {}
+        self.button.on_status(Status(True, self.boot, **fields), level, arrives or at)
+        return self.button.take_long_press(arrives or at)
+
+
+@pytest.fixture
+def wire():
+    released = Wire()
+    released.status("set", 1)
+    return released
+
+
+def test_a_status_shows_that_it_is_still_held_and_it_counts_once(wire):
+    wire.event("hit", 10)
+    assert [wire.status("hit", at) for at in (11, 12.9, 13, 15)] == [False, False, True, False]
+
+
+@pytest.mark.parametrize(("seconds", "counts"), [(0.2, False), (2.9, False), (3.1, True)])
+def test_the_release_shows_how_long_it_was_held(wire, seconds, counts):
+    wire.event("hit", 10)
+    wire.status("set", 10 + seconds)
+    assert wire.event("set", 10 + seconds) == counts
+
+
+def test_a_stuck_or_backwards_wire_never_counts():
+    wire = Wire()
+    assert not any([wire.status("hit", 1), wire.event("hit", 2), wire.status("hit", 6), wire.event("set", 7)])
+    wire.event("hit", 8)
+    assert wire.status("hit", 11), "a real press counts once it has been seen released"
+
+
+@pytest.mark.parametrize("how", [{"arrives": 13}, {"ageless": True}, {"is_news": False}])
+def test_a_stale_ageless_or_repeated_press_never_counts(wire, how):
+    assert not any([wire.event("hit", 10, **how), wire.status("hit", 14), wire.event("set", 15)])
+
+
+def test_a_stale_release_does_not_arm_it():
+    wire = Wire()
+    assert not any([wire.event("set", 1, arrives=10), wire.event("hit", 10), wire.status("hit", 14)])
+
+
+@pytest.mark.parametrize("timed", [True, False])
+def test_a_short_press_does_not_count_when_the_link_holds_up_its_release(timed):
+    wire = Wire(timed)
+    wire.status("set", 1)
+    wire.event("hit", 10)
+    assert not wire.button.take_long_press(14)
+    assert not any([wire.status("hit", 10.5, arrives=15), wire.event("set", 11, arrives=15.01)])
+    assert not wire.button.take_long_press(16)
+
+
+def test_two_short_presses_do_not_count_while_the_events_between_them_are_missing(wire):
+    wire.event("hit", 10)
+    wire.seq += 2
+    assert not any([wire.status("hit", 13.5), wire.event("set", 14)])
+
+
+def test_another_inputs_events_do_not_spoil_a_press(wire):
+    wire.event("hit", 10)
+    wire.event("hit", 11, name="gate")
+    assert wire.status("hit", 13)
+
+
+def test_a_fault_a_restart_or_a_long_stall_ends_a_press(wire):
+    assert not any([wire.event("hit", 10), wire.status("fault", 11), wire.status("hit", 14)])
+    assert not any([wire.status("set", 19), wire.event("hit", 20), wire.status("hit", 24, arrives=40)])
+    wire.status("set", 49)
+    wire.event("hit", 50)
+    wire.boot = "b"
+    assert not wire.status("hit", 54)
+
+
+def test_a_node_that_gives_no_times_can_switch_off_too():
+    wire = Wire(timed=False)
+    assert not any([wire.status("set", 1), wire.event("hit", 10), wire.status("hit", 13)])
+    assert wire.button.take_long_press(13.5)
