@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from battlekeep_common.system.kept_twice import KeptTwice
 from battlekeep_hub.games.contract import Json
-from battlekeep_hub.kept_twice import KeptTwice
 
 log = logging.getLogger(__name__)
 
