@@ -11,7 +11,7 @@ import click
 
 from battlekeep_common.system.errors import BadInput, CannotRun
 
-COMMANDS = ("demo", "hub", "node", "pair", "check", "detect", "export", "doctor")
+COMMANDS = ("demo", "hub", "node", "pair", "check", "detect", "export", "backup", "restore", "doctor")
 
 
 class Commands(click.Group):

@@ -20,6 +20,7 @@ from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.server import WebServer
 from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import Secrets
+from battlekeep_hub.backup.swap import finish_if_interrupted
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.table.file import TableFile
 
@@ -75,6 +76,7 @@ class Server:
 
     def _start(self, stack: ExitStack) -> None:
         settings, data = self.settings, self.settings.data
+        finish_if_interrupted(data)
         table_file = TableFile(data, settings.table_path)
         name = table_file.table.name
         data.mkdir(mode=0o700, parents=True, exist_ok=True)

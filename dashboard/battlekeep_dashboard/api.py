@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, abort, request
 
+from battlekeep_dashboard.downloads import Downloads
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
 from battlekeep_hub.games.contract import Malformed
@@ -17,6 +18,7 @@ GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
 def create_api(hub: Hub) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
     api.add_url_rule("/stream", "stream", Streams(hub.feed).open)
+    downloads = Downloads()
 
     @api.get("/state")
     def state() -> Response:
@@ -94,6 +96,10 @@ def create_api(hub: Hub) -> Blueprint:
     def bests() -> Response:
         with hub.archive() as archive:
             return reply({"bests": archive.personal_bests()})
+
+    @api.get("/backup")
+    def backup() -> Response:
+        return downloads.backup(hub)
 
     @api.get("/export")
     def export() -> Response:

@@ -63,6 +63,10 @@ class Pairing:
                 page = render_template("unknown-host.html", name=name, url=self._direct_url())
                 return Response(page, 400, {"Content-Security-Policy": UNKNOWN_HOST_POLICY})
             raise Denied(400, "unknown-host", "The hub does not go by that name. Start it with --allow-host NAME.")
+        if request.endpoint == "api.backup" and not self.is_paired():
+            raise Denied(
+                401, "not-paired", "Only a paired screen can take a backup. Tap Pair, and type the short code."
+            )
         if request.method in ("GET", "HEAD", "OPTIONS") or request.url_rule is None:
             return None
         if _from_another_site(host):

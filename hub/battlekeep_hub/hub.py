@@ -45,6 +45,7 @@ class Hub:
         heartbeat: Callable[[], None] = lambda: None,
         switch_off_file: Path | None = None,
     ) -> None:
+        self.data = data
         self.table_file = table_file
         self.clock = clock
         self._heartbeat = heartbeat

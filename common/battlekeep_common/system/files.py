@@ -5,17 +5,25 @@ import itertools
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Replace `path`, so that a power cut leaves either the old content or the new."""
+    with replacing(path, mode) as file:
+        file.write(content)
+
+
+@contextlib.contextmanager
+def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
+    """A new file, which replaces `path` once the block has ended without an error."""
     draft = None
     try:
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
+        with os.fdopen(handle, "wb+") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         os.chmod(draft, mode)
@@ -24,11 +32,13 @@ def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
             owner = path.parent.stat()
             os.chown(draft, owner.st_uid, owner.st_gid)
         os.replace(draft, path)
+        draft = None
     except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
         if draft:
             with contextlib.suppress(OSError):
                 os.unlink(draft)
-        raise OSError(error.errno, error.strerror, str(path)) from error
     sync_folder(path.parent)
 
 
