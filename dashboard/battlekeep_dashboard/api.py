@@ -11,6 +11,7 @@ from battlekeep_hub.games.contract import Malformed
 from battlekeep_hub.history import NoSuchGame
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
+from battlekeep_hub.news.reporter import NotInTableFile
 
 GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
 
@@ -50,6 +51,13 @@ def create_api(hub: Hub) -> Blueprint:
     @api.get("/sensors")
     def sensors() -> Response:
         return reply(hub.sensors())
+
+    @api.post("/news/test")
+    def test_news() -> Response:
+        try:
+            return reply(hub.test_news(body()))
+        except NotInTableFile as error:
+            abort(404, str(error))
 
     @api.post("/table")
     def change_table() -> Response:

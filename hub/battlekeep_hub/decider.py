@@ -49,6 +49,8 @@ class Change(msgspec.Struct, frozen=True):
     moment: Moment | None = None
     """The moment that it begins, if it is a player's action or passes the turn."""
     edit: Edit | None = None
+    given: Input | None = None
+    """What the game decided on. None for a new game, and for a change to the history."""
 
 
 class Decider:
@@ -242,7 +244,7 @@ def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, st
     pressed = isinstance(given, SensorEvent) and given.spec.button and facts
     moment = Moment.begin() if pressed or after.whose_turn != game.whose_turn else None
     entry = Entry(given.id, key, given.at, source, to_json(stored), facts, text)
-    return Change(entry, after, revisions=revisions, moment=moment)
+    return Change(entry, after, revisions=revisions, moment=moment, given=given)
 
 
 def _game_id(request: Json) -> int | None:

@@ -19,6 +19,8 @@ from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
 from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, event_key, to_json
 from battlekeep_hub.loop import Loop
+from battlekeep_hub.news.outputs import Outputs
+from battlekeep_hub.news.reporter import Reporter
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.roster import Roster
@@ -56,6 +58,8 @@ class Hub:
         self._link = Link(broker, table_file.table.name, self._queue_message)
         self._commands = Commands(self._link, self._roster, clock)
         self._power = PowerSwitch(switch_off_file, self._roster, self._commands, clock)
+        outputs = Outputs(self._commands, self._roster, clock)
+        self._news = Reporter(table_file, self._link.connection.publish, outputs, clock)
         self._problems: dict[str, str] = {}
         self._notices = Notices(data)
         self._housekeeping_at = 0.0
@@ -78,6 +82,7 @@ class Hub:
     def stop(self) -> None:
         self.feed.close()
         loop_has_ended = self._loop.stop()
+        self._news.stop()
         self._link.connection.stop()
         self._backups.stop()
         if loop_has_ended:
@@ -130,12 +135,15 @@ class Hub:
         def watch() -> Json:
             if self._roster.watch(self.clock.now()):
                 self._send_config(*self._roster.nodes)
-            return self._roster.details()
+            return self._roster.details() | self._news.details()
 
         details = self._loop.call(watch)
         with self.archive() as archive:
             events = archive.sensor_events(self._decider.timeline.now(), SENSOR_EVENTS_SHOWN)
         return details | {"events": events, "dropped": self._link.dropped}
+
+    def test_news(self, request: Json) -> Json:
+        return self._loop.call(lambda: self._news.test(request))
 
     def now(self) -> int:
         """The time that games see, in milliseconds."""
@@ -229,6 +237,7 @@ class Hub:
             self._journal.begin_game(change.game.row, change.entry, self._decider.game, meta)
         else:
             self._journal.append(change.entry, change.revisions, meta, change.edit)
+        self._news.note(self._decider.game, change)
         self._decider.accept(change)
         self._disk_works_again()
         return True
@@ -254,7 +263,8 @@ class Hub:
                 self._link.send_config(node, config)
 
     def _between_jobs(self) -> float:
-        """Does the housekeeping and runs the game's timer. Returns the seconds until either is next due."""
+        """Sends the news, does the housekeeping and runs the game's timer. Returns the seconds until more is due."""
+        self._news.send()
         now = self.clock.now()
         if now >= self._housekeeping_at:
             self._housekeeping_at = now + HOUSEKEEPING_EVERY_S
@@ -290,6 +300,7 @@ class Hub:
     def _open_journal(self, check_in_full: bool = False) -> None:
         self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
         self._decider: Decider = Decider(self._journal, game, self.clock)
+        self._news.finder.journal_opened_at = self.now()
         if recovery_text:
             self._notices.add("restored", recovery_text)
 

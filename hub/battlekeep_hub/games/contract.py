@@ -128,6 +128,16 @@ class Decision(msgspec.Struct, Generic[Fact], frozen=True):
     revisions: Sequence[Revision] = ()
 
 
+class Loss(msgspec.Struct, frozen=True):
+    """A side has just lost figures or health. It becomes the news `hit`."""
+
+    side: str
+    text: str
+    figures: tuple[str, ...] = ()
+    in_new_turn: bool = False
+    """True if the same input began a turn, and this came after that."""
+
+
 class Result(msgspec.Struct, frozen=True):
     """How one player did."""
 
@@ -193,6 +203,9 @@ class Game(Protocol[State, Fact]):
 
         If a sensor or a timer can pass the turn, give `turn` or `player`, so that taps from before are refused.
         """
+
+    def losses(self, before: State, after: State) -> Sequence[Loss]:
+        """What each side lost by one input, which was not an Undo. All other news is read from the view."""
 
     def summary(self, state: State) -> Summary: ...
 

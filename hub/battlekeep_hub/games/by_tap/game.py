@@ -10,6 +10,7 @@ from battlekeep_hub.games.contract import (
     Decision,
     Input,
     Json,
+    Loss,
     Refusal,
     Result,
     SensorEvent,
@@ -36,7 +37,7 @@ class AnyMatch(Protocol):
     def results(self) -> Sequence[Result]: ...
 
     def strength(self) -> Mapping[str, int]:
-        """Each player's health, or whatever else the history should chart."""
+        """Each player's health, or whatever else the history should chart. A fall in it is the news `hit`."""
 
     def remember(self) -> Json:
         """What players copied from their cards, for the next new-game form to offer."""
@@ -196,6 +197,10 @@ class TapGame(Generic[Match]):
             },
             **self.rules.view(state.match),
         }
+
+    def losses(self, before: State[Match], after: State[Match]) -> list[Loss]:
+        had = before.match.strength()
+        return [Loss(side, after.steps[-1].news) for side, has in after.match.strength().items() if has < had[side]]
 
     def summary(self, state: State[Match]) -> Summary:
         now = state.match

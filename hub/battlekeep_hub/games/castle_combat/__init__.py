@@ -6,7 +6,7 @@ rulebook/  the printed rules, and the fold that applies facts to the state
 model/     the options, actions, facts and state
 """
 
-from battlekeep_hub.games.castle_combat import summary, view
+from battlekeep_hub.games.castle_combat import losses, summary, view
 from battlekeep_hub.games.castle_combat.model import facts, options, state
 from battlekeep_hub.games.castle_combat.referee import inputs
 from battlekeep_hub.games.castle_combat.rulebook import fold
@@ -22,6 +22,7 @@ class CastleCombat:
     apply = staticmethod(fold.apply)
     deadline = staticmethod(inputs.deadline)
     view = staticmethod(view.view)
+    losses = staticmethod(losses.losses)
     summary = staticmethod(summary.summary)
 
 

@@ -4,7 +4,7 @@ Start reading at `referee.py`. `setup.py`, `facts.py` and `state.py` are the mod
 """
 
 from battlekeep_hub.games.contract import Game
-from battlekeep_hub.games.target_practice import facts, referee, results, setup, state, view
+from battlekeep_hub.games.target_practice import facts, losses, referee, results, setup, state, view
 
 
 class TargetPractice:
@@ -16,6 +16,7 @@ class TargetPractice:
     apply = staticmethod(state.apply)
     deadline = staticmethod(referee.deadline)
     view = staticmethod(view.view)
+    losses = staticmethod(losses.losses)
     summary = staticmethod(results.summary)
 
 

@@ -1,0 +1,125 @@
+"""Sends each piece of news on MQTT, to the outputs and to the webhooks that wait for it."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from battlekeep_common.system.clock import Clock
+from battlekeep_hub.access.logins import listener_of
+from battlekeep_hub.decider import Change
+from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.journal.replay import CurrentGame
+from battlekeep_hub.news.finder import Finder, News
+from battlekeep_hub.news.outcome import Outcome
+from battlekeep_hub.news.outputs import Outputs
+from battlekeep_hub.table.file import TableFile
+from battlekeep_hub.table.model import Webhook
+
+if TYPE_CHECKING:
+    from battlekeep_hub.news.webhooks import WebhookQueue
+
+log = logging.getLogger(__name__)
+
+
+class NotInTableFile(Exception):
+    pass
+
+
+class Reporter:
+    """Use it on the hub's loop only, except for `stop`."""
+
+    def __init__(
+        self, table_file: TableFile, publish: Callable[[str, bytes], object], outputs: Outputs, clock: Clock
+    ) -> None:
+        self._table_file, self._publish, self._outputs, self._clock = table_file, publish, outputs, clock
+        self._topic = listener_of(table_file.table.name)
+        self.finder = Finder()
+        self._saved: deque[tuple[CurrentGame | None, Change]] = deque()
+        self._webhooks: dict[str, WebhookQueue] = {}
+
+    def note(self, before: CurrentGame | None, saved: Change) -> None:
+        """The tablet is still waiting for the score, so all the work is left to `send`."""
+        self._saved.append((before, saved))
+
+    def send(self) -> None:
+        """Sends the news in every change that was noted. It never raises, and never waits for the network."""
+        while self._saved:
+            with _logging_faults():
+                for news in self.finder.news_in(*self._saved.popleft(), self._table_file.table.referee.stale_ms):
+                    self._send_one(news)
+        with _logging_faults():
+            self._outputs.look_for_confirmations()
+
+    def test(self, request: Json) -> Json:
+        """Sets off one output or webhook. Nothing is saved, and no listener hears of it. Returns `details`."""
+        table = self._table_file.table
+        match request:
+            case {"node": str(node), "output": str(name), **others} if not others:
+                if name not in table.outputs.get(node, {}):
+                    raise NotInTableFile("The table file has no such output.")
+                self._outputs.pulse(node, name)
+            case {"webhook": str(name), **others} if not others:
+                if not (webhook := table.webhooks.get(name)):
+                    raise NotInTableFile("The table file has no such webhook.")
+                self._post(name, webhook, News(None, None, webhook.on, webhook.side, (), "A test of this webhook."))
+            case _:
+                raise Malformed("Name only a `webhook`, or only a `node` and its `output`, as the table file does.")
+        return self.details()
+
+    def details(self) -> Json:
+        """What the Sensors page shows. Any screen may ask, so a webhook's URL and body are left out."""
+        table, now = self._table_file.table, self._clock.now()
+
+        def last(outcome: Outcome | None) -> Json:
+            return {"last": outcome.as_json(now) if outcome else None}
+
+        outputs = [
+            {"node": node, "name": name} | msgspec.structs.asdict(spec) | last(self._outputs.outcomes.get((node, name)))
+            for node, specs in table.outputs.items()
+            for name, spec in specs.items()
+        ]
+        outcomes = {name: queue.outcome for name, queue in self._webhooks.items()}
+        webhooks = [
+            {"name": name, "on": webhook.on, "side": webhook.side} | last(outcomes.get(name))
+            for name, webhook in table.webhooks.items()
+        ]
+        return {"outputs": outputs, "webhooks": webhooks}
+
+    def stop(self) -> None:
+        """Does not wait for a post that has begun."""
+        for queue in list(self._webhooks.values()):
+            queue.drop_waiting()
+
+    def _send_one(self, news: News) -> None:
+        table = self._table_file.table
+        for node, specs in table.outputs.items():
+            for name, spec in specs.items():
+                if news.matches(spec.on, spec.side):
+                    with _logging_faults():
+                        self._outputs.pulse(node, name)
+        with _logging_faults():
+            self._publish(self._topic, msgspec.json.encode(news))
+        for name, webhook in table.webhooks.items():
+            if news.matches(webhook.on, webhook.side):
+                with _logging_faults():
+                    self._post(name, webhook, news)
+
+    def _post(self, name: str, webhook: Webhook, news: News) -> None:
+        # Most tables have no webhook, and need not load the code for one.
+        from battlekeep_hub.news.webhooks import WebhookQueue
+
+        if name not in self._webhooks or self._webhooks[name].url != webhook.url:
+            self._webhooks[name] = WebhookQueue(name, webhook.url, self._clock)
+        self._webhooks[name].add(msgspec.json.encode(news) if webhook.body is None else webhook.body.encode())
+
+
+@contextmanager
+def _logging_faults() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        log.exception("Some news could not be sent. The score is safe")

@@ -1,0 +1,301 @@
+"""Which news each kind of play makes, on a virtual clock."""
+
+import pytest
+
+from battlekeep_hub.decider import Change
+from battlekeep_hub.games.contract import Tap
+from battlekeep_hub.journal.replay import CurrentGame, Past
+from battlekeep_hub.journal.schema import Entry, GameRow
+from battlekeep_hub.news.finder import Finder
+from support import castle, tap_games
+from support.castle import all_but
+from support.practice import THREE_TARGETS, PracticeTable
+
+
+class Reported:
+    """Gives a Finder every decision of a virtual table, as the hub does."""
+
+    finder = None
+
+    def report(self, state_before, given, text):
+        if not self.finder:
+            self.finder, self.news = Finder(), []
+        row = GameRow(1, "kind", "", 0, "", 0)
+        before, after = (CurrentGame._with_state(row, Past(), self.game, each) for each in (state_before, self.state))
+        change = Change(Entry(given.id, None, given.at, "hub", "", None, text), after, given=given)
+        self.news += self.finder.news_in(before, change, stale_ms=3000)
+
+    def told(self):
+        """The news since the last call, each as its event, any side and any figures."""
+        news, self.news = self.news, []
+        assert all(each.text for each in news)
+        return [" ".join(filter(None, (each.event, each.side, *each.figures))) for each in news]
+
+
+class WithSensors(Reported):
+    def _decide(self, kind, *fields):
+        before, decision = self.state, super()._decide(kind, *fields)
+        self.report(before, kind(self.entry, self.now, 0, *fields), decision.text)
+        return decision
+
+
+class Castle(WithSensors, castle.Table):
+    pass
+
+
+class Practice(WithSensors, PracticeTable):
+    pass
+
+
+class ByTap(Reported, tap_games.Table):
+    def send(self, action):
+        before, decision = self.state, super().send(action)
+        self.report(before, Tap(self.entries, 0, 0, action), decision.text)
+
+
+def red_to_fire(**options):
+    table = Castle()
+    table.start(**options)
+    table.red_rolls(2, 3)
+    table.wait(10)
+    assert table.told() == ["start", "turn red"]
+    return table
+
+
+@pytest.fixture
+def firing():
+    return red_to_fire()
+
+
+@pytest.fixture
+def last_man():
+    return red_to_fire(left_out=all_but("blue", "blue-gate"))
+
+
+def test_a_hit_names_its_figures_and_a_generals_fall_follows_it(firing):
+    firing.trip("keep-ledge")
+    firing.wait(5)
+    firing.hit("blue-general", "blue-gate")
+    assert firing.news[0].text == "Blue's ledge soldier 1 and ledge soldier 2 are down."
+    assert firing.told() == [
+        "hit blue blue-ledge-1 blue-ledge-2",
+        "hit blue blue-general blue-gate",
+        "general blue blue-general",
+    ]
+
+
+def test_only_a_roll_begins_a_turn_and_a_miss_a_step_or_a_pause_is_no_news(firing):
+    firing.tap("miss")
+    firing.step("red-walker-1")
+    firing.tap("pause")
+    firing.tap("resume")
+    firing.blue_rolls(1, 1)
+    firing.tap("roll", army="blue", dice=[1, 1], again=True)
+    firing.tap("undo")
+    firing.tap("undo")
+    assert firing.told() == ["turn blue", "turn blue", "undo", "undo"]
+
+
+@pytest.mark.parametrize(("answer", "news"), [("count", ["hit blue blue-gate"]), ("ignore", [])])
+def test_a_doubtful_hit_is_a_question_and_a_hit_only_once_it_is_counted(firing, answer, news):
+    firing.trip("castle-guard", "gate")
+    firing.wait(60)
+    assert firing.told() == ["question blue-gate"]
+    firing.answer(answer)
+    assert firing.told() == news
+    firing.tap("undo")
+    assert firing.asked
+    assert firing.told() == ["undo"]
+
+
+def test_a_forgotten_turn_begins_before_its_hit(firing):
+    firing.trip("shield-1")
+    firing.answer("their-turn")
+    assert firing.told() == ["question red-shield-1", "turn blue", "hit red red-shield-1"]
+
+
+def test_a_hit_that_is_undone_and_made_again_is_news_again(firing):
+    firing.trip("gate")
+    firing.tap("undo")
+    firing.set("gate")
+    firing.wait(30)
+    firing.trip("gate")
+    assert firing.told() == ["hit blue blue-gate", "undo", "hit blue blue-gate"]
+
+
+def test_undoing_a_stand_up_is_no_new_hit(firing):
+    firing.hit("blue-general")
+    firing.told()
+    firing.tap("restore", figures=["blue-general"])
+    firing.tap("undo")
+    assert (firing.down, firing.told()) == ({"blue-general"}, ["undo"])
+
+
+def test_the_referees_taking_a_hit_back_is_no_news_and_nor_is_undoing_that():
+    table = Castle()
+    table.start(free_fire=True)
+    table.wait(10)
+    table.trip("gate")
+    table.wait(3)
+    table.set("gate")
+    table.wait(10)
+    assert (table.down, table.told()) == (set(), ["start", "hit blue blue-gate"])
+    table.tap("undo")
+    assert (table.down, table.told()) == ({"blue-gate"}, ["undo"])
+
+
+def test_a_figure_who_is_put_back_and_hit_again_is_hit_twice(firing):
+    firing.trip("gate")
+    firing.wait(4)
+    firing.set("gate")
+    firing.wait(8)
+    firing.trip("gate")
+    assert firing.told() == ["hit blue blue-gate", "question blue-gate", "hit blue blue-gate"]
+
+
+def test_counting_a_bump_tells_of_each_figure_once(firing):
+    firing.trip("gate", "shield-1", "tower-1", "shield-2", "tower-2")
+    assert [kind for kind, _ in firing.asked] == ["bump"]
+    firing.answer("count")
+    fallen = [figure for news in firing.news if news.event == "hit" for figure in news.figures]
+    assert sorted(fallen) == sorted(firing.down) == ["blue-gate", "blue-tower-1", "blue-tower-2"]
+
+
+@pytest.mark.parametrize("ago", [4, None])
+@pytest.mark.parametrize("name", ["keep-doors", "shield-1"])
+def test_an_event_that_waited_on_its_node_is_no_news(firing, name, ago):
+    firing.event(name, "hit", ago)
+    firing.wait(60)
+    assert firing.down or firing.asked
+    assert firing.told() == []
+
+
+def test_a_fall_that_only_a_level_shows_is_no_news_until_a_player_counts_it(firing):
+    firing.survey({"gate": "hit"})
+    assert firing.told() == []
+    firing.answer("count")
+    assert firing.told() == ["hit blue blue-gate"]
+
+
+def test_an_old_hit_that_the_referee_counts_after_all_is_no_news(firing):
+    firing.trip("castle-guard")
+    firing.wait(5)
+    firing.trip("gate")
+    firing.wait(5)
+    firing.told()
+    # Its hand had left before the hit. The event that says so is fresh by the table's own limit, but the call is late.
+    finder = firing.finder
+    news_in, finder.news_in = finder.news_in, lambda before, change, stale_ms: news_in(before, change, 60_000)
+    firing.set("castle-guard", ago=9)
+    assert (firing.down, firing.told()) == ({"blue-gate"}, [])
+
+
+def test_a_win_waits_for_the_fanfare_and_comes_once(last_man):
+    last_man.trip("gate")
+    assert (last_man.view["winner"], last_man.told()) == ("red", ["hit blue blue-gate"])
+    last_man.wait(60)
+    last_man.set("gate")
+    last_man.wait(60)
+    assert last_man.news[0].text == "Red wins!"
+    assert last_man.told() == ["win red"]
+
+
+def test_a_win_that_falls_into_doubt_and_is_confirmed_is_not_told_again(last_man):
+    last_man.trip("gate")
+    last_man.wait(2.5)
+    assert last_man.told() == ["hit blue blue-gate", "win red"]
+    last_man.trip("castle-guard", ago=2.6)
+    assert not last_man.view["settled"]
+    last_man.answer("count")
+    assert last_man.view["settled"]
+    assert last_man.told() == ["question blue-gate"]
+
+
+def test_a_win_that_is_undone_before_the_fanfare_is_never_told(last_man):
+    last_man.trip("gate")
+    last_man.tap("undo")
+    last_man.wait(60)
+    assert last_man.told() == ["hit blue blue-gate", "undo"]
+
+
+def test_a_win_that_is_undone_and_won_again_is_told_again(last_man):
+    last_man.hit("blue-gate")
+    last_man.tap("undo")
+    last_man.hit("blue-gate")
+    assert last_man.told() == ["hit blue blue-gate", "win red", "undo", "hit blue blue-gate", "win red"]
+
+
+def test_a_timer_that_ran_out_while_the_hub_was_off_is_no_news(last_man):
+    last_man.trip("gate")
+    last_man.told()
+    last_man.finder = Finder()
+    last_man.finder.journal_opened_at = last_man.now + 50_000
+    last_man.wait(60)
+    assert (last_man.view["settled"], last_man.told()) == (True, [])
+
+
+def test_a_draw_is_no_win(firing):
+    firing.tap("finish")
+    assert (firing.view["phase"], firing.told()) == ("over", [])
+
+
+def test_free_fire_has_no_turns_and_its_clock_can_bring_the_win():
+    table = Castle()
+    table.start(free_fire=True, minutes=1)
+    table.wait(10)
+    table.trip("shield-1")
+    table.wait(60)
+    assert table.told() == ["start", "hit red red-shield-1", "win blue"]
+
+
+def test_target_practice_starts_once_and_each_go_is_a_turn():
+    table = Practice()
+    table.start(["Ada", "Bob"])
+    assert table.news[1].text == "Ada's turn."
+    table.fell(*THREE_TARGETS)
+    hits = ["hit blue blue-gate", "hit blue blue-tower-1", "hit blue blue-general", "general blue blue-general"]
+    assert table.told() == ["start", "turn p1", *hits]
+    table.next_go()
+    table.fell(*THREE_TARGETS, every=4)
+    table.wait(60)
+    assert table.told() == ["turn p2", *hits, "win p2"]
+
+
+def test_a_go_that_the_referee_opens_again_is_no_new_turn():
+    table = Practice()
+    table.start(["Ada", "Bob"])
+    table.fell(*THREE_TARGETS)
+    table.told()
+    table.trip("castle-guard", ago=0.5)
+    assert (table.phase, table.view["player"], table.told()) == ("playing", "p1", [])
+
+
+def test_in_lucha_wars_lost_health_is_a_hit_and_healing_is_not():
+    table = ByTap("lucha-wars")
+    table.tap("hits", player="p1", hits=3)
+    table.tap("hits", player="p2", hits=1)
+    table.tap("health", player="p2", change=1)
+    table.tap("undo")
+    assert table.told() == ["hit p2", "undo"]
+    table.tap("health", player="p2", change=-table.view["players"]["p2"]["health"])
+    assert table.told() == ["hit p2", "win p1"]
+
+
+def test_in_gameshop_gladiators_a_tie_hits_both_and_may_end_in_a_draw():
+    table = ByTap("gameshop-gladiators")
+    while table.view["phase"] != "over":
+        table.tap("attack", player="p1", dice=[1, 2])
+        table.tap("attack", player="p2", dice=[1, 2])
+    assert table.told() == ["hit p1", "hit p2"] * 10
+
+
+def test_in_wrestling_challenge_a_lost_wrestler_is_a_hit_before_the_turn_passes():
+    table = ByTap("wrestling-challenge")
+    table.tap("roll", player="p1", total=6)
+    table.tap("roll", player="p2", total=1)
+    offer = table.view["can"]["battle"]
+    table.tap("battle", challenger=offer["challengers"][0], defender=offer["defenders"][0])
+    for _ in range(3):
+        table.tap("roll", player="p1", total=6)
+        table.tap("roll", player="p2", total=1)
+    assert table.told() == ["turn p1", "hit p2", "turn p2"]
