@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
@@ -28,7 +29,7 @@ from battlekeep_hub.games.contract import (
     Tick,
 )
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
-from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, event_key, to_json
+from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, to_json
 from battlekeep_hub.journal.writer import Edit, Journal
 from battlekeep_hub.moment import Moment
 
@@ -51,6 +52,19 @@ class Change(msgspec.Struct, frozen=True):
     edit: Edit | None = None
     given: Input | None = None
     """What the game decided on. None for a new game, and for a change to the history."""
+
+
+class HeardEvent(NamedTuple):
+    """A sensor event that the journal does not have yet."""
+
+    key: str
+    node: str
+    event: Event
+    happened_at: float | None
+    """By the hub's clock."""
+    is_latest: bool
+    judged_as: tuple[str, str, InputSpec] | None
+    """The node, name and wiring of its input, which may have been renamed since. None if it is unknown."""
 
 
 class Decider:
@@ -155,16 +169,13 @@ class Decider:
         entry = Entry(entry_id, _tap_key(request), at, "hub", '{"type":"off"}', None, "The table was switched off.")
         return Change(entry, self.game)
 
-    def sensor_event(
-        self, node: str, event: Event, spec: InputSpec | None, happened_by_clock_at: float | None, is_latest: bool
-    ) -> Change | None:
-        """Every event is saved once, scored or not. Otherwise its node would send it for ever."""
-        key = event_key(node, event.boot, event.seq)
-        if self._journal.has(key):
-            return None
+    def sensor_event(self, heard: HeardEvent) -> Change:
+        """Every event is saved, scored or not. Otherwise its node would send it for ever."""
+        key, event = heard.key, heard.event
         entry_id, at, bits = self._id_time_and_bits()
-        happened_at = self.timeline.from_clock(happened_by_clock_at)
-        stored = event_input(node, event.input, event.kind, happened_at)
+        happened_at = self.timeline.from_clock(heard.happened_at)
+        stored = event_input(heard.node, event.input, event.kind, happened_at)
+        node, name, spec = heard.judged_as or (heard.node, event.input, None)
         if spec is None:
             why = f"the table file has no input {event.input} on {node}."
         elif not spec.enabled:
@@ -174,7 +185,7 @@ class Decider:
         elif self.game is None:
             why = "the game could not be opened." if self.fault_text else "there is no game yet."
         else:
-            given = SensorEvent(entry_id, at, bits, node, event.input, spec, event.kind, happened_at, is_latest)
+            given = SensorEvent(entry_id, at, bits, node, name, spec, event.kind, happened_at, heard.is_latest)
             try:
                 return _decide(self.game, given, key, "sensor", stored)
             except GameFault as fault:

@@ -17,12 +17,14 @@ from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
-from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, event_key, to_json
+from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, to_json
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.reporter import Reporter
 from battlekeep_hub.nodes.commands import Commands
+from battlekeep_hub.nodes.intake import Intake
 from battlekeep_hub.nodes.link import Link
+from battlekeep_hub.nodes.mistakes import Mistakes
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.notices import Notices
 from battlekeep_hub.power.switch import PowerSwitch
@@ -55,7 +57,8 @@ class Hub:
         self._loop = Loop(self._between_jobs)
         self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
         self._roster = Roster(table_file.table, UnpairedNodes(data))
-        self._link = Link(broker, table_file.table.name, self._queue_message)
+        self._mistakes = Mistakes(clock)
+        self._link = Link(broker, table_file.table.name, self._queue_message, self._mistakes)
         self._commands = Commands(self._link, self._roster, clock)
         self._power = PowerSwitch(switch_off_file, self._roster, self._commands, clock)
         outputs = Outputs(self._commands, self._roster, clock)
@@ -123,6 +126,7 @@ class Hub:
         def rewire() -> bytes:
             self.table_file.change(change)
             self._roster.rewire(self.table_file.table)
+            self._intake.rewire()
             self._send_config(*self._roster.nodes)
             self._apply_levels()
             return self.feed.latest()[1]
@@ -140,7 +144,7 @@ class Hub:
         details = self._loop.call(watch)
         with self.archive() as archive:
             events = archive.sensor_events(self._decider.timeline.now(), SENSOR_EVENTS_SHOWN)
-        return details | {"events": events, "dropped": self._link.dropped}
+        return details | {"events": events, "dropped": self._link.dropped, "mistakes": self._mistakes.view()}
 
     def test_news(self, request: Json) -> Json:
         return self._loop.call(lambda: self._news.test(request))
@@ -161,25 +165,24 @@ class Hub:
             self._loop.offer(lambda: self._on_status(node, message, arrived_at))
 
     def _on_event(self, node: str, event: Event, arrived_at: float) -> None:
-        spec = self._roster.wiring.get(node, {}).get(event.input)
-        presence = self._roster.nodes.get(node)
-        if presence and not presence.knows_seqs_of(event.boot):
-            presence.load_seqs(event.boot, self._journal.recent_seqs(node, event.boot))
-        happened_at = presence.happened_at(event, arrived_at) if presence else None
-        is_latest = bool(presence and spec and presence.is_latest(event, happened_at))
-        key = event_key(node, event.boot, event.seq)
-        self._power.on_event(node, event, happened_at, lambda: is_latest and not self._journal.has(key))
-
-        def update_level(is_new: bool) -> None:
-            if presence and spec:
-                presence.record_event(event, is_latest and is_new, arrived_at)
-
         # An event that is not saved is not acknowledged, so its node sends it again.
         with suppress(NotSaved):
-            self._apply(lambda: self._decider.sensor_event(node, event, spec, happened_at, is_latest), update_level)
+            try:
+                heard = self._intake.hear(node, event, arrived_at)
+            except Damaged as error:
+                log.warning("%s: %s", self._path, error)
+                self._reopen_journal()
+                return
+            is_latest = heard is not None and heard.is_latest
+            self._power.on_event(node, event, heard.happened_at if heard else None, lambda: is_latest)
+            self._apply(
+                lambda: self._decider.sensor_event(heard) if heard else None,
+                lambda _: self._intake.after_save(node, event, is_latest, arrived_at),
+            )
             self._link.acknowledge(node, event)
 
     def _on_status(self, node: str, status: Status, arrived_at: float) -> None:
+        self._intake.before_status(node, status, arrived_at)
         self._roster.record_status(node, status, arrived_at)
         self._power.on_status(node, status)
         self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
@@ -301,6 +304,7 @@ class Hub:
         self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
         self._decider: Decider = Decider(self._journal, game, self.clock)
         self._news.finder.journal_opened_at = self.now()
+        self._intake = Intake(self._journal, self._decider, self._roster, self._mistakes, self._notices)
         if recovery_text:
             self._notices.add("restored", recovery_text)
 

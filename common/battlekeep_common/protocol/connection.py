@@ -38,6 +38,7 @@ class Connection:
         on_change: Callable[[bool], None],
         will: tuple[str, bytes] | None = None,
         optional: Sequence[str] = (),
+        on_retained: Callable[[str], None] = lambda _topic: None,
     ) -> None:
         self.url = url
         self.hosts = [url.host]
@@ -51,6 +52,7 @@ class Connection:
         self._last_published: MQTTMessageInfo | None = None
         self._on_message = on_message
         self._on_change = on_change
+        self._on_retained = on_retained
         self._will = will
         # Reusing one id makes the broker drop our previous, dead connection. The id is random, so that two nodes
         # with the same name do not keep disconnecting each other, and the hub can report them.
@@ -164,7 +166,9 @@ class Connection:
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         # Nothing in the protocol is retained, so a retained message is an old one from another program.
-        if not message.retain:
+        if message.retain:
+            self._call_safely(self._on_retained, message.topic)
+        else:
             self._call_safely(self._on_message, message.topic, message.payload)
 
     def _call_safely(self, callback: Callable[..., None], *arguments: object) -> None:

@@ -18,7 +18,8 @@ Level = Literal["hit", "set", "fault"]
 Label = Annotated[str, Meta(min_length=1, max_length=128)]
 Seq = Annotated[int, Meta(ge=1, lt=2**53)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
-Millis = Annotated[float, Meta(ge=0, lt=2**53)]
+# A board may hold its millisecond counter in a signed number.
+Millis = Annotated[float, Meta(gt=-(2**53), lt=2**53)]
 
 
 class Event(msgspec.Struct, frozen=True):

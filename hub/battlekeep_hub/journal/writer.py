@@ -86,17 +86,6 @@ class Journal:
                 return int(self._db.execute("PRAGMA wal_checkpoint").fetchone()[1])
         return None
 
-    def recent_seqs(self, node: str, boot: str) -> list[tuple[str, int]]:
-        """The input and seq of each event from that boot of a node, among the last 500 entries."""
-        with suppress(Damaged, NotSaved), plain_errors():
-            rows = self._db.execute(
-                "SELECT substr(key, length(?1) + 1), json_extract(input, '$.input') FROM entries"
-                " WHERE id > (SELECT max(id) - 500 FROM entries) AND substr(key, 1, length(?1)) = ?1",
-                (schema.event_key(node, boot, ""),),
-            )
-            return [(name, int(seq)) for seq, name in rows if seq.isdecimal()]
-        return []
-
     def earlier_best(self, kind: str, contest: Contest, name: str) -> int | None:
         """None too if it cannot be read, since a game can be played without it."""
         with suppress(sqlite3.Error):

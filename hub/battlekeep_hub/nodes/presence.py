@@ -1,54 +1,9 @@
 """What the hub knows of one node: whether it is online, what its inputs read, and how late its messages are."""
 
-from collections import deque
 from dataclasses import dataclass, field
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, STATUS_EVERY_S, Event, Level, Status
-
-CLOCKS_REMEMBERED = 4
-BUCKET_S = 4.0
-BUCKETS = 15
-# How fast two machines' clocks may drift apart, in seconds per second. An old minimum is raised by this much.
-DRIFT = 100e-6
-
-Baselines = dict[str, tuple[float, float]]
-"""For each of a node's clocks: when its quickest recent message arrived, and that message's transit time."""
-
-
-class LagMeter:
-    """Measures how long the network held up a node's message.
-
-    A message's transit time is its arrival by the hub's clock, minus its sending by the node's. That includes the
-    unknown gap between the two clocks, so the lag is how far it exceeds the recent minimum.
-    """
-
-    def __init__(self) -> None:
-        # A bucket holds the least transit time of BUCKET_S seconds. Only an arrival starts a new one, so the minimum
-        # from before a stall survives however long the stall lasts.
-        self._buckets: dict[str, deque[tuple[float, float]]] = {}
-
-    def lag_s(self, message: Event | Status, arrived_at: float) -> float:
-        if not isinstance(message.sent_ms, int | float):
-            return 0.0
-        clock, transit = message.clock or message.boot, arrived_at - message.sent_ms / 1000
-        buckets = self._buckets.pop(clock, None) or deque(maxlen=BUCKETS)
-        self._buckets[clock] = buckets
-        if len(self._buckets) > CLOCKS_REMEMBERED:
-            del self._buckets[next(iter(self._buckets))]
-        if not buckets or arrived_at - buckets[-1][0] >= BUCKET_S:
-            buckets.append((arrived_at, transit))
-        elif transit < buckets[-1][1]:
-            buckets[-1] = (buckets[-1][0], transit)
-        return max(0.0, transit - min(least + DRIFT * (arrived_at - began_at) for began_at, least in buckets))
-
-    def baselines(self) -> Baselines:
-        """The minimum for each clock, rounded so that it seldom changes and needs saving again."""
-        quickest = {clock: min(buckets, key=lambda bucket: bucket[1]) for clock, buckets in self._buckets.items()}
-        return {clock: (at // 60 * 60, round(transit, 2)) for clock, (at, transit) in quickest.items()}
-
-    def load_baselines(self, baselines: Baselines) -> None:
-        self._buckets = {clock: deque([baseline], maxlen=BUCKETS) for clock, baseline in baselines.items()}
-
+from battlekeep_hub.nodes.lag import LagMeter
 
 BOOTS_REMEMBERED = 8
 
@@ -60,6 +15,12 @@ class Boot:
     status_seq: int = 0
     event_seqs: dict[str, int] = field(default_factory=dict)
     has_reported: bool = False
+    is_loaded: bool = False
+    """True once `event_seqs` holds what the journal knows."""
+
+    @property
+    def highest_seq(self) -> int:
+        return max((self.status_seq, *self.event_seqs.values()))
 
 
 class Presence:
@@ -72,7 +33,9 @@ class Presence:
         self.twin_heard_at: float | None = None
         """When a second node with the same name was last heard."""
         self.lag_meter = LagMeter()
-        self._status_at = self._status_lag_s = 0.0
+        self._is_connected = False
+        """False until its first message, and again after its last will."""
+        self._status_at = 0.0
         self._boots: dict[str, Boot] = {}
 
     @property
@@ -86,9 +49,12 @@ class Presence:
             # The broker can send an earlier boot's last will long after the next boot has begun.
             if not other_boot:
                 self._go_offline()
+                self._is_connected = False
             return
         boot = self._boot(status.boot)
-        lag_s = self.lag_meter.lag_s(status, arrived_at)
+        if self.clock_has_restarted(status, arrived_at):
+            self.lag_meter.forget(status)
+        lag_s = self.lag_meter.record(status, arrived_at, in_order=False)
         if other_boot and boot.has_reported:
             if lag_s > STATUS_EVERY_S:
                 return
@@ -101,28 +67,61 @@ class Presence:
             levels |= {name: self.levels[name] for name in newer if name in self.levels}
         boot.has_reported = True
         self.levels, self.status, self.heard_at, self._status_at = levels, status, arrived_at, arrived_at
-        self._status_lag_s = lag_s
+        self._is_connected = True
+
+    def clock_has_restarted(self, status: Status, arrived_at: float) -> bool:
+        """Ask this before the status is recorded."""
+        if self.lag_meter.has_restarted(status, arrived_at, in_order=not self.is_from_earlier_boot(status)):
+            return True
+        if self._is_connected or status.clock:
+            return False
+        # A counter that started again may have passed its old reading. But a link that was just made has not stalled.
+        return (self.lag_meter.lag_s(status, arrived_at) or 0) > STATUS_EVERY_S
+
+    def is_from_earlier_boot(self, status: Status) -> bool:
+        return self.status is not None and self.status.boot != status.boot and self._boot(status.boot).has_reported
+
+    def seq_has_fallen(self, status: Status, highest_saved: int, clock_has_restarted: bool) -> bool:
+        """Whether the status counts fewer events than its boot has sent, and was not merely overtaken by them."""
+        if not isinstance(status.seq, int):
+            return False
+        boot = self._boot(status.boot)
+        if status.seq >= max(boot.highest_seq, highest_saved):
+            return False
+        if clock_has_restarted:
+            return True
+        if status.clock or self.is_from_earlier_boot(status):
+            return False
+        return self.status is None or self.status.boot != status.boot or status.seq < boot.status_seq
+
+    def begin_again(self, message: Event | Status) -> None:
+        """The node was reset, and has kept its `boot`. Forget how far it had counted, and what its clock read."""
+        boot = self._boot(message.boot)
+        boot.status_seq, boot.event_seqs, boot.is_loaded = 0, {}, True
+        self.lag_meter.forget(message)
 
     def clock_ms(self, now: float) -> float | None:
         """What the node's clock reads now. None if it is offline, or its status gives no time."""
         if self.status is None or not isinstance(self.status.sent_ms, int | float):
             return None
-        return self.status.sent_ms + (now - self._status_at + self._status_lag_s) * 1000
+        return self.lag_meter.reading_ms(self.status, now)
 
     def happened_at(self, event: Event, arrived_at: float) -> float | None:
         """When the event happened, by the hub's clock."""
         if event.age_ms is None:
             return None
+        # A board may keep an event as it first wrote it, and send it after a newer status, but not after a newer event.
+        in_order = self.status is None and not event.clock and event.seq > self._boot(event.boot).highest_seq
         # An event has an age only if its machine has not rebooted since, so `sent_ms` is by the same clock.
-        return arrived_at - self.lag_meter.lag_s(event, arrived_at) - event.age_ms / 1000
+        return arrived_at - self.lag_meter.record(event, arrived_at, in_order) - event.age_ms / 1000
 
     def knows_seqs_of(self, boot: str) -> bool:
-        known = self._boot(boot)
-        return bool(known.status_seq or known.event_seqs)
+        return self._boot(boot).is_loaded
 
     def load_seqs(self, boot: str, saved: list[tuple[str, int]]) -> None:
         """Learn each input's highest seq from the journal, after the hub has restarted."""
-        self._boot(boot).event_seqs = dict(sorted(saved))
+        known = self._boot(boot)
+        known.event_seqs, known.is_loaded = dict(sorted(saved)), True
 
     def is_latest(self, event: Event, happened_at: float | None) -> bool:
         """Whether the event gives its input's level now, and no later event or status has overtaken it."""
@@ -138,7 +137,7 @@ class Presence:
     def record_event(self, event: Event, latest: bool, arrived_at: float) -> None:
         seqs = self._boot(event.boot).event_seqs
         seqs[event.input] = max(event.seq, seqs.get(event.input, 0))
-        self.heard_at = arrived_at
+        self.heard_at, self._is_connected = arrived_at, True
         if latest:
             self.levels[event.input] = event.kind
 

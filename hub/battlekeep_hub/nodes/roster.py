@@ -8,7 +8,8 @@ import msgspec
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
-from battlekeep_hub.nodes.presence import Baselines, Presence
+from battlekeep_hub.nodes.lag import Baselines
+from battlekeep_hub.nodes.presence import Presence
 from battlekeep_hub.table.model import Table, node_config
 from battlekeep_hub.table.wires import wire_of
 
@@ -133,6 +134,7 @@ class Roster:
             nodes[node] = {
                 "online": presence.heard_at is not None,
                 "must_pair_again": presence.heard_at is None and node in self._unpaired,
+                "sends_status": presence.status is not None,
                 "external": node in self.table.external,
                 "pending": status.pending or 0,
                 "pins": status.pins or {},
