@@ -28,20 +28,28 @@ LOADED = """() => ["navigation", "resource"].flatMap(type => performance.getEntr
   .map(entry => [entry.transferSize, entry.decodedBodySize])"""
 
 
-def in_chromium(bench):
+def launch_chromium(bench):
+    """None if this machine has no Chromium."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        yield Row("Edge → page", "not run: it needs Chromium")
-        return
+        return None
     from playwright.sync_api import sync_playwright
 
+    only_loopback = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    browser = bench.enter_context(sync_playwright()).chromium.launch(executable_path=chromium, args=only_loopback)
+    bench.callback(browser.close)
+    return browser
+
+
+def in_chromium(bench):
+    browser = launch_chromium(bench)
+    if not browser:
+        yield Row("Edge → page", "not run: it needs Chromium")
+        return
     broker = bench.mosquitto()
     hub = bench.hub("--broker", broker.url)
     castle, _ = (bench.node(hub, name, broker.url) for name in ("castle", "siege"))
     hub.red_to_fire()
-    only_loopback = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
-    browser = bench.enter_context(sync_playwright()).chromium.launch(executable_path=chromium, args=only_loopback)
-    bench.callback(browser.close)
     page = browser.new_page(viewport={"width": 1024, "height": 768})
     page.add_init_script(LISTEN)
     page.goto(f"{hub.url}/pair?token={hub.token}")
@@ -55,15 +63,15 @@ def in_chromium(bench):
         unpacked < 200_000,
     )
 
-    def measure(name, apart_s, judged=True):
+    def measure(name, apart_s):
         reached, shown = zip(*(one for _ in range(ROUNDS) for one in _volley(hub, castle, page, apart_s)), strict=True)
         result = (
             f"p50 {ms(p50(shown))}, p95 {ms(p95(shown))}; to reach the page, {ms(p50(reached))} and {ms(p95(reached))}"
         )
-        return Row(name, result, f"p95 {ms(FRAME_S)}", p95(shown) < FRAME_S) if judged else Row(name, result)
+        return Row(name, result, f"p95 {ms(FRAME_S)}", p95(shown) < FRAME_S)
 
     yield measure("Edge → page, less `hold_ms`", 1.1)
-    yield measure("The same while the last hit still bursts", 0.4, judged=False)
+    yield measure("The same while the last hit still bursts", 0.4)
     _watch(bench, [Stream(hub.url) for _ in range(19)])
     yield measure("Edge → page with 19 more stream clients", 1.1)
 

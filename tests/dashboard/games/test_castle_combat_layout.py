@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.battlefield import centre, expect_down, figure, key, standing, target
+from support.battlefield import DOWN, centre, expect_down, figure, key, standing, target
 from support.screens import (
     LANDSCAPE,
     PHONE,
@@ -270,6 +270,26 @@ def test_a_hit_bursts_unless_motion_is_reduced_and_then_all_is_still(screens, hu
     settle(tablet)
     assert tablet.evaluate("document.getAnimations().length") == 0
     assert tablet.evaluate("scene.isConnected"), "The scene is patched, not built again."
+
+
+def test_a_sensors_fall_is_drawn_one_frame_before_the_score(screens, hub):
+    castle = hub.simple_node("castle")
+    hub.red_to_fire()
+    tablet = screens.open_with_paused_clock(hub)
+    strength = tablet.locator('[data-army="blue"] .cc-strength')
+    expect(strength).to_have_text("13 of 13 standing")
+
+    castle.hit("gate")
+    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
+    expect(strength).to_have_text("13 of 13 standing")
+
+    castle.hit("tower-1")
+    expect(figure(tablet, "blue-tower-1")).to_have_class(DOWN)
+    expect(strength).to_have_text("12 of 13 standing")
+
+    tablet.clock.run_for(40)
+    expect(strength).to_have_text("11 of 13 standing")
+    expect(tablet.locator(".cc-burst")).to_have_count(2)
 
 
 def test_names_stay_text(screens, hub):

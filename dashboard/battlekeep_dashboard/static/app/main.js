@@ -15,8 +15,16 @@ import { taps } from "./taps.js";
 
 const SESSION_RETRY_MS = 1000;
 
+/** `run` is called twice, since a window that is covered gets no frames. */
+function afterOneFrame(run) {
+  requestAnimationFrame(() => requestAnimationFrame(run));
+  setTimeout(run, 200);
+}
+
 function start() {
   let state = null;
+  // A state whose fall is on the screen. A slow tablet paints that much sooner if all else waits for one frame.
+  let halfShown = null;
   let viewUndo = null;
 
   const shell = {
@@ -102,12 +110,22 @@ function start() {
     }
   }
 
+  function showTheRest() {
+    if (!halfShown) return;
+    const { next, afterGap } = halfShown;
+    halfShown = null;
+    state = next;
+    tapping.follow(state.game);
+    followCalls(state.game, afterGap);
+    render();
+  }
+
   const deliverState = connect({
     onState(next, afterGap) {
-      state = next;
-      tapping.follow(state.game);
-      followCalls(state.game, afterGap);
-      render();
+      showTheRest();
+      halfShown = { next, afterGap };
+      if (pages.showFirst(next.game)) afterOneFrame(showTheRest);
+      else showTheRest();
     },
     onLink(up) {
       if (up && shell.hubIsLost) {

@@ -70,6 +70,8 @@ export function router(shell) {
       }
       if (location.hash === "#/expired") explainExpiredLink();
     },
+    /** A game's view may draw a sensor's fall ahead of the rest. A tap changes `seen`, and is drawn whole. */
+    showFirst: (game) => current.view && current.view.showFirst && game && game.seen === latest.game.seen && current.view.showFirst(game),
     reloadIfBroken() {
       if (broken) location.reload();
     },

@@ -40,7 +40,7 @@ export function armyPicture(army, onPress) {
     circles,
     Array.from(figures.values(), (figure) => figure.element),
   );
-  return { element, figures, update: figureUpdater(element, WIDTH, figures, (name) => feet[name]) };
+  return { element, figures, ...figureUpdater(element, WIDTH, figures, (name) => feet[name]) };
 }
 
 /** `onPick(figure)` is called for a tap or a key. `mark(figures)` highlights those figures, and no others. */

@@ -1,4 +1,4 @@
-// The battlefield as one SVG, built once for a plan and then updated in place. It knows no game's rules.
+// The battlefield, built once for a plan and then updated in place. It knows no game's rules.
 
 import { h, s } from "../lib/dom.js";
 import { icon } from "./art.js";
@@ -11,9 +11,10 @@ const BURST_MS = 900;
 const BURST_SIZE = 140;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out" };
 
-/** Returns a scene's `update`, for any SVG that is `width` units wide and holds a Map of figures. */
+/** Returns a scene's `update` and `showFalls`, for any picture that is `width` units wide and holds a Map of figures. */
 export function figureUpdater(element, width, figures, feetAt) {
   const shown = new Map();
+  const hasFallen = (name, now) => Boolean(now) && !now.standing && shown.has(name) && shown.get(name).standing;
 
   /** The burst is an element on top of the SVG. Inside it, each frame would make the browser repaint the battlefield. */
   function showBurst(feet) {
@@ -29,12 +30,12 @@ export function figureUpdater(element, width, figures, feetAt) {
   /** Brings one figure up to date. Returns whether he has just fallen. */
   function updateFigure(figure, name, now, badge, owners) {
     const was = shown.get(name);
+    const fell = hasFallen(name, now);
     const key = now ? `${now.standing} ${now.space} ${badge}` : "absent";
     if (was && was.key === key) return false;
     shown.set(name, { key, standing: Boolean(now) && now.standing });
     figure.element.classList.toggle("cc-absent", !now);
     if (!now) return false;
-    const fell = Boolean(was) && was.standing && !now.standing;
     if (fell) showBurst(figure.feet);
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
@@ -46,7 +47,17 @@ export function figureUpdater(element, width, figures, feetAt) {
     return fell;
   }
 
-  return (game, badges = {}) => Array.from(figures.keys()).filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name], game.names));
+  const names = Array.from(figures.keys());
+  return {
+    /** Returns the figures that have just fallen. */
+    update: (game, badges = {}) => names.filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name], game.names)),
+    /** Tips over whoever has just fallen, and leaves all else to `update`. Returns whether anybody has. */
+    showFalls(game) {
+      const fallen = names.filter((name) => hasFallen(name, game.figures[name]));
+      for (const name of fallen) figures.get(name).element.classList.add("down");
+      return fallen.length > 0;
+    },
+  };
 }
 
 /**
@@ -60,12 +71,18 @@ export function createScene(plan, onPress) {
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
   // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
   const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
-  const element = s(
-    "svg",
-    { class: "cc-scene", viewBox: `0 0 ${plan.width} ${plan.height}`, role: onPress ? "group" : "img", "aria-label": "The battlefield" },
-    s("g", { "aria-hidden": "true" }, under, layers.onRoad, over, drawings, layers.behindFigures),
-    Array.from(figures.values(), (figure) => figure.element),
-    layers.overFigures,
+  // A browser lays out and paints a whole SVG again for any change in it. So each figure has a clear sheet of his own.
+  const sheet = (attrs, ...children) => s("svg", { viewBox: `0 0 ${plan.width} ${plan.height}`, ...attrs }, children);
+  const element = h(
+    "div",
+    { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": "The battlefield" },
+    sheet({ class: "cc-scenery", "aria-hidden": "true" }, under, layers.onRoad, over, drawings),
+    h(
+      "div",
+      { class: "cc-sheets" },
+      sheet({ "aria-hidden": "true" }, layers.behindFigures),
+      [...Array.from(figures.values(), (figure) => figure.element), layers.overFigures].map((drawing) => sheet({ role: "presentation" }, drawing)),
+    ),
   );
 
   /** Where a figure's feet go on a space, or at home for null. */
@@ -78,8 +95,7 @@ export function createScene(plan, onPress) {
     trees,
     layers,
     feetAt,
-    /** Returns the figures that have just fallen. */
-    update: figureUpdater(element, plan.width, figures, feetAt),
+    ...figureUpdater(element, plan.width, figures, feetAt),
     /** A place on the screen, in the scene's units. */
     locate({ clientX, clientY }) {
       const box = element.getBoundingClientRect();

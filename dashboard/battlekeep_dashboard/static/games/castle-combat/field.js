@@ -86,6 +86,7 @@ export function createField(shell, messagePanel, onPress) {
   return {
     element,
     fit,
+    showFalls: (next) => scene.showFalls(next),
     pointAt(figures) {
       if (String(figures) === String(pointedAt)) return;
       pointedAt = figures;

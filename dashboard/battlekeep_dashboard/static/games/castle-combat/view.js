@@ -71,6 +71,7 @@ export function mount(root, shell) {
   window.addEventListener("resize", refit);
 
   return {
+    showFirst: field.showFalls,
     update(nextGame, nextState) {
       [game, state] = [nextGame, nextState];
       element.setAttribute("data-phase", game.phase);

@@ -56,6 +56,7 @@ export function createField(army, onPress) {
       const smallest = Math.min(Math.ceil((WIDTH * FINGER_PX) / TOUCH_SIZE), width - GAP_PX);
       for (const frame of frames) frame.style.width = `${Math.floor(Math.max(largest, smallest))}px`;
     },
+    showFalls: (game) => pictures.filter((picture) => picture.showFalls(game)).length > 0,
     update(game, nodes) {
       const badges = badgesOf(game, nodes);
       for (const picture of pictures) picture.update(game, badges);

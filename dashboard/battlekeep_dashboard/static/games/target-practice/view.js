@@ -26,6 +26,7 @@ export function mount(root, shell) {
   window.addEventListener("resize", refit);
 
   return {
+    showFirst: (next) => field.showFalls(next),
     update(next, { nodes }) {
       game = next;
       if (!field) {
