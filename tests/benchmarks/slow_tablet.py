@@ -17,7 +17,7 @@ new EventSource("/api/stream").onmessage = (event) => {
   if (standing.textContent !== count) standing.textContent = count;
 };
 </script>"""
-# Notes when the frame after a change begins, and when it has been painted. A message posted in a frame arrives after it.
+# Notes when the frame after a change begins, and when it is painted. A message posted in a frame arrives after it.
 WATCH = """([selector, changes]) => { window.frame = new Promise((resolve) => {
   const now = () => performance.timeOrigin + performance.now();
   const channel = new MessageChannel();
