@@ -6,7 +6,7 @@ Children put a figure that fell by accident back within seconds. A real casualty
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.sensors.accidents import Hit, hand_between, is_bump
 from battlekeep_hub.games.sensors.sensor import Sensor, Sensors
-from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS, Times
 
 
 def set_again_at(sensors: Sensors, figure: str, fell_at: int, times: Times) -> int | None:
@@ -37,7 +37,17 @@ def _lasting_set_after(sensor: Sensor, fell_at: int, stays_set_ms: int) -> int |
     return None
 
 
-def may_have_been_carried_off(sensors: Sensors, hit: Hit, set_at: int) -> bool:
+def was_put_straight_back(sensors: Sensors, hit: Hit, set_at: int, times: Times) -> bool:
+    """Whether his being set again at `set_at` is sure enough for a referee to act on without asking."""
+    return set_at - hit.at <= times.put_back_ms and not _may_have_been_carried_off(sensors, hit, set_at)
+
+
+def look_again_at(lasted_at: int, now: int) -> int:
+    """When to act on a put-back. Even an overdue one waits a moment: the next event may say that he fell again."""
+    return max(lasted_at, now) + ON_ITS_WAY_MS
+
+
+def _may_have_been_carried_off(sensors: Sensors, hit: Hit, set_at: int) -> bool:
     """Whether a walker was up and down again before he stayed up. He may then be standing beside the board."""
     return hit.is_walker and any(
         not is_hit and hit.at < at < set_at

@@ -12,9 +12,8 @@ from battlekeep_hub.games.playset.pieces import ARMY_OF
 from battlekeep_hub.games.playset.words import are, named
 from battlekeep_hub.games.sensors.accidents import Hit, hand_near
 from battlekeep_hub.games.sensors.known import after_event, after_readings
-from battlekeep_hub.games.sensors.put_back import may_have_been_carried_off, set_again_at
+from battlekeep_hub.games.sensors.put_back import look_again_at, set_again_at, was_put_straight_back
 from battlekeep_hub.games.sensors.sensor import Sensor, SensorState, sensor_for
-from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 from battlekeep_hub.games.target_practice import goes
 from battlekeep_hub.games.target_practice.facts import (
     Call,
@@ -169,12 +168,11 @@ def _put_back(state: State) -> dict[Casualty, int]:
     found, go, times = {}, state.goes[-1], state.times
     for fell in go.fallen.values():
         set_at = set_again_at(state.sensors, fell.figure, fell.at, times) if fell.by == "sensor" else None
-        if set_at is None or set_at - fell.at > times.put_back_ms:
+        if set_at is None or not was_put_straight_back(state.sensors, Hit((fell.figure,), fell.at, 0), set_at, times):
             continue
         lasted_at = set_at + times.stays_set_ms
         for_the_next_go = (go.ended and lasted_at > go.ended.at) or any(a < set_at < b for a, b in go.breaks)
-        carried_off = may_have_been_carried_off(state.sensors, Hit((fell.figure,), fell.at, 0), set_at)
-        if not for_the_next_go and not carried_off:
+        if not for_the_next_go:
             found[fell] = lasted_at
     return found
 
@@ -182,8 +180,7 @@ def _put_back(state: State) -> dict[Casualty, int]:
 def set_put_back_timer(ruling: Ruling) -> None:
     waiting, due_at = _put_back(ruling.state), ruling.state.put_back_due_at
     if waiting:
-        # Old news waits a moment too: the next event may say that he fell again.
-        wanted_at = max(min(waiting.values()), ruling.now) + ON_ITS_WAY_MS
+        wanted_at = look_again_at(min(waiting.values()), ruling.now)
         if due_at is None or wanted_at < due_at:
             ruling.add(PutBackTimerSet(wanted_at))
 

@@ -7,7 +7,7 @@ from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.put_back import may_have_been_carried_off, set_again_at, sign_of_accident
+from battlekeep_hub.games.sensors.put_back import set_again_at, sign_of_accident, was_put_straight_back
 
 TARGETS_THAT_SHOW_TIDYING = 3
 
@@ -49,7 +49,7 @@ def _evidence_is_gone(state: State, hit: Hit) -> bool:
 def _free_fire_verdict(state: State, hit: Hit, set_at: int) -> list[Verdict]:
     """There is nobody to ask, so a figure who is put straight back stands again."""
     times = state.times
-    if set_at - hit.at > times.put_back_ms or may_have_been_carried_off(state.sensors, hit, set_at):
+    if not was_put_straight_back(state.sensors, hit, set_at, times):
         return []
     if not _would_undo_a_fanfare(state, hit, set_at):
         return [Verdict("spare", hit, set_at, set_at + times.stays_set_ms)]
@@ -73,7 +73,7 @@ def _unconfirmed_hits(state: State) -> list[tuple[Hit, QuestionKind | None]]:
     hits: dict[str, tuple[Hit, QuestionKind | None]] = {
         figure: (Hit((figure,), casualty.at, casualty.turn, figure in WALKERS), None)
         for figure, casualty in state.score.fallen.items()
-        if figure in set_since_falling and state.player_ruled_at.get(figure, -1) < casualty.at
+        if figure in set_since_falling and state.is_down_unconfirmed(figure)
     }
     for question in state.questions:
         for hit in question.hits:
@@ -114,7 +114,7 @@ def _reason_to_spare(state: State, hit: Hit, set_at: int, asked: QuestionKind | 
     """Why he was not hit, or None if the players must say. It is "" if he is in a question, which is doubt enough."""
     if asked == "own" and hit.is_walker:
         return ""
-    if set_at - hit.at > state.times.put_back_ms or may_have_been_carried_off(state.sensors, hit, set_at):
+    if not was_put_straight_back(state.sensors, hit, set_at, state.times):
         return None
     if asked not in (None, "put-back"):
         return ""

@@ -127,6 +127,11 @@ class State(msgspec.Struct, frozen=True):
         fallen = self.score.fallen
         return tuple([figure for figure in figures if figure not in fallen])
 
+    def is_down_unconfirmed(self, figure: str) -> bool:
+        """Whether he is a casualty on a sensor's word alone: no player has tapped or answered for him since."""
+        casualty = self.score.fallen.get(figure)
+        return casualty is not None and self.player_ruled_at.get(figure, -1) < casualty.at
+
     def turn(self, number: int) -> Turn | None:
         """The turn with that number or, if it has been undone, the latest one."""
         turn = self.score.turn

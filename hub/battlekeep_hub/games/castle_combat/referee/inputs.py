@@ -1,15 +1,11 @@
 """Where the referee starts: `decide` passes each kind of `Input` to the file that handles it."""
 
-from battlekeep_hub.games.castle_combat.evidence.hits import grace_after_the_end_ms
-from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact, TimerSet
+from battlekeep_hub.games.castle_combat.model.facts import LAST_SHOT_TIMER, PUT_BACK_TIMER, WIN_TIMER, Fact
 from battlekeep_hub.games.castle_combat.model.state import State
-from battlekeep_hub.games.castle_combat.referee import events, levels, sparing, taps, timekeeping, walkers
+from battlekeep_hub.games.castle_combat.referee import events, fanfare, levels, sparing, taps, timekeeping, walkers
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
 from battlekeep_hub.games.contract import Decision, HubStarted, Input, SensorEvent, SensorLevels, Tap, Tick
 from battlekeep_hub.games.play_clock import HubWasOff
-from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.put_back import sign_of_accident
-from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 
 
 def decide(state: State, given: Input) -> Decision[Fact]:
@@ -32,11 +28,7 @@ def decide(state: State, given: Input) -> Decision[Fact]:
     if ruling.state is not state:
         sparing.set_timer(ruling)
         timekeeping.keep_clock_in_step(ruling)
-        ending = ruling.state.score.ending
-        if ending and ending != state.score.ending and (ending.why == "time" or not isinstance(given, Tap)):
-            # The fanfare waits for the rest of a bump, and for any hit that is still on its way.
-            last_hit_at = ending.at + max(ruling.times.bump_ms, grace_after_the_end_ms(state, ending))
-            ruling.add(TimerSet(WIN_TIMER, max(last_hit_at, ruling.now) + ON_ITS_WAY_MS))
+        fanfare.set_timer(ruling, state.score.ending)
     return ruling.decision()
 
 
@@ -44,27 +36,11 @@ def _on_timer(ruling: Ruling, timer: str) -> None:
     if timer == PUT_BACK_TIMER:
         sparing.on_timer(ruling)
     elif timer == WIN_TIMER:
-        _wait_longer_if_the_win_looks_accidental(ruling)
+        fanfare.on_timer(ruling)
     elif timer == LAST_SHOT_TIMER:
         ruling.stop_timer(timer)
     else:
         walkers.ask_still_down(ruling, timer)
-
-
-def _wait_longer_if_the_win_looks_accidental(ruling: Ruling) -> None:
-    """Hold the fanfare while one of the loser's last casualties may yet be put back."""
-    state, ending = ruling.state, ruling.state.score.ending
-    ruling.stop_timer(WIN_TIMER)
-    if state.options.free_fire:
-        return  # Both armies' figures fall all the time, among hands, so nothing looks accidental.
-    waits_until = [
-        casualty.at + ruling.times.put_back_ms
-        for figure, casualty in state.score.fallen.items()
-        if ending and ending.rests_on(figure) and state.player_ruled_at.get(figure, -1) < casualty.at
-        if sign_of_accident(state.sensors, Hit((figure,), casualty.at, casualty.turn), ruling.times)
-    ]
-    if max(waits_until, default=0) > ruling.now:
-        ruling.add(TimerSet(WIN_TIMER, max(waits_until) + ON_ITS_WAY_MS))
 
 
 def deadline(state: State) -> int | None:

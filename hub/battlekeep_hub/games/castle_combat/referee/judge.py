@@ -80,8 +80,7 @@ def _not_ruled_on_since(state: State, figures: tuple[str, ...], at: int) -> list
 
 def _scored(state: State, hit: Hit) -> list[str]:
     """The figures that are down because of this hit, and that no player has confirmed."""
-    fallen, at = state.score.fallen, hit.at
-    return [f for f in hit.figures if f in fallen and fallen[f].at == at and state.player_ruled_at.get(f, at - 1) < at]
+    return [f for f in hit.figures if state.is_down_unconfirmed(f) and state.score.fallen[f].at == hit.at]
 
 
 def _ask_bump(ruling: Ruling, bump: list[Hit]) -> bool:

@@ -6,8 +6,8 @@ from battlekeep_hub.games.castle_combat.evidence.put_backs import Verdict, verdi
 from battlekeep_hub.games.castle_combat.model.facts import PUT_BACK_TIMER, Call, Spared, TimerSet
 from battlekeep_hub.games.castle_combat.referee import asking, casualties, judge
 from battlekeep_hub.games.castle_combat.referee.ruling import Ruling
+from battlekeep_hub.games.sensors.put_back import look_again_at
 from battlekeep_hub.games.sensors.sensor import Sensor
-from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 
 
 def set_timer(ruling: Ruling) -> None:
@@ -16,8 +16,7 @@ def set_timer(ruling: Ruling) -> None:
     if not waiting:
         ruling.stop_timer(PUT_BACK_TIMER)
         return
-    # Wait a moment even if it is overdue: after an outage, the event that he fell again may be next.
-    due_at = max(min(verdict.due_at for verdict in waiting), ruling.now) + ON_ITS_WAY_MS
+    due_at = look_again_at(min(verdict.due_at for verdict in waiting), ruling.now)
     if due_at < ruling.state.timers.get(PUT_BACK_TIMER, due_at + 1):
         ruling.add(TimerSet(PUT_BACK_TIMER, due_at))
 
