@@ -54,7 +54,8 @@ def _describe(stats: "ContactStats") -> str:
     if stats.filtered:
         filtered = f"{_count(stats.filtered, 'pulse')}, the longest {_ms(stats.longest_filtered_s)}"
     chatter = f"; chattered into a fault {_count(stats.faults, 'time')}" if stats.faults else ""
-    return f"{hits}; longest bounce {_ms(stats.longest_bounce_s)}; filtered out {filtered}{chatter}."
+    flaps = f"; flapped into a fault {_count(stats.flaps, 'time')}" if stats.flaps else ""
+    return f"{hits}; longest bounce {_ms(stats.longest_bounce_s)}; filtered out {filtered}{chatter}{flaps}."
 
 
 def _count(number: int, noun: str) -> str:

@@ -62,7 +62,8 @@ def node_memory(bench):
         while events < EVENTS:
             ago = at - time.monotonic()
             node.play([(ago + step / 2, pin, 1 - step % 2) for step in range(24) for pin in pins])
-            at, events = at + 12, events + 24 * len(pins)
+            # Each burst is followed by a rest, or the node would call the inputs faults.
+            at, events = at + 72, events + 24 * len(pins)
             until(lambda events=events: acks.messages and json.loads(acks.messages[-1][1])["seq"] >= events)
             yield events
 

@@ -20,6 +20,8 @@ from support.wired_node import WiredNode
 # Every spare pin is wired to this figure, which the game leaves out. Its events add traffic and change no score.
 SPARE_FIGURE = "red-walker-6"
 RATTLE_EVERY_S = 0.35
+# The spare pins take turns to rest this long, in this many groups, or the node would call them faults.
+REST_S, REST_GROUPS = 11, 8
 SMALL_BACKLOG = 100
 
 
@@ -122,10 +124,11 @@ class Rig:
     def _rattle(self):
         while not self._closing.wait(RATTLE_EVERY_S):
             for name, pins in self._spare.items() if self.rattling.is_set() else ():
-                moving = pins
+                resting = int(time.monotonic() / REST_S) % REST_GROUPS
+                moving = [pin for n, pin in enumerate(pins) if n % REST_GROUPS != resting]
                 if self.backlog_limit and len(self.outboxes[name].waiting) >= self.backlog_limit:
                     # A shot begins by waiting for a new event, so one pin still moves for it.
-                    moving = pins[:1] if self.spared[name].locked() else []
+                    moving = moving[:1] if self.spared[name].locked() else []
                 edges = [(0.03 * n + 0.02 * back, pin, 1 - back) for n, pin in enumerate(moving) for back in (0, 1)]
                 self.nodes[name].play(edges)
 

@@ -1,4 +1,6 @@
 import contextlib
+import io
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -6,13 +8,18 @@ from hypothesis import strategies as st
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
+from battlekeep_firmware.traces import reader
 from battlekeep_firmware.traces import recorder as recorder_module
 from battlekeep_firmware.traces.analysis import analyse_trace
-from battlekeep_firmware.traces.reader import load_trace, read_trace
+from battlekeep_firmware.traces.reader import LONGEST_ROW, load_trace
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES, Recorder
 
 PLAIN = "seconds,pin,level\n0.00005,4,1\n1.25,17,0\n"
 EDGES = [(0.00005, 4, 1), (1.25, 17, 0)]
+
+
+def read_trace(raw, source):
+    return reader.read_trace(io.BufferedReader(io.BytesIO(raw)), source)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +79,35 @@ def test_a_trace_over_the_limit_is_refused(tmp_path):
         file.truncate(MAX_TRACE_BYTES + 1)
     with pytest.raises(BadInput, match="64 MiB"):
         load_trace(tmp_path / "big.csv")
+
+
+@pytest.mark.parametrize(
+    ("head", "filling", "words"),
+    [
+        ("", ",", "line 1: a row may have 10,000 characters"),
+        (PLAIN, "1,", "line 4: a row may have"),
+        (PLAIN, '"\n",', "a row may have"),
+        ("", "\n", "lines in a row have no edge"),
+        (PLAIN, "#\n", "lines in a row have no edge"),
+    ],
+)
+def test_a_huge_file_that_is_no_trace_is_refused_without_being_read(tmp_path, monkeypatch, head, filling, words):
+    monkeypatch.setattr(reader, "MOST_LINES_WITHOUT_AN_EDGE", 5000)
+    (path := tmp_path / "t.csv").write_text(head + filling * 2**22)
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadInput, match=words):
+            load_trace(path)
+        assert tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+def test_a_row_may_be_exactly_as_long_as_the_limit(end):
+    assert len(list(read_trace(f"{PLAIN}{'2,4,0':{LONGEST_ROW}}{end}".encode(), "t.csv"))) == 3
+    with pytest.raises(BadInput, match="line 4: a row may have"):
+        read_trace(f"{PLAIN}{'2,4,0':{LONGEST_ROW + 1}}{end}".encode(), "t.csv")
 
 
 @given(st.sampled_from([b"", PLAIN.encode()]), st.binary() | st.text('0147.,;e-"\n\r\t\0 ٣').map(str.encode))

@@ -80,6 +80,11 @@ class ContactInput:
 
     @property
     def fault(self) -> str | None:
+        if self._detector.flapping:
+            return (
+                f"GPIO{self.pin} has kept changing for minutes, so it is ignored until it rests. "
+                "Look for a loose wire, or something that shakes it."
+            )
         if self._detector.chattering:
             return f"GPIO{self.pin} keeps changing. Look for a loose wire, or a switch that is only just pressed."
         return None

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from battlekeep_common.protocol.messages import Kind, Level
 from battlekeep_common.protocol.wiring import SET_AFTER_MS, InputSpec
+from battlekeep_firmware.sensing.flapping import FlapWatch
 
 SET_AFTER_S = SET_AFTER_MS / 1000
 # An input chatters when it has moved for this long without resting for SET_AFTER_S. A carried walker rattles for
-# a while, and a hand may wave before a guard for as long as it likes.
-CHATTER_S = {"switch": 2.0, "tilt": 5.0, "range": math.inf}
+# a while, and a hand may wave before a guard for much longer.
+CHATTER_S = {"switch": 2.0, "tilt": 5.0, "range": 120.0}
 CALM_S = 1.0  # Chatter ends after this long with no edge.
 # A pulse of exactly the hold counts, whatever rounding its timestamps have been through.
 ROUNDING_S = 1e-7
@@ -42,15 +43,25 @@ class Detector:
         self._hold_s = (spec.with_defaults().hold_ms or 0) / 1000
         self._chatter_s = CHATTER_S[spec.sensor]
         self._hit = away
+        self._flaps = FlapWatch()
         self._last_edge_at = self._burst_began_at = -math.inf
 
     @property
+    def flapping(self) -> bool:
+        """True while it finds hits for minutes on end. Its events are then withheld."""
+        return self._flaps.flapping
+
+    @property
     def level(self) -> Level:
-        return "fault" if self.chattering else "hit" if self._hit else "set"
+        return "fault" if self.chattering or self.flapping else "hit" if self._hit else "set"
 
     @property
     def due_at(self) -> float:
         """When `advance` has something to decide, if no edge comes first."""
+        return min(self._settles_at, self._flaps.due_at)
+
+    @property
+    def _settles_at(self) -> float:
         if self.chattering:
             return self._last_edge_at + CALM_S
         if self.away == self._hit:
@@ -79,12 +90,20 @@ class Detector:
 
     def advance(self, now: float) -> list[DetectedEvent]:
         """Return the event, if any, that follows from the level having stayed the same until `now`."""
-        due_at = self.due_at
+        event = self._settle(now)
+        if event:
+            self._flaps.event(event.kind == "hit", event.decided_at)
+        events = [event] if event and not self.flapping else []
+        self._flaps.advance(now)
+        return events
+
+    def _settle(self, now: float) -> DetectedEvent | None:
+        due_at = self._settles_at
         if due_at == math.inf or due_at > now + ROUNDING_S:
-            return []
+            return None
         was_hit, calmed = self._hit, self.chattering
         self._hit, self.chattering = self.away, False
         # While an input chatters, players tap its hits. A target found sprung afterwards must not score again.
         if self._hit == was_hit or (calmed and self._hit):
-            return []
-        return [DetectedEvent(due_at, self._last_edge_at, self._name, "hit" if self._hit else "set")]
+            return None
+        return DetectedEvent(due_at, self._last_edge_at, self._name, "hit" if self._hit else "set")

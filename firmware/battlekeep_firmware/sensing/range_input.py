@@ -47,6 +47,10 @@ class Nearness:
 # Long enough for several broken sensors to time out in turn, without a working one being blamed for the wait.
 BUS_STUCK_AFTER_S = 3.0
 BUS_STUCK = "The I²C bus does not answer. Check that SDA and SCL touch nothing, then switch the Pi off and on."
+FLAPS = (
+    "It has kept changing between near and far for minutes, so it is ignored until it rests. "
+    "Move whatever sways in front of it, or change its near_mm."
+)
 
 
 class RangeInput:
@@ -81,13 +85,15 @@ class RangeInput:
 
     @property
     def fault(self) -> str | None:
-        return BUS_STUCK if self._stuck else self._failure
+        if self._stuck:
+            return BUS_STUCK
+        return FLAPS if self._detector and self._detector.level == "fault" else self._failure
 
     @property
     def mm(self) -> int | None:
-        """The last reading. None for no target, or a fault."""
+        """The last reading. None for no target, or a sensor that does not work."""
         mm = self._mm
-        return None if self.fault or mm == math.inf else round(mm)
+        return None if self._stuck or self._failure or mm == math.inf else round(mm)
 
     @property
     def level(self) -> Level | None:

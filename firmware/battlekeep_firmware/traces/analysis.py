@@ -1,6 +1,7 @@
 """For `battlekeep detect`: runs a trace through a node's detectors, and measures how each contact bounced."""
 
 import math
+from array import array
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ class ContactStats:
 
     def __init__(self, name: str, spec: InputSpec) -> None:
         self.spec = spec
-        self.edges = self.hits = self.faults = 0
+        self.edges = self.hits = self.faults = self.flaps = 0
         self.longest_bounce_s = 0.0
         self.filtered = 0
         """Times that it left its set level, in bursts that gave no hit."""
@@ -22,20 +23,21 @@ class ContactStats:
         self.briefest_hit_s = math.inf
         """The shortest of the stretches that made a hit, among contacts that sprang back by themselves."""
         self._detector = Detector(name, spec, away=False)
-        self._burst: list[float] = []
+        self._burst = array("d")
         self._began_away = False
         self._hits_before = 0
+        self._flapped = False  # Whether the burst's events were withheld.
 
     def edge(self, level: int, at: float) -> list[DetectedEvent]:
         detector = self._detector
         away = level != rest_level(self.spec)
         if away == detector.away:
             return []
-        events = self._counted(detector.advance(at))
+        events = self._advance(at)
         if self._burst and at - self._burst[-1] + ROUNDING_S >= SET_AFTER_S:
             self._close_burst()
         if not self._burst:
-            self._began_away = detector.away
+            self._began_away, self._flapped = detector.away, detector.flapping
         chattered = detector.chattering
         detector.edge(away, at)
         self.faults += detector.chattering and not chattered
@@ -44,17 +46,24 @@ class ContactStats:
         return events
 
     def end(self) -> list[DetectedEvent]:
-        events = self._counted(self._detector.advance(math.inf))
+        events = self._advance(math.inf)
         if self._burst:
             self._close_burst()
         return events
 
-    def _counted(self, events: list[DetectedEvent]) -> list[DetectedEvent]:
+    def _advance(self, now: float) -> list[DetectedEvent]:
+        # A step at a time, so that a fault is seen even if it both begins and ends before `now`.
+        detector, events = self._detector, []
+        while (due_at := detector.due_at) < math.inf and due_at <= now + ROUNDING_S:
+            flapped = detector.flapping
+            events += detector.advance(due_at)
+            self.flaps += detector.flapping and not flapped
+            self._flapped |= detector.flapping
         self.hits += sum(event.kind == "hit" for event in events)
         return events
 
     def _close_burst(self) -> None:
-        burst, self._burst = self._burst, []
+        burst, self._burst = self._burst, array("d")
         hit, self._hits_before = self.hits > self._hits_before, self.hits
         if len(burst) % 2 or self._began_away:
             self.longest_bounce_s = max(self.longest_bounce_s, burst[-1] - burst[0])
@@ -64,7 +73,7 @@ class ContactStats:
             # A brief hit: the contact bounced as it left its set level, and again as it came back.
             self.briefest_hit_s = min(self.briefest_hit_s, length)
             self.longest_bounce_s = max(self.longest_bounce_s, left - burst[0], burst[-1] - back)
-        else:
+        elif not self._flapped:
             self.filtered += len(burst) // 2
             self.longest_filtered_s = max(self.longest_filtered_s, length)
 

@@ -1,21 +1,27 @@
 """Reads a trace, as the node writes it or as a spreadsheet saves it."""
 
 import csv
+import heapq
+import io
 import itertools
+import operator
+import os
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_common.system.errors import BadInput
-from battlekeep_common.system.text import decode_text
+from battlekeep_common.system.text import open_text
 from battlekeep_firmware.traces.recorder import MAX_TRACE_BYTES
 
 COLUMNS = ("seconds", "pin", "level")
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20
+LONGEST_ROW = 10_000
+# A spreadsheet may save every empty row of its sheet, which has 1,048,576.
+MOST_LINES_WITHOUT_AN_EDGE = 1_100_000
 # Up to here a float still tells tenths of a microsecond apart.
 LONGEST_S = 1e8
 
@@ -24,52 +30,91 @@ _WHOLE = re.compile(r"(?:gpio ?|bcm ?)?0*(\d{1,2})(?:[.,]0*)?", re.ASCII | re.IG
 _LEVELS = {"0": 0, "1": 1, "low": 0, "high": 1, "false": 0, "true": 1}
 
 
-@dataclass(frozen=True)
 class Trace:
     """Iterates as (seconds, pin, level), in order of time. Stored as arrays, since it may have millions of rows."""
 
-    seconds: "array[float]" = field(default_factory=lambda: array("d"))
-    pins: bytearray = field(default_factory=bytearray)
-    levels: bytearray = field(default_factory=bytearray)
+    def __init__(self) -> None:
+        self._pins: dict[int, tuple[array[float], bytearray]] = {}
+
+    def add(self, seconds: float, pin: int, level: int) -> None:
+        if pin not in self._pins:
+            self._pins[pin] = array("d"), bytearray()
+        times, levels = self._pins[pin]
+        if times and seconds < times[-1]:
+            raise ValueError(f"GPIO{pin} goes back in time, from {times[-1]:g}. Sort the rows by seconds")
+        times.append(seconds)
+        levels.append(level)
 
     def __iter__(self) -> Iterator[tuple[float, int, int]]:
-        if all(earlier <= later for earlier, later in itertools.pairwise(self.seconds)):
-            return zip(self.seconds, self.pins, self.levels, strict=True)
-        order = sorted(range(len(self.seconds)), key=self.seconds.__getitem__)
-        return ((self.seconds[row], self.pins[row], self.levels[row]) for row in order)
+        pins = (zip(times, itertools.repeat(pin), levels) for pin, (times, levels) in self._pins.items())
+        return heapq.merge(*pins, key=operator.itemgetter(0))
+
+
+class _Lines:
+    """Iterates over a trace's lines, and refuses whatever would cost much memory or time to read on."""
+
+    def __init__(self, file: io.BufferedReader, source: str) -> None:
+        self.row_length = 0
+        """The characters since the row began. The reader resets it, since a quoted cell may span lines."""
+        self.last_edge_line = 0
+        self._text, self._source = open_text(file), source
+
+    def __iter__(self) -> Iterator[str]:
+        size = 0
+        for number in itertools.count(1):
+            if not (line := self._text.readline(LONGEST_ROW + 2)):
+                return
+            size, self.row_length = size + len(line), self.row_length + len(line)
+            if self.row_length > LONGEST_ROW + line.endswith("\n"):
+                raise BadInput(
+                    f"{self._source}, line {number}: a row may have {LONGEST_ROW:,} characters, and this has more. "
+                    "Put each edge on a line of its own, under the header seconds,pin,level. Look for a stray quote."
+                )
+            if number - self.last_edge_line > MOST_LINES_WITHOUT_AN_EDGE:
+                raise BadInput(
+                    f"{self._source}, line {number}: over {MOST_LINES_WITHOUT_AN_EDGE:,} lines in a row have no edge. "
+                    "Delete them."
+                )
+            if size > MAX_TRACE_BYTES:
+                raise _too_large(self._source)
+            yield line
+
+    def one_row_each(self, lines: Iterator[str]) -> Iterator[str]:
+        """For above the header, where no quote joins two lines."""
+        for line in lines:
+            self.row_length = 0
+            yield line
 
 
 def load_trace(path: Path) -> Trace:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_TRACE_BYTES + 1)
+            if os.fstat(file.fileno()).st_size > MAX_TRACE_BYTES:
+                raise _too_large(str(path))
+            return read_trace(file, str(path))
     except OSError as error:
         raise BadInput(f"Cannot read the trace {path}: {error.strerror}. Check the path.") from None
-    return read_trace(raw, str(path))
 
 
-def read_trace(raw: bytes, source: str) -> Trace:
-    if len(raw) > MAX_TRACE_BYTES:
-        raise BadInput(f"{source} is over the 64 MiB that a trace may have. Cut it into shorter ones.")
-    lines = (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", decode_text(raw)))
-    skipped, delimiter, header = _header(lines, source)
+def _too_large(source: str) -> BadInput:
+    return BadInput(f"{source} is over the 64 MiB that a trace may have. Cut it into shorter ones.")
+
+
+def read_trace(file: io.BufferedReader, source: str) -> Trace:
+    reader = _Lines(file, source)
+    lines = iter(reader)
+    skipped, delimiter, header = _header(reader.one_row_each(lines), source)
     places = [header.index(column) for column in COLUMNS]
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     trace = Trace()
-    latest: dict[int, float] = {}
     line = skipped
     try:
         for row in rows:
             cells = [cell.strip() for cell in row]
             if any(cells) and not cells[0].startswith("#") and _names(cells) != header:
-                seconds, pin, level = _edge(cells, places, len(header))
-                if seconds < latest.get(pin, 0):
-                    raise ValueError(f"GPIO{pin} goes back in time, from {latest[pin]:g}. Sort the rows by seconds")
-                latest[pin] = seconds
-                trace.seconds.append(seconds)
-                trace.pins.append(pin)
-                trace.levels.append(level)
-            line = skipped + rows.line_num
+                trace.add(*_edge(cells, places, len(header)))
+                reader.last_edge_line = line + 1
+            line, reader.row_length = skipped + rows.line_num, 0
     except csv.Error:
         raise BadInput(f"{source}, line {line + 1}: this is not a row of CSV. Look for a stray quote.") from None
     except ValueError as error:
