@@ -9,7 +9,7 @@ from pathlib import Path
 from battlekeep.doctor.finding import Finding
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.outbox import read_outbox
+from battlekeep_firmware.delivery.outbox_format import read_outbox
 from battlekeep_firmware.folder import OUTBOX, WIRING
 from battlekeep_firmware.saved_wiring import read_wiring
 

@@ -16,10 +16,14 @@ from battlekeep_common.protocol.messages import Command, Config, Event, Status
 from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 from battlekeep_common.system.clock import Clock, SystemClock
 from battlekeep_firmware.commands import CommandLog
-from battlekeep_firmware.delivery.link import EventSender, Link
-from battlekeep_firmware.delivery.outbox import Outbox, SavedEvent
-from battlekeep_firmware.folder import BROKER_ADDRESS, OUTBOX, WIRING, claim
+from battlekeep_firmware.config_choice import ConfigChoice
+from battlekeep_firmware.delivery.backlog import SavedEvent
+from battlekeep_firmware.delivery.link import Link
+from battlekeep_firmware.delivery.outbox import Outbox
+from battlekeep_firmware.delivery.sender import EventSender
+from battlekeep_firmware.folder import BROKER_ADDRESS, NOTICES, claim
 from battlekeep_firmware.hardware.base import Hardware
+from battlekeep_firmware.notices import Notices
 from battlekeep_firmware.outputs import Outputs
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs
@@ -76,7 +80,7 @@ class Node:
         self._link = Link(broker, table, name, self.boot, self._woken.set)
         self._schedule = StatusSchedule()
         self._session: object | None = None
-        self._digest: str | None = None
+        self._choice = ConfigChoice()
         self._watching = self._stopping = False
         self._seq = 0
         self._opened = contextlib.ExitStack()
@@ -86,16 +90,18 @@ class Node:
         """Start the loop. If there is a saved wiring, the node is sensing when this returns, with or without a hub."""
         with contextlib.ExitStack() as opened:
             opened.enter_context(claim(self._folder, self.name))
-            self._saved = SavedWiring(self._folder / WIRING)
+            self._notices = Notices(self._folder / NOTICES)
+            self._saved = SavedWiring(self._folder, self._notices)
             self._recorder.open()
             opened.callback(self._recorder.close)
             opened.callback(self._inputs.close)
             opened.callback(self._outputs.close)
             # The pins come before the outbox, which may take seconds to read.
             if saved := self._saved.wiring:
-                self._digest = saved.digest
-                self._rewire(saved.inputs, saved.outputs)
-            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder / OUTBOX)))
+                config = Config(saved.digest or "", saved.inputs, outputs=saved.outputs or {})
+                self._choice.resume(config, is_named=saved.digest is not None, is_complete=saved.outputs is not None)
+                self._rewire(config.inputs, config.outputs)
+            self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder, self._notices)))
             self._sender = EventSender(self._outbox, self._send)
             self._link.start(self._folder / BROKER_ADDRESS)
             opened.callback(self._link.stop)
@@ -141,8 +147,7 @@ class Node:
             self._report(now)
         if self._session:
             self._sender.send(now)
-        if self._link.configs:
-            self._configure(self._link.configs.popleft(), now)
+        self._follow_configs(now)
         while self._link.commands:
             self._obey(self._link.commands.popleft())
         self._outputs.poll(time.monotonic())
@@ -150,12 +155,14 @@ class Node:
             self._outbox.tidy(now)
         if now >= self._saved.due_at:
             self._saved.write(now)
+        if now >= self._notices.due_at:
+            self._notices.save(now)
         self._recorder.flush()
         status_due_at = self._report(time.monotonic())
         if now >= self._switch_off.due_at:
             self._switch_off.poll(self._link.all_delivered and self._outbox.is_safe, now)
         parts = (self._inputs, self._outputs, self._sender, self._outbox, self._switch_off)
-        return min(status_due_at, *(part.due_at for part in parts))
+        return min(status_due_at, self._choice.due_at(now), *(part.due_at for part in parts))
 
     def _sense_and_save(self) -> None:
         # Events are saved as soon as they are detected, so no status can show a level before its event is numbered.
@@ -184,16 +191,24 @@ class Node:
             case Command(type="off"):
                 self._outbox.tidy(now)
                 done = self._switch_off.request(now)
+            case Command(type="noted", notice=str(notice)):
+                self._notices.noted(notice, now)
+                done = True
             case _:
                 done = False
         if done:
             self._commands.carried_out(command)
 
-    def _configure(self, config: Config, now: float) -> None:
+    def _follow_configs(self, now: float) -> None:
+        before = self._choice.in_use
+        while self._link.configs:
+            self._choice.offer(self._link.configs.popleft(), now)
+        self._choice.poll(now)
+        if (config := self._choice.in_use) is None or config is before:
+            return
         if (config.inputs, config.outputs, config.watch) != (self.wiring, self._output_wiring, self._watching):
             self._watching = config.watch
             self._rewire(config.inputs, config.outputs)
-        self._digest = config.digest
         self._saved.keep(config, now)
 
     def _rewire(self, wiring: dict[str, InputSpec], outputs: dict[str, OutputSpec]) -> None:
@@ -213,26 +228,36 @@ class Node:
     def _report(self, now: float) -> float:
         """Send a status if one is due. Returns the time at which the next is due."""
         inputs, pending = self._inputs, len(self._outbox.events)
-        parts = (self._outbox, self._saved, inputs, self._outputs, self._switch_off, self._recorder)
+        choice, notices = self._choice, self._notices
+        parts = (choice, notices, self._outbox, self._saved, inputs, self._outputs, self._switch_off, self._recorder)
         problems = [text for part in parts for text in part.problems()]
-        health = Health(self._digest, inputs.faults(), problems, inputs.starting(), self._commands.done)
+        health = Health(
+            choice.digest(now),
+            inputs.faults(),
+            problems,
+            inputs.starting(),
+            notices.waiting,
+            self._commands.done,
+            choice.questions,
+        )
         self._schedule.log(health)
         if not self._session:
             return math.inf
         watched = (inputs.watch.levels(), inputs.ranges()) if self._watching else None
         if self._schedule.due_at(health, watched, pending, now) <= now:
-            self._link.publish(self._status(health, watched, pending))
+            self._link.publish(self._status(health, watched, pending, now))
             self._schedule.sent(health, watched, pending, now)
             inputs.watch.reported(now)
         return self._schedule.due_at(health, watched, pending, now)
 
-    def _status(self, health: Health, watched: WatchedLevels | None, pending: int) -> Status:
+    def _status(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> Status:
         return Status(
             online=True,
             boot=self.boot,
             inputs=self._inputs.levels(),
             pending=pending,
-            config=self._digest,
+            config=health.digest,
+            asking=self._choice.asking(now),
             sent_ms=round(self._clock.now() * 1000),
             clock=self._clock.boot_id,
             seq=self._seq,
@@ -240,6 +265,7 @@ class Node:
             problems=health.problems or UNSET,
             pins=watched[0] if watched else UNSET,
             ranges=watched[1] if watched else UNSET,
-            commands=["pulse", "off"] if self._switch_off.offered else ["pulse"],
+            commands=["pulse", "noted", "off"] if self._switch_off.offered else ["pulse", "noted"],
+            notices=health.notices or UNSET,
             done=list(health.done) or UNSET,
         )

@@ -20,7 +20,9 @@ class Health(NamedTuple):
     faults: dict[str, str]
     problems: list[str]
     starting: int  # How many range sensors have yet to give a level.
-    done: tuple[int, ...] = ()  # The ids of the last commands that were carried out.
+    notices: dict[str, str]
+    done: tuple[int, ...]  # The ids of the last commands that were carried out.
+    questions: int  # How often the node has had to ask whether its hub is still there.
 
 
 WatchedLevels = tuple[dict[str, int], dict[str, int | None]]
@@ -30,7 +32,7 @@ WatchedLevels = tuple[dict[str, int], dict[str, int | None]]
 class StatusSchedule:
     def __init__(self) -> None:
         self._sent_at = -math.inf
-        self._health = self._logged = Health(None, {}, [], 0)
+        self._health = self._logged = Health(None, {}, [], 0, {}, (), 0)
         self._watched: WatchedLevels | None = None
         self._pending = 0
         self._changed_at = math.inf
@@ -40,7 +42,9 @@ class StatusSchedule:
 
     def due_at(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> float:
         due_at = self._sent_at + STATUS_EVERY_S
-        if (self._pending and not pending) or health.done != self._health.done:
+        if self._pending and not pending:
+            return now
+        if (health.done, health.questions) != (self._health.done, self._health.questions):
             return now
         if health != self._health:
             self._changed_at = min(self._changed_at, now)

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from battlekeep_firmware.delivery.outbox import read_outbox
+from battlekeep_firmware.delivery.outbox_format import read_outbox
 from battlekeep_hub.table.file import TableFile
 from support.hub_end import HubEnd
 from support.tools import free_port

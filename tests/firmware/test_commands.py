@@ -39,7 +39,7 @@ def test_a_command_is_obeyed_once_and_only_by_its_own_boot_in_time(lit):
     lit.command("dance")
     lit.command("off")
     status = lit.obeyed("pulse", output="lamp", id=500)
-    assert (status["done"], status["commands"], lit.hardware.pulses(BELL)) == ([first, 500], ["pulse"], 0)
+    assert (status["done"], status["commands"], lit.hardware.pulses(BELL)) == ([first, 500], ["pulse", "noted"], 0)
 
 
 def test_a_retained_command_is_not_obeyed(rig):

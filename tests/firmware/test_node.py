@@ -15,8 +15,10 @@ import pytest
 from battlekeep_common.protocol.messages import STATUS_EVERY_S
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.link import LONGEST_RESEND_AFTER_S
-from battlekeep_firmware.delivery.outbox import HEADING, RETRY_S, SavedEvent, encode_lines
+from battlekeep_firmware.delivery.backlog import SavedEvent
+from battlekeep_firmware.delivery.outbox import RETRY_S
+from battlekeep_firmware.delivery.outbox_format import HEADING, encode_lines
+from battlekeep_firmware.delivery.sender import LONGEST_RESEND_AFTER_S
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from support.node_rig import ALL_SET, GATE, TOWER, WIRING
 from support.waiting import until
@@ -170,10 +172,18 @@ def test_malformed_messages_change_nothing_and_leave_a_short_log(rig, caplog):
 @pytest.mark.parametrize("name", ["outbox", "wiring.json"])
 def test_a_damaged_file_is_set_aside_and_reported(rig, name):
     (rig.folder / name).write_bytes(b"\0\xffjunk\n")
-    (problem,) = rig.wired()["problems"]
-    assert f"{name}.damaged-1" in problem
+    status = rig.wired()
+    ((notice, text),) = status["notices"].items()
+    assert "was damaged" in text
+    assert status["problems"] == [text], "for a hub that knows no notices"
     assert (rig.folder / f"{name}.damaged-1").read_bytes() == b"\0\xffjunk\n"
     assert json.loads((rig.folder / "wiring.json").read_text())["inputs"].keys() == WIRING.keys()
+    rig.stop()
+    again = rig.start()
+    assert (again["notices"], "problems" in again) == ({notice: text}, False)
+    assert "notices" not in rig.obeyed("noted", notice=notice)
+    rig.stop()
+    assert "notices" not in rig.start()
 
 
 def test_on_a_read_only_disk_the_backlog_and_new_hits_are_still_sent(rig, monkeypatch):

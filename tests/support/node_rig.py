@@ -2,7 +2,7 @@
 
 import itertools
 
-from battlekeep_firmware.delivery.outbox import read_outbox
+from battlekeep_firmware.delivery.outbox_format import read_outbox
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
 from support.hub_end import HubEnd

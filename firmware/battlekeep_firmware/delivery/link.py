@@ -1,8 +1,6 @@
-"""A node's end of the MQTT link, and the rule for sending each event until the hub acknowledges it."""
+"""A node's end of the MQTT link."""
 
-import itertools
 import logging
-import math
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
@@ -21,13 +19,13 @@ from battlekeep_common.protocol.messages import (
     topic,
 )
 from battlekeep_firmware.delivery.broker_address import read_address, save_address
-from battlekeep_firmware.delivery.outbox import EventKey, Outbox, SavedEvent
 
 log = logging.getLogger(__name__)
 
 # More than a Pi has pins. A status that named many more could outgrow the payload limit.
 MAX_INPUTS = 32
 MAX_ACKS = 4096
+MAX_CONFIGS = 16
 MAX_COMMANDS = 256
 
 
@@ -38,7 +36,7 @@ class Link:
         self.session: object | None = None
         """A new object for each connection, so that a reconnection can be noticed. None while disconnected."""
         self.acks: deque[Ack] = deque(maxlen=MAX_ACKS)
-        self.configs: deque[Config] = deque(maxlen=1)
+        self.configs: deque[Config] = deque(maxlen=MAX_CONFIGS)
         self.commands: deque[Command] = deque(maxlen=MAX_COMMANDS)
         self.dropped = 0
         self._wake = wake
@@ -99,44 +97,3 @@ def _config(payload: bytes) -> Config:
     if sum(spec.enabled for spec in config.inputs.values()) > MAX_INPUTS:
         raise UnreadableMessage(f"it has more than {MAX_INPUTS} enabled inputs")
     return config
-
-
-MAX_IN_FLIGHT = 32
-FIRST_RESEND_AFTER_S = 0.25
-LONGEST_RESEND_AFTER_S = 2.0
-
-
-class EventSender:
-    """Sends the outbox's oldest events, up to MAX_IN_FLIGHT at a time, and again until each is acknowledged."""
-
-    def __init__(self, outbox: Outbox, send: Callable[[SavedEvent], None]) -> None:
-        self._outbox = outbox
-        self._send = send
-        self._sent: dict[EventKey, float] = {}
-        self._last_ack_at = -math.inf
-        self._resend_after_s = FIRST_RESEND_AFTER_S
-
-    @property
-    def due_at(self) -> float:
-        """When to resend the events in flight. Each acknowledgement puts that off, since the hub is only busy."""
-        oldest = next(iter(self._sent.values()), math.inf)
-        return min(max(oldest, self._last_ack_at) + self._resend_after_s, oldest + LONGEST_RESEND_AFTER_S)
-
-    def start_over(self) -> None:
-        """Call this when the connection changes: the events in flight may have been lost with the old one."""
-        self._sent.clear()
-        self._resend_after_s = FIRST_RESEND_AFTER_S
-
-    def acknowledge(self, key: EventKey, now: float) -> None:
-        if self._sent.pop(key, None) is not None:
-            self._last_ack_at, self._resend_after_s = now, FIRST_RESEND_AFTER_S
-        self._outbox.acknowledge(key, now)
-
-    def send(self, now: float) -> None:
-        if now >= self.due_at:
-            self._sent.clear()
-            self._resend_after_s = min(2 * self._resend_after_s, LONGEST_RESEND_AFTER_S)
-        for key, event in itertools.islice(self._outbox.events.items(), MAX_IN_FLIGHT):
-            if key not in self._sent:
-                self._sent[key] = now
-                self._send(event)

@@ -1,129 +1,69 @@
 """The outbox keeps each sensor event on the node's disk until the hub has acknowledged it.
 
-The file is a heading, then one checksummed JSON line for each event and each acknowledgement. Lines are appended, so
-saving an event costs one sync, and damage to one line spoils no other. If the disk fails, events wait in memory.
+Lines are appended, so saving an event costs one sync. If the disk fails, events wait in memory.
 """
 
 import contextlib
 import itertools
 import math
 import os
-import re
-import zlib
-from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import msgspec
+from battlekeep_common.system.files import replacing, set_aside
+from battlekeep_firmware.delivery.backlog import Backlog, EventKey, SavedEvent
+from battlekeep_firmware.delivery.outbox_format import (
+    HEADING,
+    TALLY_BYTES,
+    SavedAck,
+    Tally,
+    encode_lines,
+    read_outbox,
+    read_tally,
+)
+from battlekeep_firmware.folder import DISK_REMEDY, OUTBOX, OUTBOX_TALLY
+from battlekeep_firmware.notices import CHECK_THE_SCORE, Notices
 
-from battlekeep_common.protocol.messages import Kind, Label, Seq
-from battlekeep_common.system.errors import CannotRun
-from battlekeep_common.system.files import set_aside, write_whole
-from battlekeep_firmware.folder import DISK_REMEDY
-
-FORMAT = 1
-HEADING = b"battlekeep outbox %d\n" % FORMAT
-
-EventKey = tuple[str, int]
-"""An event's boot and seq."""
-
-
-class SavedEvent(msgspec.Struct, frozen=True, tag="event", gc=False):
-    """A numbered sensor event in the outbox. Each copy that is sent is an `Event` message, with its age just then."""
-
-    boot: Label
-    seq: Seq
-    input: Label
-    kind: Kind
-    clock: str  # The kernel's boot id. `edge_at` can only be compared with times from the same boot.
-    edge_at: float = msgspec.field(name="at")
-
-    @property
-    def key(self) -> EventKey:
-        return self.boot, self.seq
-
-
-class SavedAck(msgspec.Struct, frozen=True, tag="ack", gc=False):
-    boot: Label
-    seq: Seq
-
-
-class OutboxContents(NamedTuple):
-    events: dict[EventKey, SavedEvent]  # Those not acknowledged, oldest first.
-    damaged: bool
-
-
-_decode = msgspec.json.Decoder(SavedEvent | SavedAck).decode
-
-
-def encode_lines(records: Iterable[SavedEvent | SavedAck]) -> bytes:
-    return b"".join(b"%08x %b\n" % (zlib.crc32(text), text) for text in map(msgspec.json.encode, records))
-
-
-def read_outbox(path: Path) -> OutboxContents:
-    """Every event that can be read. Raises OSError, or CannotRun for a later format."""
-    events: dict[EventKey, SavedEvent] = {}
-    with path.open("rb") as file:
-        heading = file.readline()
-        if (named := re.fullmatch(rb"battlekeep outbox (\d{1,9})\n", heading)) and int(named[1]) > FORMAT:
-            raise CannotRun(
-                f"{path} was written by a newer Battlekeep (format {int(named[1])}), and is left as it is. "
-                "Upgrade Battlekeep, or move that file away to give up the events in it."
-            )
-        damaged = heading != HEADING
-        for line in file:
-            match _record(line):
-                case SavedEvent() as event:
-                    events[event.key] = event
-                case SavedAck(boot, seq):
-                    events.pop((boot, seq), None)
-                case None:
-                    # A last line without its end was being written when the power went, and so was never sent.
-                    damaged |= line.endswith(b"\n")
-    return OutboxContents(events, damaged)
-
-
-def _record(line: bytes) -> SavedEvent | SavedAck | None:
-    checksum, _, text = line.rstrip(b"\n").partition(b" ")
-    if checksum != b"%08x" % zlib.crc32(text):
-        return None
-    try:
-        record: SavedEvent | SavedAck = _decode(text)
-    except (msgspec.MsgspecError, UnicodeError):
-        return None
-    return record
-
-
-# Enough for months of play without a hub. With no limit, a faulty sensor could use up the Pi's memory.
-MAX_EVENTS = 100_000
+# Enough for years of play without a hub. With no limit, faulty sensors could use up the Pi's memory.
+MAX_EVENTS = 200_000
 # Acknowledgements are written in batches and never synced. If one is lost, its event is just sent again.
 WRITE_ACKS_AFTER_S = 0.5
 RETRY_S = 2.0
 COMPACT_AFTER_LINES = 2000
+# Writing more events than this holds up the loop, so it is done seldom.
+QUICK_TO_WRITE = 1000
 
 _sync = getattr(os, "fdatasync", os.fsync)
+_WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
 
 
 class Outbox:
     """The events that wait for the hub, in memory and on disk. `add` saves some, and `acknowledge` drops one."""
 
-    def __init__(self, path: Path) -> None:
-        self.events: OrderedDict[EventKey, SavedEvent] = OrderedDict()  # Not yet acknowledged, oldest first.
+    def __init__(self, folder: Path, notices: Notices) -> None:
+        self.events = Backlog()  # Not yet acknowledged.
         self.due_at = math.inf  # When to call `tidy`.
-        self._path = path
+        self._path, self._tally_path = folder / OUTBOX, folder / OUTBOX_TALLY
+        self._notices = notices
         self._handle: int | None = None
-        self._lines = 0
+        self._lines = self._size = 0
         self._unwritten_acks: list[SavedAck] = []
-        self._damaged = False
-        self._problems: dict[str, str] = {}
+        self._disk_problem: str | None = None
+        self._has_given_up = False
+        tally = read_tally(self._tally_path)
         try:
-            events, self._damaged = read_outbox(path)
-            self.events.update(events)
+            self.events, self._damaged = read_outbox(self._path, tally)
         except FileNotFoundError:
-            pass
+            self._damaged = bool(tally and tally.waiting)
         except OSError:
             self._damaged = True
+        if self._damaged:
+            # Before the files are written afresh, since they are the only other sign of the loss.
+            notices.add(
+                "The file in which hits wait for the hub was damaged or replaced, so some may be lost. "
+                f"{CHECK_THE_SCORE} If this keeps happening, replace the node's SD card.",
+                0.0,
+            )
         self._rewrite(0.0)
 
     @property
@@ -132,13 +72,16 @@ class Outbox:
         return self._handle is not None or not self.events
 
     def problems(self) -> list[str]:
-        return list(self._problems.values())
+        return [self._disk_problem] if self._disk_problem else []
 
     def add(self, events: Sequence[SavedEvent], now: float) -> None:
         """The events are on disk when this returns, unless `problems` says otherwise."""
         self.events.update((event.key, event) for event in events)
         if (excess := len(self.events) - MAX_EVENTS) > 0:
-            self._problems["full"] = f"Over {MAX_EVENTS:,} events waited for the hub, and the oldest were given up."
+            if not self._has_given_up:
+                self._has_given_up = True
+                text = f"Over {MAX_EVENTS:,} events waited for the hub, and the oldest were given up."
+                self._notices.add(f"{text} {CHECK_THE_SCORE}", now)
             for key in list(itertools.islice(self.events, excess)):
                 self.acknowledge(key, now)
         self._append(events, now, sync=True)
@@ -147,62 +90,92 @@ class Outbox:
         if self.events.pop(key, None) and self._handle is not None:
             self._unwritten_acks.append(SavedAck(*key))
             self.due_at = min(self.due_at, now + WRITE_ACKS_AFTER_S)
+        if not self.events:
+            self._has_given_up = False
 
     def tidy(self, now: float) -> None:
         """The work that can wait: write acknowledgements, shrink the file, try a failed disk again."""
         self.due_at = math.inf
-        if self._handle is None or self._lines > COMPACT_AFTER_LINES + 4 * len(self.events):
+        most_lines = COMPACT_AFTER_LINES + 4 * (len(self.events) if len(self.events) <= QUICK_TO_WRITE else MAX_EVENTS)
+        if not self._is_as_left() or self._lines > most_lines:
             self._rewrite(now)
         else:
-            self._write_acks(now)
+            done, self._unwritten_acks = self._unwritten_acks, []
+            self._append(done, now, sync=False)
 
     def close(self) -> None:
-        if self._handle is None:
-            self._rewrite(0.0)
-        self._write_acks(0.0)
+        self.tidy(0.0)
         self._close_file()
 
-    def _write_acks(self, now: float) -> None:
-        done, self._unwritten_acks = self._unwritten_acks, []
-        self._append(done, now, sync=False)
+    def _is_as_left(self) -> bool:
+        """False if the disk has failed, or something else has cut, deleted or replaced the file."""
+        with contextlib.suppress(OSError):
+            if self._handle is not None:
+                named = self._path.stat()
+                return named.st_size == self._size and os.path.samestat(named, os.fstat(self._handle))
+        return False
 
     def _append(self, records: Sequence[SavedEvent | SavedAck], now: float, sync: bool) -> None:
         if self._handle is None or not records:
             return
+        if not self._is_as_left():
+            self._rewrite(now)
+            return
         try:
             text = encode_lines(records)
+            self._lines, self._size = self._lines + len(records), self._size + len(text)
             while text:
                 text = text[os.write(self._handle, text) :]
             if sync:
                 _sync(self._handle)
-            self._lines += len(records)
+            self._write_tally(self._tally())
         except OSError as error:
             self._failed(error, now)
+
+    def _tally(self) -> Tally:
+        return Tally(len(self.events), self.events.newest())
+
+    def _write_tally(self, tally: Tally, sync: bool = False) -> None:
+        # In place, which needs no room on a full disk and leaves the file system nothing else to write.
+        handle = os.open(self._tally_path, _WRITE | os.O_CREAT, 0o600)
+        try:
+            os.write(handle, encode_lines([tally]).ljust(TALLY_BYTES, b"\n"))
+            if sync:
+                _sync(handle)
+        finally:
+            os.close(handle)
 
     def _rewrite(self, now: float) -> None:
         """Replace the file with what is in memory. This also drops half a line left by a failed write."""
         self._close_file()
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
+            # An old tally may name events that the new file leaves out. An empty one is true of both files.
+            self._write_tally(Tally(0, None), sync=True)
             if self._damaged:
-                aside = set_aside(self._path)
+                set_aside(self._path)
                 self._damaged = False
-                self._problems["damaged"] = (
-                    f"The outbox was damaged, and is kept as {aside.name}. What could be read is sent, but a hit "
-                    "may be missing: check the score against the table."
-                )
-            write_whole(self._path, HEADING + encode_lines(self.events.values()))
-            self._handle = os.open(self._path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+            with replacing(self._path) as file:
+                file.writelines(self._contents())
+            self._write_tally(self._tally(), sync=bool(self.events))
+            self._handle = os.open(self._path, _WRITE | os.O_APPEND)
+            self._size = os.fstat(self._handle).st_size
         except OSError as error:
             self._failed(error, now)
         else:
-            self._lines, self._unwritten_acks = len(self.events), []
-            self._problems.pop("disk", None)
+            self._lines, self._unwritten_acks, self._disk_problem = len(self.events), [], None
+
+    def _contents(self) -> Iterator[bytes]:
+        yield HEADING
+        events = iter(self.events.values())
+        while lines := encode_lines(itertools.islice(events, QUICK_TO_WRITE)):
+            yield lines
 
     def _failed(self, error: OSError, now: float) -> None:
         self._close_file()
-        self._unwritten_acks, self.due_at = [], now + RETRY_S
-        self._problems["disk"] = (
+        self._unwritten_acks = []
+        self.due_at = now + RETRY_S * max(1, len(self.events) / QUICK_TO_WRITE / 5)
+        self._disk_problem = (
             f"Hits cannot be saved on this node's disk ({error.strerror}). They are still sent, but a power cut "
             f"would lose those that wait. {DISK_REMEDY}"
         )

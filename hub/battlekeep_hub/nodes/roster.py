@@ -1,13 +1,15 @@
 """The table's nodes, as the table file wires them and as they report."""
 
 import hashlib
+from collections import defaultdict
 from contextlib import suppress
 
 import msgspec
 
-from battlekeep_common.protocol.messages import SILENT_AFTER_S, Status, encode
+from battlekeep_common.protocol.messages import SILENT_AFTER_S, TWO_HUBS, Status, encode
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
+from battlekeep_hub.nodes.configs import ConfigSender
 from battlekeep_hub.nodes.lag import Baselines
 from battlekeep_hub.nodes.presence import Presence
 from battlekeep_hub.table.model import Table, node_config
@@ -23,6 +25,7 @@ class Roster:
         self.nodes: dict[str, Presence] = {}
         self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
+        self._config_senders: defaultdict[str, ConfigSender] = defaultdict(ConfigSender)
         self.rewire(table)
 
     def rewire(self, table: Table) -> None:
@@ -70,15 +73,14 @@ class Roster:
 
     def config_due(self, node: str) -> bytes | None:
         """The `config` message, if the node's last status shows that it lacks the current one."""
-        status = self.nodes[node].status if node in self._configs else None
-        if status is None or not isinstance(status.config, str | None):
+        presence = self.nodes[node] if node in self._configs else None
+        if presence is None or presence.status is None or presence.heard_at is None:
             return None
         watch = self._watched_at is not None
         # With `watch` in the digest, a lost message is noticed and sent again like any other change.
         digest = self._digests[node] + "w" * watch
-        if status.config == digest:
-            return None
-        return encode({"digest": digest, **self._configs[node], "watch": watch})
+        config = self._configs[node] | {"watch": watch}
+        return self._config_senders[node].due(presence.status, digest, config, presence.heard_at)
 
     def readings(self) -> tuple[Reading, ...]:
         """The inputs that a game may use."""
@@ -106,8 +108,12 @@ class Roster:
         for node, presence in self.nodes.items():
             if presence.twin_heard_at is not None:
                 found.append(("same-name", f"Two nodes are both called {node}. Stop one, or give it another name."))
-            if presence.status and presence.status.problems:
-                found += [("node", f"Node {node}: {text[:300]}") for text in presence.status.problems[:3]]
+            if presence.heard_at is not None and self._config_senders[node].has_rival(presence.heard_at):
+                found.append(("node", f"Node {node}: {TWO_HUBS}"))
+            if (status := presence.status) and status.problems:
+                # A node repeats a new notice among its problems, for a hub that knows no notices.
+                texts = [text for text in status.problems if text not in (status.notices or {}).values()]
+                found += [("node", f"Node {node}: {text[:300]}") for text in texts[:3]]
         return found + [
             (
                 "unknown-node",
