@@ -7,6 +7,7 @@ import { lostBanner, problemsBanner } from "./banners.js";
 import { bar } from "./bar.js";
 import { connect } from "./connection.js";
 import { get, request } from "./http.js";
+import { loadPage } from "./load.js";
 import { sheet, toast } from "./overlays.js";
 import { pref } from "./prefs.js";
 import { route, router } from "./router.js";
@@ -31,6 +32,7 @@ function start() {
     // Whether this screen may act. Null until the hub has answered, and nothing is drawn until then.
     paired: null,
     hubIsLost: false,
+    power: null,
     get,
     post,
     toast,
@@ -118,6 +120,9 @@ function start() {
     tapping.follow(state.game);
     followCalls(state.game, afterGap);
     render();
+    if (JSON.stringify(state.power) === JSON.stringify(shell.power)) return;
+    shell.power = state.power;
+    loadPage("switch-off").then((page) => page.follow(shell), () => {});
   }
 
   const deliverState = connect({

@@ -1,0 +1,126 @@
+// Menu › Switch off, and the screen that says when the plug may be pulled. It is fetched as soon as the hub says that it
+// can switch off, since later there is no hub to fetch it from.
+
+import { keepAwake } from "../app/awake.js";
+import { closeSheet } from "../app/overlays.js";
+import { fill, h, redrawn, s } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+
+export const styles = ["/static/pages/switch-off.css"];
+
+const COUNT_FROM = 5;
+// The hub is among the first things that a Pi stops, and systemd gives each of our services up to 15 s.
+const HALTS_WITHIN_S = 30;
+
+const answer = (style, picture, words, onclick, autofocus) => h("button", { type: "button", class: `btn ${style}`, onclick, autofocus }, icon(picture), words);
+
+export function ask(shell) {
+  const { boot } = shell.power;
+  const sheet = shell.sheet(
+    "Switch the table off?",
+    h("div", { class: "off-answers" }, answer("green", "play", "Keep playing", () => sheet.close(), true), answer("red", "power", "Switch off", () => countDown(shell, boot))),
+    h("p", { class: "off-note" }, "Your game will be here next time."),
+  );
+}
+
+/** Closing the sheet, in any way, cancels it. */
+function countDown(shell, boot) {
+  const number = h("p", { class: "off-count", role: "timer" }, COUNT_FROM);
+  const sheet = shell.sheet("Switching off in…", h("div", { class: "off-answers" }, number, answer("green", "play", "Keep playing", () => sheet.close(), true)));
+  let left = COUNT_FROM;
+  let tickedAt = Date.now();
+  const timer = setInterval(() => {
+    // A tablet that slept through the count must not finish it when it wakes, perhaps in the next game.
+    const slept = document.hidden || Date.now() - tickedAt > COUNT_FROM * 1000;
+    const cancelled = slept || !document.contains(number);
+    tickedAt = Date.now();
+    left -= 1;
+    fill(number, left);
+    if (left > 0 && !cancelled) return;
+    clearInterval(timer);
+    sheet.close();
+    if (!cancelled) shell.post("/api/power", { type: "off", boot }).catch((error) => shell.toast(error.message, "warning"));
+  }, 1000);
+}
+
+/** A Pi with its green light, and its plug in the wall or pulled out. */
+function drawing(pulled) {
+  const box = (name, x, y, width, height, rx) => s("rect", { class: name, x, y, width, height, rx });
+  const plugAt = pulled ? 232 : 292;
+  return s(
+    "svg",
+    { class: `off-drawing ${pulled ? "pulled" : ""}`, viewBox: "0 0 380 150", "aria-hidden": "true" },
+    s("path", { class: "off-cable", d: `M140 95C190 95 170 75 ${plugAt} 75` }),
+    box("off-board", 10, 30, 136, 90, 10),
+    s("path", { class: "off-pins", d: "M26 42h106M26 50h106" }),
+    box("off-chip", 74, 68, 36, 36, 3),
+    s("circle", { class: "off-light", cx: 40, cy: 92, r: 14 }),
+    s("path", { class: "off-prongs", d: `M${plugAt + 48} 63h24m-24 24h24` }),
+    box("off-plug", plugAt, 47, 50, 56, 12),
+    box("off-wall", 342, 15, 30, 120, 6),
+    pulled && s("path", { class: "off-arrow", d: "M310 26h-70m16-14-16 14 16 14" }),
+  );
+}
+
+function words({ pulled, notTold }) {
+  const title = pulled ? "Now you can pull the plug" : "Wait! Leave the plug in";
+  return [
+    h("div", { class: `off-sign ${pulled ? "go" : ""}` }, pulled ? s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: "m4 13 5 6L20 6" })) : icon("stop")),
+    h("h2", null, title),
+    drawing(pulled),
+    h("p", null, pulled ? "First see that the green light on each Pi has stopped blinking. Plug in again to play on." : "The table is switching off. Your game is saved."),
+    notTold.length > 0 &&
+      h("p", { class: "off-warning" }, icon("warning"), h("span", null, `No answer from ${notTold.join(" or ")}. If that Pi is on, ask a grown-up to shut it down before you pull its plug.`)),
+  ];
+}
+
+let screen = null;
+
+function openScreen(shell) {
+  const body = h("div", { class: "off-words", role: "alert" });
+  const seconds = h("span", { role: "timer" });
+  const waiting = h("p", { class: "off-waiting" }, icon("hourglass"), seconds);
+  const element = h("main", { class: "off-screen" }, body, waiting);
+  const show = redrawn(body, words);
+  let lostAt = null;
+  let wasPulled = false;
+
+  function update() {
+    lostAt = shell.hubIsLost ? lostAt || Date.now() : null;
+    const left = lostAt ? Math.ceil(HALTS_WITHIN_S - (Date.now() - lostAt) / 1000) : null;
+    const pulled = left !== null && left <= 0;
+    show({ pulled, notTold: shell.power ? shell.power.not_told : [] });
+    fill(seconds, !pulled && left);
+    waiting.hidden = pulled;
+    if (pulled && !wasPulled) {
+      keepAwake(false);
+      shell.say("Now you can pull the plug.");
+    }
+    wasPulled = pulled;
+  }
+
+  const timer = setInterval(update, 500);
+  closeSheet();
+  document.body.append(element);
+  document.body.classList.add("switched-off");
+  shell.say("Switching off. Leave the plug in.");
+  return {
+    update,
+    close() {
+      clearInterval(timer);
+      element.remove();
+      document.body.classList.remove("switched-off");
+    },
+  };
+}
+
+/** Call it when `shell.power` has changed. The screen stays until a hub says that the table is on. */
+export function follow(shell) {
+  if (shell.power && shell.power.phase !== "on") {
+    screen = screen || openScreen(shell);
+    screen.update();
+  } else if (screen) {
+    screen.close();
+    screen = null;
+  }
+}
