@@ -9,6 +9,7 @@ import logging
 import socket
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,11 +21,13 @@ from waitress.server import create_server
 from waitress.task import ErrorTask
 from werkzeug.wsgi import ClosingIterator
 
+from battlekeep_dashboard.downloads import MAX_DOWNLOADS
 from battlekeep_dashboard.replies import MAX_BODY_BYTES, TOO_LARGE, error_body
 from battlekeep_dashboard.stream import MAX_STREAMS
 
-# Each stream holds a thread, so taps need some of their own.
-MAX_THREADS = MAX_STREAMS + 8
+# Each stream and each download holds a thread, so taps need some of their own.
+MAX_THREADS = MAX_STREAMS + MAX_DOWNLOADS + 8
+MAX_CONNECTIONS = 400
 KIB = 1024
 # A sleeping tablet acknowledges no packets. After this long the kernel closes its stream.
 UNANSWERED_MS = 20_000
@@ -72,6 +75,15 @@ class Channel(HTTPChannel):
     error_task_class = JsonErrorTask
     refused = False
 
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        # Unlike waitress's `last_activity`, this is not put off by a request that comes a byte at a time.
+        self.idle_since = time.monotonic()
+        super().__init__(*arguments, **named)
+
+    def service(self) -> None:
+        super().service()
+        self.idle_since = time.monotonic()
+
     def handle_close(self: Any) -> None:
         if self.refused and self.connected:
             with contextlib.suppress(OSError):
@@ -98,7 +110,7 @@ class WebServer:
             ident="Battlekeep",
             # Reading ahead is how a stream learns that its page has closed.
             channel_request_lookahead=1,
-            connection_limit=400,
+            connection_limit=MAX_CONNECTIONS,
             channel_timeout=30,
             log_socket_errors=False,
             # This leaves room for the framing of a chunked body. Flask applies the exact limit.
@@ -142,3 +154,17 @@ class WebServer:
         # waitress's own `run` can only be ended by an exception on the main thread.
         while not self._stopping:
             wasyncore.loop(timeout=1, use_poll=True, map=self._channels, count=1)
+            if len(self._channels) >= MAX_CONNECTIONS:
+                self._make_room()
+
+    def _make_room(self) -> None:
+        """Closes one connection that is not being served. waitress would only stop accepting, for up to a minute."""
+        idle = [each for each in self._server.active_channels.values() if not each.requests]
+        held_by = Counter(each.addr[0] for each in idle)
+        if drain := next((each for each in self._channels.values() if isinstance(each, Drain)), None):
+            drain.close()
+        elif idle:
+            # First those with nothing left to send, then those of the machine that holds most, then the longest idle.
+            min(
+                idle, key=lambda each: (each.total_outbufs_len > 0, -held_by[each.addr[0]], each.idle_since)
+            ).handle_close()

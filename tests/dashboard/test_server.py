@@ -4,11 +4,13 @@ import http.client
 import json
 import socket
 import threading
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 from waitress.adjustments import Adjustments
 from waitress.parser import HTTPRequestParser
 
+from battlekeep_dashboard import server
 from support.stream import Stream
 from support.waiting import until
 
@@ -60,3 +62,25 @@ def test_threads_start_as_they_are_needed_and_stopping_ends_them_and_every_conne
     until(lambda: not workers() - others)
     for stream in streams:
         stream.close()
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"POST /api/actions HTTP/1.1\r\nContent-Length: 99\r\n\r\n{"], ids=["idle", "slow"]
+)
+def test_idle_connections_make_way_for_a_tap_and_a_stream_is_kept(hub, sent, monkeypatch):
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 40)
+    hub.restart()
+    with ExitStack() as stack:
+        stream = stack.enter_context(closing(Stream(hub.url)))
+        crowd = [stack.enter_context(socket.create_connection(("127.0.0.1", hub.settings.port), 20)) for _ in range(35)]
+        for client in crowd:
+            client.sendall(sent)
+        crowd += [stack.enter_context(socket.create_connection(("127.0.0.1", hub.settings.port))) for _ in range(30)]
+
+        # Less than the 30 s after which waitress drops an idle connection by itself.
+        hub.timeout_s = 25
+        version = hub.red_to_fire()["version"]
+
+        until(lambda: stream.state()["version"] >= version)
+        with suppress(ConnectionResetError):
+            assert crowd[0].recv(1) == b""
