@@ -20,7 +20,7 @@ def command(data: Path, form: str | None, output: Path | None) -> None:
     """Print the games as JSON or CSV. The hub may be running."""
     from battlekeep_common.system.errors import BadInput, CannotRun
     from battlekeep_hub.journal.archive import open_archive
-    from battlekeep_hub.journal.export import BOM, FORMATS
+    from battlekeep_hub.journal.export import BOM, FORMATS, in_pieces
     from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
 
     journal = data / FILE_NAME
@@ -35,7 +35,7 @@ def command(data: Path, form: str | None, output: Path | None) -> None:
         with open_archive(journal) as archive, click.open_file(output or "-", "wb") as file:
             if output and form == "csv":
                 file.write(BOM.encode())
-            file.writelines(piece.encode() for piece in FORMATS[form](archive))
+            file.writelines(in_pieces(archive, FORMATS[form](archive)))
     except Damaged as error:
         raise CannotRun(f"{journal} is damaged ({error}). Start `battlekeep hub`, which restores a backup.") from error
     except NotSaved as error:

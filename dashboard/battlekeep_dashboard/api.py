@@ -1,19 +1,23 @@
 """The routes under /api."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
+from itertools import chain
 
 from flask import Blueprint, Response, abort, request
 
 from battlekeep_dashboard.downloads import Downloads
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
-from battlekeep_hub.games.contract import Malformed
+from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.history import NoSuchGame
 from battlekeep_hub.hub import Hub
+from battlekeep_hub.journal.archive import Archive
+from battlekeep_hub.journal.export import BOM, FORMATS, game_as_json, in_pieces
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 from battlekeep_hub.news.reporter import NotInTableFile
 
 GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
+LOG_ROWS_PER_PAGE, MAX_LOG_ROWS_PER_PAGE = 20, 500
 
 
 def create_api(hub: Hub) -> Blueprint:
@@ -90,8 +94,18 @@ def create_api(hub: Hub) -> Blueprint:
 
     @api.get(f"/games/<int(max={LAST_ID}):game_id>")
     def game(game_id: int) -> Response:
+        def find(archive: Archive) -> Json:
+            return archive.game(game_id) or abort(404, f"There is no game {game_id}.")
+
+        def pieces() -> Generator[bytes, None, None]:
+            with hub.archive() as archive:
+                yield from in_pieces(archive, game_as_json(archive, find(archive)))
+
+        if "limit" not in request.args and "before" not in request.args:
+            return downloads.reply(pieces(), "application/json")
+        limit = min(_query_number("limit", LOG_ROWS_PER_PAGE), MAX_LOG_ROWS_PER_PAGE)
         with hub.archive() as archive:
-            return reply(archive.game(game_id) or abort(404, f"There is no game {game_id}."))
+            return reply(find(archive) | archive.log_page(game_id, _query_number("before", LAST_ID), limit))
 
     @api.post("/history")
     def change_history() -> Response:
@@ -111,23 +125,16 @@ def create_api(hub: Hub) -> Blueprint:
 
     @api.get("/export")
     def export() -> Response:
-        from battlekeep_hub.journal.export import BOM, FORMATS
-
         form = request.args.get("format", "json")
         if form not in FORMATS:
             raise Malformed("`format` must be json or csv.")
 
-        def pieces() -> Iterator[str]:
-            if form == "csv":
-                yield BOM
+        def pieces() -> Generator[bytes, None, None]:
             with hub.archive() as archive:
-                yield from FORMATS[form](archive)
+                yield from in_pieces(archive, chain(BOM * (form == "csv"), FORMATS[form](archive)))
 
-        download = {
-            "Content-Disposition": f'attachment; filename="battlekeep-games.{form}"',
-            "Cache-Control": "no-store",
-        }
-        return Response(pieces(), headers=download, mimetype="text/csv" if form == "csv" else "application/json")
+        mimetype = "text/csv" if form == "csv" else "application/json"
+        return downloads.reply(pieces(), mimetype, save_as=f"battlekeep-games.{form}")
 
     return api
 

@@ -33,6 +33,23 @@ class NoSuchGame(Exception):
     pass
 
 
+class HistoryEdit(msgspec.Struct, frozen=True):
+    """The last renaming or deletion. It is in the state, so that every History page learns when it is out of date."""
+
+    id: int
+    deleted: int | None
+
+    @classmethod
+    def of(cls, entry: schema.Entry) -> "HistoryEdit":
+        return cls(entry.id, msgspec.json.decode(entry.input).get("game"))
+
+    @classmethod
+    def load(cls, stored: str) -> "HistoryEdit | None":
+        with suppress(msgspec.MsgspecError):
+            return msgspec.json.decode(stored, type=cls)
+        return None
+
+
 class Outcome(NamedTuple):
     """What must be saved, and the current game as it will be then."""
 

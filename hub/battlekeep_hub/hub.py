@@ -13,6 +13,7 @@ from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.decider import Change, Decider
 from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.history import HistoryEdit
 from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.migration import Upgrading
@@ -236,12 +237,16 @@ class Hub:
         if change is None:
             return False
         meta = {"moment": to_json(change.moment)} if change.moment else {}
+        if change.edit:
+            meta["history_edit"] = to_json(HistoryEdit.of(change.entry))
         if change.begins_game and change.game:
             self._journal.begin_game(change.game.row, change.entry, self._decider.game, meta)
         else:
             self._journal.append(change.entry, change.revisions, meta, change.edit)
         self._news.note(self._decider.game, change)
         self._decider.accept(change)
+        if change.edit:
+            self._history_edit = HistoryEdit.load(meta["history_edit"])
         self._disk_works_again()
         return True
 
@@ -255,6 +260,7 @@ class Hub:
             {
                 "game": self._decider.view(),
                 "nodes": self._roster.view(),
+                "history_edit": self._history_edit,
                 "power": self._power.view(),
                 "problems": self._notices.view() + [{"code": code, "text": text} for code, text in problems],
             }
@@ -303,6 +309,7 @@ class Hub:
     def _open_journal(self, check_in_full: bool = False) -> None:
         self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
         self._decider: Decider = Decider(self._journal, game, self.clock)
+        self._history_edit = HistoryEdit.load(self._journal.meta("history_edit"))
         self._news.finder.journal_opened_at = self.now()
         self._intake = Intake(self._journal, self._decider, self._roster, self._mistakes, self._notices)
         if recovery_text:

@@ -53,7 +53,7 @@ def test_a_game_left_in_mid_turn_plays_on_and_its_last_casualty_can_be_put_back(
 
 def test_an_old_games_sensor_rows_name_their_inputs_and_reading_them_changes_nothing(journal):
     with open_archive(journal) as archive:
-        rows = [row["text"] for row in archive.game(6)["log"] if row["source"] == "sensor"]
+        rows = [row["text"] for row in archive.log(6) if row["source"] == "sensor"]
 
     assert [text.partition(":")[0] for text in rows] == ["gate on castle", "tower-1 on castle"]
     assert journal.read_bytes() == MID_TURN.read_bytes()

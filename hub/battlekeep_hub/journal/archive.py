@@ -12,15 +12,16 @@ import msgspec
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
 from battlekeep_hub.games.names import is_stand_in, name_key
-from battlekeep_hub.journal import bests, schema, sittings, standings
+from battlekeep_hub.journal import bests, log, schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate_in_memory
-from battlekeep_hub.journal.renaming import renamings_of, reworded
+from battlekeep_hub.journal.renaming import reworded
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, game_code, summarise
 from battlekeep_hub.journal.schema import GameRow
 
 MOST_PLAYERS = 50
 MOST_KNOWN_PLAYERS = 12
 GAMES_SEARCHED_FOR_PLAYERS = 100
+GAMES_READ_AT_ONCE = 20
 UNKNOWN_RESULT = Summary("unknown", None, (), 0, {})
 
 
@@ -46,16 +47,35 @@ class Archive:
         }
 
     def game(self, game_id: int) -> Json | None:
-        """One game with its log."""
+        """One game, without its log."""
         row = schema.game_row(self._db, game_id)
         if row is None:
             return None
-        options = msgspec.json.decode(row.setup)["options"]
-        return _headline(row, self._summary(row)) | {"options": options, "log": list(self._log(row))}
+        return _headline(row, self._summary(row)) | {"options": msgspec.json.decode(row.setup)["options"]}
+
+    def log(self, game_id: int) -> Iterator[Json]:
+        """In the order of play, up to where the game is now. It ends early if the game is deleted meanwhile."""
+        row = schema.game_row(self._db, game_id)
+        return log.oldest_first(self._db, row) if row else iter(())
+
+    def log_page(self, game_id: int, before: int, limit: int) -> Json:
+        row = schema.game_row(self._db, game_id)
+        rows = log.newest_first(self._db, row, before, limit + 1) if row else []
+        return {"log": rows[:limit], "next": rows[limit - 1]["id"] if len(rows) > limit else None}
 
     def headlines(self) -> Iterator[Json]:
         """Every game that began, without its log, oldest first."""
-        return (_headline(*game) for game in self._listed("ORDER BY id"))
+        after = 0
+        while found := list(islice(self._listed("WHERE id > ? ORDER BY id", after), GAMES_READ_AT_ONCE)):
+            after = found[-1][0].id
+            yield from (_headline(*game) for game in found)
+
+    @contextmanager
+    def let_go(self) -> Iterator[None]:
+        """Goes around a wait, since a reader makes the hub's WAL grow. Afterwards the archive is of a later moment."""
+        self._db.execute("COMMIT")
+        yield
+        self._db.execute("BEGIN")
 
     def known_players(self) -> list[str]:
         """Who has played lately, in any kind of game, the latest first. Each is there once, and no stand-in is."""
@@ -110,34 +130,13 @@ class Archive:
             for first, end, ended_at in sittings.of_game(self._db, row)
         )
 
-    def _log(self, row: GameRow) -> Iterator[Json]:
-        """`seconds` leaves out the time for which other games took this one's place."""
-        renamings, earlier_ms = renamings_of(self._db, row.id), 0
-        for first, end, ended_at in sittings.of_game(self._db, row):
-            (began_at,) = self._db.execute("SELECT at FROM entries WHERE id >= ? LIMIT 1", (first,)).fetchone()
-            entries = self._db.execute(
-                "SELECT id, at, source, input, entries.text, revised_by, revisions.text"
-                " FROM entries LEFT JOIN revisions ON entry = id"
-                " WHERE id >= ? AND id < ? AND entries.text != '' ORDER BY id",
-                (first, end),
-            )
-            for entry_id, at, source, stored_input, written, revised_by, revised in entries:
-                text = reworded(written, entry_id, renamings)
-                if source == "sensor":
-                    event = msgspec.json.decode(stored_input)
-                    text = f"{event.get('input')} on {event.get('node')}: {text}"
-                if revised:
-                    text += f" Later: {reworded(revised, revised_by, renamings)}"
-                yield {"id": entry_id, "seconds": (earlier_ms + at - began_at) / 1000, "source": source, "text": text}
-            earlier_ms += (ended_at or began_at) - began_at
-
     def _summary(self, row: GameRow) -> Summary:
-        if row.summary is None:
+        if row.summary is not None:
+            with suppress(msgspec.ValidationError):
+                return msgspec.json.decode(row.summary, type=Summary)
+        elif row.id in self._unstored:
             return self._unstored[row.id][1]
-        try:
-            return msgspec.json.decode(row.summary, type=Summary)
-        except msgspec.ValidationError:
-            return summarise(self._db, row) or UNKNOWN_RESULT
+        return summarise(self._db, row) or UNKNOWN_RESULT
 
     def _kind(self, kind: str) -> Json:
         last = self._db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()

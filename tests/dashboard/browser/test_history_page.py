@@ -1,6 +1,7 @@
 import csv
 import json
 
+from support.long_game import repeat_last_entries
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu, play_to_a_win
 from support.waiting import until
@@ -146,3 +147,43 @@ def test_a_game_that_does_not_exist_is_explained(screens, hub):
     tablet = screens.open(hub, page="history/99")
     expect(tablet.get_by_text("There is no game 99")).to_be_visible()
     assert "404" in screens.errors.pop()
+
+
+def test_a_long_log_comes_a_page_at_a_time_and_still_follows_the_game(screens, hub):
+    hub.red_to_fire()
+    hub.act(type="pause", id="a"), hub.act(type="resume", id="b")
+    hub.stop()
+    repeat_last_entries(hub.data / "journal.sqlite3", 2, 401)
+    tablet = screens.open(hub.start(), page="history/1")
+    expect(tablet.locator(".log li")).to_have_count(300)
+
+    button(tablet, "Earlier in this game").tap()
+    expect(button(tablet, "Earlier in this game")).to_be_hidden()
+    hub.act(type="miss")
+
+    texts = [row["text"] for row in hub.get("/api/games/1")["log"]]
+    until(lambda: tablet.locator(".log-text").all_text_contents() == texts)
+
+
+def test_another_tablet_follows_a_rename_and_a_deletion(screens, hub):
+    play_to_a_win(hub, red="Knigth")
+    hub.red_to_fire()
+    everything, one = (screens.open(hub, page=page) for page in ("history", "history/1"))
+    expect(everything.locator(".past")).to_have_count(2)
+    expect(one.get_by_role("heading", name="Knigth beat Blue")).to_be_visible()
+
+    hub.history(**{"type": "rename", "from": "Knigth", "to": "Knight"})
+    expect(everything.get_by_role("link", name="Knight beat Blue")).to_be_visible()
+    expect(one.get_by_role("heading", name="Knight beat Blue")).to_be_visible()
+
+    hub.history(type="delete", game=1)
+    for tablet in (everything, one):
+        expect(tablet.locator(".past")).to_have_count(1)
+
+
+def test_a_paired_tablet_downloads_a_backup(screens, hub, battlekeep, tmp_path):
+    hub.red_to_fire()
+    tablet = screens.open(hub, page="history")
+    with tablet.expect_download() as downloading:
+        tablet.get_by_role("link", name="Backup").tap()
+    assert "Restored 1 game" in battlekeep("restore", downloading.value.path(), "--data", tmp_path / "new").stdout

@@ -10,6 +10,7 @@ import { button, gameIcon, heading, loading, plural } from "./parts.js";
 export const styles = ["/static/pages/history.css"];
 
 const PAGE_SIZE = 20;
+const LOG_PAGE_SIZE = 300;
 const SOURCES = { tap: ["tap", "Tap"], sensor: ["target", "Sensor"], hub: ["castle", "Hub"] };
 
 const when = (game) =>
@@ -89,7 +90,7 @@ const gameCard = (game) =>
     ),
   );
 
-const download = (format) => h("a", { class: "btn", href: `/api/export?format=${format.toLowerCase()}`, download: true }, icon("save"), h("span", null, format));
+const download = (name, href = `/api/export?format=${name.toLowerCase()}`) => h("a", { class: "btn", href, download: true }, icon("save"), h("span", null, name));
 
 function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
   if (!first.games.length) {
@@ -111,12 +112,12 @@ function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
   add(first);
   const tables = [...kinds.map((kind) => standings(kind, first.players)), personalBests(bests)].filter(Boolean);
   return [
-    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON")),
+    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON"), shell.paired && download("Backup", "/api/backup")),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
   ];
 }
 
-function oneGame(shell, game, current, width) {
+function oneGame(shell, game, current, width, showEarlier) {
   const rules = houseRules(game);
   const step = game.options.free_fire ? "casualty" : "turn";
   const counted = game.players.filter((player) => player.shots);
@@ -130,8 +131,34 @@ function oneGame(shell, game, current, width) {
     game.phase !== "unknown" && !game.scores && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
     counted.length > 0 &&
       h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
-    h("section", { class: "panel" }, h("h3", null, "What happened"), h("ol", { class: "log" }, game.log.map(entry))),
+    h("section", { class: "panel" }, h("h3", null, "What happened"), game.next !== null && h("p", null, button("Earlier in this game", showEarlier)), h("ol", { class: "log" }, game.log.map(entry).reverse())),
   ];
+}
+
+/** Fetches a game with the end of its log, newest row first. After `wantEarlier`, it also keeps the rows that it has had. */
+function pagedGame(shell, id) {
+  const page = (before) => shell.get(`/api/games/${encodeURIComponent(id)}?limit=${LOG_PAGE_SIZE}${before ? `&before=${before}` : ""}`);
+  const joined = (later, earlier) => ({ ...later, log: [...later.log, ...earlier.log.filter((row) => row.id < later.next)], next: earlier.next });
+  let had = null;
+  let keeps = false;
+  let wanted = false;
+  return {
+    async ask() {
+      let game = await page();
+      // If a whole page of rows has come since, the kept ones would follow a gap.
+      if (keeps && had && game.next !== null && had.log[0].id >= game.next) game = joined(game, had);
+      if (wanted && game.next !== null) game = joined(game, await page(game.next));
+      wanted = false;
+      had = game;
+      return game;
+    },
+    wantEarlier() {
+      keeps = wanted = true;
+    },
+    forgetEarlier() {
+      keeps = false;
+    },
+  };
 }
 
 /** Returns `refresh()`, which asks again and draws the answer if it differs. One request is out at a time. */
@@ -154,18 +181,29 @@ export function mount(root, shell, id) {
   // Drawn at the size that it is shown, so that its lettering is readable on a phone.
   const width = Math.min(root.clientWidth, 1040) - 64;
   let current = null;
+  const paged = pagedGame(shell, id);
+  function showEarlier() {
+    paged.wantEarlier();
+    refresh();
+  }
   const refresh = id
-    ? keptFresh(root, () => shell.get(`/api/games/${encodeURIComponent(id)}`).then((game) => [game, current]), (both) => oneGame(shell, ...both, width))
+    ? keptFresh(root, () => paged.ask().then((game) => [game, current]), (both) => oneGame(shell, ...both, width, showEarlier))
     : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds"), shell.get("/api/bests")]), (all) => allGames(shell, ...all, refresh));
   // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
   const followed = (game, state) => game && [current, id ? String(game.id) === id && state.version : game.winner];
-  let seen;
+  let seen, seenEdit;
   return {
     update(game, state) {
       current = game && { id: game.id, phase: game.phase };
       const now = JSON.stringify(followed(game, state));
-      if (seen !== undefined && now !== seen) refresh();
+      // Any screen may have renamed a player, or deleted a game.
+      const edit = state.history_edit || { id: 0 };
+      const edited = seen !== undefined && edit.id !== seenEdit;
+      if (edited) paged.forgetEarlier();
+      if (edited && id && String(edit.deleted) === id) shell.go("history");
+      else if (edited || (seen !== undefined && now !== seen)) refresh();
       seen = now;
+      seenEdit = edit.id;
     },
   };
 }
