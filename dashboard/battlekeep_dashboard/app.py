@@ -40,7 +40,8 @@ def create_app(hub: Hub, pairing: Pairing) -> Flask:
 
     @app.get("/")
     def scoreboard() -> BaseResponse:
-        page = Response(render_template("index.html"), headers={"Cache-Control": "no-cache"})
+        without_indentation = NOT_FOR_BROWSERS.sub(b"", render_template("index.html").encode())
+        page = Response(without_indentation, headers={"Cache-Control": "no-cache"})
         # Setting the cookie again replaces the SameSite one that a tablet may hold from an older hub.
         return pairing.grant(page) if pairing.is_paired() else page
 

@@ -16,6 +16,8 @@ def table(hub, tmp_path):
 
 
 def begin_the_count(tablet):
+    # The menu has its button once the screen's files have come.
+    tablet.evaluate("import('/static/app/load.js').then((load) => load.loadPage('switch-off')).then(() => true)")
     open_from_menu(tablet, "Switch off")
     expect(tablet.get_by_role("dialog", name="Switch the table off?")).to_be_visible()
     settle(tablet)

@@ -26,7 +26,7 @@ function menu(shell, game) {
       entry("history", "cup", "History"),
       entry("sensors", "target", "Sensors"),
       entry("tablet", "tablet", "This tablet"),
-      shell.paired && shell.power && button("Switch off", "power", "wide", () => loadPage("switch-off").then((page) => page.ask(shell)), h("span", null, "Switch off")),
+      shell.paired && shell.switchOffButton,
     ),
   );
 }

@@ -32,6 +32,7 @@ function start() {
     // Whether this screen may act. Null until the hub has answered, and nothing is drawn until then.
     paired: null,
     hubIsLost: false,
+    // The state's `power`. Where there is one, pages/switch-off.js adds `switchOffButton`, for the menu.
     power: null,
     get,
     post,

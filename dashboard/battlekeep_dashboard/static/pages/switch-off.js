@@ -14,7 +14,7 @@ const HALTS_WITHIN_S = 30;
 
 const answer = (style, picture, words, onclick, autofocus) => h("button", { type: "button", class: `btn ${style}`, onclick, autofocus }, icon(picture), words);
 
-export function ask(shell) {
+function ask(shell) {
   const { boot } = shell.power;
   const sheet = shell.sheet(
     "Switch the table off?",
@@ -116,6 +116,7 @@ function openScreen(shell) {
 
 /** Call it when `shell.power` has changed. The screen stays until a hub says that the table is on. */
 export function follow(shell) {
+  shell.switchOffButton = shell.power && answer("off-entry", "power", "Switch off", () => ask(shell));
   if (shell.power && shell.power.phase !== "on") {
     screen = screen || openScreen(shell);
     screen.update();
