@@ -1,4 +1,4 @@
-// The requests that the Sensors and Teach wiring pages share.
+// The requests that the Sensors and Teach wiring pages share, and the words for a reading's age.
 
 const POLL_MS = 250;
 
@@ -20,6 +20,13 @@ export function watchSensors(shell, onReading) {
     stopped = true;
     clearTimeout(timer);
   };
+}
+
+export function ago(seconds) {
+  if (seconds === null) return "time unknown";
+  if (seconds < 2) return "just now";
+  if (seconds < 60) return `${Math.floor(seconds)} s ago`;
+  return seconds < 3600 ? `${Math.floor(seconds / 60)} min ago` : `${Math.floor(seconds / 3600)} h ago`;
 }
 
 /** The hub names an input as the table file does, "castle.gate". These pages call it "gate". */

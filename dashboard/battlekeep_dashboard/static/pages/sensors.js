@@ -4,7 +4,8 @@ import { fill, h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { nameOf } from "../playset/pieces.js";
 import { button, heading, plural, withCommands } from "./parts.js";
-import { changeTable, watchSensors } from "./sensor-requests.js";
+import { ago, changeTable, watchSensors } from "./sensor-requests.js";
+import { newsPanel } from "./sensors-news.js";
 import { allInputs } from "./teach-logic.js";
 
 export const styles = ["/static/pages/sensors.css"];
@@ -48,13 +49,6 @@ function whyOffline(name, node) {
     ? `This Pi must be paired again: the passwords were reset, and it has not been heard since. On the hub, \`battlekeep pair ${name}\` prints its new URL.`
     : "This Pi is not being heard. Check its power and Wi-Fi.";
   return `${remedy} Until then, its figures are scored by tap.`;
-}
-
-function ago(seconds) {
-  if (seconds === null) return "time unknown";
-  if (seconds < 2) return "just now";
-  if (seconds < 60) return `${Math.floor(seconds)} s ago`;
-  return seconds < 3600 ? `${Math.floor(seconds / 60)} min ago` : `${Math.floor(seconds / 3600)} h ago`;
 }
 
 function inputSheet(shell, node, name, input) {
@@ -165,6 +159,7 @@ function eventList(events) {
 
 export function mount(root, shell) {
   const [notes, nodes, events] = [h("div"), h("div", { class: "columns" }), h("div")];
+  const news = newsPanel(shell);
   let shown = FIRST_EVENTS;
   let layout = null;
   let cards = [];
@@ -181,6 +176,7 @@ export function mount(root, shell) {
       heading("target", "Sensors", shell.paired && button("Teach wiring", () => shell.go("teach"), "primary")),
       notes,
       nodes,
+      news.element,
       h("section", { class: "panel" }, h("h3", null, "Did that count?"), events, more),
     ),
   );
@@ -199,6 +195,7 @@ export function mount(root, shell) {
       ...reading.strangers.map((name) => `A Pi called ${name} is talking, but the table file has no node of that name. Add it there, or start it under a name listed here.`),
       ...(reading.dropped ? [`${plural(reading.dropped, "message")} made no sense and did not count. The hub's log says why.`] : []),
     ]);
+    news.update(reading);
     showEvents(reading.events.slice(0, shown).map(({ ago_s, ...event }) => ({ ...event, when: ago(ago_s) })));
     more.hidden = reading.events.length <= shown;
   });
