@@ -77,7 +77,7 @@ class Server:
     def _start(self, stack: ExitStack) -> None:
         settings, data = self.settings, self.settings.data
         finish_if_interrupted(data)
-        table_file = TableFile(data, settings.table_path)
+        table_file = TableFile(data, settings.table_path, fall_back=True)
         name = table_file.table.name
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         held = lock(data / "hub.lock")

@@ -50,7 +50,7 @@ def command(
     nodes: list[str] = []
     if needs_logins:
         hubs_table_path = Path(address.table_path) if address.table_path else None
-        nodes = list(TableFile(data, table_path or hubs_table_path).table.nodes)
+        nodes = list(TableFile(data, table_path or hubs_table_path, fall_back=True).table.nodes)
     if node is not None and (node := plain_name(node, "node")) not in nodes:
         raise BadInput(f"The table file has no node called {node}. Its nodes are: {', '.join(nodes) or 'none'}.")
 

@@ -4,11 +4,13 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.decider import Change, Decider
 from battlekeep_hub.feed import Feed, Versions
@@ -19,6 +21,7 @@ from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.recovery import open_journal
 from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved, to_json
+from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.reporter import Reporter
@@ -66,6 +69,10 @@ class Hub:
         self._news = Reporter(table_file, self._link.connection.publish, outputs, clock)
         self._problems: dict[str, str] = {}
         self._notices = Notices(data)
+        Secrets(data).report_lost(partial(self._notices.add, "secret-lost"))
+        table_file.guard(partial(self._notices.add, "table-changed"))
+        self._witness = Witness(data)
+        self._unguarded: Change | None = None
         self._housekeeping_at = 0.0
         self._open_journal()
         self._roster.load_baselines(self._journal.meta("baselines"), clock.boot_id)
@@ -90,6 +97,7 @@ class Hub:
         self._link.connection.stop()
         self._backups.stop()
         if loop_has_ended:
+            self._witness.close()
             self._journal.close()
 
     def new_game(self, request: Json) -> bytes:
@@ -212,7 +220,7 @@ class Hub:
         try:
             self._save(self._decider.hub_started())
             # A timer that is due comes before the input.
-            ticked = self._save(self._decider.tick_if_due())
+            self._save(self._decider.tick_if_due())
             saved = self._save(decide())
             after_save(saved)
         except NotSaved as error:
@@ -229,8 +237,7 @@ class Hub:
             raise NotSaved("That could not be saved. Check the score, and try again.") from error
         finally:
             self._show()
-        if (ticked or saved) and (game := self._decider.game):
-            self._backups.played(game_ended=game.is_over)
+            self._guard_last_save()
         return self.feed.latest()[1]
 
     def _save(self, change: Change | None) -> bool:
@@ -245,13 +252,25 @@ class Hub:
             self._journal.append(change.entry, change.revisions, meta, change.edit)
         self._news.note(self._decider.game, change)
         self._decider.accept(change)
+        self._unguarded = change
         if change.edit:
             self._history_edit = HistoryEdit.load(meta["history_edit"])
         self._disk_works_again()
         return True
 
+    def _guard_last_save(self) -> None:
+        """This comes after the showing, which it must not delay, and before the answer or the acknowledgement."""
+        change, self._unguarded = self._unguarded, None
+        # Before the first game there is nothing to lose, and a journal from elsewhere may yet be copied in.
+        if change and (change.game or change.entry.source != "sensor"):
+            self._witness.note((change.entry.id, change.entry.at))
+        if change and change.game:
+            self._backups.played(change.game.row.id, is_over=change.game.is_over, by_tap=change.entry.source == "tap")
+
     def _show(self) -> None:
         problems = [*self._problems.items(), *self._roster.problems(), *self._power.problems()]
+        if self.table_file.mistake:
+            problems.append(("table", self.table_file.mistake))
         if self._decider.fault_text:
             problems.append(("fault", self._decider.fault_text))
         if trouble := self._link.connection.trouble:
@@ -307,13 +326,13 @@ class Hub:
             log.info("The journal can be written again.")
 
     def _open_journal(self, check_in_full: bool = False) -> None:
-        self._journal, game, recovery_text = open_journal(self._path, self._backups, check_in_full)
+        self._journal, game = open_journal(self._path, self._backups, self._witness, self._notices, check_in_full)
+        self._unguarded = None
         self._decider: Decider = Decider(self._journal, game, self.clock)
         self._history_edit = HistoryEdit.load(self._journal.meta("history_edit"))
         self._news.finder.journal_opened_at = self.now()
         self._intake = Intake(self._journal, self._decider, self._roster, self._mistakes, self._notices)
-        if recovery_text:
-            self._notices.add("restored", recovery_text)
+        self._backups.opened(self._decider.game)
 
     def _reopen_journal(self) -> None:
         """After a sign of damage. A backup is restored only if a full check confirms it."""

@@ -64,6 +64,7 @@ def _prepare(bench, broker, name, games, turns):
     _stop(hub)
     _repeat_first_game(hub.data / "journal.sqlite3", games)
     shutil.rmtree(hub.data / "backups")
+    (hub.data / "witness").unlink()
     _play(hub.start(), broker, turns)
     until(lambda: list(hub.data.glob("backups/journal-*")), 600)
     _stop(hub)
@@ -109,6 +110,7 @@ def long_history(bench):
     for _ in range(ROUNDS):
         for name, hub in hubs.items():
             shutil.copy(hub.data / "prepared", hub.data / "journal.sqlite3")
+            (hub.data / "witness").unlink()
             os.sync()
             _round(hub, broker, samples[name])
     fresh = samples.pop("fresh")

@@ -14,6 +14,8 @@ from battlekeep_hub.decider import Timeline
 from battlekeep_hub.journal import writer
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal
+from battlekeep_hub.journal.witness import Witness
+from battlekeep_hub.notices import Notices
 from support.waiting import until
 
 
@@ -66,6 +68,8 @@ def test_with_no_whole_backup_the_hub_starts_anew_and_deletes_nothing(hub, journ
 def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_backup(hub, journal, monkeypatch):
     monkeypatch.setattr(writer, "CHECKED_AT_START_BYTES", 0)
     with closing(sqlite3.connect(journal)) as db:
+        # A journal that ends in an empty page looks cut, and is checked whatever its size.
+        db.executescript("CREATE TABLE last_page AS SELECT 'not empty'")
         (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'standings'").fetchone()
     with journal.open("rb+") as file:
         file.seek((page - 1) * 4096)
@@ -106,10 +110,12 @@ def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
 
 
 @pytest.mark.parametrize(
-    ("where", "damaged"), [(0, True), (-60_000, True), (-100, False)], ids=["header", "middle", "torn end"]
+    ("where", "has_witness", "damaged"),
+    [(0, False, True), (-60_000, False, True), (-100, True, True), (-100, False, False)],
+    ids=["header", "middle", "an answered end", "torn end"],
 )
 @pytest.mark.slow
-def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_process, where, damaged):
+def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_process, where, has_witness, damaged):
     hub = hub_process
     hub.new_game()
     until(lambda: backups_of(hub))
@@ -122,6 +128,8 @@ def test_commits_lost_from_a_damaged_wal_are_reported_and_a_torn_end_is_not(hub_
     wal = bytearray(path.read_bytes())
     wal[where] ^= 0xFF
     path.write_bytes(wal)
+    if not has_witness:
+        (hub.data / "witness").unlink()
 
     hub.start()
 
@@ -140,10 +148,10 @@ def test_no_flipped_bit_stops_the_journal_from_opening(hub, journal, tmp_path):
         path = tmp_path / str(attempt) / journal.name
         shutil.copytree(hub.data / "backups", path.parent / "backups")
         path.write_bytes(flipped)
-        opened = open_journal(path, Backups(path, on_damage=pytest.fail))
-        assert Timeline(hub.clock, opened.journal).now() > 0
-        assert json.loads(bytes(opened.game.view))["kind"] == "castle-combat"
-        opened.journal.close()
+        opened, game = open_journal(path, Backups(path, on_damage=pytest.fail), Witness(path.parent), Notices(tmp_path))
+        assert Timeline(hub.clock, opened).now() > 0
+        assert json.loads(bytes(game.view))["kind"] == "castle-combat"
+        opened.close()
 
 
 def test_the_last_three_days_of_play_are_kept_even_if_the_date_goes_back(hub, journal):
@@ -151,7 +159,7 @@ def test_the_last_three_days_of_play_are_kept_even_if_the_date_goes_back(hub, jo
     backups = Backups(journal, on_damage=pytest.fail, today=lambda: today)
     backups.start()
     for today in (date(2030, 1, 1), date(2030, 1, 9), date(1970, 1, 1), date(2030, 2, 2)):
-        backups.played()
+        backups.played(1, is_over=False, by_tap=True)
         until(lambda day=str(today): backups.newest_first()[0][1] == day)
     backups.stop()
 

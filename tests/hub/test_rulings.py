@@ -73,7 +73,7 @@ def test_a_game_keeps_the_referees_times_that_it_began_with(hub):
     table.write_text("[referee]\nsame_ball_ms = 60000\n")
     hub.restart()
     hub.red_to_fire()
-    table.write_text("")
+    table.write_text("[referee]\nsame_ball_ms = 1000\n")
     hub.restart()
     castle = hub.simple_node("castle")
     until(lambda: "blue-gate" not in hub.game()["by_tap"])

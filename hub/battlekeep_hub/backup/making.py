@@ -13,31 +13,23 @@ from battlekeep_hub.backup import format
 from battlekeep_hub.backup.webhooks import without_webhooks
 from battlekeep_hub.journal import schema
 from battlekeep_hub.table.file import FILE_NAME as TABLE_FILE
-from battlekeep_hub.table.reader import read_table
-from battlekeep_hub.table.syntax import MAX_FILE_BYTES
+from battlekeep_hub.table.file import TableFile
+from battlekeep_hub.table.last_good import LastGood
 
-LAST_GOOD_TABLE_FILE = "table.last-good.toml"
 WORK_FOLDER = "downloading"
 _one_at_a_time = threading.Lock()
 
 
 def table_to_back_up(data: Path, named: Path | None) -> tuple[bytes | None, str | None]:
     """The table file, or None for the built-in one, and a warning if it has a mistake. The games are saved anyway."""
-    path, last_good = named or data / TABLE_FILE, data / LAST_GOOD_TABLE_FILE
-    if not (named or path.exists() or last_good.exists()):
-        return None, None
-    if table := _if_valid(path):
-        return table, None
-    table = _if_valid(last_good)
+    path = named or data / TABLE_FILE
+    with suppress(OSError, BadInput):
+        in_use = TableFile(data, named).path
+        return (in_use.read_bytes() or None) if in_use else None, None
+    good = None if named else LastGood.read(data)
+    table = good.text.encode() if good and good.text else None
     instead = "the last good one" if table else "no table file"
     return table, f"{path} cannot be used, so the backup has {instead}. `battlekeep check` says why."
-
-
-def _if_valid(path: Path) -> bytes | None:
-    with suppress(OSError, BadInput), path.open("rb") as file:
-        read_table(raw := file.read(MAX_FILE_BYTES + 1), path.name)
-        return raw or None
-    return None
 
 
 def backup_to_download(data: Path, table_path: Path | None) -> IO[bytes]:

@@ -18,6 +18,7 @@ LOCK, DRAFT, DECIDED, OLD = "hub.lock", "restoring.draft", "restoring", "old"
 REPLACED = (
     *(f"journal.sqlite3{suffix}" for suffix in ("", "-wal", "-shm", "-journal")),
     "backups",
+    "witness",
     "table.toml",
     "table.last-good.toml",
     "notices",

@@ -15,25 +15,30 @@ from battlekeep_common.system.files import set_aside, sync_folder
 from battlekeep_hub.journal import schema, sittings
 from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.renaming import renamings_of
+from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 
 log = logging.getLogger(__name__)
 
 DAYS_KEPT = 3
 MIN_INTERVAL_S = 60
+LONGEST_RETRY_S = 3600
 # The number gives the order, since a Pi's date can jump either way.
 NAME = re.compile(r"journal-(\d+)-(\d{4}-\d\d-\d\d)\.sqlite3")
 
 
 class Backups:
-    """Copies the journal, on a thread of its own, at a day's first play and again when a game ends."""
+    """Copies the journal, on a thread of its own, at a day's first play and once more when a game ends."""
 
     def __init__(self, journal: Path, on_damage: Callable[[], None], today: Callable[[], date] = date.today) -> None:
         self._journal = journal
         self._folder = journal.parent / "backups"
         self._on_damage = on_damage
         self._today = today
-        self._last_day = next((day for _, day, _ in self.newest_first()), None)
+        # A backup that cannot be read does not count as its day's.
+        self._last_day = next((day for _, day, path in self.newest_first() if _last_entry_id(path)), None)
+        self._ended_game: int | None = None
+        """The game whose ending has had its backup."""
         self._wanted = False
         self._new_day = False
         self._stopping = False
@@ -49,10 +54,28 @@ class Backups:
             self._changed.notify()
         self._thread.join(0.3)
 
-    def played(self, game_ended: bool = False) -> None:
-        """Call this after each saved entry. It asks for a backup if one is due."""
+    def opened(self, game: CurrentGame | None) -> None:
+        """Call this with the journal's current game, so that a restart does not bring its ending a second backup."""
+        self._ended_game = None
+        if game and game.is_over:
+            with suppress(Damaged, NotSaved, GameFault), schema.plain_errors():
+                for _, _, path in self.newest_first()[:1]:
+                    with closing(schema.open_untouched(path)) as backup:
+                        migrate_in_memory(backup)
+                        if (row := schema.game_row(backup, game.row.id)) and CurrentGame.stored(backup, row).is_over:
+                            self._ended_game = game.row.id
+
+    def played(self, game_id: int, *, is_over: bool, by_tap: bool) -> None:
+        """Call this after each saved entry. It asks for a backup if one is due.
+
+        Once a game has ended, only a player's tap counts as play. A sensor may flap all night.
+        """
+        if game_id == self._ended_game and not by_tap:
+            return
+        has_just_ended = is_over and game_id != self._ended_game
+        self._ended_game = game_id if is_over else None
         today = self._today().isoformat()
-        if game_ended or today != self._last_day:
+        if has_just_ended or today != self._last_day:
             with self._changed:
                 self._wanted, self._new_day, self._last_day = True, self._new_day or today != self._last_day, today
                 self._changed.notify()
@@ -62,13 +85,9 @@ class Backups:
         matches = ((NAME.fullmatch(path.name), path) for path in self._folder.glob("journal-*"))
         return sorted(((int(match[1]), match[2], path) for match, path in matches if match), reverse=True)
 
-    def last_entry_id(self) -> int:
-        """The id of the newest backup's last entry, or 0."""
-        with suppress(Damaged, NotSaved), schema.plain_errors():
-            for _, _, path in self.newest_first()[:1]:
-                with closing(schema.open_untouched(path)) as db:
-                    return schema.last_entry(db)[0]
-        return 0
+    def go_beyond(self, entry_id: int) -> bool:
+        """Whether the newest backup has later entries. A damaged one must not condemn a whole journal."""
+        return any(_last_entry_id(path) > entry_id and _is_whole(path) for _, _, path in self.newest_first()[:1])
 
     def differ_from(self, journal: Path) -> bool:
         """Whether the current game has changed since the newest backup, other than by play or by a new name."""
@@ -87,9 +106,7 @@ class Backups:
     def restore_newest(self) -> str | None:
         """Put the newest whole backup where the journal was, and return its day. Damaged ones are set aside."""
         for _, day, path in self.newest_first():
-            try:
-                schema.verify(path)
-            except Damaged:
+            if not _is_whole(path):
                 set_aside(path)
                 continue
             draft = self._journal.with_suffix(".restoring")
@@ -99,6 +116,7 @@ class Backups:
         return None
 
     def _run(self) -> None:
+        rest_s = MIN_INTERVAL_S
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._wanted or self._stopping)
@@ -107,18 +125,24 @@ class Backups:
                 self._wanted = self._new_day = False
             try:
                 self._make_backup()
+                rest_s = MIN_INTERVAL_S
             except Damaged:
                 self._on_damage()
             except (NotSaved, OSError) as error:
-                log.warning("No backup could be made (%s). It is tried again in a minute.", error)
+                # Each try may write nearly a whole copy before it fails.
+                rest_s = min(2 * rest_s, LONGEST_RETRY_S)
+                log.warning("No backup could be made (%s). It is tried again in %d minutes.", error, rest_s // 60)
                 self._wanted = not self._stopping
             with self._changed:
-                self._changed.wait_for(lambda: self._new_day or self._stopping, MIN_INTERVAL_S)
+                self._changed.wait_for(lambda: self._new_day or self._stopping, rest_s)
 
     def _make_backup(self) -> None:
         self._folder.mkdir(exist_ok=True)
         draft = self._folder / "draft"
         _remove(draft)
+        # Filling the disk with a draft would stop the scoring too.
+        if shutil.disk_usage(self._folder).free < self._journal.stat().st_size:
+            raise NotSaved("the disk has no room for it")
         try:
             with closing(schema.open_to_read(self._journal)) as source, closing(sqlite3.connect(draft)) as copy:
                 copy.execute("PRAGMA cache_size = -256")
@@ -135,6 +159,21 @@ class Backups:
         for _, _, path in before:
             if path not in kept:
                 _remove(path)
+
+
+def _last_entry_id(backup: Path) -> int:
+    """0 if it cannot be read."""
+    with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_untouched(backup)) as db:
+        return schema.last_entry(db)[0]
+    return 0
+
+
+def _is_whole(backup: Path) -> bool:
+    """SQLite takes an empty file for a whole database."""
+    with suppress(Damaged):
+        schema.verify(backup)
+        return backup.stat().st_size > 0
+    return False
 
 
 def _put_in_place(draft: Path, path: Path) -> None:

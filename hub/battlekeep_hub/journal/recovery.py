@@ -1,72 +1,104 @@
-"""Opens the journal, and restores a backup if the journal is damaged or missing."""
+"""Opens the journal, restores a backup if it is damaged or missing, and tells the players of anything lost."""
 
 import logging
+import os
 import struct
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
+from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.notices import Notices
 
 log = logging.getLogger(__name__)
 
+CHECK_THE_SCORE = "Check the score against the table, and tap any figure that should be down."
+MOVES_LOST = f"The last moves are lost: the journal's end was damaged, or it is an older copy. {CHECK_THE_SCORE}"
+HISTORY_DAMAGED = (
+    "The record of an earlier game is damaged, so History may not show it. The game on the table is whole."
+    " If you need that record, restore a backup."
+)
+SECTOR_BYTES = 512
+TAIL = bytes(16)
 
-class OpenedJournal(NamedTuple):
-    journal: Journal
-    game: CurrentGame | GameFault | None
-    recovery_text: str | None
-    """What the players must be told about a recovery."""
 
-
-def open_journal(path: Path, backups: Backups, check_in_full: bool = False) -> OpenedJournal:
+def open_journal(
+    path: Path, backups: Backups, witness: Witness, notices: Notices, check_in_full: bool = False
+) -> tuple[Journal, CurrentGame | GameFault | None]:
     """The journal, else its newest whole backup, else a new one. A damaged file is set aside, never deleted.
 
-    Without `check_in_full`, only a small journal has all its pages checked.
+    Without `check_in_full`, only a journal that is small, or looks cut, has all its pages checked.
     """
     try:
         recovery_text = None
-        if not (path.exists() and path.stat().st_size) and backups.newest_first():
+        if not (path.exists() and path.stat().st_size) and (backups.newest_first() or witness.entry):
             recovery_text = _restore_backup(path, backups)
+        looks_cut = not check_in_full and _ends_in_zeros(path)
         while True:
             try:
-                return _open(path, backups, check_in_full, recovery_text)
+                expected = None if recovery_text else witness.entry
+                journal, game, has_lost_moves = _open(path, backups, expected, check_in_full or looks_cut)
+                break
             except Damaged as error:
+                log.warning("%s is damaged: %s", path, error)
                 if recovery_text and (restored := backups.newest_first()):
                     set_aside(restored[0][2])
                 recovery_text = _restore_backup(path, backups)
-                log.warning("The damage: %s", error)
+        # Until the players' notice is saved, the witness stays ahead, and the next start finds the loss again.
+        if (recovery_text or has_lost_moves) and notices.add("restored", recovery_text or MOVES_LOST):
+            witness.go_back_to(journal.last_entry())
+        # A backup would mend this too, but at the cost of the latest games.
+        if looks_cut and (records := journal.records_with_zeros()):
+            notices.add("damaged", HISTORY_DAMAGED, key=f"zeros:{records}")
+        return journal, game
     except NotSaved as error:
         raise CannotRun(f"{path} cannot be opened: the disk {error}. Make room, or use another --data.") from error
     except OSError as error:
         raise CannotRun(f"{path} cannot be opened or mended: {error.strerror}. Check the disk.") from error
 
 
-def _open(path: Path, backups: Backups, check_in_full: bool, recovery_text: str | None) -> OpenedJournal:
+def _open(
+    path: Path, backups: Backups, expected: tuple[int, int] | None, check_in_full: bool
+) -> tuple[Journal, CurrentGame | GameFault | None, bool]:
+    """The journal, its current game, and whether it has lost its last moves, such as the `expected` entry."""
     wal_path = Path(f"{path}-wal")
     wal = wal_path.read_bytes() if wal_path.exists() else b""
     journal = Journal(path, check_in_full)
     try:
         game = journal.load_current_game()
-        if wal and (valid_frames := journal.checkpoint()) is not None and lost_commits(wal, valid_frames):
-            recovery_text = "The end of the journal was damaged, and the last moves are lost: check the score."
-            log.warning("%s", recovery_text)
-            with suppress(OSError):
-                write_whole(path.with_name("journal-wal"), wal)
-                set_aside(path.with_name("journal-wal"))
-        if journal.last_entry()[0] < backups.last_entry_id():
+        has_lost_moves = bool(expected and not journal.holds(*expected))
+        if wal and (valid_frames := journal.checkpoint()) is not None:
+            has_lost_moves = has_lost_moves or lost_commits(wal, valid_frames)
+            if has_lost_moves:
+                with suppress(OSError):
+                    write_whole(path.with_name("journal-wal"), wal)
+                    set_aside(path.with_name("journal-wal"))
+        if has_lost_moves:
+            # Half a journal may be older than the other half.
+            journal.verify()
+        if backups.go_beyond(journal.last_entry()[0]):
             raise Damaged("it ends before its own backup does")
         if isinstance(game, GameFault) and backups.differ_from(path):
             raise Damaged("its current game cannot be opened, and has changed since it was backed up")
         journal.migrate_if_possible()
-        return OpenedJournal(journal, game, recovery_text)
+        return journal, game, has_lost_moves
     except BaseException:
         journal.close()
         raise
+
+
+def _ends_in_zeros(path: Path) -> bool:
+    """Or in mid-page, which SQLite reads as zeros. Few whole journals do, since a page fills from its end."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(max(0, size - len(TAIL)))
+            return bool(size % SECTOR_BYTES) or file.read() == TAIL
+    return False
 
 
 def _restore_backup(path: Path, backups: Backups) -> str:
@@ -74,9 +106,9 @@ def _restore_backup(path: Path, backups: Backups) -> str:
     aside = set_aside(path)
     day = backups.restore_newest()
     text = f"The journal was damaged, and is kept as {aside.name}." if was_there else "The journal was missing."
-    text += f" The backup of {day} is restored: check the score." if day else " There is no backup, so it starts anew."
-    log.warning("%s", text)
-    return text
+    if day:
+        return f"{text} The backup of {day} is restored, without any later moves. {CHECK_THE_SCORE}"
+    return f"{text} There is no backup, so the history is empty. Start a new game."
 
 
 # The WAL's header and each frame's, from SQLite's file format.

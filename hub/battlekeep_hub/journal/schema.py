@@ -190,6 +190,10 @@ def games_without_summary(db: sqlite3.Connection) -> list[GameRow]:
 def verify(path: Path) -> None:
     """Read every page of a file that nobody is writing, or raise Damaged."""
     with plain_errors(), closing(open_untouched(path)) as db:
-        (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+        verify_open(db)
+
+
+def verify_open(db: sqlite3.Connection) -> None:
+    (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise Damaged(verdict)

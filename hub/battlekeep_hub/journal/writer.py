@@ -79,6 +79,24 @@ class Journal:
         with plain_errors():
             return schema.last_entry(self._db)
 
+    def verify(self) -> None:
+        with plain_errors():
+            schema.verify_open(self._db)
+
+    def records_with_zeros(self) -> int:
+        """SQLite's own check does not look inside a value. JSON never holds a zero byte."""
+        with suppress(sqlite3.Error):
+            (count,) = self._db.execute(
+                "SELECT count(*) FROM (SELECT facts AS json FROM entries UNION ALL SELECT setup FROM games"
+                " UNION ALL SELECT summary FROM games) WHERE instr(CAST(json AS BLOB), x'00')"
+            ).fetchone()
+            return int(count)
+        return 0
+
+    def holds(self, entry_id: int, at: int) -> bool:
+        with plain_errors():
+            return bool(self._db.execute("SELECT 1 FROM entries WHERE id = ? AND at = ?", (entry_id, at)).fetchone())
+
     def checkpoint(self) -> int | None:
         """Copy the WAL into the file, and return how many of its frames were valid. None if it cannot be done."""
         with suppress(sqlite3.Error):
