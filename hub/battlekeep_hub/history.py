@@ -88,7 +88,7 @@ def _rename(db: sqlite3.Connection, old: str, new: str, game: CurrentGame | None
         raise Refusal("no-such-player", f"Nobody in the history is called {old}.")
     for each in renamed:
         if game and each.row.id == game.row.id:
-            game = CurrentGame.load(each.row, sittings.stored_facts(db, each.row), game.past.after(each.renaming))
+            game = CurrentGame.load(each.row, sittings.StoredFacts(db, each.row), game.past.after(each.renaming))
     return Outcome(game, partial(renaming.store, games=renamed)) if renamed else None
 
 

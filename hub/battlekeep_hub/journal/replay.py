@@ -2,9 +2,10 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Game, Input, Json, Refusal, Revision, Summary, Tap
+from battlekeep_hub.games.sensors.superseded import without_superseded
 from battlekeep_hub.journal import sittings
 from battlekeep_hub.journal.renaming import Renaming, renamings_of, reworded
 from battlekeep_hub.journal.schema import GameRow, to_json, too_new
@@ -71,7 +73,7 @@ class CurrentGame(msgspec.Struct, frozen=True):
     """The view's `turn` and `player`, which change when the turn passes."""
 
     @classmethod
-    def load(cls, row: GameRow, facts: Sequence[str] = (), past: Past | None = None) -> Self:
+    def load(cls, row: GameRow, facts: Iterable[str] = (), past: Past | None = None) -> Self:
         state = _fold(row, facts)
         with game_code():
             return cls._with_state(row, past or Past(), game_of(row.kind), state)
@@ -80,7 +82,7 @@ class CurrentGame(msgspec.Struct, frozen=True):
     def stored(cls, db: sqlite3.Connection, row: GameRow, reopened_by: int = 0) -> Self:
         for sitting in sittings.of_game(db, row)[1:]:
             reopened_by = max(reopened_by, sitting.first_entry)
-        return cls.load(row, sittings.stored_facts(db, row), Past(tuple(renamings_of(db, row.id)), reopened_by))
+        return cls.load(row, sittings.StoredFacts(db, row), Past(tuple(renamings_of(db, row.id)), reopened_by))
 
     def decide(self, given: Input) -> tuple[Self, str | None, str, Sequence[Revision]]:
         """The game after this input, the facts as JSON if there are any, the text for the log, and any revisions."""
@@ -113,7 +115,7 @@ def current_row(db: sqlite3.Connection, path: Path) -> GameRow | None:
 def summarise(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None = None) -> Summary | None:
     """A game's summary from its facts, or None if its code goes wrong. `current` saves replaying that game."""
     try:
-        state = current.state if current and current.row == row else _fold(row, sittings.stored_facts(db, row))
+        state = current.state if current and current.row == row else _fold(row, sittings.StoredFacts(db, row))
         with game_code():
             # Through JSON, so that a summary which could not be stored and read back counts as a fault too.
             return msgspec.json.decode(to_json(game_of(row.kind).summary(state)), type=Summary)
@@ -122,15 +124,16 @@ def summarise(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None 
         return None
 
 
-def _fold(row: GameRow, facts: Sequence[str]) -> Any:
+def _fold(row: GameRow, facts: Iterable[str]) -> Any:
     try:
-        with game_code():
+        # The facts are read as they are folded, and a failure to read is no fault of the game's.
+        with game_code(allow=sqlite3.Error):
             rules = game_of(row.kind)
             decode = msgspec.json.Decoder(list[rules.fact_type]).decode  # type: ignore[name-defined]
             state = rules.new(msgspec.json.decode(row.setup), row.at)
-            return reduce(rules.apply, (fact for stored in facts for fact in decode(stored)), state)
+            return reduce(rules.apply, (fact for stored in without_superseded(facts) for fact in decode(stored)), state)
     except GameFault:
         # Text that is not JSON at all is damage, and raises DecodeError here. JSON that the game cannot use is not.
-        for stored in (row.setup, *facts):
+        for stored in chain([row.setup], facts):
             msgspec.json.decode(str(stored))
         raise

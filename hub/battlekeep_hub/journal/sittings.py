@@ -1,6 +1,7 @@
 """Which entries belong to which game. A sitting runs from a game's start, or its reopening, up to the next sitting."""
 
 import sqlite3
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from battlekeep_hub.journal.schema import LAST_ID, Damaged, GameRow, game_row
@@ -36,7 +37,16 @@ def current_row(db: sqlite3.Connection) -> GameRow | None:
     return row
 
 
+class StoredFacts:
+    """A JSON list of facts for each of the game's entries that has any. Each pass over them reads them afresh."""
+
+    def __init__(self, db: sqlite3.Connection, row: GameRow) -> None:
+        self._db, self._sittings = db, of_game(db, row)
+
+    def __iter__(self) -> Iterator[str]:
+        query = "SELECT facts FROM entries WHERE id >= ? AND id < ? AND facts IS NOT NULL ORDER BY id"
+        return (facts for first, end, _ in self._sittings for (facts,) in self._db.execute(query, (first, end)))
+
+
 def stored_facts(db: sqlite3.Connection, row: GameRow) -> list[str]:
-    """A JSON list of facts for each of the game's entries that has any."""
-    query = "SELECT facts FROM entries WHERE id >= ? AND id < ? AND facts IS NOT NULL ORDER BY id"
-    return [facts for first, end, _ in of_game(db, row) for (facts,) in db.execute(query, (first, end))]
+    return list(StoredFacts(db, row))
