@@ -190,6 +190,16 @@ def test_a_released_nodes_folder_raises_no_notice_and_stays_in_its_formats(tmp_p
     assert (heading, {msgspec.json.decode(line[9:])["type"] for line in lines}) == (b"battlekeep outbox 1", {"event"})
 
 
+@pytest.mark.parametrize(("zeros", "notices"), [(100, 0), (4096, 1)])
+def test_with_no_tally_a_zeroed_end_is_still_told_from_a_torn_write(tmp_path, zeros, notices):
+    folder = Folder(tmp_path)
+    folder.sense(60)
+    folder.kill()
+    (tmp_path / OUTBOX_TALLY).unlink()
+    (tmp_path / OUTBOX).write_bytes((tmp_path / OUTBOX).read_bytes()[:-zeros] + bytes(zeros))
+    assert len(Folder(tmp_path).notices.waiting) == notices
+
+
 def test_a_wiring_that_the_released_node_saved_after_a_downgrade_is_the_one_used(tmp_path):
     folder = Folder(tmp_path)
     folder.live(random.Random(1))

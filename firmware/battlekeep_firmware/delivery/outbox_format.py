@@ -24,6 +24,7 @@ HEADING = b"battlekeep outbox %d\n" % FORMAT
 LONGEST_LINE = 64 * 1024
 # A tally is padded to this, so that it overwrites the last one whole.
 TALLY_BYTES = 256
+PAGE_OF_ZEROS = bytes(4096)
 # One for each input that a node can have.
 MOST_EVENTS_IN_A_WRITE = 32
 
@@ -80,6 +81,7 @@ def read_outbox(path: Path, tally: Tally | None = None) -> OutboxContents:
         damaged = heading != HEADING
         file.seek(0 if damaged else len(HEADING))
         while line := file.readline(LONGEST_LINE):
+            damaged |= tally is None and _is_zeroed_event(line)
             _, zeros, line = line.rpartition(b"\0")
             if zeros and event_lines_before_zeros is None:
                 event_lines_before_zeros = event_lines
@@ -99,6 +101,12 @@ def read_outbox(path: Path, tally: Tally | None = None) -> OutboxContents:
         # Only the last write can have events after such zeros, since each sync saves all that came before it.
         damaged |= event_lines - event_lines_before_zeros > (MOST_EVENTS_IN_A_WRITE if tally else 0)
     return OutboxContents(events, damaged or missing is not None)
+
+
+def _is_zeroed_event(line: bytes) -> bool:
+    """Whether an event's line runs into more zeros than its own write could leave. A sign that needs no tally."""
+    start = line.partition(b"\0")[0]
+    return line.endswith(PAGE_OF_ZEROS) and bool(start) and b'"ack"' not in start
 
 
 def _record(line: bytes) -> Record | None:
