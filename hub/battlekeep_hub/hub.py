@@ -52,11 +52,13 @@ class Hub:
         clock: Clock,
         heartbeat: Callable[[], None] = lambda: None,
         switch_off_file: Path | None = None,
+        broker_problems: Callable[[], list[tuple[str, str]]] = list,
     ) -> None:
         self.data = data
         self.table_file = table_file
         self.clock = clock
         self._heartbeat = heartbeat
+        self._broker_problems = broker_problems
         self._path = data / FILE_NAME
         self._loop = Loop(self._between_jobs)
         self._backups = Backups(self._path, on_damage=lambda: self._loop.offer(self._reopen_journal))
@@ -271,6 +273,7 @@ class Hub:
         problems = [*self._problems.items(), *self._roster.problems(), *self._power.problems()]
         if self.table_file.mistake:
             problems.append(("table", self.table_file.mistake))
+        problems += self._broker_problems()
         if self._decider.fault_text:
             problems.append(("fault", self._decider.fault_text))
         if trouble := self._link.connection.trouble:

@@ -124,16 +124,13 @@ def start(bench):
     broker = bench.mosquitto()
     hub = _prepare(bench, broker, "hub", 20, USUAL_TURNS)
     embedded = hub.flags[: hub.flags.index("--broker")]
-    for name, flags, imports in (
-        ("Mosquitto", hub.flags, DEPENDENCIES),
-        ("embedded broker", embedded, f"{DEPENDENCIES}, amqtt.broker"),
-    ):
+    for name, flags in (("Mosquitto", hub.flags), ("embedded broker", embedded)):
         hub.flags, ours, bare = flags, [], []
         for _ in range(ROUNDS):
             ours.append(timed(_start, hub))
             _stop(hub)
             # It leaves at once, since a start does not include the interpreter's tidying up either.
-            bare.append(timed(subprocess.check_call, [sys.executable, "-c", f"import os, {imports}; os._exit(0)"]))
+            bare.append(timed(subprocess.check_call, [sys.executable, "-c", f"import os, {DEPENDENCIES}; os._exit(0)"]))
         ratio = p50(ours) / p50(bare)
         result = f"{ms(p50(ours))}, {ratio:.2f}× importing its dependencies"
         yield Row(f"Start → first state, {name}", result, "1.5×", ratio <= 1.5)

@@ -5,6 +5,7 @@ it may read. That name has three slashes, so no table or node can have it, and o
 """
 
 import re
+from itertools import zip_longest
 
 ROOT = "battlekeep/v1"
 NODE_LEAVES, HUB_LEAVES = ("event", "status"), ("ack", "config", "command")
@@ -23,14 +24,32 @@ def node_of(user: str) -> str | None:
     return user.partition("/")[2] if user.count("/") == 1 else None
 
 
-def writable(user: str) -> tuple[str, ...]:
+def may_publish(user: str, topic: str) -> bool:
+    return any(_overlap(allowed, topic) for allowed in _writable(user))
+
+
+def may_read(user: str, topic_or_filter: str) -> bool:
+    """Whether this login may read the topic, or any of those that the filter stands for."""
+    return any(_overlap(allowed, topic_or_filter) for allowed in _readable(user))
+
+
+def _overlap(allowed: str, wanted: str) -> bool:
+    for ours, theirs in zip_longest(allowed.split("/"), wanted.split("/")):
+        if theirs == "#":
+            return True
+        if ours is None or theirs is None or (ours != theirs and "+" not in (ours, theirs)):
+            return False
+    return True
+
+
+def _writable(user: str) -> tuple[str, ...]:
     """Topic filters for all that this login may publish, its last will included."""
     if "/" not in user:
         return (*(f"{ROOT}/{user}/+/{leaf}" for leaf in HUB_LEAVES), listener_of(user))
     return tuple(f"{ROOT}/{user}/{leaf}" for leaf in NODE_LEAVES) if node_of(user) else ()
 
 
-def readable(user: str) -> tuple[str, ...]:
+def _readable(user: str) -> tuple[str, ...]:
     """Topic filters for all that this login may be sent."""
     if "/" not in user:
         return tuple(f"{ROOT}/{user}/+/{leaf}" for leaf in NODE_LEAVES)

@@ -14,10 +14,20 @@ from battlekeep_hub.access.secrets import Secrets
 
 # Mosquitto's own default. The passwords are random, so more rounds would protect nothing.
 ROUNDS = 101
+# The login with which the hub on the broker's own machine reads its log. No table can have this name.
+LOG_READER = "$log"
 
 
 def is_ours(data: Path) -> bool:
     return (data / "mosquitto").is_dir()
+
+
+def publishes_log(data: Path) -> bool:
+    """Whether the ACL in use has the log's reader."""
+    try:
+        return f"\nuser {LOG_READER}\n".encode() in (data / "mosquitto" / "acl").read_bytes()
+    except OSError:
+        return False
 
 
 def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
@@ -26,8 +36,10 @@ def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
         return
     path, secrets = data / "mosquitto" / "passwords", Secrets(data)
     before = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
-    others = [line for line in before if logins.table_of(line.partition(":")[0]) != table]
-    users = (table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes))
+    users = [table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes)]
+    if publishes_log(data):
+        users.append(LOG_READER)
+    others = [line for line in before if logins.table_of(line.partition(":")[0]) not in (table, LOG_READER)]
     ours = [_line(user, secrets.password(user)) for user in users]
     if sorted(before) != sorted(others + ours):
         write_whole(path, "".join(f"{line}\n" for line in others + ours).encode())
