@@ -185,7 +185,7 @@ class Hub:
                 self._reopen_journal()
                 return
             is_latest = heard is not None and heard.is_latest
-            self._power.on_event(node, event, heard.happened_at if heard else None, lambda: is_latest)
+            self._power.on_event(node, event, heard.happened_at if heard else None, is_latest)
             self._apply(
                 lambda: self._decider.sensor_event(heard) if heard else None,
                 lambda _: self._intake.after_save(node, event, is_latest, arrived_at),

@@ -17,6 +17,7 @@ import pytest
 
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.backup import format as backup_format
+from battlekeep_hub.backup.making import WORK_FOLDER
 from battlekeep_hub.backup.restoring import restore
 from battlekeep_hub.backup.swap import finish_if_interrupted
 from battlekeep_hub.backup.webhooks import with_webhooks, without_webhooks
@@ -118,6 +119,17 @@ def test_backups_taken_while_taps_are_saved_are_all_whole(hub, battlekeep, tmp_p
         player.join()
     assert made == [battlekeep("restore", tmp_path / f"{n}", "--data", tmp_path / "new").returncode for n in range(5)]
     assert made == [0] * 5
+
+
+def test_a_download_leaves_nothing_behind_and_works_when_the_data_folder_takes_no_file(hub, tmp_path):
+    def games_in_download():
+        body = hub.request("GET", "/api/backup", headers={"Authorization": f"Bearer {hub.token}"})[2]
+        return restore(io.BytesIO(body), tmp_path / "new").games
+
+    hub.red_to_fire()
+    assert (games_in_download(), (hub.data / WORK_FOLDER).exists()) == (1, False)
+    (hub.data / WORK_FOLDER).touch()
+    assert games_in_download() == 1
 
 
 def test_format_1_restores_whole(battlekeep, tmp_path, started):
@@ -258,6 +270,15 @@ def test_a_mistake_in_the_table_file_does_not_stop_the_games_being_saved(old, ba
     result = battlekeep("backup", tmp_path / "saved", "--data", old)
     assert (result.returncode, "has no table file" in result.stderr) == (0, True)
     assert b"s3cret" not in unpacked((tmp_path / "saved").read_bytes())
+
+
+def test_a_download_has_the_last_good_table_while_the_hub_runs_on_it(hub, tmp_path):
+    for text in (TABLE, f"{TABLE}oops"):
+        (hub.data / "table.toml").write_text(text)
+        hub.restart()
+    body = hub.request("GET", "/api/backup", headers={"Authorization": f"Bearer {hub.token}"})[2]
+    restore(io.BytesIO(body), tmp_path / "new")
+    assert (tmp_path / "new/table.toml").read_text() == TABLE
 
 
 def test_webhooks_are_left_out_and_a_folder_keeps_its_own(old, battlekeep, tmp_path):

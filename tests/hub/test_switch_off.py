@@ -1,12 +1,16 @@
 """Switching off, with a real hub and broker. The switch-off file is an ordinary file, which nothing acts on."""
 
+from contextlib import suppress
+
 import pytest
 
+from battlekeep_common.system.clock import SystemClock
 from battlekeep_hub.power.switch import GIVE_UP_AFTER_S, WAIT_FOR_NODES_S
 from support.hub import RunningHub
 from support.machine_clock import MachineClock
 from support.mqtt import PlainClient
 from support.waiting import until
+from support.wired_node import WiredNode
 
 TABLE = """
 [nodes.castle.inputs]
@@ -123,6 +127,46 @@ def test_the_power_button_switches_off_and_is_no_part_of_the_game(table):
     castle.report()
     until(lambda: table.clock.advance(0.1) or table.file.exists())
     assert table.game()["seen"] == game["seen"]
+
+
+def test_a_games_clock_stands_still_while_the_table_is_off(table):
+    def elapsed_ms():
+        clock = table.game()["clock"]
+        return clock["elapsed_ms"] + table.get("/api/time")["now"] - clock["since"]
+
+    table.red_to_fire(options={"minutes": 5})
+    table.clock.advance(1.5)
+    table.post("/api/power", OFF)
+    table.stop()
+    table.clock.reboot(uptime=3600)
+    table.start().act(type="miss")
+    assert elapsed_ms() == pytest.approx(1500, abs=2)
+
+
+@pytest.mark.slow
+def test_a_real_nodes_button_that_was_stuck_at_the_start_works_once_it_is_released(table, tmp_path):
+    def level():
+        return table.state()["nodes"]["castle"]["inputs"].get("power")
+
+    def press_until_off():
+        """Again if need be, since on a busy machine a press can arrive stale."""
+        for pin_level, name in ((1, "set"), (0, "hit")):
+            node.drive(5, pin_level)
+            until(lambda name=name: level() == name)
+        with suppress(AssertionError):
+            return until(table.file.exists, timeout=12)
+
+    table.restart(clock=SystemClock())
+    node = WiredNode("castle", table.broker_url("castle"), tmp_path, tmp_path / "node.log")
+    node.levels[5] = 0
+    node.start()
+    try:
+        until(lambda: level() == "hit")
+        assert power(table)["phase"] == "on"
+        until(press_until_off)
+    finally:
+        node.kill()
+    assert power(table)["not_told"] == ["siege"]
 
 
 def test_a_config_never_names_the_power_button_since_a_released_node_would_reject_it(table):

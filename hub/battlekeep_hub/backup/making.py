@@ -23,6 +23,8 @@ _one_at_a_time = threading.Lock()
 def table_to_back_up(data: Path, named: Path | None) -> tuple[bytes | None, str | None]:
     """The table file, or None for the built-in one, and a warning if it has a mistake. The games are saved anyway."""
     path = named or data / TABLE_FILE
+    # Only the folder's own file has a last good copy, and the hub names that file too.
+    named = None if path == data / TABLE_FILE else named
     with suppress(OSError, BadInput):
         in_use = TableFile(data, named).path
         return (in_use.read_bytes() or None) if in_use else None, None

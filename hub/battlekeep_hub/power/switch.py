@@ -3,7 +3,6 @@
 import logging
 import os
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -96,9 +95,9 @@ class PowerSwitch:
                 self._file.unlink()
             self._give_up(f"nothing acted on {self._file}")
 
-    def on_event(self, node: str, event: Event, happened_at: float | None, is_news: Callable[[], bool]) -> None:
-        for name, button in self._buttons_of(node).items():
-            button.on_event(event, happened_at, name == event.input and is_news(), self._clock.now())
+    def on_event(self, node: str, event: Event, happened_at: float | None, is_news: bool) -> None:
+        for button in self._buttons_of(node).values():
+            button.on_event(event, happened_at, is_news, self._clock.now())
 
     def on_status(self, node: str, status: Status) -> None:
         """Call it after the roster has recorded the status."""

@@ -4,7 +4,7 @@ from support.screens import PHONE, assert_well_made, expect, settle
 from support.shell import button, open_from_menu
 from support.waiting import until
 
-WAIT, PULL = "Wait! Leave the plug in", "Now you can pull the plug"
+WAIT = "Wait! Leave the plug in"
 
 
 @pytest.fixture
@@ -52,13 +52,20 @@ def test_the_count_can_be_cancelled_and_a_tablet_that_sleeps_gives_it_up(screens
     until(table.file.exists)
 
 
-def test_every_screen_says_when_to_pull_the_plug_and_recovers_at_the_next_boot(screens, table):
+@pytest.mark.parametrize(("all_told", "title"), [(True, "Now you can pull the plug"), (False, "Ask a grown-up")])
+def test_every_screen_says_when_to_pull_the_plug_and_recovers_at_the_next_boot(screens, table, all_told, title):
+    for name in ("castle", "siege") if all_told else ():
+        table.simple_node(name, heartbeat=False).status(clock=table.clock.boot_id)
+        until(lambda name=name: table.state()["nodes"][name]["online"])
     screen = screens.blank(PHONE)
     screen.clock.install()
     screen.goto(table.lan_url)
     expect(screen.locator("#page > .page")).to_be_visible()
     table.post("/api/power", {"type": "off"})
-    expect(screen.get_by_text("No answer from castle or siege.")).to_be_visible()
+    expect(screen.get_by_role("heading", name=WAIT)).to_be_visible()
+    until(table.file.exists)
+    table.clock.freeze()
+    expect(screen.get_by_text("No answer from castle or siege.")).to_have_count(0 if all_told else 1)
     expect(screen.locator(".off-waiting")).to_be_empty()
     assert_well_made(screen)
 
@@ -66,7 +73,7 @@ def test_every_screen_says_when_to_pull_the_plug_and_recovers_at_the_next_boot(s
     expect(screen.locator(".off-waiting")).not_to_be_empty()
     expect(screen.get_by_text("Lost the hub")).to_be_hidden()
     screen.clock.fast_forward(31_000)
-    expect(screen.get_by_role("heading", name=PULL)).to_be_visible()
+    expect(screen.get_by_role("heading", name=title)).to_be_visible()
     assert_well_made(screen)
 
     table.clock.reboot()
