@@ -3,13 +3,15 @@
 import logging
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from typing import TypeVar
 
 log = logging.getLogger(__name__)
 
 QUEUE_LIMIT = 2000
+# The loop is behind if this many jobs wait, and one has waited nearly as long as a node does before it resends.
+BEHIND_JOBS, BEHIND_S = 8, 0.2
 Result = TypeVar("Result")
 
 
@@ -23,6 +25,7 @@ class Loop:
     def __init__(self, between: Callable[[], float]) -> None:
         self._between = between
         self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._waiting_since: dict[Hashable, float] = {}
         self._lock = threading.Lock()
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="scoring", daemon=True)
@@ -42,6 +45,23 @@ class Loop:
         """Queue a job, or drop it if the queue is full. Use it for messages that their sender will repeat."""
         if self._jobs.qsize() < QUEUE_LIMIT:
             self._jobs.put(lambda: None if self._stopping else job())
+
+    def offer_unless_waiting(self, key: Hashable, now: float, job: Callable[[], None]) -> None:
+        """Like `offer`, but while the loop is behind, drop it if a job with this key still waits.
+
+        A node resends what is not yet acknowledged. A slow hub would otherwise spend all its time on those copies.
+        """
+        waiting = self._jobs.qsize()
+        if waiting >= QUEUE_LIMIT or (waiting >= BEHIND_JOBS and now - self._waiting_since.get(key, now) >= BEHIND_S):
+            return
+
+        def run() -> None:
+            self._waiting_since.pop(key, None)
+            if not self._stopping:
+                job()
+
+        self._waiting_since.setdefault(key, now)
+        self._jobs.put(run)
 
     def call(self, job: Callable[[], Result]) -> Result:
         """Run a job, and wait for its result or error. It is never dropped: each caller waits, so few can queue."""
