@@ -171,7 +171,8 @@ class Hub:
         """Runs on the link's thread, and notes the time there, so that a wait in the queue does not misdate it."""
         arrived_at = self.clock.now()
         if isinstance(message, Event):
-            self._loop.offer(lambda: self._on_event(node, message, arrived_at))
+            key = node, message.boot, message.seq, message.input, message.kind
+            self._loop.offer_unless_waiting(key, arrived_at, lambda: self._on_event(node, message, arrived_at))
         else:
             self._loop.offer(lambda: self._on_status(node, message, arrived_at))
 

@@ -12,7 +12,7 @@ import battlekeep
 import battlekeep_dashboard
 import battlekeep_firmware
 import battlekeep_hub
-from benchmarks import backlog, footprint, latency, long_evening, long_history, page, slow_tablet
+from benchmarks import backlog, backups, footprint, latency, long_evening, long_history, page, slow_tablet
 from benchmarks.children import report as children
 from benchmarks.common import Bench
 
@@ -28,6 +28,7 @@ PARTS = {
     "idle": footprint.idle_and_stop,
     "history": long_history.long_history,
     "evening": long_evening.long_evening,
+    "backups": backups.flapping_after_a_win,
     "tables": latency.ten_tables,
     "children": children.untidy_games,
 }

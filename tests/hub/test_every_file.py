@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
+from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.secrets import NAMES, Secrets
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.journal import writer
@@ -261,3 +262,17 @@ def test_a_node_still_gets_in_after_its_secret_was_zeroed(hub):
     assert hub.start().broker_url("castle") == url
     hub.simple_node("castle")
     assert hub.problems() == {}
+
+
+def test_mosquittos_passwords_are_written_again_without_what_damage_left(tmp_path):
+    (tmp_path / "mosquitto").mkdir()
+    Secrets(tmp_path).create_missing()
+    for table in ("attic", "kitchen"):
+        mosquitto.share_logins(tmp_path, table, ["castle"])
+    path = tmp_path / "mosquitto/passwords"
+    whole = path.read_bytes()
+    lines = set(whole.splitlines())
+    for left in (whole[:at] + zeros for at in range(0, len(whole), 13) for zeros in (b"", bytes(50))):
+        path.write_bytes(left)
+        mosquitto.share_logins(tmp_path, "kitchen", ["castle"])
+        assert {line for line in lines if b"kitchen" in line} <= set(path.read_bytes().splitlines()) <= lines

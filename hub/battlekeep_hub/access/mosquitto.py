@@ -39,11 +39,19 @@ def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
     users = [table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes)]
     if publishes_log(data):
         users.append(LOG_READER)
-    others = [line for line in before if logins.table_of(line.partition(":")[0]) not in (table, LOG_READER)]
+    whole = filter(_is_whole, before)
+    others = [line for line in whole if logins.table_of(line.partition(":")[0]) not in (table, LOG_READER)]
     ours = [_line(user, secrets.password(user)) for user in users]
     if sorted(before) != sorted(others + ours):
         write_whole(path, "".join(f"{line}\n" for line in others + ours).encode())
         _reload(data / "mosquitto" / "pid")
+
+
+def _is_whole(line: str) -> bool:
+    """Mosquitto may refuse to start on a line that was cut or zeroed. Lines in other programs' forms are kept."""
+    hashed, ours = line.partition(":")[2], f"$7${ROUNDS}$"
+    is_cut = hashed.startswith(ours[: len(hashed)]) and not hashed.endswith("==")
+    return "\0" not in line and (line.startswith("#") or not is_cut)
 
 
 def _line(user: str, password: str) -> str:
