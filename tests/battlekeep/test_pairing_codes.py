@@ -69,10 +69,32 @@ def test_the_code_still_scans_after_a_pipe_as_in_the_installer(hub):
     assert [scan(on_a_terminal(printed, theme)) for theme in THEMES] == [{hub.link}] * 2
 
 
-def test_the_card_offers_the_name_and_the_address(address, links, tmp_path, new_context):
-    (tmp_path / "card.svg").write_bytes(pairing_codes.card(tmp_path, address))
-    page = new_context(viewport={"width": 397, "height": 560}, device_scale_factor=2).new_page()
-    page.goto((tmp_path / "card.svg").as_uri())
-    page.screenshot(path=tmp_path / "card.png")
+@pytest.fixture
+def printed_card(address, tmp_path, new_context):
+    """A picture of the card, within the margins of an A4 page."""
 
-    assert scan(Image.open(tmp_path / "card.png")) == links
+    def printed():
+        (tmp_path / "card.svg").write_bytes(pairing_codes.card(tmp_path, address))
+        page = new_context(viewport={"width": 710, "height": 560}, device_scale_factor=2).new_page()
+        page.goto((tmp_path / "card.svg").as_uri())
+        assert page.evaluate("document.documentElement.getBoundingClientRect().width") <= 710
+        page.screenshot(path=tmp_path / "card.png")
+        return Image.open(tmp_path / "card.png")
+
+    return printed
+
+
+def test_the_card_offers_the_name_and_the_address(printed_card, links):
+    assert scan(printed_card()) == links
+
+
+def test_an_installed_tables_card_also_joins_its_own_wifi_and_opens_the_scoreboard_there(
+    printed_card, links, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("BATTLEKEEP_WIFI_NAME", "Battlekeep-7f3a")
+    monkeypatch.setenv("BATTLEKEEP_WIFI_PASSWORD", "wm4k-q2zd-8hmw")
+
+    assert scan(printed_card()) == links | {
+        "WIFI:T:WPA;S:Battlekeep-7f3a;P:wm4k-q2zd-8hmw;;",
+        f"http://10.42.0.1:8080/pair?token={Secrets(tmp_path).token}",
+    }
