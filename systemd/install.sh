@@ -6,9 +6,11 @@ umask 022
 SOURCE=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 # shellcheck source-path=SCRIPTDIR
 source "$SOURCE/systemd/lib/common.sh"
+source "$SOURCE/systemd/lib/pins.sh"
 source "$SOURCE/systemd/lib/release.sh"
 source "$SOURCE/systemd/lib/settings.sh"
 source "$SOURCE/systemd/lib/system.sh"
+source "$SOURCE/systemd/lib/wifi.sh"
 
 usage() {
     cat <<'END'
@@ -19,14 +21,16 @@ Usage: sudo bash systemd/install.sh [both|hub|node] [OPTIONS]
   node   A sensor node for a hub elsewhere.
 With none of these, it upgrades what is installed. The data is always kept.
 
-  --table TABLE     The first table file: one-pi (the default), two-pis or a path.
+  --table TABLE     The first table file: one-pi (the default), all-on-one-pi, two-pis or a path.
   --node NAME       Which node the hub's own Pi is. Default: the table file's first.
   --url-file FILE   For 'node': a file with the URL from 'battlekeep pair NODE'. Default: ask.
-  --not-a-pi        Leave out lgpio, I²C and Wi-Fi. A node gets mock pins.
+  --not-a-pi        Leave out lgpio, I²C, Wi-Fi and switching off. A node gets mock pins.
 END
 }
 
-role='' table='' node='' url_file='' url='' on_pi=true
+role='' table='' node='' url_file='' url='' on_pi=true pins='' wifi_name='' wifi_password=''
+# 'battlekeep-setup join' gives a second Pi this file, with its pins and the table's own Wi-Fi.
+hub_file=''
 parts=() parts_before=() previous='' release='' settings_before='' switched=false
 
 read_arguments() {
@@ -37,12 +41,13 @@ read_arguments() {
             [[ -z $role ]] || refuse "Give only one of both, hub and node."
             role=$1
             ;;
-        --table | --node | --url-file)
+        --table | --node | --url-file | --hub-file)
             [[ -n ${2-} ]] || refuse "$1 needs a value. See --help."
             case $1 in
             --table) table=$(table_path "$SOURCE" "$2") ;;
             --node) node=${2,,} ;;
             --url-file) url_file=$2 ;;
+            --hub-file) hub_file=$2 ;;
             esac
             shift
             ;;
@@ -60,10 +65,10 @@ wants() { [[ " ${parts[*]} " == *" $1 "* ]]; }
 # A role adds parts, and never removes one.
 choose_parts() {
     local part
-    for part in broker hub node; do
+    for part in broker hub node switch-off wifi; do
         ! has $part || parts_before+=("$part")
         case $role:$part in
-        both:* | hub:broker | hub:hub | node:node) parts+=("$part") ;;
+        both:broker | both:hub | both:node | hub:broker | hub:hub | node:node) parts+=("$part") ;;
         *) ! has $part || parts+=("$part") ;;
         esac
     done
@@ -74,6 +79,20 @@ choose_parts() {
     else
         [[ -z $table$node ]] || refuse "--table and --node are for the hub's Pi. A node's URL says which node it is."
     fi
+}
+
+# Another kind of machine may have other work to do, so Battlekeep neither switches it off nor changes its network.
+choose_parts_of_a_pi() {
+    wants switch-off || parts+=(switch-off)
+    has_network_manager || return 0
+    if [[ -n $hub_file ]] && grep -q '^BATTLEKEEP_WIFI_NAME=' "$hub_file"; then
+        read_wifi "$hub_file"
+    elif [[ -e $SETTINGS/wifi.env ]]; then
+        read_wifi "$SETTINGS/wifi.env"
+    elif wants hub; then
+        make_up_wifi
+    fi
+    [[ -z $wifi_name ]] || wants wifi || parts+=(wifi)
 }
 
 read_url() {
@@ -104,15 +123,23 @@ prepare_table() {
         [[ -n $node ]] || refuse "The table file has no nodes. Add one, or install 'hub' alone."
         grep -qxF -- "$node" <<<"$nodes" ||
             refuse "The table file has no node called $node. Give --node one of: ${nodes//$'\n'/, }."
+        pins=$(pins_of "$release" "$file" "$node")
     fi
     [[ -e $TABLE ]] || write_table "$file"
 }
 
 prepare_settings() {
-    ! wants hub || begin_settings hub
+    local file=$SETTINGS/node.env switch_off_file=''
+    if wants hub; then
+        begin_settings hub
+        ! wants switch-off || set_setting "$SETTINGS/hub.env" BATTLEKEEP_SWITCH_OFF_FILE /run/battlekeep-hub/switch-off
+    elif wants switch-off; then
+        # Only a second Pi's node. The hub's own Pi must stay on until the hub has told the others.
+        switch_off_file=/run/battlekeep-node/switch-off
+    fi
     wants node || return 0
-    local file=$SETTINGS/node.env
     begin_settings node
+    set_setting "$file" BATTLEKEEP_SWITCH_OFF_FILE "$switch_off_file"
     set_setting "$file" BATTLEKEEP_NODE "$node"
     set_setting "$file" BATTLEKEEP_BROKER "$url"
     if ! $on_pi; then
@@ -121,6 +148,17 @@ prepare_settings() {
     elif [[ $(setting "$file" BATTLEKEEP_PINS) == mock ]]; then
         set_setting "$file" BATTLEKEEP_PINS ''
     fi
+}
+
+# go_back does not undo these, so they wait until the new release has started.
+set_up_pins_and_wifi() {
+    if [[ -n $wifi_name ]]; then
+        if wants hub; then save_wifi ap; else save_wifi infrastructure; fi
+    fi
+    wants node || return 0
+    [[ -z $hub_file ]] || pins=$(value_of PINS <"$hub_file")
+    # A second Pi that is upgraded without its join command does not know its pins, and keeps what it has.
+    if wants hub || [[ -n $hub_file || ${#parts_before[@]} == 0 ]]; then free_pins "$pins"; fi
 }
 
 go_back() {
@@ -158,6 +196,8 @@ say_what_is_next() {
     else
         echo "This Pi is the node $url_node. The tablet's sensors page shows it, and 'battlekeep doctor' checks it."
     fi
+    ! $on_pi || say_what_keeps_wifi_off
+    say_if_reboot_is_needed
 }
 
 main() {
@@ -170,6 +210,7 @@ main() {
     fi
     check_user_name
     wants hub || read_url
+    [[ -z $hub_file || -f $hub_file ]] || refuse "Cannot read $hub_file. Check the path."
     exec 9>/run/battlekeep-install.lock
     flock --nonblock 9 || fail "The installer is already running. Wait for it to finish."
 
@@ -179,6 +220,8 @@ main() {
         packages+=(mosquitto)
     fi
     ! $on_pi || packages+=(avahi-daemon libnss-mdns iw)
+    # NetworkManager needs these two to make a network.
+    if $on_pi && wants hub && has_network_manager; then packages+=(dnsmasq-base nftables); fi
     if wants node; then
         extras='[pi]'
         ! $on_pi || packages+=(python3-lgpio i2c-tools)
@@ -190,7 +233,8 @@ main() {
     if $on_pi; then
         step "Setting up the Pi"
         keep_wifi_awake
-        ! wants node || allow_pins
+        ! wants node || usermod --append --groups gpio,i2c "$SERVICE_USER"
+        choose_parts_of_a_pi
     fi
 
     step "Installing Battlekeep. On a small Pi this takes some minutes, with nothing to see."
@@ -212,6 +256,7 @@ main() {
     # The new release has started, so a later failure must not undo it.
     previous=''
     release_journal
+    ! $on_pi || set_up_pins_and_wifi
     say_what_is_next
 }
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Where an install keeps things, and what all the scripts need.
+# Where an install keeps things, and what all the scripts need. install-on.sh reads this file in bash 3.
 
 readonly SERVICE_USER=battlekeep
 readonly HOME_OF_RELEASES=/opt/battlekeep
@@ -11,6 +11,10 @@ readonly SETTINGS=/etc/battlekeep
 readonly UNITS=/etc/systemd/system
 readonly SUDOERS=/etc/sudoers.d/battlekeep
 readonly WIFI_SETTING=/etc/NetworkManager/conf.d/battlekeep.conf
+readonly OWN_WIFI_PROFILE=/etc/NetworkManager/system-connections/battlekeep.nmconnection
+readonly OWN_WIFI_ADDRESS=10.42.0.1
+readonly REBOOT_NEEDED=/run/battlekeep-reboot-needed
+readonly READY_TABLES='one-pi, all-on-one-pi, two-pis'
 # What pip and the installer need of a checkout. Each release keeps a copy, which `join` sends to the second Pi.
 readonly SOURCES=(pyproject.toml constraints.txt README.md battlekeep common dashboard firmware hub systemd)
 
@@ -37,7 +41,16 @@ own_name() {
 
 # setting FILE NAME: its value in an environment file, or nothing.
 setting() {
-    [[ ! -e $1 ]] || as_service cat "$1" | sed -n "s/^$2=//p" | tail -n 1 | tr -d "\"'\r"
+    [[ ! -e $1 ]] || as_service cat "$1" | value_of "$2"
+}
+value_of() { sed -n "s/^$1=//p" | tail -n 1 | tr -d "\"'\r"; }
+
+own_node() { ! has node || setting "$SETTINGS/node.env" BATTLEKEEP_NODE; }
+
+# The table's own Wi-Fi cannot look up the hub's name, and the hub has another address there.
+follow_hub_to_own_wifi() {
+    [[ -e /run/battlekeep-wifi/joined && -n ${BATTLEKEEP_BROKER-} ]] || return 0
+    export BATTLEKEEP_BROKER=${BATTLEKEEP_BROKER%@*}@$OWN_WIFI_ADDRESS:1883
 }
 
 # Sets url_table and url_node from a node's broker URL, whose user is TABLE%2FNODE.
@@ -48,7 +61,7 @@ read_login() {
     url_table=${BASH_REMATCH[1]} url_node=${BASH_REMATCH[2]}
 }
 
-# table_path RELEASE CHOICE: the file that one-pi, two-pis or a path stands for.
+# table_path RELEASE CHOICE: the file that a ready table's name or a path stands for.
 table_path() {
     local ready=$1/hub/battlekeep_hub/tables/${2,,}.toml
     if [[ $2 != */* && -f $ready ]]; then
@@ -56,15 +69,24 @@ table_path() {
     elif [[ -f $2 ]]; then
         realpath -- "$2"
     else
-        refuse "There is no table file called '$2'. Give one-pi, two-pis or the path of a file."
+        refuse "There is no table file called '$2'. Give $READY_TABLES or the path of a file."
     fi
 }
 
-# nodes_of RELEASE FILE: the table's nodes, one a line. Fails, with the reason, if the file is wrong.
+# nodes_of RELEASE FILE: the table's nodes that are Pis, one a line. Fails, with the reason, if the file is wrong.
 nodes_of() {
     local table
     table=$("$1/venv/bin/battlekeep" check --json "$2") || return
-    "$1/venv/bin/python" -c 'import json, sys; print(*json.load(sys.stdin)["nodes"], sep="\n")' <<<"$table"
+    "$1/venv/bin/python" -c 'import json, sys
+print(*(name for name, node in json.load(sys.stdin)["nodes"].items() if not node.get("external")), sep="\n")' <<<"$table"
+}
+
+suits_this_pi() {
+    local nodes node
+    nodes=$(nodes_of "$CURRENT" "$1") || return
+    node=$(own_node)
+    [[ -z $node ]] || grep -qxF -- "$node" <<<"$nodes" ||
+        { echo "This Pi is the node $node, and that table file has none of that name. Keep the name." >&2 && false; }
 }
 
 write_table() {

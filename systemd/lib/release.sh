@@ -7,7 +7,7 @@ build_release() {
         tar --directory "$2" --extract --no-same-owner --touch
     # A checkout may be private, or have lost its modes in a zip file.
     chmod -R u=rwX,go=rX "$2"
-    chmod 755 "$2"/systemd/bin/* "$2/systemd/install.sh"
+    chmod 755 "$2"/systemd/bin/* "$2"/systemd/*.sh
     # lgpio comes from apt. --ignore-installed puts all other libraries in the venv, where apt cannot change them.
     /usr/bin/python3 -m venv --system-site-packages "$2/venv"
     # Unlike --constraint, the variable also sets the version of the tool that builds Battlekeep.
@@ -24,17 +24,24 @@ put() {
     mv "$2.new" "$2"
 }
 
+# The unit that starts a part. To start the service behind the path unit would switch the Pi off.
+unit_of() {
+    if [[ $1 == switch-off ]]; then echo "battlekeep-$1.path"; else echo "battlekeep-$1.service"; fi
+}
+
 # use_release RELEASE PART...: makes it the one that runs at the next start.
 use_release() {
-    local release=$1 part command
+    local release=$1 part command file
     shift
     sync --file-system "$release"
     ln -sfn "$release" "$CURRENT.new"
     mv --no-target-directory "$CURRENT.new" "$CURRENT"
     put "$release/systemd/units/battlekeep-.service.d/common.conf" "$UNITS/battlekeep-.service.d/common.conf" 644
     for part; do
-        put "$release/systemd/units/battlekeep-$part.service" "$UNITS/battlekeep-$part.service" 644
-        systemctl --quiet enable "battlekeep-$part.service"
+        for file in "$release/systemd/units/battlekeep-$part".{service.d/*,service,path}; do
+            [[ ! -e $file ]] || put "$file" "$UNITS/${file#"$release/systemd/units/"}" 644
+        done
+        systemctl --quiet enable "$(unit_of "$part")"
     done
     for command in battlekeep battlekeep-setup; do
         ln -sfn "$CURRENT/systemd/bin/$command" "/usr/local/bin/$command"
@@ -53,9 +60,9 @@ restart() {
     local part since
     for part; do
         since=$(date +%s)
-        echo "Starting the $part"
-        systemctl --quiet restart "battlekeep-$part.service" && continue
-        journalctl --unit "battlekeep-$part.service" --since "@$since" --lines 15 --output cat --no-pager >&2
+        echo "Starting $(unit_of "$part")"
+        systemctl --quiet restart "$(unit_of "$part")" && continue
+        journalctl --unit "$(unit_of "$part")" --since "@$since" --lines 15 --output cat --no-pager >&2
         echo "The $part did not start. Its last words are above." >&2
         return 1
     done
@@ -63,9 +70,10 @@ restart() {
 
 remove_part() {
     has "$1" || return 0
-    ! systemd_runs || systemctl stop "battlekeep-$1.service"
-    systemctl --quiet disable "battlekeep-$1.service"
-    rm "$UNITS/battlekeep-$1.service"
+    ! systemd_runs || systemctl stop "$(unit_of "$1")"
+    systemctl --quiet disable "$(unit_of "$1")"
+    rm -f "$UNITS/battlekeep-$1".{path,service,service.d/differences.conf}
+    [[ ! -d $UNITS/battlekeep-$1.service.d ]] || rmdir --ignore-fail-on-non-empty "$UNITS/battlekeep-$1.service.d"
 }
 
 remove_unused_releases() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the installer changes in the system around Battlekeep: packages, the user, I²C and Wi-Fi.
+# What the installer changes in the system around Battlekeep: packages, the user, and Wi-Fi's power saving.
 
 check_pi() {
     grep -qs 'Raspberry Pi' /proc/device-tree/model ||
@@ -61,12 +61,6 @@ check_user_name() {
     home=$(getent passwd "$SERVICE_USER" | cut -d: -f6) || return 0
     [[ $home == "$DATA" ]] ||
         fail "The services need the user name '$SERVICE_USER', and somebody has it. Flash the card with another user name."
-}
-
-allow_pins() {
-    usermod --append --groups gpio,i2c "$SERVICE_USER"
-    raspi-config nonint do_i2c 0
-    [[ -e /dev/i2c-1 ]] || echo "I²C comes on at the next boot. Hand guards need it: run 'sudo reboot' afterwards."
 }
 
 # Power saving delays packets by up to hundreds of milliseconds.

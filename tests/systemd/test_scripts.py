@@ -24,10 +24,17 @@ def bash(*arguments):
         ("install.sh castle", "does not know 'castle'"),
         ("install.sh hub node", "only one of"),
         ("install.sh both --table", "--table needs a value"),
-        ("install.sh both --table=three-pis", "Give one-pi, two-pis or the path"),
+        ("install.sh both --table=three-pis", "Give one-pi, all-on-one-pi, two-pis or the path"),
         ("install.sh hub --url-file url", "Run this on the second Pi"),
         ("install.sh node mqtt://table%2Fsiege:hush@127.0.0.1", "does not go on the command line"),
         ("install.sh node --broker=mqtt://table%2Fsiege:hush@127.0.0.1", "does not know '--broker'"),
+        ("install-on.sh both", "Name the Pi"),
+        ("install-on.sh parent@127.0.0.1 parent@::1", "Name one Pi"),
+        ("install-on.sh parent@127.0.0.1 -v", "does not know '-v'"),
+        ("install-on.sh parent@127.0.0.1 --table three-pis", "no table file called 'three-pis'"),
+        ("install-on.sh parent@127.0.0.1 node --url-file nowhere", "Cannot read nowhere"),
+        ("install-on.sh parent@127.0.0.1 node mqtt://table%2Fsiege:hush@127.0.0.1", "does not go on the command line"),
+        ("bin/battlekeep restore one two", "Name one backup file"),
         ("bin/battlekeep-setup uninstall --all", "does not know 'uninstall --all'"),
         ("bin/battlekeep-setup join", "does not know 'join'"),
     ],
@@ -39,6 +46,12 @@ def test_a_wrong_command_line_gets_one_line_that_repeats_no_password(arguments, 
     (line,) = result.stderr.splitlines()
     assert reason in line
     assert "hush" not in line
+
+
+def test_the_scripts_name_every_ready_table():
+    named = bash("-c", 'source lib/common.sh && echo "$READY_TABLES"').stdout.strip().split(", ")
+
+    assert set(named) == {table.stem for table in (SCRIPTS.parent / "hub/battlekeep_hub/tables").glob("*.toml")}
 
 
 def login_in(url):

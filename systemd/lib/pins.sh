@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Takes the pins that the table needs from the Pi's other uses of them.
+
+readonly BOOT_CONFIG=/boot/firmware/config.txt
+readonly BOOT_COMMAND_LINE=/boot/firmware/cmdline.txt
+
+# pins_of RELEASE FILE NODE: the GPIO numbers that the node uses, with commas between.
+pins_of() {
+    "$1/venv/bin/battlekeep" check --json "$2" 2>/dev/null | "$1/venv/bin/python" -c 'import json, sys
+node = json.load(sys.stdin)["nodes"][sys.argv[1]]
+specs = [*node["inputs"].values(), *node.get("outputs", {}).values()]
+print(*sorted(spec["pin"] for spec in specs if spec.get("pin") is not None), sep=",")' "$3"
+}
+
+boot_settings() { cat "$BOOT_CONFIG" "$BOOT_COMMAND_LINE" 2>/dev/null || true; }
+
+add_to_boot_config() {
+    grep -qsx "$1" "$BOOT_CONFIG" || printf '\n[all]\n# Battlekeep needs the pins.\n%s\n' "$1" >>"$BOOT_CONFIG"
+}
+
+# free_pins PINS: I²C is on, for hand guards, unless the table has its pins. To raspi-config, 0 is on and 1 is off.
+free_pins() {
+    local pins=,$1, before
+    before=$(boot_settings)
+    if [[ $pins =~ ,[23], ]]; then
+        raspi-config nonint do_i2c 1
+    else
+        raspi-config nonint do_i2c 0
+    fi
+    if [[ $pins =~ ,1[45], ]]; then
+        raspi-config nonint do_serial_cons 1
+        raspi-config nonint do_serial_hw 1
+    fi
+    if [[ $pins =~ ,([789]|1[01]), ]] && grep -qs '^dtparam=spi=on' "$BOOT_CONFIG"; then
+        raspi-config nonint do_spi 1
+    fi
+    if [[ $pins =~ ,[01], ]]; then
+        # The firmware looks on these for a HAT's EEPROM, and for the PoE HAT's fan.
+        add_to_boot_config force_eeprom_read=0
+        add_to_boot_config disable_poe_fan=1
+    fi
+    [[ $(boot_settings) == "$before" ]] || { sync && touch "$REBOOT_NEEDED"; }
+}
+
+say_if_reboot_is_needed() {
+    [[ ! -e $REBOOT_NEEDED ]] || printf "\nThe pins are set up for this table from the next boot. Run 'sudo reboot'.\n"
+}
