@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-import shlex
 
 import pytest
 
 from machine import stages
-from machine.pi import DATA, Pi
+from machine.pi import DATA, PINS, Pi
 from support.tools import program
 
 
@@ -35,8 +34,8 @@ def image(can_build, pytestconfig):
 
 
 @contextlib.contextmanager
-def new_pi(image, folder):
-    pi = Pi(image, folder)
+def new_pi(image, folder, **hardware):
+    pi = Pi(image, folder, **hardware)
     try:
         pi.boot()
         yield pi
@@ -61,7 +60,9 @@ def machine(shared_pi):
     if not pi.is_on:
         pi.boot()
     if pi.run(f"cat {DATA}/table.toml") != table:
-        pi.run(f"printf %s {shlex.quote(table)} >{DATA}/table.toml; sync; systemctl restart battlekeep-hub")
+        pi.write(f"{DATA}/table.toml", table)
+        pi.run("sync; systemctl restart battlekeep-hub")
+    pi.pins = PINS
     pi.until(lambda: not pi.problems(), "the hub to have no problems")
     pi.set_targets()
     return pi
@@ -70,6 +71,13 @@ def machine(shared_pi):
 @pytest.fixture
 def own_machine(image, tmp_path):
     with new_pi(image, tmp_path) as pi:
+        yield pi
+
+
+@pytest.fixture
+def roomy_machine(image, tmp_path):
+    """A machine of its own, with memory for a second Pi inside it."""
+    with new_pi(image, tmp_path, memory_mb=1024) as pi:
         yield pi
 
 

@@ -19,7 +19,7 @@ class PowerIsOff(ConnectionError):
 
 
 class Emulator:
-    def __init__(self, folder, ports, closed_pins):
+    def __init__(self, folder, ports, closed_pins, memory_mb):
         """`folder` has the disk and the kernel. `ports` maps each of the machine's to one on our loopback."""
         self._serial, far_end = socket.socketpair()
         self._numbers = itertools.count(1)
@@ -31,7 +31,7 @@ class Emulator:
             "-machine": "pc,i8042=off",
             # lgpio's wheel has instructions that QEMU's default processor lacks.
             "-cpu": "Nehalem",
-            "-m": "512",
+            "-m": str(memory_mb),
             # The machine's clock counts 1 ns for each instruction. So on a busy computer it runs slowly, but no
             # bounce grows longer and no watchdog bites.
             "-icount": "shift=0,sleep=on",
@@ -71,6 +71,9 @@ class Emulator:
             self._answers[number] = answer
             self._serial.sendall(json.dumps([number, name, arguments]).encode() + b"\n")
         return answer.result(PATIENCE_S)
+
+    def has_ended(self):
+        return self._process.poll() is not None
 
     def kill(self):
         self._process.kill()

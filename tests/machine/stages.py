@@ -26,11 +26,16 @@ def kernel():
     return _stage("kernel", "make-kernel", [debian("bookworm")])
 
 
+def pi_os(suite):
+    return _stage(f"pi-os-{suite}", "make-pi-os", [debian(suite)], [HERE / "image/pi-os/add-packages"])
+
+
 def install(suite, kind):
     """A root in which the installer has run. `kind` is "pi" or "not-a-pi"."""
     names = subprocess.check_output(["bash", "-c", LIST_SOURCES], cwd=CHECKOUT, text=True).split()
     sources = [file for name in names for file in _files(CHECKOUT / name)]
-    arguments = [debian(suite), kind, *(file.relative_to(CHECKOUT) for file in sources)]
+    system = pi_os(suite) if kind == "pi" else debian(suite)
+    arguments = [system, kind, *(file.relative_to(CHECKOUT) for file in sources)]
     return _stage(f"install-{suite}-{kind}", "make-install", arguments, [*sources, *_files(HERE / "image/pi-os")])
 
 

@@ -1,6 +1,7 @@
 """Upgrading, going back, a second Pi and uninstalling. So many installs would be too slow in the emulator."""
 
 import subprocess
+import sys
 
 import pytest
 
@@ -20,9 +21,14 @@ def test_the_life_of_an_install_on_two_pis(suite, can_build, tmp_path):
 
 @pytest.mark.by_hand
 def test_a_failed_upgrade_leaves_the_first_release_a_journal_that_it_can_open(can_build, tmp_path):
-    archive = tmp_path / "first.tar"
-    subprocess.run(["git", "archive", "--output", archive, FIRST_RELEASE], cwd=stages.CHECKOUT, check=True)
-    root = stages.install("bookworm", "not-a-pi") / "root"
+    first = tmp_path / "first"
+    first.mkdir()
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=stages.CHECKOUT)
+    subprocess.run(["tar", "--extract", "--directory", first], input=archive, check=True)
+    # The container has no network, and that release has libraries which this one has dropped.
+    wheels = ["wheel", "--quiet", "--wheel-dir", "wheels", "--constraint", "constraints.txt", "hatchling", ".[pi]"]
+    subprocess.run([sys.executable, "-m", "pip", *wheels], cwd=first, check=True)
+    root = stages.install("bookworm", "pi") / "root"
 
-    command = ["unshare", "--net", stages.HERE / "from-first-release", root, tmp_path, archive]
+    command = ["unshare", "--net", stages.HERE / "from-first-release", root, tmp_path, first]
     assert subprocess.run(command).returncode == 0

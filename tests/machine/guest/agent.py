@@ -42,6 +42,20 @@ def line(pin):
     return [name for name, bit in LINE_FLAGS.items() if flags >> bit & 1]
 
 
+def watch(pin, edges, seconds):
+    """Move some lines, and return each [seconds, level] that an output has, from just before until `seconds` later."""
+    value = os.open(f"/run/header/sim_gpio{pin}/value", os.O_RDONLY)
+    began_at = time.monotonic()
+    levels = [[0, int(os.pread(value, 1, 0))]]
+    move(edges, 0)
+    while (now := time.monotonic() - began_at) < seconds:
+        if (level := int(os.pread(value, 1, 0))) != levels[-1][1]:
+            levels.append([now, level])
+        time.sleep(0.01)
+    os.close(value)
+    return levels
+
+
 def send(**message):
     data = json.dumps(message).encode() + b"\n"
     with sending:
@@ -51,7 +65,7 @@ def send(**message):
 
 def answer(number, name, arguments):
     try:
-        send(number=number, result={"run": run, "move": move, "line": line}[name](*arguments))
+        send(number=number, result={"run": run, "move": move, "line": line, "watch": watch}[name](*arguments))
     except Exception as error:
         send(number=number, error=repr(error))
 
