@@ -1,7 +1,9 @@
 // Setting the table up: what is still unset, and the way out when a sensor is wrong about that.
 
 import { fill, h, redrawn } from "../lib/dom.js";
+import { shieldTap } from "../lib/double-tap.js";
 import { icon, portrait } from "./art.js";
+import { ifPluggedIn, openCables, plug, pluggedIn, sameCable } from "./cables.js";
 import { namesOf } from "./pieces.js";
 import { button, openChoices } from "./buttons.js";
 
@@ -21,6 +23,16 @@ const neededInputs = (game) => game.checklist.filter(({ figures }) => figures.so
 export const unsetInputs = (game) => neededInputs(game).filter(({ level, bypassed }) => level === "hit" && !bypassed);
 export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => figures));
 
+/** What to say while some cables may be unplugged, or else null. `cable` is the one to picture. */
+export function aboutCables(game) {
+  const unset = unsetInputs(game);
+  const cables = openCables(game, unset);
+  if (cables.length === 0) return null;
+  const others = unset.filter((input) => !cables.some((cable) => sameCable(cable, input)));
+  const also = others.length > 0 ? ` Also to set: ${namesOf(figuresOf(others), game.names)}.` : "";
+  return { title: pluggedIn(cables), detail: ifPluggedIn(cables) + also, cable: cables[0], done: false, listed: true };
+}
+
 /** How far the set-up has got. `listed` is true if any sensor is online, so that there is a checklist to open. */
 export function progress(game, nodes) {
   const inputs = neededInputs(game);
@@ -28,6 +40,8 @@ export function progress(game, nodes) {
   if (live.every(({ level }) => level === "off")) {
     return { title: "Stand both armies up, then start!", detail: "No sensors are on, so you keep score by tapping whoever falls." };
   }
+  const unplugged = aboutCables(game);
+  if (unplugged) return unplugged;
   const unset = unsetInputs(game);
   const ready = live.filter(({ level }) => level === "set");
   const offline = Object.keys(nodes).filter((name) => inputs.some(({ node, level }) => node === name && level === "offline"));
@@ -79,23 +93,45 @@ function row(shell, entry, { names, sitting_out: sittingOut = [] }) {
   );
 }
 
-/** Every sensor, live. What needed work when it opened comes first, and no row moves while it is open. */
+function cableRow(cable, onclick) {
+  return h(
+    "li",
+    { "data-cable": cable.cable },
+    plug(cable),
+    h("div", null, h("strong", null, `The ${cable.cable} cable`), h("span", null, "Unplugged, or none of it is set")),
+    button({ key: `${cable.node}/${cable.cable}/cable`, text: "It is in", onclick }),
+  );
+}
+
+/** Every sensor, live, with one row for all those on a cable that may be unplugged. What needed work when it opened comes first. */
 export function openChecklist(shell, game) {
   const id = ({ node, input }) => `${node}/${input}`;
   const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);
   let latest = game;
   const list = h("ul", { class: "cc-checklist", tabindex: "0", "aria-label": "Sensors" });
-  const show = redrawn(list, (inputs) =>
-    inputs
-      .slice()
-      .sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)))
-      .map((entry) => row(shell, entry, latest)),
+  const saidToBeIn = [];
+  const listItsInputs = (cable) => () => {
+    shieldTap();
+    saidToBeIn.push(cable);
+    refresh();
+  };
+  const show = redrawn(list, ({ inputs, cables }) =>
+    inputs.map((entry) => {
+      const cable = cables.find((open) => sameCable(open, entry));
+      if (!cable) return row(shell, entry, latest);
+      return inputs.find((first) => sameCable(cable, first)) === entry && cableRow(cable, listItsInputs(cable));
+    }),
   );
-  show(neededInputs(game));
+  function refresh() {
+    const inputs = neededInputs(latest).sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)));
+    const cables = openCables(latest, unsetInputs(latest)).filter((cable) => !saidToBeIn.some((said) => sameCable(said, cable)));
+    show({ inputs, cables });
+  }
+  refresh();
   const { close } = shell.sheet("Checklist", list);
   function update(next) {
     latest = next;
-    if (next.checklist.length > 0) show(neededInputs(next));
+    if (next.checklist.length > 0) refresh();
     else close();
   }
   return { close, update };

@@ -6,6 +6,7 @@ from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.castle_combat.rulebook import endings, rules
 from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, WALKERS, Army
+from battlekeep_hub.games.sensors.cables import pulled_cables
 from battlekeep_hub.games.sensors.known import checklist, without_a_working_sensor
 
 _WALKERS = frozenset(WALKERS)
@@ -44,6 +45,7 @@ def view(state: State) -> Json:
         "questions": [_question(state, question) for question in state.questions],
         "calls": _calls(state, settled),
         "checklist": checklist(state.sensors) if phase in ("setup", "paused") else [],
+        "pulled_cables": pulled_cables(state.sensors),
         "can": _can(state, taken),
         **_sensor_notes(state),
     }

@@ -62,9 +62,13 @@ def _would_have_seen_it_go(guard: Sensor, reporting_node: str) -> bool:
     return guard.level in ("set", "hit") or (guard.level != "fault" and guard.node == reporting_node)
 
 
+def place_of(figures: tuple[str, ...]) -> str:
+    """One ball can bring down the whole wall, so that is one place. So is a figure with two sensors."""
+    return "wall" if WALL.issuperset(figures) else min(figures)
+
+
 def is_bump(hits: list[Hit]) -> bool:
     """Whether these hits, which came close together, are more than one ball could do."""
-    # One ball can bring down the whole wall. A figure with two sensors counts once.
-    places = {"wall" if WALL.issuperset(hit.figures) else min(hit.figures) for hit in hits}
+    places = {place_of(hit.figures) for hit in hits}
     armies_with_a_target_hit = {hit.army for hit in hits if not hit.tilt}
     return len(places) >= SENSORS_IN_A_BUMP or len(armies_with_a_target_hit) == len(ARMIES)

@@ -73,6 +73,7 @@ def checklist(sensors: Sensors) -> list[Json]:
             "level": sensor.level,
             "bypassed": sensor.why_ignored == "bypassed",
         }
+        | ({"cable": sensor.cable} if sensor.cable else {})
         for sensor in sensors.values()
         if sensor.figures
     ]

@@ -76,6 +76,8 @@ class Sensor(Struct, frozen=True, omit_defaults=True):
     """Its latest events, oldest first: when each happened, and True for a hit, or for a hand that came."""
     struck: bool = False
     """True for a switch that is only struck in passing. It reads set whether or not its target is."""
+    cable: str | None = None
+    """Its cable, if it reads hit while that is unplugged."""
 
     @property
     def key(self) -> str:
@@ -223,4 +225,5 @@ def sensor_for(known: Sensors, node: str, name: str, spec: InputSpec, left_out: 
     # The manual wires a struck switch to read high when set, with a shorter hold than usual.
     short_hold = spec.hold_ms is not None and spec.hold_ms < DEFAULT_HOLD_MS["switch"]
     struck = spec.sensor == "switch" and spec.set_level == "high" and short_hold
-    return sensor if sensor.struck == struck else replace(sensor, struck=struck)
+    cable = spec.cable if spec.set_level == "low" else None
+    return sensor if (sensor.struck, sensor.cable) == (struck, cable) else replace(sensor, struck=struck, cable=cable)

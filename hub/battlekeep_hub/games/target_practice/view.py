@@ -4,6 +4,7 @@ import msgspec
 
 from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.play_clock import PlayClock
+from battlekeep_hub.games.sensors.cables import pulled_cables
 from battlekeep_hub.games.sensors.known import checklist, without_a_working_sensor
 from battlekeep_hub.games.target_practice import goes, results, words
 from battlekeep_hub.games.target_practice.state import Go, State
@@ -33,6 +34,7 @@ def view(state: State) -> Json:
         "questions": [],
         "calls": _calls(state),
         "checklist": checklist(state.sensors) if phase in ("setup", "paused") else [],
+        "pulled_cables": pulled_cables(state.sensors) if phase == "playing" else [],
         "set_again": [figure for figure in standing if figure in unset and _has_been_ruled_on(state, figure)],
         "by_tap": [figure for figure in figures if figure in by_tap],
         "can": {

@@ -6,7 +6,8 @@ import { shieldTap } from "../../lib/double-tap.js";
 import { icon } from "../../playset/art.js";
 import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
-import { figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
+import { plug, pluggedIn, pulledCable } from "../../playset/cables.js";
+import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
 import { fairGoal } from "./fair-goal.js";
 import { ballAtFigures, felled, firstTo, toSetAgain, unhurt } from "./pictures.js";
 import { answerButtons, openDiceSheet, questionWords } from "./question.js";
@@ -31,11 +32,15 @@ export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, re
 
 const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
 
+const plugItIn = (cable) => ({ look: "cable", figures: [], cable, title: pluggedIn([cable]), detail: "All its switches opened at once." });
+
 /** What has become of these figures, as the state has it now. */
 function outcomeOf(game, figures) {
   const { names, spared } = game;
   const down = figures.filter((figure) => !game.figures[figure].standing);
   const unset = figures.filter((figure) => game.set_again.includes(figure));
+  const cable = pulledCable(game, unset);
+  if (cable) return plugItIn(cable);
   if (unset.length > 0) {
     const detail = down.length > 0 ? `${are(down, names)} down. No hit on ${namesOf(unset, names)}.` : `No hit on ${namesOf(unset, names)}.`;
     return { look: "unset", figures: unset, title: "Set me again!", detail };
@@ -98,24 +103,24 @@ export function createMessagePanel(shell, onPoint) {
   }
 
   const DRAW = {
-    question({ question, place, count }) {
-      const art = ballAtFigures(question.at_stake);
+    question({ question, place, count, cable }) {
+      const art = cable ? plug(cable) : ballAtFigures(question.at_stake);
       const onDice = () => (diceSheet = { ...openDiceSheet(shell, question, game.names), question: question.id });
       return notice(
         shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
-        questionWords(question, game.names),
+        { ...questionWords(question, game.names), ...(cable && { detail: pluggedIn([cable]) }) },
         ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
       );
     },
-    outcome({ look, figures, questionsWait, ...words }) {
-      const art = { unset: toSetAgain, down: felled, unhurt }[look](figures);
+    outcome({ look, figures, cable, questionsWait, ...words }) {
+      const art = cable ? plug(cable) : { unset: toSetAgain, down: felled, unhurt }[look](figures);
       return [shell.paired && questionsWait && pager(icon("ask"), "Next", () => null), notice(art, words)];
     },
-    checklist({ done, listed, fair, ...words }) {
+    checklist({ done, listed, fair, cable, ...words }) {
       const open = () => (checklist = openChecklist(shell, game));
       const makeFair = () => shell.newGame({ kind: game.kind, players: game.players, options: { ...game.options, goal: fair } });
       return notice(
-        icon(done ? "yes" : listed ? "unset" : "tap"),
+        cable ? plug(cable) : icon(done ? "yes" : listed ? "unset" : "tap"),
         words,
         shell.paired && fair && button({ key: "fair", art: firstTo(fair), text: "Make it fair", kind: "primary", onclick: makeFair }),
         shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
@@ -133,9 +138,12 @@ export function createMessagePanel(shell, onPoint) {
   function currentMessage() {
     const { questions, phase, spared, last_casualty: casualty, set_again: unset } = game;
     if (ended) return { kind: "outcome", ...outcomeOf(game, ended.figures), questionsWait: questions.length > 0 };
-    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length };
-    if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game) };
+    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length, cable: pulledCable(game, asking.figures) };
+    if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game), ...aboutCables(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
+    // With no questions in free fire, the fallen come back when the plug does.
+    const pulled = pulledCable(game, game.options.free_fire && casualty ? [...unset, ...casualty.figures] : unset);
+    if (pulled && (!casualty || game.options.free_fire)) return { kind: "outcome", ...plugItIn(pulled) };
     if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
     if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
@@ -143,8 +151,9 @@ export function createMessagePanel(shell, onPoint) {
   }
 
   /** What to say of this message, for a child who cannot read it. */
-  function promptFor({ question, look, figures }) {
+  function promptFor({ question, look, figures, title }) {
     if (question) return question.spoken;
+    if (ended && look === "cable") return title;
     if (!ended || look !== "unset") return null;
     return `Set ${figures.length > 1 ? "them" : namesOf(figures, game.names)} again!`;
   }

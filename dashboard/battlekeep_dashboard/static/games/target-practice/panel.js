@@ -3,15 +3,17 @@
 import { playClock } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../playset/art.js";
+import { plug, pluggedIn } from "../../playset/cables.js";
 import { progress } from "../../playset/checklist.js";
 import { nameOf } from "../../playset/pieces.js";
 import { litFigure, MODES } from "./art.js";
 import { aboutBest } from "./scores.js";
 
-const PICTURES = { called: litFigure, icon, mode: (mode) => MODES[mode].art() };
+const PICTURES = { called: litFigure, icon, plug, mode: (mode) => MODES[mode].art() };
 
 function settingUp(game, nodes) {
-  const { title, detail, done, listed } = progress(game, nodes);
+  const { title, detail, done, listed, cable } = progress(game, nodes);
+  if (cable) return { art: ["plug", cable], title, detail };
   if (!listed) return { art: ["icon", "tap"], title: "Stand them up!", detail: "No sensors are on, so tap whoever falls." };
   const out = game.sitting_out.length;
   const sittingOut = out > 0 && `${out} with no working sensor ${out === 1 ? "sits" : "sit"} out.`;
@@ -21,9 +23,11 @@ function settingUp(game, nodes) {
 function message(game, nodes) {
   if (game.phase === "setup") return settingUp(game, nodes);
   if (game.phase === "paused") return { art: ["icon", "clock"], title: "Paused", detail: "The clock is stopped." };
+  const [pulled] = game.pulled_cables;
   const best = aboutBest(game, game.goes[game.goes.length - 1]);
-  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: `Worth 3 points. ${best}` };
+  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: pulled ? pluggedIn([pulled]) : `Worth 3 points. ${best}` };
   const left = Object.values(game.figures).filter(({ standing }) => standing).length;
+  if (pulled) return { art: ["plug", pulled], title: `${left} to go`, detail: pluggedIn([pulled]) };
   return { art: ["mode", game.options.mode], title: `${left} to go`, detail: best };
 }
 
@@ -39,7 +43,10 @@ export function createPanel(shell) {
     element: h("div", { class: "tp-panel" }, clock, words),
     update(game, nodes) {
       showClock(game.clock);
-      show(message(game, nodes));
+      const now = message(game, nodes);
+      // On a phone, the cables' names need the room of the clock, which has not started.
+      clock.hidden = game.phase === "setup" && now.art[0] === "plug";
+      show(now);
     },
   };
 }

@@ -1,0 +1,91 @@
+"""A cable that is unplugged is named and pictured, in place of its targets."""
+
+import pytest
+from playwright.sync_api import expect
+
+from battlekeep_hub.table.cables import cables_of
+from battlekeep_hub.table.reader import read_table
+from support.battlefield import choice, key
+from support.screens import PHONE, assert_well_made, settle
+from support.waiting import until
+
+CABLES = {cable: on for inputs in read_table(b"", "").nodes.values() for cable, on in cables_of(inputs).items()}
+
+
+def reads(node, level, *cables):
+    node.status(inputs={name: level for cable in cables for name in CABLES[cable]})
+
+
+@pytest.mark.parametrize(
+    ("game", "panel"),
+    [
+        ({}, ".cc-message-panel"),
+        ({"options": {"free_fire": True}}, ".cc-message-panel"),
+        ({"kind": "target-practice", "players": ["Ann"], "options": {"army": "both"}}, ".tp-message"),
+    ],
+)
+def test_the_checklist_names_the_cable_and_says_that_its_targets_may_only_be_sprung(screens, hub, game, panel):
+    castle, siege = hub.simple_node("castle"), hub.simple_node("siege")
+    hub.new_game(**game)
+    reads(siege, "hit", "siege")
+    phone = screens.open(hub, PHONE)
+    words = phone.locator(panel)
+
+    expect(words).to_contain_text("Is the siege cable plugged in?If so, set its targets.")
+    expect(words).not_to_contain_text("shield")
+    expect(words.locator(".cc-picture text")).to_have_text("S")
+    reads(castle, "hit", "keep", "wall", "blue-walkers")
+    expect(words).to_contain_text("Are the cables plugged in?Check keep, wall, blue-walkers, siege. Then set their")
+    assert_well_made(phone, scrolls=True)
+
+    reads(castle, "set", "keep", "wall", "blue-walkers")
+    siege.set("shield-1")
+    expect(words).not_to_contain_text("cable")
+
+
+def test_the_list_has_one_row_for_the_cable_until_a_player_says_that_it_is_in(screens, hub):
+    hub.simple_node("castle")
+    hub.new_game()
+    reads(hub.simple_node("siege"), "hit", "siege")
+    phone = screens.open(hub, PHONE)
+    key(phone, "checklist").tap()
+
+    expect(phone.locator('[data-cable="siege"]')).to_contain_text("Unplugged, or none of it is set")
+    expect(phone.locator('[data-input="shield-1"]')).to_have_count(0)
+    assert_well_made(phone, scrolls=True)
+    settle(phone)
+    choice(phone, "It is in").tap()
+    expect(choice(phone, "But it is set")).to_have_count(7)
+
+
+def pull_the_wall(hub, castle):
+    hub.clock.freeze()
+    for name in CABLES["wall"]:
+        castle.hit(name)
+
+
+def test_a_cable_pulled_in_play_is_named_in_the_question_and_after_it(screens, hub):
+    castle = hub.simple_node("castle")
+    until(lambda: hub.state()["nodes"]["castle"]["online"])
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    pull_the_wall(hub, castle)
+    panel = tablet.locator(".cc-message-panel")
+
+    expect(panel).to_contain_text("Did a ball hit them?Is the wall cable plugged in?")
+    hub.act(type="answer", question=hub.game()["questions"][0]["id"], answer="ignore")
+    expect(panel.locator("strong")).to_have_text("Is the wall cable plugged in?")
+    reads(castle, "set", "wall")
+    expect(panel).not_to_contain_text("cable")
+
+
+def test_a_cable_pulled_in_target_practice_is_named_and_spoils_the_record(screens, hub):
+    castle = hub.simple_node("castle")
+    until(lambda: hub.state()["nodes"]["castle"]["online"])
+    hub.new_game("target-practice", players=["Ann", "Bo"], options={"mode": "called"})
+    hub.act(type="start")
+    tablet = screens.open(hub)
+    pull_the_wall(hub, castle)
+
+    expect(tablet.locator(".tp-message")).to_contain_text("Is the wall cable plugged in?")
+    assert hub.act(type="end-go")["game"]["goes"][0]["bumped"]
