@@ -10,17 +10,19 @@ from pathlib import Path
 from generators.circuits import circuits
 from generators.mounts import BadModel, mounts
 
-from battlekeep_hub.table.header import header_svg
+from battlekeep_hub.table import drawings as from_table
 from battlekeep_hub.table.reader import read_table, ready_table
 
 DRAWINGS = Path(__file__).parent / "drawings"
-READY_TABLES = ("one-pi", "two-pis")
+READY_TABLES = ("one-pi", "all-on-one-pi", "two-pis")
 
 
-def headers() -> Iterator[tuple[str, str]]:
+def of_ready_tables() -> Iterator[tuple[str, str]]:
     for name in READY_TABLES:
-        for node, inputs in read_table(ready_table(name), name).nodes.items():
-            yield f"header-{name}-{node}.svg", header_svg(node, inputs)
+        table = read_table(ready_table(name), name)
+        for node in table.nodes:
+            for kind, draw in from_table.DRAWINGS.items():
+                yield f"{kind}-{name}-{node}.svg", draw(table, node)
 
 
 def is_current(path: Path, drawing: str) -> bool:
@@ -36,7 +38,7 @@ def main() -> None:
     if not shutil.which("openscad"):
         sys.exit("OpenSCAD is not on the PATH. Install it: sudo apt install openscad")
     try:
-        drawings = {DRAWINGS / name: drawing for name, drawing in (*headers(), *circuits(), *mounts())}
+        drawings = {DRAWINGS / name: drawing for name, drawing in (*of_ready_tables(), *circuits(), *mounts())}
     except BadModel as error:
         sys.exit(str(error))
     left_over = set(DRAWINGS.glob("*.svg")) - drawings.keys()

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from battlekeep import options
+from battlekeep_hub.table.doubts import doubts
 from battlekeep_hub.table.file import TableFile
-from battlekeep_hub.table.wires import describe
+from battlekeep_hub.table.listing import describe
 
 
 @click.command()
@@ -21,8 +22,12 @@ def command(file: Path | None, as_json: bool, data: Path, table_path: Path | Non
     With no FILE, check the one that the hub would use.
     """
     opened = TableFile(data, file or table_path)
+    warnings = list(doubts(opened.table))
     if as_json:
         click.echo(json.dumps(opened.table.resolved(), indent=2))
     else:
-        click.echo(f"{click.format_filename(opened.path) if opened.path else 'The built-in table'} is fine.")
+        source = click.format_filename(opened.path) if opened.path else "The built-in table"
+        click.echo(f"{source} is fine, but see the warnings below." if warnings else f"{source} is fine.")
         click.echo("\n".join(describe(opened.table)))
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)

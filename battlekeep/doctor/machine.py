@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import os
+import re
 import struct
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,10 @@ class Machine:
     @property
     def is_pi(self) -> bool:
         return self.model.startswith("Raspberry Pi")
+
+    @property
+    def is_pi_5(self) -> bool:
+        return bool(re.match(r"Raspberry Pi (Compute Module )?5", self.model))
 
     def read(self, path: str | Path) -> str:
         """Empty if it cannot be read."""

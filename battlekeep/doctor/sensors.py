@@ -1,4 +1,4 @@
-"""What sensing needs: the pin library and its chip, pins that nothing else holds, and the I²C bus."""
+"""What sensing needs: the pin library and its chip, and the I²C bus."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,6 @@ from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.hardware import pi, vl53l0x
 from battlekeep_firmware.sensing.plan import SensingPlan
 
-# Each interface, the file that shows it to be on, the GPIOs that it then holds, and its name to raspi-config.
-PIN_HOLDERS = (
-    ("SPI", "dev/spidev0.*", {7, 8, 9, 10, 11}, "do_spi"),
-    ("1-Wire", "sys/bus/w1/devices/w1_bus_master*", {4}, "do_onewire"),
-)
 RPIGPIO_EDGES_BREAK_AT = (6, 6)
 REPLACE_RPIGPIO = (
     "Use `--pins lgpio`, or replace it with rpi-lgpio: `pip uninstall RPi.GPIO` if pip installed it, then "
@@ -23,19 +18,11 @@ REPLACE_RPIGPIO = (
 )
 
 
-def check_pins(machine: Machine, library: str, plan: SensingPlan | None) -> Iterator[Finding]:
+def check_pins(machine: Machine, library: str) -> Iterator[Finding]:
     try:
         yield Finding("ok", "Pins", f"{_library(machine, library)}, with gpiozero {version('gpiozero')}.")
     except CannotRun as error:
         yield Finding("FAIL", "Pins", str(error))
-    for name, sign, pins, setting in PIN_HOLDERS:
-        if machine.find(sign) and (wanted := pins & plan.pins if plan else pins):
-            yield Finding(
-                "FAIL" if plan else "note",
-                "Pins",
-                f"{name} is on, and holds {', '.join(f'GPIO{pin}' for pin in sorted(wanted))}. "
-                f"Use other pins, or run `sudo raspi-config nonint {setting} 1` and reboot.",
-            )
 
 
 def _library(machine: Machine, library: str) -> str:
@@ -45,7 +32,7 @@ def _library(machine: Machine, library: str) -> str:
         chip, label = pi.header_chip(pi.import_lgpio(), machine.root)
         return f"{library} on gpiochip{chip} ({label})"
     kernel = tuple(map(int, re.findall(r"\d+", machine.read("proc/sys/kernel/osrelease"))[:2]))
-    if re.match(r"Raspberry Pi (Compute Module )?5", machine.model):
+    if machine.is_pi_5:
         raise CannotRun(f"The original RPi.GPIO does not run on a Pi 5. {REPLACE_RPIGPIO}")
     if kernel >= RPIGPIO_EDGES_BREAK_AT:
         raise CannotRun(f"The original RPi.GPIO sees no edges on kernel 6.6 and later. {REPLACE_RPIGPIO}")

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from battlekeep.doctor.finding import Finding
-from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery.outbox_format import read_outbox
 from battlekeep_firmware.folder import OUTBOX, WIRING
-from battlekeep_firmware.saved_wiring import read_wiring
+from battlekeep_firmware.saved_wiring import Wiring, read_wiring
 
 LEAST_FREE_MIB = 50
 SUBJECT = "Data folder"
@@ -45,9 +44,9 @@ def check_data(data: Path) -> Iterator[Finding]:
             yield Finding("FAIL", SUBJECT, f"{path} cannot be read ({error.strerror}). Run as its owner.")
 
 
-def saved_inputs(data: Path, node: str | None) -> dict[str, InputSpec] | None:
+def saved_wiring(data: Path, node: str | None) -> Wiring | None:
     """The wiring that the hub last sent to that node here, or with no name, to the only node that runs here."""
     with contextlib.suppress(OSError, ValueError):
         (path,) = data.glob(f"nodes/{node or '*'}/{WIRING}")
-        return read_wiring(path).inputs
+        return read_wiring(path)
     return None

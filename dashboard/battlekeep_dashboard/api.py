@@ -70,14 +70,14 @@ def create_api(hub: Hub) -> Blueprint:
         except OSError as error:
             raise NotSaved(f"The table file could not be saved: {error.strerror or error}.") from error
 
-    @api.get("/nodes/<node>/header.svg")
-    def header(node: str) -> Response:
-        from battlekeep_hub.table.header import header_svg
+    @api.get("/nodes/<node>/<any(header, cables, labels):kind>.svg")
+    def drawing(node: str, kind: str) -> Response:
+        from battlekeep_hub.table.drawings import DRAWINGS
 
-        nodes = hub.table_file.table.nodes
-        if node not in nodes:
+        table = hub.table_file.table
+        if node not in table.nodes:
             abort(404, "The table file has no such node.")
-        return Response(header_svg(node, nodes[node]), headers={"Cache-Control": "no-store"}, mimetype="image/svg+xml")
+        return Response(DRAWINGS[kind](table, node), headers={"Cache-Control": "no-store"}, mimetype="image/svg+xml")
 
     @api.get("/kinds")
     def kinds() -> Response:

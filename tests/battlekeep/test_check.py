@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-GATE = '[nodes.castle.inputs]\ngate = { sensor = "switch", pin = "BOARD8", figures = "blue-gate" }\n'
+INPUTS = "[nodes.castle.inputs]\n"
+GATE = INPUTS + 'gate = { sensor = "switch", pin = "BOARD8", figures = "blue-gate" }\n'
 
 
 @pytest.fixture
@@ -46,6 +47,45 @@ def test_it_lists_the_referees_times_that_are_not_the_usual_ones(check, tmp_path
     (tmp_path / "table.toml").write_text("[referee]\nsame_ball_ms = 900")
     assert "Referee: same_ball_ms = 900 (usually 1500)\n" in check().stdout
     assert json.loads(check("--json").stdout)["referee"]["same_ball_ms"] == 900
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (f'{INPUTS}a = {{ sensor = "switch", pin = 20, button = "roll" }}', "castle.a will read backwards"),
+        (f'{INPUTS}a = {{ sensor = "switch", pin = 20, weapon = "red" }}', 'Give it set_level = "high".'),
+        ("[referee]\nput_back_ms = 30", "If you mean 30 s, write 30000."),
+    ],
+)
+def test_a_likely_slip_is_a_warning_and_status_0(check, tmp_path, text, warning):
+    (tmp_path / "table.toml").write_text(text)
+    result = check("--json")
+
+    assert result.returncode == 0
+    assert json.loads(result.stdout)["name"] == "table"
+    assert result.stderr.startswith("Warning: ")
+    assert warning in result.stderr
+
+
+def test_it_lists_outputs_webhooks_and_boards_but_no_url(check, tmp_path):
+    (tmp_path / "table.toml").write_text(
+        f"""{GATE}
+        [nodes.castle.outputs]
+        beacon = {{ pin = 27, on = "hit", side = "blue" }}
+        [nodes.pico]
+        external = true
+        inputs.roll = {{ sensor = "switch", button = "roll" }}
+        [webhooks]
+        strip = {{ on = "win", url = "http://secret.example/secret" }}
+        """
+    )
+    result = check()
+
+    assert "beacon  output  500 ms on hit, side blue  GPIO27, header pin 13" in result.stdout
+    assert "Node pico, a board with firmware of its own" in result.stdout
+    assert "strip  on win" in result.stdout
+    assert "secret" not in result.stdout
+    assert result.stderr == ""
 
 
 def test_a_mistake_is_one_line_and_status_2(check, tmp_path):

@@ -13,6 +13,7 @@ from battlekeep.doctor import broker
 from battlekeep.doctor.examination import examine
 from battlekeep.doctor.machine import Machine
 from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_hub.table.reader import ready_table
 from support.i2c_bus import Bus, Chip
 from support.names import resolve_only
 from support.pin_libraries import install_lgpio, install_rpigpio
@@ -123,6 +124,56 @@ def test_rpi_lgpio_passes_on_a_new_kernel_and_a_pi_5(pi, monkeypatch):
     pi.write({"proc/device-tree/model": "Raspberry Pi 5 Model B"})
     assert pi.findings("FAIL", pins="rpigpio") == []
     assert "Pins: rpi-lgpio on gpiochip0" in "".join(pi.findings("ok", pins="rpigpio"))
+
+
+CONFIG, FREED = "boot/firmware/config.txt", "enable_uart=1\n[all]\nenable_uart=0\nforce_eeprom_read=0\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"dev/serial0": ""}, "The serial port is on, and holds GPIO14, GPIO15"),
+        ({CONFIG: FREED + "enable_uart=1"}, "do_serial_hw 1"),
+        ({"boot/cmdline.txt": "console=serial0,115200 console=tty1"}, "do_serial_cons 1"),
+        ({"proc/device-tree/model": "Raspberry Pi 5 Model B", "dev/ttyAMA0": ""}, "The serial port is on"),
+        ({"proc/device-tree/hat/product": "Sense HAT"}, "A HAT is fitted, and holds GPIO0"),
+        ({CONFIG: FREED + "dtparam=i2c_vc=on"}, "remove dtparam=i2c_vc=on"),
+    ],
+)
+def test_a_pin_that_is_not_freed_matters_only_to_a_table_that_uses_it(pi, files, words):
+    pi.write({CONFIG: FREED} | files)
+    assert pi.findings("FAIL") == pi.findings("note") == pi.findings("note", node=None) == []
+
+    (pi.data / "table.toml").write_bytes(ready_table("all-on-one-pi"))
+    assert words in pi.failure()
+
+
+def test_freed_pins_are_ok(pi):
+    (pi.data / "table.toml").write_bytes(ready_table("all-on-one-pi"))
+    assert "Add force_eeprom_read=0" in pi.findings("note")[0]
+
+    pi.write({CONFIG: FREED + "#enable_uart=1"})
+    assert pi.findings("FAIL") == pi.findings("note") == []
+    assert "Pins: Neither the serial port nor a HAT holds GPIO0, GPIO14, GPIO15." in pi.findings("ok")
+    pi.write({"proc/device-tree/model": "Raspberry Pi 5 Model B", "dev/serial0": ""})
+    assert pi.findings("FAIL") == []
+
+
+def test_an_outputs_pin_is_checked_and_an_external_board_has_none(pi):
+    (pi.data / "table.toml").write_text(
+        """
+        referee.put_back_ms = 30
+        nodes.castle.outputs.lamp = { pin = 10, on = "hit" }
+        [nodes.pico]
+        external = true
+        inputs.eye = { sensor = "range", guards = "red" }
+        """
+    )
+    pi.write({"dev/spidev0.0": "", "dev/i2c-1": None})
+
+    assert "SPI is on, and holds GPIO10." in pi.failure()
+    assert "If you mean 30 s" in pi.findings("note")[0]
+    assert pi.findings("FAIL", node="pico") == []
 
 
 def test_a_range_sensor_is_missed_only_where_the_wiring_has_one(pi):

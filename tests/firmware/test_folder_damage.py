@@ -98,7 +98,6 @@ DAMAGE = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_after_any_damage_nothing_is_lost_or_a_notice_says_so(tmp_path, seed):
     chance = random.Random(seed)

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from battlekeep_hub.table.cables import cables_of
 from battlekeep_hub.table.reader import read_table, ready_table
+from battlekeep_hub.table.wires import PULL_UP_OHMS, SERIES_OHMS
 
 ROOT = Path(__file__).parents[2]
 PARTS = list(csv.DictReader((ROOT / "hardware" / "parts.csv").read_text(encoding="utf-8").splitlines()))
@@ -19,7 +21,7 @@ GUIDE = (ROOT / "docs" / "building.md").read_text(encoding="utf-8")
 needs_openscad = pytest.mark.skipif(not shutil.which("openscad"), reason="OpenSCAD is not installed")
 
 
-@pytest.mark.parametrize("step", ["one-pi", "two-pis"])
+@pytest.mark.parametrize("step", ["one-pi", "all-on-one-pi", "two-pis"])
 def test_the_parts_list_has_what_the_table_file_needs_at_the_cost_that_the_guide_gives(step):
     column = f"count_{step.replace('-', '_')}"
     bought = {part["part_number"]: int(part[column]) for part in PARTS}
@@ -31,7 +33,15 @@ def test_the_parts_list_has_what_the_table_file_needs_at_the_cost_that_the_guide
     assert bought["D2F-01FL-D3"] == sensors["switch"]
     assert bought["SW-520D"] == 3 * sensors["tilt"]
     assert bought["3317"] == sensors["range"]
-    assert int(re.search(rf"{step}\.toml\) \| \$(\d+)", GUIDE)[1]) == pytest.approx(cost, abs=5)
+    assert bought["CFR-25JB-52-2K2"] == bought["CFR-25JB-52-470R"] == sensors["switch"] + sensors["tilt"]
+    (breakouts,) = (int(part[column]) for part in PARTS if part["part"].startswith("RJ45"))
+    assert breakouts == 2 * sum(len(cables_of(inputs)) for inputs in nodes.values())
+    assert int(re.search(rf"/{step}\.toml\) \| \$(\d+)", GUIDE)[1]) == pytest.approx(cost, abs=5)
+
+
+def test_the_guides_sums_are_of_the_resistors_that_are_drawn():
+    assert f"3.3 V ÷ {PULL_UP_OHMS / 1000:g} kΩ = {3300 / PULL_UP_OHMS:.1f} mA" in GUIDE
+    assert f"3.3 V ÷ {SERIES_OHMS} Ω = {3300 / SERIES_OHMS:.0f} mA" in GUIDE
 
 
 def test_the_guide_shows_every_drawing():

@@ -133,7 +133,7 @@ class Roster:
                 | {
                     "level": levels[node, name],
                     "fault": (status.faults or {}).get(name),
-                    "wire": wire_of(self.wiring[node], name),
+                    "wire": wire_of(self.table, node, name),
                 }
                 for name, spec in self.wiring[node].items()
             }

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES, encode
-from battlekeep_common.protocol.wiring import FREE_PINS
+from battlekeep_common.protocol.wiring import FREE_PINS, OUTPUT_PINS
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.cables import check_cables
 from battlekeep_hub.table.inputs import read_input
@@ -12,8 +12,6 @@ from battlekeep_hub.table.pins import I2C_PINS, range_sensors, used_pins
 from battlekeep_hub.table.reactions import read_output
 from battlekeep_hub.table.values import flag, named_section, section
 
-# GPIO0 to GPIO8 are pulled high while a Pi boots, which would light a lamp or sound a buzzer.
-FIRST_OUTPUT_PIN = 9
 _LONGEST_DIGEST = "0" * 128
 
 
@@ -66,10 +64,10 @@ def _check_input_pins(node: Node, where: str) -> None:
 
 def _check_output_pins(node: Node, where: str) -> None:
     holders = {pin: f"{where}.{name}" for pin, name in used_pins(node.inputs)}
-    free = _free_pins(node, FIRST_OUTPUT_PIN)
+    free = _free_pins(node, min(OUTPUT_PINS))
     for name, spec in node.outputs.items():
         output = f"nodes.{where}.outputs.{name}"
-        if spec.pin < FIRST_OUTPUT_PIN:
+        if spec.pin not in OUTPUT_PINS:
             raise BadInput(
                 f"{output} cannot use GPIO{spec.pin}, because GPIO0 to GPIO8 are pulled high while a Pi boots. "
                 f"Give it {free}."

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from battlekeep_common.protocol.wiring import OutputSpec
+from battlekeep_common.protocol.wiring import LONGEST_PULSE_MS, OutputSpec
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import ARMIES
 from battlekeep_hub.table.model import Webhook
@@ -21,7 +21,6 @@ SIDES = (*ARMIES, *(f"p{number}" for number in range(1, 9)), *(f"team-{number}" 
 SIDES_OF_EVENT: dict[str, tuple[str, ...]] = {
     "start": (), "turn": SIDES, "hit": SIDES, "general": ARMIES, "question": (), "undo": (), "win": SIDES,
 }  # fmt: skip
-MAX_PULSE_MS = 10_000
 
 _KEY_HINTS = {
     key: f'Did you mean "{meant}"?'
@@ -46,7 +45,7 @@ def read_output(value: object, node: str, name: str) -> OutputSpec:
         raise BadInput(f"{where} has no pin. Add one from GPIO9 up, as pin = 27.")
     fields = _event_and_side(typed, where)
     if "ms" in typed:
-        fields["ms"] = whole_number(typed["ms"], f"{where}.ms", 1, MAX_PULSE_MS)
+        fields["ms"] = whole_number(typed["ms"], f"{where}.ms", 1, LONGEST_PULSE_MS)
     return OutputSpec(pin=gpio(typed["pin"], f"{where}.pin"), **fields)
 
 

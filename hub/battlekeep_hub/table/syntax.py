@@ -83,10 +83,17 @@ def _explain(error: str, text: str) -> str:
         # The parser notices only when it meets whatever follows the list.
         number = next((n for n in range(number - 1, 0, -1) if "[" in _without_strings(lines[n - 1])), number)
     line = lines[number - 1].strip(" \t")
+    place = f"Line {number}" if _may_hold_a_secret(lines[:number]) else f"Line {number}, {shown(line)},"
     if re.match("Cannot (overwrite|declare|mutate|redefine)|Duplicate", error):
-        return f"Line {number}, {shown(line)}, gives a key or a heading for the second time. Keep one of the two."
+        return f"{place} gives a key or a heading for the second time. Keep one of the two."
     bare = _without_strings(line[:300]).strip(" \t")
     remedies = (remedy for slip, remedy in _TYPING_MISTAKES if re.search(slip, bare))
     reason = error.partition(" (at ")[0][:80]
     remedy = next(remedies, f"{reason}. A line is a [heading], a key = value, or a # comment.")
-    return f"Line {number}, {shown(line)}, is not valid TOML. {remedy}"
+    return f"{place} is not valid TOML. {remedy}"
+
+
+def _may_hold_a_secret(lines: list[str]) -> bool:
+    """Whether the last of these lines could be part of a webhook."""
+    heading = next((line for line in reversed(lines) if re.match(r"\s*\[+\s*[A-Za-z]", line)), "")
+    return bool(re.search(r"(?i)hook|\b(url|body)\b", f"{heading} {lines[-1]}"))

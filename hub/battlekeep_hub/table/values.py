@@ -23,7 +23,10 @@ def normalise_word(typed: str) -> str:
 
 
 def shown(value: object) -> str:
-    """A value as an error message quotes it: short, on one line, and free of control characters."""
+    """A value as an error message quotes it: short, on one line, and free of control characters.
+
+    A URL may hold a secret, so only its scheme is shown.
+    """
     match value:
         case dict():
             return "a table"
@@ -32,6 +35,7 @@ def shown(value: object) -> str:
         case int() if abs(value) > 10**18:
             return "so large a number"
         case str():
+            value = re.sub(r"(?s)(:/+).*", r"\1...", value)
             text = "".join(c if c.isprintable() else "?" for c in value[:_SHOWN_CHARACTERS])
             return f'"{text}{"..." if len(value) > _SHOWN_CHARACTERS else ""}"'
         case bool() | None:
@@ -57,8 +61,14 @@ def section(
 
 
 def named_section(value: object, where: str, what: str) -> dict[str, Any]:
-    """A TOML table whose keys are the names of nodes or of inputs."""
-    return _normalised(value, where, lambda typed: plain_name(typed, what))
+    """A TOML table whose keys are names that the owner chose, such as those of nodes."""
+
+    def name(typed: str) -> str:
+        if ":/" in typed:
+            raise BadInput(f"{where} has a URL where a name belongs. Give the {what} a short name.")
+        return plain_name(typed, what)
+
+    return _normalised(value, where, name)
 
 
 def _normalised(value: object, where: str, normalise: Callable[[str], str]) -> dict[str, Any]:

@@ -1,23 +1,22 @@
 """Which wires an input needs, and where on the header they go."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import asdict
-
 from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec
-from battlekeep_hub.games.playset.pieces import FIGURES
-from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.table.cables import GROUND_WIRE, WIRE_COLOURS
 from battlekeep_hub.table.model import Inputs, Table
-from battlekeep_hub.table.pins import GROUNDS, SHARED_PINS, used_pins
+from battlekeep_hub.table.pins import GROUNDS
 
-# A ribbon of jumper wires has ten colours. Red is kept for power, and black for ground.
+# For a wire that is in no cable. A ribbon of jumper wires has ten colours: red is kept for power, and black for ground.
 COLOURS = {
     "yellow": "#f2c200", "green": "#2c9a44", "blue": "#1f6fe0", "orange": "#f07f13",
     "white": "#ffffff", "purple": "#8a45c8", "brown": "#8a5a2b", "grey": "#9a9a9a",
 }  # fmt: skip
 RANGE_POWER, RANGE_SDA, RANGE_SCL, RANGE_GROUND = 1, 3, 5, 6
+# Every contact has these two resistors. docs/building.md has the sums.
+PULL_UP_OHMS, SERIES_OHMS = 2200, 470
+PULL_UP_POWER = 17
 
 
 def colour_of(gpio: int) -> str:
@@ -30,60 +29,43 @@ def ground_for(gpio: int) -> int:
     return min(GROUNDS, key=lambda ground: math.dist(divmod(ground - 1, 2), divmod(HEADER_PINS[gpio] - 1, 2)))
 
 
-def wire_of(inputs: Inputs, name: str) -> dict[str, Any]:
+def cable_ground(inputs: Inputs, cable: str) -> int | None:
+    """The one ground pin of a cable: the nearest to its first input. None if none of them has a pin."""
+    pins = (spec.pin for spec in inputs.values() if spec.cable == cable and spec.pin is not None)
+    return next(map(ground_for, pins), None)
+
+
+def place_in_cable(spec: InputSpec) -> str:
+    return f"{spec.cable} cable, wire {spec.wire} ({WIRE_COLOURS[spec.wire]})" if spec.wire else f"{spec.cable} cable"
+
+
+def wire_of(table: Table, node: str, name: str) -> dict[str, Any]:
+    inputs = table.nodes[node]
     spec = inputs[name]
+    if node in table.external:
+        return _wire(None, None, place_in_cable(spec) if spec.cable else "Its board's firmware chooses the pin")
     if spec.sensor == "range":
         text = (
             f"I²C: VIN on header pin {RANGE_POWER} (3.3 V), red wire; SDA on pin {RANGE_SDA}, {colour_of(2)}; "
             f"SCL on pin {RANGE_SCL}, {colour_of(3)}; ground on pin {RANGE_GROUND}"
         )
         if spec.xshut_pin is not None:
-            text += f"; XSHUT on {_signal(spec.xshut_pin)}"
-        return {"header_pin": None, "ground_pin": RANGE_GROUND, "text": text}
+            text += f"; XSHUT on {_pin(spec.xshut_pin)}, {colour_of(spec.xshut_pin)} wire"
+        return _wire(None, RANGE_GROUND, text)
     if spec.pin is None:
-        return {"header_pin": None, "ground_pin": None, "text": "No pin yet"}
-    ground = ground_for(spec.pin)
-    return {
-        "header_pin": HEADER_PINS[spec.pin],
-        "ground_pin": ground,
-        "text": f"{_signal(spec.pin)}; ground on pin {ground}",
-    }
+        return _wire(None, None, "No pin yet")
+    if spec.cable:
+        ground = cable_ground(inputs, spec.cable)
+        text = f"{_pin(spec.pin)}; {place_in_cable(spec)}; ground on wire {GROUND_WIRE}, to pin {ground}"
+    else:
+        ground = ground_for(spec.pin)
+        text = f"{_pin(spec.pin)}, {colour_of(spec.pin)} wire; ground on pin {ground}"
+    return _wire(HEADER_PINS[spec.pin], ground, text)
 
 
-def _signal(gpio: int) -> str:
-    return f"GPIO{gpio}, header pin {HEADER_PINS[gpio]}, {colour_of(gpio)} wire"
+def _wire(header_pin: int | None, ground_pin: int | None, text: str) -> dict[str, Any]:
+    return {"header_pin": header_pin, "ground_pin": ground_pin, "text": text}
 
 
-def describe(table: Table) -> Iterator[str]:
-    """The lines that `battlekeep check` prints."""
-    first, last = table.board.woods
-    guess = "" if table.board_counted else " (a placeholder: the tablet will ask you to count yours)"
-    yield f"Name: {table.name}"
-    yield f"Path: {table.board.spaces} spaces, Woods {first} to {last}{guess}"
-    yield f"Dice: {', '.join(map(str, table.dice.faces))}"
-    usual = asdict(Times())
-    changed = [f"{key} = {ms} (usually {usual[key]})" for key, ms in asdict(table.referee).items() if ms != usual[key]]
-    yield f"Referee: {', '.join(changed) or 'the usual times'}"
-    for node, inputs in table.nodes.items():
-        yield f"\nNode {node}"
-        rows = [
-            (name, spec.sensor, _role(spec), wire_of(inputs, name)["text"] if spec.enabled else "Switched off")
-            for name, spec in inputs.items()
-        ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
-        for pin, name in used_pins(inputs):
-            if pin in SHARED_PINS:
-                yield f"  Note: {name} is on GPIO{pin}, which works only while {SHARED_PINS[pin]}."
-    specs = [spec for inputs in table.nodes.values() for spec in inputs.values() if spec.enabled]
-    if by_tap := [figure for figure in FIGURES if not any(figure in spec.figures for spec in specs)]:
-        yield f"\nScored by tap, for want of a sensor: {', '.join(by_tap)}"
-
-
-def _role(spec: InputSpec) -> str:
-    if spec.guards:
-        return f"guards {spec.guards}"
-    if spec.weapon:
-        return f"{spec.weapon}'s weapon"
-    return f"{spec.button} button" if spec.button else ", ".join(spec.figures)
+def _pin(gpio: int) -> str:
+    return f"GPIO{gpio}, header pin {HEADER_PINS[gpio]}"

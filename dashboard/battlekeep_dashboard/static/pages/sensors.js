@@ -105,11 +105,12 @@ function inputTile(shell, node, name) {
 
 function headerSheet(shell, name) {
   // The query makes the browser fetch the picture again after a change of wiring.
-  const src = `/api/nodes/${encodeURIComponent(name)}/header.svg?${Date.now()}`;
+  const src = (kind) => `/api/nodes/${encodeURIComponent(name)}/${kind}.svg?${Date.now()}`;
+  const link = (kind, text) => h("a", { class: "btn", href: src(kind), target: "_blank", rel: "noopener" }, text);
   shell.sheet(
     `The pins of ${name}`,
-    h("a", { class: "btn", href: src, target: "_blank", rel: "noopener" }, "Open it large, or to print"),
-    h("img", { class: "header-picture", src, alt: `The 40-pin header of ${name}, with each input at its pin` }),
+    h("div", { class: "row" }, link("header", "Open it large"), link("cables", "Cables"), link("labels", "Labels to print")),
+    h("img", { class: "header-picture", src: src("header"), alt: `The 40-pin header of ${name}, with each input at its pin` }),
   );
 }
 

@@ -1,0 +1,46 @@
+"""A sheet of labels for a node's cables, in millimetres. Up to six cables fit on A4 or Letter paper."""
+
+from collections.abc import Iterator
+
+from battlekeep_hub.games.playset.pieces import ARMY_OF
+from battlekeep_hub.table.cables import cables_of
+from battlekeep_hub.table.drawings.svg import FAINT, WARNING, box, document, text
+from battlekeep_hub.table.model import Inputs, Table
+
+WIDTH, TOP, LABEL_WIDTH, LABEL_HEIGHT, GAP = 190, 22, 45, 34, 2
+PLACES = ("Socket at the Pi", "Plug", "Plug", "Socket at the toy")
+ARMY_COLOURS = {"blue": "#1f5fc4", "red": "#c62a1e"}
+
+
+def labels_svg(table: Table, node: str) -> str:
+    cables = cables_of(table.nodes[node])
+    how = "Print at full size. Tape a plug's label to its cable like a flag, close to the plug."
+    parts = [
+        text(WIDTH / 2, 9, f"Labels for {node}", 6, bold=True, room=WIDTH - 8),
+        text(WIDTH / 2, 16, how if cables else "The table file gives no input here a cable.", 3.6),
+    ]
+    for row, (cable, carried) in enumerate(cables.items()):
+        for column, place in enumerate(PLACES):
+            x, y = GAP + column * (LABEL_WIDTH + GAP), TOP + row * (LABEL_HEIGHT + GAP)
+            parts += _label(x, y, cable, _colour(carried), place)
+    size = (WIDTH, TOP + len(cables) * (LABEL_HEIGHT + GAP))
+    return document(f"Labels for the cables of {node}", ", ".join(cables), size, parts, "#ffffff", "mm")
+
+
+def _colour(carried: Inputs) -> str:
+    """The checklist's picture of a plug has this colour too, and the same letter."""
+    armies = (ARMY_OF[figure] for spec in carried.values() for figure in spec.figures)
+    return next((ARMY_COLOURS[army] for army in armies), FAINT)
+
+
+def _label(x: int, y: int, cable: str, colour: str, place: str) -> Iterator[str]:
+    yield box(x, y, LABEL_WIDTH, LABEL_HEIGHT, "#ffffff", 0.2)
+    yield box(x + 2, y + 2, 13, 13, colour, corner=2)
+    yield text(x + 8.5, y + 12.2, cable[0].upper(), 10.5, "#ffffff", bold=True)
+    yield text(x + 17, y + 8, cable, 4.6, anchor="start", bold=True, room=LABEL_WIDTH - 19)
+    yield text(x + 17, y + 13.4, place, 3, FAINT, "start")
+    yield box(x + 2, y + 17, LABEL_WIDTH - 4, 15, "#ffe45c", 0.3, 1)
+    middle = x + LABEL_WIDTH / 2
+    yield text(middle, y + 22, "NOT A NETWORK", 3.9, WARNING, bold=True)
+    yield text(middle, y + 26.3, "Never join it to a router:", 3.1)
+    yield text(middle, y + 30, "that can destroy the Pi.", 3.1)
