@@ -72,7 +72,7 @@ def test_a_cable_pulled_in_play_is_named_in_the_question_and_after_it(screens, h
     pull_the_wall(hub, castle)
     panel = tablet.locator(".cc-message-panel")
 
-    expect(panel).to_contain_text("Did a ball hit them?Is the wall cable plugged in?")
+    expect(panel).to_contain_text("Did a ball hit them?The wall cable may be unplugged.")
     hub.act(type="answer", question=hub.game()["questions"][0]["id"], answer="ignore")
     expect(panel.locator("strong")).to_have_text("Is the wall cable plugged in?")
     reads(castle, "set", "wall")

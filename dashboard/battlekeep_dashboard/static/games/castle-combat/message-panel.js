@@ -104,11 +104,12 @@ export function createMessagePanel(shell, onPoint) {
 
   const DRAW = {
     question({ question, place, count, cable }) {
-      const art = cable ? plug(cable) : ballAtFigures(question.at_stake);
+      const art = ballAtFigures(question.at_stake);
       const onDice = () => (diceSheet = { ...openDiceSheet(shell, question, game.names), question: question.id });
       return notice(
         shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
-        { ...questionWords(question, game.names), ...(cable && { detail: pluggedIn([cable]) }) },
+        // Not as a second question, to which Yes would mean the opposite.
+        { ...questionWords(question, game.names), ...(cable && { detail: `The ${cable.cable} cable may be unplugged.` }) },
         ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
       );
     },
