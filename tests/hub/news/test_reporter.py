@@ -2,9 +2,11 @@
 
 import json
 import logging
+import re
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -21,6 +23,7 @@ from support.hub import RunningHub
 from support.machine_clock import MachineClock
 from support.mqtt import PlainClient
 from support.news import Listener, replying
+from support.processes import run
 from support.waiting import until
 
 BEACON, BUZZER = 27, 26
@@ -296,3 +299,20 @@ def test_a_hub_without_webhooks_does_not_load_their_code():
     check = "import sys, battlekeep_hub.hub; print([name for name in sys.modules if '.news.' in name])"
     loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
     assert ("reporter" in loaded, "webhooks" in loaded, "post" in loaded) == (True, False, False)
+
+
+@pytest.mark.slow
+def test_the_manuals_listener_prints_the_news(start, tmp_path):
+    hub, _ = start()
+    manual = (Path(__file__).parents[3] / "docs/news.md").read_text()
+    (tmp_path / "listen.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
+    url = run("pair", "--listener", "--data", hub.data).stdout.strip()
+    assert "@127.0.0.1:" in url
+    printed = tmp_path / "printed"
+    with printed.open("w") as out:
+        listener = subprocess.Popen([sys.executable, tmp_path / "listen.py", url], stdout=out)
+    try:
+        until(lambda: hub.new_game("lucha-wars") and "start None Lucha Wars has begun.\n" in printed.read_text())
+    finally:
+        listener.kill()
+        listener.wait()
