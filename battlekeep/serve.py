@@ -38,6 +38,8 @@ class Settings:
     """Where the embedded broker listens, if not on `host`."""
     broker: BrokerUrl | None = None
     table_path: Path | None = None
+    built_in_table: bytes | None = None
+    """What to use when there is no table file, in place of the usual built-in table."""
     allow_hosts: Sequence[str] = ()
     clock: Clock = field(default_factory=SystemClock)
     heartbeat: Callable[[], None] = lambda: None
@@ -80,7 +82,7 @@ class Server:
     def _start(self, stack: ExitStack) -> None:
         settings, data = self.settings, self.settings.data
         finish_if_interrupted(data)
-        table_file = TableFile(data, settings.table_path, fall_back=True)
+        table_file = TableFile(data, settings.table_path, fall_back=True, built_in=settings.built_in_table)
         name = table_file.table.name
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         held = lock(data / "hub.lock")

@@ -16,13 +16,21 @@ from battlekeep.serve import Server, Settings
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
+from battlekeep_hub.table.reader import BUILT_IN, ready_table
+
+# Added to the built-in table. A real hub has no output until its owner asks for one.
+LAMP = b"""
+[nodes.castle.outputs]
+lamp = { pin = 27, on = "hit", side = "blue", ms = 1000 }
+"""
 
 
 class DemoTable:
     """Running from `__enter__` to `__exit__`. A node that fails sets `stopping`."""
 
     def __init__(self, settings: Settings, stopping: threading.Event, autoplay: bool = False) -> None:
-        self.server = Server(replace(settings, mqtt_host="127.0.0.1", extend=self._add_page))
+        table = ready_table(BUILT_IN) + LAMP
+        self.server = Server(replace(settings, mqtt_host="127.0.0.1", built_in_table=table, extend=self._add_page))
         self.nodes: list[Node] = []
         self._stopping = stopping
         self._autoplay = autoplay
@@ -72,7 +80,7 @@ class DemoTable:
             stack.callback(node.stop)
             self.nodes.append(node)
         for name, seen in wait_for_sensors(self.toy, self.tablet)["nodes"].items():
-            if not seen["online"]:
+            if name in self.toy.wires and not seen["online"]:
                 raise CannotRun(f"The node {name} cannot reach the demo's broker. Let this program use 127.0.0.1.")
 
     def _start_first_game(self) -> None:

@@ -23,7 +23,7 @@ class Toy:
 
     def __init__(self, table: Callable[[], Table]) -> None:
         self._table = table
-        self.wires = {node: Wires() for node in table().nodes}
+        self.wires = {node: Wires() for node in table().nodes if node not in table().external}
         self._lock = threading.RLock()
         self._down: set[str] = set()
         self._hand: str | None = None
@@ -127,6 +127,7 @@ class Toy:
                 "board": self._table().board,
                 "sensed": sorted(self.figures_with_sensors()),
                 "guarded": sorted({spec.guards for _, _, spec in self._inputs() if spec.guards}),
+                "outputs": self._outputs(),
                 "buttons": [
                     {"node": node, "input": name, "weapon": spec.weapon}
                     for (node, name), spec in self._buttons().items()
@@ -138,8 +139,19 @@ class Toy:
             if node in self.wires:
                 yield from ((node, name, spec) for name, spec in inputs.items() if spec.enabled)
 
+    def _outputs(self) -> list[Json]:
+        """Each output's mock pin, as its node drives it."""
+        return [
+            {"node": node, "name": name, "pin": spec.pin}
+            | {"high": wires.hardware.is_high(spec.pin), "pulses": wires.hardware.pulses(spec.pin)}
+            for node, wires in self.wires.items()
+            for name, spec in self._table().outputs.get(node, {}).items()
+        ]
+
     def _buttons(self) -> dict[tuple[str, str], InputSpec]:
-        return {(node, name): spec for node, name, spec in self._inputs() if spec.weapon or spec.button}
+        return {
+            (node, name): spec for node, name, spec in self._inputs() if spec.weapon or spec.button in ("roll", "miss")
+        }
 
     def _reads_hit(self, spec: InputSpec) -> bool:
         return spec.guards == self._hand if spec.guards else not self._down.isdisjoint(spec.figures)

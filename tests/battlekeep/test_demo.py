@@ -146,3 +146,17 @@ def test_a_bad_move_is_refused_and_moves_nothing(visitor, demo, move, status):
     before = demo.toy.view()
     assert visitor.post("/demo/playset", json=move).status_code == status
     assert demo.toy.view() == before
+
+
+def test_it_runs_no_firmware_for_an_external_node_and_offers_no_power_button(tmp_path):
+    (tmp_path / "table.toml").write_text("""
+        [nodes.castle.inputs]
+        gate = { sensor = "switch", pin = 11, figures = "blue-gate" }
+        off = { sensor = "switch", pin = 21, set_level = "high", button = "power" }
+        [nodes.pico]
+        external = true
+        inputs.tower = { sensor = "switch", figures = "blue-tower-1" }
+    """)
+    with DemoTable(Settings(tmp_path, "127.0.0.1", 0), threading.Event()) as demo:
+        assert [node.name for node in demo.nodes] == ["castle"]
+        assert [demo.toy.view()[key] for key in ("sensed", "buttons", "outputs")] == [["blue-gate"], [], []]

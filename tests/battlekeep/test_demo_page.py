@@ -210,3 +210,26 @@ def test_free_fire_is_won_with_no_touch_of_the_scoreboard_after_start(screens, d
 
     expect(visit.scoreboard.locator(".winner-title")).to_have_text("Red wins!", timeout=60_000)
     expect(visit.guide).to_contain_text("Red wins!")
+
+
+def test_the_castles_lamp_lights_when_its_mock_pin_is_pulsed(screens, demo):
+    visit = Visit(screens, demo)
+    expect(visit.page.locator(".toy-lamp:not(.lit)")).to_have_text("lamp: GPIO27 of castle")
+    # It is lit too briefly for a busy machine to be sure of looking in time.
+    visit.page.evaluate("""() => {
+      const lamp = document.querySelector(".toy-lamp");
+      const look = () => lamp.matches(".lit") && (window.wasLit = true);
+      new MutationObserver(look).observe(lamp, { attributes: true });
+    }""")
+    visit.click("Shoot at Blue's gate soldier")
+
+    def was_lit():
+        # Such a machine can also hold a pulse up until the node refuses it as late.
+        last = demo.get("/api/sensors")["outputs"][0]["last"]
+        if last and last["result"] == "failed":
+            demo.post("/api/news/test", {"node": "castle", "output": "lamp"})
+        return visit.page.evaluate("window.wasLit")
+
+    until(was_lit)
+    expect(visit.page.locator(".toy-lamp:not(.lit)")).to_have_count(1)
+    assert not (demo.data / "table.toml").exists()

@@ -20,6 +20,13 @@ WALKERS.red.forEach((name, n) => (CIRCLES[name] = { x: [-152, -100, -48, 48, 100
 
 export const WEAPONS = { blue: { x: 184, y: 356 }, red: { x: -194, y: 548, size: 0.85 } };
 export const HANDS = { blue: { x: -124, y: 236 }, red: { x: -70, y: 636 } };
+// Two on brackets at the top of the keep, and two on the wall.
+export const LAMPS = [
+  { x: 92, y: 36, bracket: true },
+  { x: -92, y: 36, bracket: true },
+  { x: 74, y: 250 },
+  { x: -74, y: 250 },
+];
 
 const PATH = { left: -186, right: 186, bottom: 468, top: 408 };
 

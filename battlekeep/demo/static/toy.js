@@ -3,6 +3,7 @@
 import { redrawn, s } from "/static/lib/dom.js";
 import { drawBuildings } from "/static/playset/buildings.js";
 import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
+import { createLamps } from "./lamps.js";
 import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
 import { bang, createPiece, hand, throwBall } from "./moving-parts.js";
 import { board, pis } from "./scenery.js";
@@ -15,6 +16,8 @@ export function createToy(root, play) {
   const homes = { ...feet, ...CIRCLES };
   const pieces = new Map(FIGURES.map((name, n) => [name, createPiece(name, homes[name], n, () => touch(name))]));
   const [card, nodes, air] = [s("g", null), s("g", { class: "pis", "aria-hidden": "true" }), s("g", { "aria-hidden": "true" })];
+  const lamps = s("g", { "aria-hidden": "true" });
+  const showLamps = createLamps(lamps);
   const showBoard = redrawn(card, board);
   const showNodes = redrawn(nodes, pis);
   const svg = s(
@@ -23,6 +26,7 @@ export function createToy(root, play) {
     nodes,
     card,
     s("g", { "aria-hidden": "true" }, drawings),
+    lamps,
     Array.from(pieces.values(), (piece) => piece.element),
     s("g", { "aria-hidden": "true" }, ARMIES.map(hand)),
     air,
@@ -65,6 +69,7 @@ export function createToy(root, play) {
       const stops = spaces(path.spaces);
       showBoard(path);
       showNodes(state.nodes);
+      showLamps(toy.outputs);
       pieces.forEach((piece, name) => {
         const scored = game ? game.figures[name] : {};
         const down = toy.down.includes(name);

@@ -25,7 +25,10 @@ class TableFile:
     A bad file raises BadInput. With `fall_back`, a bad table.toml gives the last good table and a `mistake` instead.
     """
 
-    def __init__(self, data: Path | None, explicit: Path | None, *, fall_back: bool = False) -> None:
+    def __init__(
+        self, data: Path | None, explicit: Path | None, *, fall_back: bool = False, built_in: bytes | None = None
+    ) -> None:
+        self._built_in = built_in or ready_table(BUILT_IN)
         self._save_path = explicit or (data / FILE_NAME if data else None)
         self._named = explicit is not None
         # Only the data folder's own file has a last good copy.
@@ -83,7 +86,7 @@ class TableFile:
         return save_path if save_path and (self._named or save_path.exists() or save_path.is_symlink()) else None
 
     def _load(self, path: Path | None, source: str) -> tuple[bytes, Table]:
-        raw = _read(path)
+        raw = _read(path) if path else self._built_in
         good = self._last_good.text if self._last_good else ""
         if good and (damage := _damage(raw, good) if path else "It is missing"):
             remedy = f"Copy {last_good.FILE_NAME} to {FILE_NAME}, or delete both to use the built-in wiring."
@@ -101,7 +104,7 @@ class TableFile:
         """Make this the last good file, once the players have been told of anything that it has lost."""
         if not (self._data and self._tell):
             return
-        good, text = self._last_good, plain_text(raw) if self.path or raw != ready_table(BUILT_IN) else ""
+        good, text = self._last_good, plain_text(raw) if self.path or raw != self._built_in else ""
         if self.path and not (good and good.text) and not parse(raw):
             self.mistake = "The table file is empty, so the built-in wiring is used. Fill it in, or delete it."
             text = ""
@@ -140,9 +143,7 @@ def _damage(raw: bytes, good: str) -> str | None:
     return None
 
 
-def _read(path: Path | None) -> bytes:
-    if path is None:
-        return ready_table(BUILT_IN)
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
