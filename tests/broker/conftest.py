@@ -101,6 +101,6 @@ def embedded(embedded_hub):
     yield from _table(embedded_hub)
 
 
-@pytest.fixture(params=["embedded", "mosquitto"])
+@pytest.fixture(params=["embedded", pytest.param("mosquitto", marks=pytest.mark.slow)])
 def table(request):
     yield from _table(request.getfixturevalue(f"{request.param}_hub"))

@@ -197,7 +197,7 @@ def test_time_outs(bench):
     bench.router.receive(silent, b"\x10\x7f", LOGIN_WITHIN_S)
 
     assert [silent.has_timed_out(LOGIN_WITHIN_S + extra) for extra in (-1, 1)] == [False, True]
-    assert [board.has_timed_out(now) for now in (89, 91)] == [False, True]
+    assert [board.has_timed_out(now) for now in (89, 92)] == [False, True]
     assert not bench.client("table/castle", "other", keep_alive=0).has_timed_out(1e9)
 
 

@@ -45,8 +45,11 @@ class Client:
         return len(self.unsent) + self._held_bytes
 
     def has_timed_out(self, now: float) -> bool:
-        allowed_s = self.login.keep_alive_s * 1.5 if self.is_logged_in else LOGIN_WITHIN_S
-        return 0 < allowed_s < now - self.heard_at
+        silent_s, keep_alive_s = now - self.heard_at, self.login.keep_alive_s
+        if not self.is_logged_in:
+            return silent_s > LOGIN_WITHIN_S
+        # The extra second is for paho, which may ping a second late.
+        return keep_alive_s > 0 and silent_s > keep_alive_s * 1.5 + 1
 
     def deliver(self, message: Message) -> None:
         login = self.login
