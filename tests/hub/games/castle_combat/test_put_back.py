@@ -277,6 +277,20 @@ def test_the_fanfare_waits_longer_for_a_win_that_looks_like_an_accident(last_fig
     assert last_figure.spoken[-1] == "Red wins!"
 
 
+def test_a_guard_adds_no_facts_long_after_the_win_and_counts_again_if_that_is_undone(last_figure):
+    last_figure.trip("gate")
+    last_figure.wait(30)
+    last_figure.trip("castle-guard")
+    assert last_figure.journal[-1] == b"[]"
+
+    last_figure.tap("undo")
+    last_figure.set("gate")
+    last_figure.survey()
+    last_figure.wait(10)
+    last_figure.trip("gate")
+    assert last_figure.asked == [("hand", {"blue-gate"})]
+
+
 def test_only_a_player_takes_back_a_win(last_figure):
     hand_seen_a_moment_late(last_figure)
     put_back(last_figure, "gate")

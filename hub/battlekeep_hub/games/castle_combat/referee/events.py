@@ -119,6 +119,10 @@ def _guard(ruling: Ruling, guard: Sensor, event: SensorEvent) -> None:
     came, at = event.kind == "hit", event.happened_at
     owner = ruling.names[cast(Army, guard.guards)]
     ruling.log(f"A hand {'is near' if came else 'has left'} {owner}'s targets.")
+    ending = ruling.state.score.ending
+    # A guard may flap all night beside a finished game. If the win is undone, the next status says what it sees.
+    if ending and at is not None and at > ending.at + ruling.times.put_back_ms:
+        return
     ruling.update_sensors(after_event(guard, event))
     if at is not None:
         judge.review(ruling, at)
