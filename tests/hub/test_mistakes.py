@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battlekeep_common.protocol.messages import Event, Status
+from battlekeep_firmware.hardware.virtual import VirtualHardware
+from battlekeep_firmware.node import Node
 from battlekeep_hub.nodes.malformed import explain
 from battlekeep_hub.nodes.mistakes import FORGOTTEN_AFTER_S, MOST_FOR_A_NODE, MOST_NODES, Mistake, Mistakes
 from support.board import hub_with_board
@@ -49,7 +51,6 @@ def test_each_mistake_is_named_once_with_its_node_and_field(hub):
     [
         ({"inputs": {"gate": "set", "moat": "set"}}, "`moat`. For this node, the table file has: gate, tower-1"),
         ({}, "Hits still count"),
-        ({"inputs": {}, "config": None}, "`external = true`"),
     ],
 )
 def test_a_status_that_does_not_fit_the_table_file_is_explained(hub, status, words):
@@ -58,6 +59,17 @@ def test_a_status_that_does_not_fit_the_table_file_is_explained(hub, status, wor
 
     (mistake,) = until(lambda: mistakes(hub))
     assert words in mistake["text"]
+
+
+def test_battlekeeps_own_node_under_an_external_name_is_explained(hub, tmp_path):
+    pins = VirtualHardware()
+    node = Node(name="pico", table="table", broker=hub.broker_url("pico"), folder=tmp_path / "pi", hardware=pins)
+    node.start()
+    try:
+        assert "`external = true`" in until(lambda: mistakes(hub))[0]["text"]
+    finally:
+        node.stop()
+        pins.close()
 
 
 def test_a_retained_event_is_named_and_not_scored(tmp_path, mosquitto):

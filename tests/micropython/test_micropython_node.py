@@ -13,7 +13,8 @@ from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
 from faults.proxy import Proxy
 from support.board import TABLE, hub_with_board
-from support.mqtt import Mosquitto, PlainClient
+from support.installed import shipped_mosquitto
+from support.mqtt import PlainClient
 from support.news import Listener, WebServer
 from support.tools import program
 from support.waiting import until
@@ -72,17 +73,12 @@ def stack():
 
 @pytest.fixture
 def start(tmp_path, stack):
-    """Starts a hub and a Pico. Mosquitto has the installer's access rules, and the passwords that the hub writes."""
+    """Starts a hub and a Pico. Mosquitto has the installer's settings, and the passwords that the hub writes."""
 
     def start(table=TABLE, broker="embedded", password=None):
         data, settings = tmp_path / "data", {}
         if broker == "mosquitto":
-            files = data / "mosquitto"
-            files.mkdir(parents=True)
-            (files / "passwords").touch(0o600)
-            shutil.copy(ROOT / "systemd" / "mosquitto.acl", files / "acl")
-            rules = f"password_file {files}/passwords\nacl_file {files}/acl\npid_file {files}/pid"
-            mosquitto = Mosquitto(tmp_path, rules).start()
+            mosquitto = shipped_mosquitto(tmp_path, data / "mosquitto")
             stack.callback(mosquitto.stop)
             settings = {"broker": mosquitto.url}
         hub = stack.enter_context(closing(hub_with_board(data, table, **settings).start()))

@@ -15,18 +15,23 @@ from support.waiting import until
 SHIPPED = Path(__file__).parents[2] / "systemd"
 
 
+def shipped_mosquitto(folder, files):
+    """Started. `files` is the `mosquitto` folder in a hub's data folder."""
+    files.mkdir(parents=True)
+    (files / "passwords").touch(0o600)
+    shutil.copy(SHIPPED / "mosquitto.acl", files / "acl")
+    # Only the places change: the paths, and a listener on loopback.
+    settings = (SHIPPED / "mosquitto.conf").read_text().replace("listener 1883\n", "")
+    for place in ("/var/lib/battlekeep/mosquitto", "/run/battlekeep-broker"):
+        settings = settings.replace(place, str(files))
+    return Mosquitto(folder, settings).start()
+
+
 class Installed:
     def __init__(self, folder, stack, **hub_settings):
         self.folder, self.stack = folder, stack
         self.files = folder / "table" / "mosquitto"
-        self.files.mkdir(parents=True)
-        (self.files / "passwords").touch(0o600)
-        shutil.copy(SHIPPED / "mosquitto.acl", self.files / "acl")
-        # Only the places change: the paths, and a listener on loopback.
-        settings = (SHIPPED / "mosquitto.conf").read_text().replace("listener 1883\n", "")
-        for place in ("/var/lib/battlekeep/mosquitto", "/run/battlekeep-broker"):
-            settings = settings.replace(place, str(self.files))
-        self.broker = Mosquitto(folder, settings).start()
+        self.broker = shipped_mosquitto(folder, self.files)
         stack.callback(self.broker.stop)
         self.hub = self._start_hub("table", **hub_settings)
         until(lambda: not self.hub.problems(), what="the hub to log in")

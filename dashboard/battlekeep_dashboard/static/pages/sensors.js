@@ -5,6 +5,7 @@ import { icon } from "../lib/icons.js";
 import { nameOf } from "../playset/pieces.js";
 import { button, heading, plural, withCommands } from "./parts.js";
 import { ago, changeTable, watchSensors } from "./sensor-requests.js";
+import { BOARD_ADVICE, BOARD_IS_OFFLINE, BOARD_SENDS_NO_STATUS, mistakesPanel } from "./sensors-boards.js";
 import { newsPanel } from "./sensors-news.js";
 import { allInputs } from "./teach-logic.js";
 
@@ -45,8 +46,9 @@ function isScoredByTap({ figures, level }, reading, game) {
 const readHitAtStart = (input) => input.byTap && input.level === "hit";
 
 function whyOffline(name, node) {
+  if (node.external && !node.must_pair_again) return BOARD_IS_OFFLINE;
   const remedy = node.must_pair_again
-    ? `This Pi must be paired again: the passwords were reset, and it has not been heard since. On the hub, \`battlekeep pair ${name}\` prints its new URL.`
+    ? `This ${node.external ? "board" : "Pi"} must be paired again: the passwords were reset, and it has not been heard since. On the hub, \`battlekeep pair ${name}\` prints its new URL.`
     : "This Pi is not being heard. Check its power and Wi-Fi.";
   return `${remedy} Until then, its figures are scored by tap.`;
 }
@@ -55,20 +57,21 @@ function inputSheet(shell, node, name, input) {
   async function change(set) {
     if (await changeTable(shell, { node, input: name, set })) sheet.close();
   }
-  const unwired = input.sensor !== "range" && input.pin === undefined;
+  const hasPin = !input.external && input.sensor !== "range";
+  const unwired = hasPin && input.pin === undefined;
+  const advice = (input.external && BOARD_ADVICE[input.level]) || ADVICE[input.level];
   const facts = [
     ["Stands for", purpose(input)],
-    ["Pi", node],
+    [input.external ? "Board" : "Pi", node],
     ["Wire", input.wire.text],
-    input.sensor === "range"
-      ? ["Hit when", `${input.set_level === "near" ? "nothing" : "something"} is nearer than ${input.near_mm} mm`]
-      : ["Hit when", `${input.set_level === "low" ? "open" : "closed"} for ${input.hold_ms} ms`],
   ];
+  if (hasPin) facts.push(["Hit when", `${input.set_level === "low" ? "open" : "closed"} for ${input.hold_ms} ms`]);
+  else if (!input.external) facts.push(["Hit when", `${input.set_level === "near" ? "nothing" : "something"} is nearer than ${input.near_mm} mm`]);
   const sheet = shell.sheet(
     name,
     input.fault && h("p", { class: "error" }, withCommands(input.fault)),
     readHitAtStart(input) && h("p", null, NOT_SET_AT_START),
-    ADVICE[input.level] && h("p", null, ADVICE[input.level]),
+    advice && h("p", null, advice),
     h("dl", { class: "facts" }, facts.map(([term, text]) => [h("dt", null, term), h("dd", null, text)])),
     shell.paired &&
       h(
@@ -76,8 +79,8 @@ function inputSheet(shell, node, name, input) {
         { class: "row" },
         input.enabled && button("Switch off", () => change({ enabled: false }), "red"),
         !input.enabled && !unwired && button("Switch on", () => change({ enabled: true }), "green"),
-        input.enabled && input.sensor !== "range" && button("It reads backwards", () => change({ set_level: input.set_level === "low" ? "high" : "low" })),
-        input.figures.length > 0 && input.sensor !== "range" && button("Teach its wiring", () => shell.go(`teach/${input.figures[0]}`)),
+        input.enabled && hasPin && button("It reads backwards", () => change({ set_level: input.set_level === "low" ? "high" : "low" })),
+        input.figures.length > 0 && hasPin && button("Teach its wiring", () => shell.go(`teach/${input.figures[0]}`)),
       ),
   );
 }
@@ -96,7 +99,8 @@ function inputTile(shell, node, name) {
       element.className = `input level-${input.level}`;
       showLamp(`${levelWord(input)} `);
       showByTap(input.byTap && " Scored by tap");
-      if (input.sensor !== "range") showDetail(input.pin === undefined ? "no pin" : `GPIO${input.pin}`);
+      if (input.external) showDetail(input.sensor);
+      else if (input.sensor !== "range") showDetail(input.pin === undefined ? "no pin" : `GPIO${input.pin}`);
       else if (range === undefined) showDetail("range sensor");
       else showDetail(range === null ? "nothing near" : `${range} mm`);
     },
@@ -114,7 +118,7 @@ function headerSheet(shell, name) {
   );
 }
 
-function nodeCard(shell, name, inputNames) {
+function nodeCard(shell, name, inputNames, external) {
   const tiles = inputNames.map((input) => inputTile(shell, name, input));
   const [status, notes, free] = [h("span"), h("div"), h("p", { class: "soft free-pins" })];
   const showStatus = redrawn(status, (online) => h("span", { class: online ? "badge online" : "badge" }, online ? "Online" : "Offline"));
@@ -126,7 +130,7 @@ function nodeCard(shell, name, inputNames) {
     element: h(
       "section",
       { class: "panel node", "aria-label": name },
-      h("div", { class: "node-head" }, h("h3", null, name), status, button("Pins", () => headerSheet(shell, name))),
+      h("div", { class: "node-head" }, h("h3", null, name), status, !external && button("Pins", () => headerSheet(shell, name))),
       notes,
       h("div", { class: "inputs" }, tiles.map((tile) => tile.element)),
       free,
@@ -136,12 +140,13 @@ function nodeCard(shell, name, inputNames) {
       showStatus(node.online);
       showNotes([
         ...(node.online ? [] : [whyOffline(name, node)]),
-        ...(node.pending ? [`${plural(node.pending, "event")} still on the way from this Pi.`] : []),
+        ...(external && node.online && !node.sends_status ? [BOARD_SENDS_NO_STATUS] : []),
+        ...(node.pending ? [`${plural(node.pending, "event")} still on the way from this ${external ? "board" : "Pi"}.`] : []),
         ...node.problems,
         ...faults,
       ]);
       showFree(Object.entries(node.pins));
-      tiles.forEach((tile, n) => tile.update(node.inputs[inputNames[n]], node.ranges[inputNames[n]]));
+      tiles.forEach((tile, n) => tile.update({ ...node.inputs[inputNames[n]], external }, node.ranges[inputNames[n]]));
     },
   };
 }
@@ -161,6 +166,8 @@ function eventList(events) {
 export function mount(root, shell) {
   const [notes, nodes, events] = [h("div"), h("div", { class: "columns" }), h("div")];
   const news = newsPanel(shell);
+  const mistakes = mistakesPanel();
+  const teach = button("Teach wiring", () => shell.go("teach"), "primary");
   let shown = FIRST_EVENTS;
   let layout = null;
   let cards = [];
@@ -174,8 +181,9 @@ export function mount(root, shell) {
     h(
       "div",
       { class: "page-column" },
-      heading("target", "Sensors", shell.paired && button("Teach wiring", () => shell.go("teach"), "primary")),
+      heading("target", "Sensors", shell.paired && teach),
       notes,
+      mistakes.element,
       nodes,
       news.element,
       h("section", { class: "panel" }, h("h3", null, "Did that count?"), events, more),
@@ -183,10 +191,11 @@ export function mount(root, shell) {
   );
 
   const destroy = watchSensors(shell, (reading) => {
-    const names = Object.entries(reading.nodes).map(([name, node]) => [name, Object.keys(node.inputs)]);
+    const names = Object.entries(reading.nodes).map(([name, node]) => [name, Object.keys(node.inputs), node.external]);
     if (JSON.stringify(names) !== layout) {
       layout = JSON.stringify(names);
-      cards = names.map(([name, inputs]) => nodeCard(shell, name, inputs));
+      cards = names.map(([name, inputs, external]) => nodeCard(shell, name, inputs, external));
+      teach.hidden = names.length > 0 && names.every(([, , external]) => external);
       fill(nodes, cards.map((card) => card.element));
     }
     for (const { spec } of allInputs(reading)) spec.byTap = isScoredByTap(spec, reading, game);
@@ -194,8 +203,9 @@ export function mount(root, shell) {
     showNotes([
       ...(names.length ? [] : ["The table file lists no Pi, so everything is scored by tap."]),
       ...reading.strangers.map((name) => `A Pi called ${name} is talking, but the table file has no node of that name. Add it there, or start it under a name listed here.`),
-      ...(reading.dropped ? [`${plural(reading.dropped, "message")} made no sense and did not count. The hub's log says why.`] : []),
+      ...(reading.dropped ? [`${plural(reading.dropped, "message")} made no sense and did not count.${reading.mistakes.length ? " The reasons are below." : ""}`] : []),
     ]);
+    mistakes.update(reading);
     news.update(reading);
     showEvents(reading.events.slice(0, shown).map(({ ago_s, ...event }) => ({ ...event, when: ago(ago_s) })));
     more.hidden = reading.events.length <= shown;

@@ -5,8 +5,8 @@ import { targetOf, thrownWith } from "../playset/pieces.js";
 /** Each pin that can be read now, as "node pin" → {node, pin, high}. An input's pin is read from its level. */
 export function pinLevels(reading) {
   const levels = new Map();
-  for (const [node, { online, pins, inputs }] of Object.entries(reading.nodes)) {
-    if (!online) continue;
+  for (const [node, { online, external, pins, inputs }] of Object.entries(reading.nodes)) {
+    if (!online || external) continue;
     const note = (pin, high) => levels.set(`${node} ${pin}`, { node, pin, high });
     for (const [pin, level] of Object.entries(pins)) note(Number(pin), level === 1);
     for (const { pin, level, set_level } of Object.values(inputs)) {

@@ -89,7 +89,7 @@ export function mount(root, shell, wanted) {
 
   function instructions() {
     if (inPlay) return { title: "A game is on", text: "A target that you trip now would be scored.", action: "Pause the game" };
-    if (reading && !Object.values(reading.nodes).some((node) => node.online)) {
+    if (reading && !Object.values(reading.nodes).some((node) => node.online && !node.external)) {
       return { title: "No Pi is online", text: "Switch on the Pi that the switches are wired to. This page will notice." };
     }
     const { step, figure } = progress;

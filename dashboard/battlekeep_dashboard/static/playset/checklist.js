@@ -11,9 +11,9 @@ const STATUS = {
   set: "Set",
   hit: "Not set yet",
   fault: "Its sensor is faulty: scored by tap",
-  missing: "Its Pi has no such sensor: scored by tap",
+  missing: "Its Pi or board has no such sensor: scored by tap",
   off: "Its sensor is switched off: scored by tap",
-  offline: "Its Pi is offline: scored by tap",
+  offline: "Its Pi or board is offline: scored by tap",
 };
 
 /** The inputs that should read set: those with a figure who is still standing. */
@@ -62,7 +62,7 @@ export function progress(game, nodes) {
 
 /** "But it is set": says which wire to look at, and scores the input's figures by tap until it is mended. */
 export function openBypassSheet(shell, { node, input, figures }, names) {
-  const wire = h("p", { class: "cc-wire" }, `Input ${input} on the Pi named ${node}.`);
+  const wire = h("p", { class: "cc-wire" }, `Input ${input} on ${node}.`);
   openChoices(shell, namesOf(figures, names), (act) => [
     h("p", null, "Then its switch or a wire is at fault. When you have a moment, look at:"),
     wire,
@@ -72,7 +72,7 @@ export function openBypassSheet(shell, { node, input, figures }, names) {
   shell.get("/api/sensors").then(
     ({ nodes }) => {
       const found = nodes[node] && nodes[node].inputs[input];
-      if (found) fill(wire, `Input ${input} on the Pi named ${node}: ${found.wire.text}.`);
+      if (found) fill(wire, `Input ${input} on the ${nodes[node].external ? "board" : "Pi"} named ${node}: ${found.wire.text}.`);
     },
     (error) => wire.append(` Its pin could not be looked up: ${error.message}`),
   );

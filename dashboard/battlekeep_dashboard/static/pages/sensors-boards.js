@@ -1,0 +1,33 @@
+// The Sensors page's words for boards with firmware of their own, and the mistakes in any node's messages.
+
+import { h, redrawn } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { withCommands } from "./parts.js";
+import { ago } from "./sensor-requests.js";
+
+/** In place of the advice for a Pi's input at the same level. */
+export const BOARD_ADVICE = {
+  missing: "The board is online, but its status does not name this input. Its firmware must use this very name.",
+  offline: "Its board sends no status just now. A hit that it does send still counts.",
+};
+export const BOARD_IS_OFFLINE =
+  "This board is not being heard. Check its power, Wi-Fi and password. If its firmware sends no status, it shows as offline between hits, and they still count.";
+export const BOARD_SENDS_NO_STATUS = "This board sends events, but no status. Its hits count, but the tablet cannot tell which targets are set.";
+
+function mistakeRow({ node, text, count, when }) {
+  return h(
+    "li",
+    null,
+    h("span", { class: "outcome failed" }, icon("warning")),
+    h("span", { class: "event-words" }, h("b", null, node), h("span", { class: "soft" }, count > 1 ? `, ${count} times, the last ${when}` : `, ${when}`), h("br"), withCommands(text)),
+  );
+}
+
+/** Empty while no node has made a mistake. */
+export function mistakesPanel() {
+  const element = h("div");
+  const show = redrawn(element, (mistakes) =>
+    mistakes.length ? h("section", { class: "panel mistakes" }, h("h3", null, "Mistakes to mend"), h("ol", { class: "events" }, mistakes.map(mistakeRow))) : [],
+  );
+  return { element, update: ({ mistakes }) => show(mistakes.map(({ ago_s, ...mistake }) => ({ ...mistake, when: ago(ago_s) }))) };
+}
