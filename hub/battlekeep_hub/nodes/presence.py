@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, STATUS_EVERY_S, Event, Level, Status
-from battlekeep_hub.nodes.lag import LagMeter
+from battlekeep_hub.nodes.lag import JITTER_S, LagMeter
 
 BOOTS_REMEMBERED = 8
 
@@ -81,7 +81,7 @@ class Presence:
     def is_from_earlier_boot(self, status: Status) -> bool:
         return self.status is not None and self.status.boot != status.boot and self._boot(status.boot).has_reported
 
-    def seq_has_fallen(self, status: Status, highest_saved: int, clock_has_restarted: bool) -> bool:
+    def seq_has_fallen(self, status: Status, highest_saved: int, clock_has_restarted: bool, now: float) -> bool:
         """Whether the status counts fewer events than its boot has sent, and was not merely overtaken by them."""
         if not isinstance(status.seq, int):
             return False
@@ -92,7 +92,8 @@ class Presence:
             return True
         if status.clock or self.is_from_earlier_boot(status):
             return False
-        return self.status is None or self.status.boot != status.boot or status.seq < boot.status_seq
+        was_silent = self.heard_at is None or now - self.heard_at > STATUS_EVERY_S + JITTER_S
+        return was_silent or self.status is None or self.status.boot != status.boot or status.seq < boot.status_seq
 
     def begin_again(self, message: Event | Status) -> None:
         """The node was reset, and has kept its `boot`. Forget how far it had counted, and what its clock read."""

@@ -105,7 +105,8 @@ class Repeats:
         if presence.lag_meter.lag_s(status, arrived_at) is None:
             # The hub's machine has rebooted, as when the whole table was switched off.
             has_restarted = any(_clock_is_behind(status, stamp) for stamp in stamps)
-        has_fallen = presence.seq_has_fallen(status, max((stamp.seq for stamp in stamps), default=0), has_restarted)
+        highest_seq = max((stamp.seq for stamp in stamps), default=0)
+        has_fallen = presence.seq_has_fallen(status, highest_seq, has_restarted, arrived_at)
         if not (has_fallen or has_restarted):
             return
         before = to_json(self._records)
