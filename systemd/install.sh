@@ -112,6 +112,9 @@ read_url() {
 prepare_table() {
     local file=$TABLE nodes
     if [[ ! -e $TABLE ]]; then
+        # The default must not replace the wiring of a table whose file was lost.
+        [[ -n $table || ! -e $LAST_GOOD_TABLE ]] ||
+            refuse "$TABLE is missing. To put it back, run: battlekeep-setup table $LAST_GOOD_TABLE"
         file=${table:-$(table_path "$release" one-pi)}
     elif [[ -n $table ]] && ! cmp -s "$table" "$TABLE"; then
         echo "Your table file is kept. To replace it, run: battlekeep-setup table $table"

@@ -7,6 +7,7 @@ readonly CURRENT=$HOME_OF_RELEASES/current
 readonly PROGRAM=$CURRENT/venv/bin/battlekeep
 readonly DATA=/var/lib/battlekeep
 readonly TABLE=$DATA/table.toml
+readonly LAST_GOOD_TABLE=$DATA/table.last-good.toml
 readonly SETTINGS=/etc/battlekeep
 readonly UNITS=/etc/systemd/system
 readonly SUDOERS=/etc/sudoers.d/battlekeep
@@ -93,5 +94,7 @@ write_table() {
     as_service tee "$TABLE.new" <"$1" >/dev/null
     as_service chmod 644 "$TABLE.new"
     as_service sync "$TABLE.new"
+    # This change is meant, so the hub must not take a shorter or older file for damage.
+    as_service rm -f "$LAST_GOOD_TABLE"
     as_service mv "$TABLE.new" "$TABLE"
 }
