@@ -20,7 +20,9 @@ class Wire:
 
     def status(self, level, at, arrives=None):
         fields = {"sent_ms": at * 1000, "seq": self.seq} if self.timed else {}
-        self.button.on_status(Status(True, self.boot, **fields), level, arrives or at)
+        self.button.on_status(
+            Status(True, self.boot, {"power": level} if level else {}, **fields), level, arrives or at
+        )
         return self.button.take_long_press(arrives or at)
 
 
@@ -95,3 +97,36 @@ def test_a_node_that_gives_no_times_can_switch_off_too():
     wire = Wire(timed=False)
     assert not any([wire.status("set", 1), wire.event("hit", 10), wire.status("hit", 13)])
     assert wire.button.take_long_press(13.5)
+
+
+@pytest.mark.parametrize("statuses", [(), (9.5, 11.5)], ids=["no status", "statuses"])
+@pytest.mark.parametrize(("seconds", "counts"), [(2.9, False), (3.1, True)])
+def test_the_release_counts_from_a_node_that_gives_no_times(statuses, seconds, counts):
+    wire = Wire(timed=False)
+    wire.event("set", 9)
+    for at in statuses[:1]:
+        wire.status("set", at)
+    wire.event("hit", 10)
+    for at in statuses[1:]:
+        wire.status("hit", at)
+    assert wire.event("set", 10 + seconds) == counts
+
+
+@pytest.mark.parametrize("statuses", [(), (11, 13)], ids=["the link stalled", "it was sent again"])
+def test_a_late_release_with_no_time_does_not_make_a_press_long(statuses):
+    wire = Wire(timed=False)
+    assert not any([wire.status("set", 9), wire.event("hit", 10), *(wire.status("set", at) for at in statuses)])
+    assert not wire.event("set", 10.2, arrives=13.2)
+
+
+def test_a_status_with_no_levels_leaves_the_last_event_standing():
+    wire = Wire()
+    assert not any([wire.status(None, 1), wire.event("hit", 2), wire.status(None, 6)]), "never seen released"
+    assert not any([wire.event("set", 7), wire.status(None, 8), wire.event("hit", 9), wire.status(None, 10)])
+    assert wire.status(None, 12)
+
+
+def test_a_last_will_ends_a_press(wire):
+    wire.event("hit", 10)
+    wire.button.on_status(Status(False, wire.boot), None, 11)
+    assert not wire.status("hit", 14)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from battlekeep_common.protocol.messages import Event, Status
+from battlekeep_common.protocol.messages import STATUS_EVERY_S, Event, Status
 
 HOLD_S = 3.0
 # An event that is older than this when it arrives is stale.
@@ -12,12 +12,16 @@ FRESH_S = 2.0
 FORGET_AFTER_S = 10.0
 # A stalled link delivers all that it held up within this time.
 BURST_S = 0.3
+# A longer gap between two statuses shows a stalled link.
+STALL_S = STATUS_EVERY_S + 0.5
 
 
 @dataclass
 class Press:
     event: Event
     happened_at: float
+    status_due_at: float
+    """It stays in the past once a status has been late. Infinite for a node that sends none."""
     later_seqs: set[int] = field(default_factory=set)
     """The node's events that have arrived since, for any input."""
     counts_at: float = math.inf
@@ -30,13 +34,21 @@ class Press:
             return None
         return node_ms - began_ms >= HOLD_S * 1000
 
+    def was_long(self, release: Event, released_at: float | None, now: float) -> bool:
+        """By the node's clock. If it gives no times then by the hub's, unless the release may have been held up."""
+        if (held := self.held_until(_happened_ms(release))) is not None:
+            return held
+        if released_at is None or self.has_ended or now > self.status_due_at:
+            return False
+        return released_at - self.happened_at >= HOLD_S
+
     def has_heard_up_to(self, seq: int) -> bool:
         """False while an event is missing, since that could be a release between two short presses."""
         return all(each in self.later_seqs for each in range(self.event.seq + 1, seq + 1))
 
 
 class PowerButton:
-    """One input. Silence never makes a press long: the node itself must say that it lasted for HOLD_S."""
+    """One input. Silence never makes a press long: the node must be heard again once it has lasted for HOLD_S."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -44,6 +56,7 @@ class PowerButton:
         """The node's boot in which it was last seen released. None once a press has followed."""
         self._press: Press | None = None
         self._was_held = False
+        self._status_due_at = math.inf
 
     def on_event(self, event: Event, happened_at: float | None, is_news: bool, now: float) -> None:
         """Give it all of the node's events. `is_news` means that it is no repeat, and nothing has overtaken it."""
@@ -52,7 +65,7 @@ class PowerButton:
             press.later_seqs.add(event.seq)
             if event.input == self._name and event.seq > press.event.seq:
                 self._press = None
-                if event.kind == "set" and press.has_heard_up_to(event.seq) and press.held_until(_happened_ms(event)):
+                if event.kind == "set" and press.has_heard_up_to(event.seq) and press.was_long(event, happened_at, now):
                     self._was_held = now - press.happened_at <= FORGET_AFTER_S
         if event.input != self._name or not is_news:
             return
@@ -62,18 +75,22 @@ class PowerButton:
         if event.kind == "set":
             self._released_in_boot = event.boot
         elif released_in_boot == event.boot:
-            self._press = Press(event, happened_at)
+            self._press = Press(event, happened_at, self._status_due_at)
 
     def on_status(self, status: Status, level: str | None, now: float) -> None:
         """`level` is the input's, once the status has been weighed against later events."""
-        press = self._press
+        press, self._status_due_at = self._press, now + STALL_S
+        # If a node reports no levels at all, its last event stands.
+        is_unknown = not status.online or (bool(status.inputs) and level not in ("hit", "set"))
         if level == "set":
             self._released_in_boot = status.boot
-        elif level != "hit":
+        elif is_unknown:
             self._released_in_boot = None
         if press is None:
             return
-        if status.boot != press.event.boot or level not in ("hit", "set") or now - press.happened_at > FORGET_AFTER_S:
+        if now <= press.status_due_at:
+            press.status_due_at = self._status_due_at
+        if status.boot != press.event.boot or is_unknown or now - press.happened_at > FORGET_AFTER_S:
             self._press = None
         elif level == "set" or press.has_ended:
             press.has_ended, press.counts_at = True, math.inf
