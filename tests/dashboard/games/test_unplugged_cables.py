@@ -58,9 +58,9 @@ def test_the_list_has_one_row_for_the_cable_until_a_player_says_that_it_is_in(sc
     expect(choice(phone, "But it is set")).to_have_count(7)
 
 
-def pull_the_wall(hub, castle):
+def pull(hub, castle, cable):
     hub.clock.freeze()
-    for name in CABLES["wall"]:
+    for name in CABLES[cable]:
         castle.hit(name)
 
 
@@ -69,23 +69,26 @@ def test_a_cable_pulled_in_play_is_named_in_the_question_and_after_it(screens, h
     until(lambda: hub.state()["nodes"]["castle"]["online"])
     hub.red_to_fire()
     tablet = screens.open(hub)
-    pull_the_wall(hub, castle)
+    pull(hub, castle, "keep")
     panel = tablet.locator(".cc-message-panel")
 
-    expect(panel).to_contain_text("Did a ball hit them?The wall cable may be unplugged.")
+    expect(panel).to_contain_text("Did a ball hit them?The keep cable may be unplugged.")
     hub.act(type="answer", question=hub.game()["questions"][0]["id"], answer="ignore")
-    expect(panel.locator("strong")).to_have_text("Is the wall cable plugged in?")
-    reads(castle, "set", "wall")
+    expect(panel.locator("strong")).to_have_text("Is the keep cable plugged in?")
+    reads(castle, "set", "keep")
     expect(panel).not_to_contain_text("cable")
 
+    hub.clock.advance(2)
+    pull(hub, castle, "wall")
+    expect(panel).to_contain_text("The wall cable may be unplugged.")
 
-def test_a_cable_pulled_in_target_practice_is_named_and_spoils_the_record(screens, hub):
+
+def test_a_cable_pulled_in_target_practice_is_named(screens, hub):
     castle = hub.simple_node("castle")
     until(lambda: hub.state()["nodes"]["castle"]["online"])
     hub.new_game("target-practice", players=["Ann", "Bo"], options={"mode": "called"})
     hub.act(type="start")
     tablet = screens.open(hub)
-    pull_the_wall(hub, castle)
+    pull(hub, castle, "wall")
 
     expect(tablet.locator(".tp-message")).to_contain_text("Is the wall cable plugged in?")
-    assert hub.act(type="end-go")["game"]["goes"][0]["bumped"]

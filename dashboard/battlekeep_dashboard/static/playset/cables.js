@@ -11,12 +11,12 @@ const PLUG = `<path d="M-27 30q-5-20 5-24" fill="none" stroke-width="6"/>
 
 export const sameCable = (a, b) => a.node === b.node && a.cable === b.cable;
 
-/** These inputs, each cable's as one `{node, cable, figures}`. Only a cable with two or more of them is given. */
+/** These inputs, each cable's as one `{node, cable, figures}`. Only a cable with three or more of them is given. */
 function byCable(inputs) {
   return inputs
     .filter((input) => input.cable && inputs.find((other) => sameCable(input, other)) === input)
     .map(({ node, cable }) => ({ node, cable, on: inputs.filter((other) => sameCable({ node, cable }, other)) }))
-    .filter(({ on }) => on.length > 1)
+    .filter(({ on }) => on.length > 2)
     .map(({ on, ...cable }) => ({ ...cable, figures: [].concat(...on.map(({ figures }) => figures)) }));
 }
 

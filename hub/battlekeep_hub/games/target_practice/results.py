@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from battlekeep_hub.games.contract import Contest, Result, Scores, Summary
 from battlekeep_hub.games.sensors.accidents import Hit, is_bump
-from battlekeep_hub.games.sensors.cables import pulled_out
 from battlekeep_hub.games.target_practice.setup import Options
 from battlekeep_hub.games.target_practice.state import Go, State
 from battlekeep_hub.games.words import counted
@@ -33,18 +32,11 @@ def score(state: State, go: Go) -> int | None:
 
 
 def was_bumped(state: State, go: Go) -> bool:
-    """Whether more figures fell together than one ball can fell, or a cable was pulled out."""
-    fell_at = {
-        sensor.key: casualty.at
+    """Whether more figures fell together than one ball can fell."""
+    hits = [
+        Hit(tuple(figure for figure in sensor.figures if figure in go.fallen), casualty.at, 0, sensor.tilt)
         for sensor in state.sensors.values()
         if sensor.figures and (casualty := go.fallen.get(sensor.figures[0])) and casualty.by == "sensor"
-    }
-    if pulled_out(state.sensors, fell_at):
-        return True
-    hits = [
-        Hit(tuple(figure for figure in sensor.figures if figure in go.fallen), fell_at[key], 0, sensor.tilt)
-        for key, sensor in state.sensors.items()
-        if key in fell_at
     ]
     return any(is_bump([hit for hit in hits if 0 <= hit.at - first.at <= state.times.bump_ms]) for first in hits)
 

@@ -1,4 +1,4 @@
-"""A cable that is pulled out in mid-play is one question, and never a shot."""
+"""A cable that is pulled out in mid-play is named, and is one mishap."""
 
 import pytest
 
@@ -29,8 +29,8 @@ def fallen(table):
     return {name for name, figure in table.view["figures"].items() if not figure["standing"]}
 
 
-@pytest.mark.parametrize("cable", CABLES)
-def test_each_cable_is_one_question_and_no_undoes_it(cabled, cable):
+@pytest.mark.parametrize("cable", ["keep", "siege", "blue-walkers"])
+def test_a_cable_of_four_places_is_one_question_and_no_undoes_it(cabled, cable):
     cabled.trip(*CABLES[cable])
     cabled.wait(10)
 
@@ -41,7 +41,7 @@ def test_each_cable_is_one_question_and_no_undoes_it(cabled, cable):
     assert pulled(cabled) == {cable}
 
 
-@pytest.mark.parametrize("cable", CABLES)
+@pytest.mark.parametrize("cable", ["keep", "siege", "blue-walkers"])
 def test_plugging_it_back_in_ends_the_matter(cabled, cable):
     cabled.trip(*CABLES[cable])
     cabled.wait(8)
@@ -52,13 +52,12 @@ def test_plugging_it_back_in_ends_the_matter(cabled, cable):
     assert (cabled.asked, fallen(cabled), pulled(cabled)) == ([], set(), set())
 
 
-def test_with_two_targets_left_on_it_only_those_are_asked_about(cabled):
-    for name in ("tower-1", "tower-2"):
-        cabled.trip(name)
-        cabled.wait(5)
-    cabled.trip("keep-doors", "keep-ledge")
+def test_a_cable_that_one_ball_could_clear_is_one_shot_and_is_named(cabled):
+    cabled.trip(*CABLES["wall"])
 
-    assert cabled.asked == [("bump", {*TARGETS["keep-doors"], *TARGETS["keep-ledge"]})]
+    assert (cabled.asked, pulled(cabled)) == ([], {"wall"})
+    assert set(cabled.view["last_casualty"]["figures"]) == fallen(cabled)
+    assert len(fallen(cabled)) == 4
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, re
 
 const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
 
+const mayBeUnplugged = ({ cable }) => `The ${cable} cable may be unplugged.`;
 const plugItIn = (cable) => ({ look: "cable", figures: [], cable, title: pluggedIn([cable]), detail: "All its switches opened at once." });
 
 /** What has become of these figures, as the state has it now. */
@@ -109,7 +110,7 @@ export function createMessagePanel(shell, onPoint) {
       return notice(
         shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
         // Not as a second question, to which Yes would mean the opposite.
-        { ...questionWords(question, game.names), ...(cable && { detail: `The ${cable.cable} cable may be unplugged.` }) },
+        { ...questionWords(question, game.names), ...(cable && { detail: mayBeUnplugged(cable) }) },
         ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
       );
     },
@@ -127,10 +128,10 @@ export function createMessagePanel(shell, onPoint) {
         shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
       );
     },
-    casualty: ({ casualty, unset }) =>
+    casualty: ({ casualty, unset, cable }) =>
       notice(
         felled(casualty.figures),
-        { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
+        { title: `${are(casualty.figures, game.names)} down!`, detail: cable ? mayBeUnplugged(cable) : unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
         shell.paired && button({ key: "not-a-shot", art: icon("no"), text: "Not a shot", onclick: () => shell.act(notAShot(casualty)) }),
       ),
     nothing: () => [],
@@ -142,10 +143,8 @@ export function createMessagePanel(shell, onPoint) {
     if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length, cable: pulledCable(game, asking.figures) };
     if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game), ...aboutCables(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
-    // With no questions in free fire, the fallen come back when the plug does.
-    const pulled = pulledCable(game, game.options.free_fire && casualty ? [...unset, ...casualty.figures] : unset);
-    if (pulled && (!casualty || game.options.free_fire)) return { kind: "outcome", ...plugItIn(pulled) };
-    if (casualty) return { kind: "casualty", casualty, unset };
+    if (casualty) return { kind: "casualty", casualty, unset, cable: pulledCable(game, casualty.figures) };
+    if (pulledCable(game, unset)) return { kind: "outcome", ...plugItIn(pulledCable(game, unset)) };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
     if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
     return { kind: "nothing" };

@@ -7,7 +7,6 @@ from battlekeep_hub.games.castle_combat.model.facts import QuestionKind, ShotSig
 from battlekeep_hub.games.castle_combat.model.state import Ending, State, Turn
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, WALKERS
 from battlekeep_hub.games.sensors.accidents import SENSORS_IN_A_BUMP, Hit, hand_near, is_bump
-from battlekeep_hub.games.sensors.cables import pulled_out_now
 from battlekeep_hub.games.sensors.sensor import Sensor
 from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS
 
@@ -77,7 +76,7 @@ def grace_after_the_end_ms(state: State, ending: Ending) -> int:
 
 
 def bump_around(state: State, at: int) -> Bump:
-    """The bump that was going on at that time. It has no hits if there was none. A pulled cable is one too."""
+    """The bump that was going on at that time. It has no hits if there was none."""
     times = state.times
     if state.options.free_fire:
         return Bump([], [])
@@ -94,12 +93,9 @@ def bump_around(state: State, at: int) -> Bump:
     if len(near) < 2:
         return Bump([], [])
     near.sort(key=lambda hit: (hit.at, hit.figures))
-    on_pulled_cables = {(sensor.figures, sensor.trusted_hit_at) for sensor in pulled_out_now(state.sensors)}
-    pulled = [hit for hit in near if (hit.figures, hit.at) in on_pulled_cables]
     # The moving army's tilts may be walkers being moved. They cannot make a bump, but they can join one.
-    own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit) and hit not in pulled]
-    together = _in_any_bump([hit for hit in near if hit not in own_tilts], times.bump_ms)
-    bumped = _nearest_run(at, [hit for hit in near if hit in together or hit in pulled], times.bump_ms)
+    own_tilts = [hit for hit in near if hit.tilt and in_own_turn(state, hit)]
+    bumped = _nearest_run(at, _in_any_bump([hit for hit in near if hit not in own_tilts], times.bump_ms), times.bump_ms)
     shots_before: list[Hit] = []
     for count in range(1, len(bumped)):
         first, rest = bumped[:count], bumped[count:]
