@@ -1,4 +1,4 @@
-"""Seeded evenings of a board that always has the same `boot`: each of its events is saved exactly once."""
+"""Seeded evenings of a board that repeats its `boot`, and of one that keeps the contract: each event is saved once."""
 
 import random
 
@@ -89,17 +89,52 @@ class Evening:
             yield step.__name__
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 3])
-@pytest.mark.parametrize("habits", ["seq clock age", "seq", "seq clock", "clock age", "clock"])
-def test_each_event_is_saved_once(tmp_path, seed, habits):
-    hub = hub_with_board(tmp_path / "data").start()
+class FaithfulEvening(Evening):
+    """It is never reset, but sends copies however late, and its last messages again when it reconnects."""
+
+    def __init__(self, *given):
+        self.sent = []
+        super().__init__(*given)
+
+    def send(self, message):
+        self.sent.append(message)
+        super().send(message)
+
+    def reconnect(self):
+        last = [message for message in self.sent[-self.luck.randint(1, 8) :] if getattr(message, "online", True)]
+        self.send(Status(False, "same"))
+        self.hub.clock.advance(self.luck.choice([0, 5, 100]))
+        for message in last:
+            super().send(message)
+        self.status()
+
+    def reset(self):
+        self.hub.clock.advance(self.luck.choice([90, 3600, 4 * 86_400]))
+        self.resend()
+
+
+def play(data, evening_of, seed, habits):
+    hub = hub_with_board(data).start()
     hub.clock.freeze()
     try:
-        evening, steps = Evening(hub, seed, habits), []
+        evening, steps = evening_of(hub, seed, habits), []
         for step in evening.play():
             steps.append(step)
             with hub.server.hub.archive() as archive:
                 assert len(archive.sensor_events(0, 1000)) == evening.made, steps[-12:]
+        return hub.problems()
     finally:
         hub.close()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 3])
+@pytest.mark.parametrize("habits", ["seq clock age", "seq", "seq clock", "clock age", "clock"])
+def test_each_event_is_saved_once(tmp_path, seed, habits):
+    assert "same-boot" in play(tmp_path / "data", Evening, seed, habits)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habits", ["", "seq", "seq clock", "clock age", "clock"])
+def test_a_board_that_keeps_the_contract_is_never_taken_to_be_reset(tmp_path, habits):
+    assert "same-boot" not in play(tmp_path / "data", FaithfulEvening, 1, habits)

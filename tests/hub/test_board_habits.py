@@ -103,33 +103,33 @@ def test_a_third_run_may_begin_as_the_first_did(hub, board):
         assert hub.fallen() == {f"blue-{name}"}
 
 
+# The status and the hit before the reset. Then the statuses after it, which come 2 s apart, and the hit.
 SIGNS_OF_A_RESET = {
-    "the status's seq fell": ({"seq": 1}, {}, {"seq": 0}, {}),
-    "the status's clock went back": ({"sent_ms": 90_000}, {"sent_ms": 90_000}, {"sent_ms": 3000}, {"sent_ms": 8000}),
-    "it was hit before it connected": (
+    "the status's seq fell": ({"seq": 1}, {}, [{"seq": 0}] * 2, {}),
+    "the status's clock went back": ({"sent_ms": 90_000}, {"sent_ms": 90_000}, [{"sent_ms": 3000}], {"sent_ms": 5000}),
+    "the clock lost time, though it reads more": (
         {"sent_ms": 9000, "seq": 1},
         {"sent_ms": 9000},
-        {"sent_ms": 5000, "seq": 1},
-        {"sent_ms": 10_000},
+        [{"sent_ms": 7500, "seq": 1}],
+        {"sent_ms": 9500},
     ),
-    "the event's clock went back": (None, {"sent_ms": 9000}, None, {"sent_ms": 8000}),
-    "the event names another moment": (None, {"sent_ms": 4000, "age_ms": 11}, None, {"sent_ms": 9000, "age_ms": 12}),
+    "the event's clock went back": (None, {"sent_ms": 9000}, [], {"sent_ms": 8000}),
 }
 
 
 @pytest.mark.parametrize("hub_goes", ["on", "restarts", "reboots"])
 @pytest.mark.parametrize("sign", SIGNS_OF_A_RESET)
 def test_the_same_hit_after_a_reset_scores_once(hub, board, sign, hub_goes):
-    status_before, hit_before, status_after, hit_after = SIGNS_OF_A_RESET[sign]
+    status_before, hit_before, statuses_after, hit_after = SIGNS_OF_A_RESET[sign]
     board.send(1, "gate", **hit_before)
     if status_before:
         board.status(inputs=ALL_SET, **status_before)
     board.next_game()
     if hub_goes != "on":
         board.restart_hub(reboot=hub_goes == "reboots")
-    if status_after:
-        board.status(inputs=ALL_SET, **status_after)
-    hub.clock.advance(5)
+    for status in statuses_after:
+        board.status(inputs=ALL_SET, **status)
+        hub.clock.advance(2)
     for _ in range(2):
         board.send(1, "gate", **hit_after)
         hub.clock.advance(1)
@@ -143,7 +143,9 @@ def test_the_same_hit_after_a_reset_scores_once(hub, board, sign, hub_goes):
 def test_a_reset_that_only_a_status_showed_outlasts_a_restart_of_the_hub(hub, board):
     board.send(1, "gate")
     board.next_game()
-    board.status(seq=0)
+    for _ in range(2):
+        board.status(seq=0)
+        hub.clock.advance(2)
     board.restart_hub()
 
     board.send(1, "gate")
@@ -157,8 +159,9 @@ def test_a_clock_that_lost_time_over_a_last_will_has_restarted_though_it_reads_m
     board.status(online=False)
     board.next_game()
     board.status(sent_ms=6000)
+    hub.clock.advance(1.5)
 
-    board.send(1, "gate", sent_ms=6000)
+    board.send(1, "gate", sent_ms=7500)
 
     assert (hub.fallen(), board.ago_s()) == ({"blue-gate"}, pytest.approx(0, abs=0.01))
 
@@ -171,6 +174,10 @@ TRUE_COPIES = {
     "with a true age": ({"age_ms": 3, "sent_ms": 5000}, {"age_ms": 20_003, "sent_ms": 25_000}),
     "across a wrap": ({"age_ms": 0, "sent_ms": 2**29 - 1000}, {"age_ms": 0, "sent_ms": 19_000}),
     "after a Pi's reboot": ({"sent_ms": 90_000, "clock": "a"}, {"age_ms": None, "sent_ms": 9000, "clock": "b"}),
+    "with only its age changed": ({"age_ms": 3, "sent_ms": 5000}, {"age_ms": 900, "sent_ms": 5000}),
+    "with a rough age, and stalled": ({"age_ms": 3, "sent_ms": 5000}, {"age_ms": 900, "sent_ms": 7000}),
+    "by another clock": ({"sent_ms": 90_000, "clock": "a"}, {"sent_ms": 9000, "clock": "b"}),
+    "from a restarted program": ({"sent_ms": 90_000}, {"age_ms": 19_900, "sent_ms": 300}),
 }
 
 
@@ -189,15 +196,68 @@ def test_a_true_copy_never_counts_again_after_a_last_will_a_new_game_and_a_resta
     assert "same-boot" not in hub.problems()
 
 
-def test_the_same_hit_much_later_with_no_sign_of_a_reset_is_one_question(hub, board):
-    board.send(1, "gate")
-    board.next_game()
-    for seconds in (60, 40, 40):
-        hub.clock.advance(seconds)
-        board.send(1, "gate")
+def assert_counted_once(hub, board):
+    assert (len(board.saved()), hub.fallen(), hub.game()["questions"]) == (1, set(), [])
+    assert "same-boot" not in hub.problems()
 
-    assert (hub.fallen(), len(hub.game()["questions"]), len(board.saved())) == (set(), 1, 2)
-    assert any("Was it reset?" in mistake["text"] for mistake in hub.get("/api/sensors")["mistakes"])
+
+@pytest.mark.parametrize("has_a_clock", [False, True])
+def test_a_copy_with_no_age_is_still_one_minutes_and_days_later(hub, board, has_a_clock):
+    board.send(1, "gate", **{"sent_ms": 5000} if has_a_clock else {})
+    board.next_game()
+    sent_ms = 25_000
+    for seconds, reboots in [(90, False), (4 * 86_400, False), (60, True)]:
+        hub.clock.advance(seconds)
+        if reboots:
+            board.restart_hub(reboot=True)
+        sent_ms += seconds * 1000
+        board.status(**{"sent_ms": sent_ms} if has_a_clock else {})
+        hub.clock.advance(2)
+        sent_ms += 2000
+        board.send(1, "gate", **{"sent_ms": sent_ms} if has_a_clock else {})
+
+    assert_counted_once(hub, board)
+    assert any("taken for a copy" in mistake["text"] for mistake in hub.get("/api/sensors")["mistakes"])
+
+
+@pytest.mark.parametrize("seq", [1, 9])
+@pytest.mark.parametrize("fields", ["", "seq", "sent_ms", "seq sent_ms", "seq sent_ms clock"])
+def test_messages_that_a_client_sends_again_on_reconnecting_are_no_reset(hub, board, fields, seq):
+    """paho sends again whatever had no PUBACK, even in a clean session."""
+
+    def status(count, sent_ms):
+        known = {"seq": count, "sent_ms": sent_ms, "clock": "a"}
+        board.status(**{name: known[name] for name in fields.split()})
+
+    def hit(sent_ms):
+        known = {"sent_ms": sent_ms, "clock": "a"}
+        board.send(seq, "gate", **{name: known[name] for name in fields.split() if name in known})
+
+    def last_messages():
+        for step in (lambda: status(seq - 1, 5000), lambda: hit(6000), lambda: status(seq, 7000), lambda: hit(7000)):
+            step()
+            yield
+
+    for _ in last_messages():
+        hub.clock.advance(0.7)
+    board.status(online=False)
+    board.next_game()
+    list(last_messages())
+    status(seq, 27_800)
+    hub.clock.advance(2)
+    hit(29_800)
+
+    assert_counted_once(hub, board)
+
+
+def test_a_node_that_has_made_a_new_boot_may_send_an_old_event_by_its_new_clock(hub, board):
+    board.send(1, "gate", sent_ms=90_000)
+    board.next_game()
+    board.status(boot="4712", sent_ms=300, seq=0)
+
+    board.send(1, "gate", sent_ms=300)
+
+    assert_counted_once(hub, board)
 
 
 @pytest.mark.parametrize(

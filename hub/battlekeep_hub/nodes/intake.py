@@ -44,11 +44,14 @@ class Intake:
         """None for a copy of an event that is already saved. May raise Damaged or NotSaved."""
         presence = self._roster.nodes.get(node) or Presence()
         what, key = self._repeats.judge(node, event, presence, arrived_at)
-        if what == "copy":
+        if what == "doubtful":
+            text = f"Event {event.seq} came again, and was taken for a copy. Was the board reset in between?"
+            self._mistakes.add(node, Mistake("doubtful copy", "boot", f"{text} {NEW_BOOT_EACH_TIME}"))
+        if what in ("copy", "doubtful"):
             return None
-        if what != "new":
-            self._name_same_boot(node, event, is_sure=what == "after-reset")
-        happened_at = None if what == "doubtful" else presence.happened_at(event, arrived_at)
+        if what == "after-reset":
+            self._name_same_boot(node, event)
+        happened_at = presence.happened_at(event, arrived_at)
         if spec := self._roster.wiring.get(node, {}).get(event.input):
             is_latest = presence.is_latest(event, happened_at)
             return HeardEvent(key, node, event, happened_at, is_latest, (node, event.input, spec))
@@ -77,19 +80,15 @@ class Intake:
         text = f"{message} names the input {quoted(name)}. For this node, the table file has: {names}."
         self._mistakes.add(node, Mistake(f"unknown input {name}", field, text))
 
-    def _name_same_boot(self, node: str, event: Event, is_sure: bool) -> None:
-        boot = quoted(event.boot)
-        if is_sure:
-            text = f"It was reset, but has the same `boot` as before, {boot}, and counts from 1 again."
-            self._notices.add(
-                "same-boot",
-                f"Node {node} uses the same `boot` after a reset. Its hits still count, but one could be taken for "
-                f"a copy and lost. {NEW_BOOT_EACH_TIME}",
-                key=f"same-boot:{node}/{event.boot}/{self._decider.game.row.id if self._decider.game else 0}",
-            )
-        else:
-            text = f"It sent `seq` {event.seq} of the `boot` {boot} again, over a minute later. Was it reset?"
-        self._mistakes.add(node, Mistake(f"same boot {is_sure}", "boot", f"{text} {NEW_BOOT_EACH_TIME}"))
+    def _name_same_boot(self, node: str, event: Event) -> None:
+        self._notices.add(
+            "same-boot",
+            f"Node {node} uses the same `boot` after a reset. Its hits still count, but one could be taken for "
+            f"a copy and lost. {NEW_BOOT_EACH_TIME}",
+            key=f"same-boot:{node}/{event.boot}/{self._decider.game.row.id if self._decider.game else 0}",
+        )
+        text = f"It was reset, but has the same `boot` as before, {quoted(event.boot)}, and counts from 1 again."
+        self._mistakes.add(node, Mistake("same boot", "boot", f"{text} {NEW_BOOT_EACH_TIME}"))
 
     def _stand_in(self, node: str, event: Event, happened_at: int | None) -> Wired | None:
         """The input to judge an event by, when the table file has none of its name. Tells of a hit that is lost."""

@@ -90,6 +90,14 @@ class LagMeter:
         sent_s = message.sent_ms / 1000
         return max(0.0, arrived_at - sent_s - clock.wrapped_by(sent_s, arrived_at) - clock.least_transit(arrived_at))
 
+    def is_on_time(self, message: Event | Status, arrived_at: float) -> bool:
+        """Whether it is surely not late. A clock that is new here may have been measured by late messages."""
+        lag_s = self.lag_s(message, arrived_at)
+        if lag_s is None:
+            return False
+        measured_since, _ = self._clocks[message.clock or message.boot].buckets[0]
+        return lag_s <= JITTER_S <= arrived_at - measured_since
+
     def has_restarted(self, message: Event | Status, arrived_at: float, in_order: bool) -> bool:
         clock = self._clocks.get(message.clock or message.boot)
         if clock is None or not isinstance(message.sent_ms, int | float):

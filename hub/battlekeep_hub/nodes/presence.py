@@ -1,11 +1,17 @@
 """What the hub knows of one node: whether it is online, what its inputs read, and how late its messages are."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, STATUS_EVERY_S, Event, Level, Status
 from battlekeep_hub.nodes.lag import JITTER_S, LagMeter
 
 BOOTS_REMEMBERED = 8
+
+
+class Fall(NamedTuple):
+    from_seq: int
+    seen_at: float
 
 
 @dataclass
@@ -14,6 +20,8 @@ class Boot:
 
     status_seq: int = 0
     event_seqs: dict[str, int] = field(default_factory=dict)
+    fall: Fall | None = None
+    """Set while its statuses count fewer events than it has sent."""
     has_reported: bool = False
     is_loaded: bool = False
     """True once `event_seqs` holds what the journal knows."""
@@ -81,24 +89,29 @@ class Presence:
     def is_from_earlier_boot(self, status: Status) -> bool:
         return self.status is not None and self.status.boot != status.boot and self._boot(status.boot).has_reported
 
-    def seq_has_fallen(self, status: Status, highest_saved: int, clock_has_restarted: bool, now: float) -> bool:
-        """Whether the status counts fewer events than its boot has sent, and was not merely overtaken by them."""
-        if not isinstance(status.seq, int):
-            return False
+    def count_has_fallen(self, status: Status, highest_saved: int, now: float) -> bool:
+        """Whether the boot's statuses go on counting fewer events than it has sent. Ask before this one is recorded.
+
+        One such status proves nothing: a client may send its last few messages again when it reconnects.
+        """
         boot = self._boot(status.boot)
-        if status.seq >= max(boot.highest_seq, highest_saved):
+        if status.clock or not isinstance(status.seq, int) or self.is_from_earlier_boot(status):
             return False
-        if clock_has_restarted:
-            return True
-        if status.clock or self.is_from_earlier_boot(status):
-            return False
+        if boot.fall and status.seq < boot.fall.from_seq:
+            return now - boot.fall.seen_at >= JITTER_S
+        highest_seq = max(boot.highest_seq, highest_saved)
         was_silent = self.heard_at is None or now - self.heard_at > STATUS_EVERY_S + JITTER_S
-        return was_silent or self.status is None or self.status.boot != status.boot or status.seq < boot.status_seq
+        is_afresh = was_silent or self.status is None or self.status.boot != status.boot
+        boot.fall = Fall(highest_seq, now) if status.seq < (highest_seq if is_afresh else boot.status_seq) else None
+        return False
+
+    def count_is_low(self, boot: str) -> bool:
+        return self._boot(boot).fall is not None
 
     def begin_again(self, message: Event | Status) -> None:
         """The node was reset, and has kept its `boot`. Forget how far it had counted, and what its clock read."""
         boot = self._boot(message.boot)
-        boot.status_seq, boot.event_seqs, boot.is_loaded = 0, {}, True
+        boot.status_seq, boot.event_seqs, boot.fall, boot.is_loaded = 0, {}, None, True
         self.lag_meter.forget(message)
 
     def clock_ms(self, now: float) -> float | None:
