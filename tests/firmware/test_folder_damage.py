@@ -128,7 +128,6 @@ def test_after_any_damage_nothing_is_lost_or_a_notice_says_so(tmp_path, seed):
             assert len(new) <= name.startswith(OUTBOX), (name, how)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_power_cut_loses_no_saved_event_and_raises_no_notice(tmp_path, monkeypatch, seed):
     """Just before and after each sync, the disk may hold any mix of the sectors written since the last."""
