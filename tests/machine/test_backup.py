@@ -7,6 +7,7 @@ from base64 import b64decode
 from io import BytesIO
 
 import paho.mqtt.client as mqtt
+import pytest
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from machine.pi import DATA
@@ -15,6 +16,7 @@ from machine.players import Players
 HUB_PID = "systemctl show --value --property MainPID battlekeep-hub"
 
 
+@pytest.mark.by_hand
 def test_a_backup_from_mid_game_is_restored_and_a_cut_one_stops_nothing(machine):
     players = Players(machine)
     players.roll("red", 3, 3)
