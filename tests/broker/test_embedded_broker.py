@@ -192,6 +192,24 @@ def test_nodes_wait_for_the_hub_but_not_for_a_second_client_with_its_login(bench
     assert not bench.router.hub_is_behind
 
 
+def test_the_properties_of_a_message_are_skipped_unread(bench):
+    """To read the 50,000 that fit in one packet would hold every client up for seconds."""
+    hub, board = bench.client("table", "hub"), bench.client("table/castle", "board", version=5)
+    length_and_nonsense = packet(0, b"\xff" * 200_000)[1:]
+
+    bench.router.receive(board, packet(0x30, field(f"{CASTLE}/event") + length_and_nonsense + b"hit"), 0)
+
+    assert hub.unsent.endswith(packet(0x30, field(f"{CASTLE}/event") + b"hit"))
+
+
+def test_only_a_message_may_be_very_large(bench):
+    board = bench.client("table/castle", "board")
+
+    bench.router.receive(board, packet(0x82, b"\0\1" + (field("#") + b"\0") * 6000), 0)
+
+    assert board.is_closed
+
+
 def test_time_outs(bench):
     silent, board = Client("127.0.0.1", 0), bench.client("table/castle", "board", keep_alive=60)
     bench.router.receive(silent, b"\x10\x7f", LOGIN_WITHIN_S)

@@ -145,36 +145,50 @@ class Body:
             raise Malformed("a subscription that is empty or has a misplaced wildcard")
         return text
 
-    def properties(self, packet_type: int) -> dict[str, int]:
-        """MQTT 5's properties, by paho's names for them. One that is no number is given as 1."""
+    def properties(self) -> bytes:
+        """MQTT 5's properties, unread, with their length in front."""
         if self.version < MQTT_5:
-            return {}
-        properties = Properties(packet_type)
-        try:
-            self.take(properties.unpack(self._data[self._at :])[1])
-        except Exception:  # paho raises errors of many kinds.
-            raise Malformed("properties that cannot be read") from None
-        found = {name: value for name, value in vars(properties).items() if name[0].isupper()}
-        return {name: value if isinstance(value, int) else 1 for name, value in found.items()}
+            return NO_PROPERTIES
+        if not (found := _length(self._data[self._at : self._at + 4])):
+            raise Malformed("a packet that ends too soon")
+        return self.take(sum(found))
+
+
+def _length(first_four: bytes | bytearray) -> tuple[int, int] | None:
+    """How many bytes a length takes, and that length. None if it has not all come."""
+    length = 0
+    for place, byte in enumerate(first_four):
+        length |= (byte & 0x7F) << 7 * place
+        if byte < 0x80:
+            return place + 1, length
+    if len(first_four) == 4:
+        raise Malformed("a length of over four bytes")
+    return None
+
+
+def _connect_properties(data: bytes) -> dict[str, int]:
+    """By paho's names for them. One that is no number is given as 1."""
+    properties = Properties(PacketTypes.CONNECT)
+    try:
+        properties.unpack(data)
+    except Exception:  # paho raises errors of many kinds.
+        raise Malformed("properties that cannot be read") from None
+    found = {name: value for name, value in vars(properties).items() if name[0].isupper()}
+    return {name: value if isinstance(value, int) else 1 for name, value in found.items()}
 
 
 def take_packet(received: bytearray, largest: int) -> tuple[int, bytes] | None:
     """Remove the first packet, and return its first byte and its body. None if it has not all come yet."""
-    length = 0
-    for place, byte in enumerate(received[1:5]):
-        length |= (byte & 0x7F) << 7 * place
-        if length > largest:
-            raise TooLarge("a packet that is too large")
-        if byte < 0x80:
-            start = place + 2
-            if len(received) < start + length:
-                return None
-            found = received[0], bytes(received[start : start + length])
-            del received[: start + length]
-            return found
-    if len(received) >= 5:
-        raise Malformed("a length of over four bytes")
-    return None
+    if not (found := _length(received[1:5])):
+        return None
+    start, length = 1 + found[0], found[1]
+    if length > largest:
+        raise TooLarge("a packet that is too large")
+    if len(received) < start + length:
+        return None
+    first_byte, body = received[0], bytes(received[start : start + length])
+    del received[: start + length]
+    return first_byte, body
 
 
 def read_connect(data: bytes) -> Connect:
@@ -188,10 +202,10 @@ def read_connect(data: bytes) -> Connect:
     will_qos = flags >> 3 & 3
     if flags & 1 or will_qos == 3:
         raise Malformed("connect flags that mean nothing")
-    properties = body.properties(PacketTypes.CONNECT)
+    properties = _connect_properties(body.properties())
     client_id, will = body.text(), None
     if has_will:
-        body.properties(PacketTypes.WILLMESSAGE)
+        body.properties()
         will = Message(body.topic(), body.binary(), will_qos)
     return Connect(
         version=body.version,

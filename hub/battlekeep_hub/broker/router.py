@@ -4,7 +4,6 @@ import secrets
 from dataclasses import replace
 
 from paho.mqtt.client import topic_matches_sub
-from paho.mqtt.packettypes import PacketTypes
 
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES
 from battlekeep_hub.access import logins
@@ -16,7 +15,8 @@ from battlekeep_hub.broker.packets import MQTT_3_1, MQTT_5, Body, Connect, Kind,
 
 # A smaller oversized packet reaches the hub, which counts it as dropped. A larger one gets its sender cut off.
 LARGEST_PACKET = 16 * MAX_PAYLOAD_BYTES
-LARGEST_CONNECT = 20 * 1024
+# Any packet but a PUBLISH takes time for each of its fields, while every other client waits.
+LARGEST_OTHER_PACKET = 20 * 1024
 MOST_CONNECTIONS_OF_A_NODE = 8
 # Every lamp and program that follows the news shares one login.
 MOST_CONNECTIONS_OF_OTHERS = 16
@@ -55,7 +55,8 @@ class Router:
                     if client.received[0] == TLS_HANDSHAKE:
                         self._troubles.tried_tls(client.address)
                     raise Malformed("no CONNECT")
-                found = packets.take_packet(client.received, LARGEST_PACKET if client.is_logged_in else LARGEST_CONNECT)
+                is_publish = client.received[0] & 0xF0 == Kind.PUBLISH
+                found = packets.take_packet(client.received, LARGEST_PACKET if is_publish else LARGEST_OTHER_PACKET)
                 if found is None:
                     return
                 client.heard_at = now
@@ -182,7 +183,7 @@ class Router:
             raise Malformed("a QoS of 3")
         login, session = client.login, client.session
         topic, packet_id = body.topic(), body.packet_id() if qos else 0
-        body.properties(PacketTypes.PUBLISH)
+        body.properties()
         is_allowed = self._may_publish(login.user, topic)
         if is_allowed and not (qos == 2 and packet_id in session.unreleased):
             self._pass_on(Message(topic, body.rest(), qos))
@@ -216,7 +217,7 @@ class Router:
         """As on Mosquitto, a client may subscribe to anything, and is sent only what its login may read."""
         user, subscriptions = client.login.user, client.session.subscriptions
         packet_id, codes = body.packet_id(), list[int]()
-        body.properties(PacketTypes.SUBSCRIBE)
+        body.properties()
         while body.has_more or not codes:
             wanted, qos = body.topic_filter(), body.number(1) & 3
             if qos == 3:
@@ -232,7 +233,7 @@ class Router:
 
     def _unsubscribe(self, client: Client, body: Body) -> None:
         packet_id, count = body.packet_id(), 0
-        body.properties(PacketTypes.UNSUBSCRIBE)
+        body.properties()
         while body.has_more or not count:
             client.session.subscriptions.pop(body.topic_filter(), None)
             count += 1
