@@ -52,7 +52,8 @@ async def speak(link: asyncio.StreamWriter) -> None:
         for number in sorted(waiting)[:8]:
             if number > sent_seq:
                 event, since = waiting[number]
-                link.write(message("event", dict(event, age_ms=ticks_diff(ticks_ms(), since))))
+                age_ms = ticks_diff(ticks_ms(), since) % 2**30  # It would turn negative after six days.
+                link.write(message("event", dict(event, age_ms=age_ms)))
                 sent_at, sent_seq = ticks_ms(), number
         if not waiting or ticks_diff(ticks_ms(), sent_at) >= 1000:
             sent_seq = 0  # Whatever still waits is sent again.
@@ -74,6 +75,8 @@ async def connect_and_talk() -> None:
         wifi.connect(settings.WIFI_NAME, settings.WIFI_PASSWORD)
         for _ in range(200):
             await asyncio.sleep_ms(0 if wifi.isconnected() else 100)
+    if not wifi.isconnected():
+        raise OSError("no Wi-Fi. Check WIFI_NAME and WIFI_PASSWORD")
     link, _ = await asyncio.wait_for(asyncio.open_connection(settings.HUB, settings.PORT), 5)
     speaking = asyncio.create_task(speak(link))  # It starts after the two packets below.
     try:

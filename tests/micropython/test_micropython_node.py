@@ -162,6 +162,18 @@ def test_it_senses_with_no_network_and_across_a_wrap_and_a_glitch_is_no_hit(star
     assert hub.game()["figures"]["blue-tower-1"]["standing"]
 
 
+def test_an_event_that_waited_ten_days_for_the_hub_is_taken(start):
+    hub, pico = start()
+    pico.tell("ticks", 0)
+    pico.tell("pin", GATE, 1)
+    pico.tell("ticks", 10 * 86_400_000)
+
+    join(hub, pico)
+    settle(hub, 1)
+
+    assert (events(hub), hub.get("/api/sensors")["mistakes"]) == ([("gate", "hit")], [])
+
+
 @pytest.mark.long
 def test_it_senses_while_its_link_hangs_and_then_connects_again(start):
     hub, pico = start()
