@@ -92,3 +92,21 @@ def test_a_cable_pulled_in_target_practice_is_named(screens, hub):
     pull(hub, castle, "wall")
 
     expect(tablet.locator(".tp-message")).to_contain_text("Is the wall cable plugged in?")
+
+
+def test_between_goes_a_cable_is_asked_about_if_it_was_pulled_and_not_if_it_was_shot_clear(screens, hub):
+    castle = hub.simple_node("castle")
+    until(lambda: hub.state()["nodes"]["castle"]["online"])
+    hub.clock.freeze()
+    hub.new_game("target-practice", players=["Ann", "Bo"])
+    hub.act(type="start")
+    for name in CABLES["wall"]:
+        hub.clock.advance(0.5)
+        castle.hit(name)
+    hub.act(type="end-go")
+    words = screens.open(hub).locator(".tp-message")
+    expect(words).to_contain_text("Still to set")
+
+    for name in CABLES["keep"]:
+        castle.hit(name)
+    expect(words).to_contain_text("Is the keep cable plugged in?")

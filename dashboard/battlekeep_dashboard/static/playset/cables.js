@@ -20,9 +20,13 @@ function byCable(inputs) {
     .map(({ on, ...cable }) => ({ ...cable, figures: [].concat(...on.map(({ figures }) => figures)) }));
 }
 
-/** The cables of these unset inputs on which nothing reads set. */
-export const openCables = (game, unset) =>
-  byCable(unset).filter((cable) => !game.checklist.some((input) => sameCable(cable, input) && input.level === "set"));
+/** The cables of these unset inputs that may be unplugged: those on which nothing reads set. */
+export function openCables(game, unset) {
+  const open = byCable(unset).filter((cable) => !game.checklist.some((input) => sameCable(cable, input) && input.level === "set"));
+  // A good go of target practice leaves nothing set, so it then takes a pull that the hub saw.
+  const followsAGo = game.phase === "setup" && game.goes && game.goes.length > 0;
+  return followsAGo ? open.filter((cable) => game.pulled_cables.some((pulled) => sameCable(cable, pulled))) : open;
+}
 
 /** The cable that seems to have been pulled out in play, if one of these figures is on it. */
 export const pulledCable = (game, figures) => game.pulled_cables.find((cable) => cable.figures.some((figure) => figures.includes(figure)));

@@ -34,7 +34,7 @@ def view(state: State) -> Json:
         "questions": [],
         "calls": _calls(state),
         "checklist": checklist(state.sensors) if phase in ("setup", "paused") else [],
-        "pulled_cables": pulled_cables(state.sensors) if phase == "playing" else [],
+        "pulled_cables": pulled_cables(state.sensors),
         "set_again": [figure for figure in standing if figure in unset and _has_been_ruled_on(state, figure)],
         "by_tap": [figure for figure in figures if figure in by_tap],
         "can": {
