@@ -16,10 +16,11 @@ from battlekeep_hub.table.model import Webhook
 from battlekeep_hub.table.pins import gpio
 from battlekeep_hub.table.values import section, whole_number, word
 
-# Castle Combat has armies. The other games number their players, and Lucha Wars its teams too.
-SIDES = (*ARMIES, *(f"p{number}" for number in range(1, 9)), *(f"team-{number}" for number in range(1, 5)))
+# Castle Combat has armies, and the other games number their players. In Lucha Wars a team wins, but a player is hit.
+SIDES = (*ARMIES, *(f"p{number}" for number in range(1, 9)))
+TEAMS = tuple(f"team-{number}" for number in range(1, 5))
 SIDES_OF_EVENT: dict[str, tuple[str, ...]] = {
-    "start": (), "turn": SIDES, "hit": SIDES, "general": ARMIES, "question": (), "undo": (), "win": SIDES,
+    "start": (), "turn": SIDES, "hit": SIDES, "general": ARMIES, "question": (), "undo": (), "win": SIDES + TEAMS,
 }  # fmt: skip
 
 _KEY_HINTS = {

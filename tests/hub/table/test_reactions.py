@@ -71,6 +71,7 @@ def test_they_are_read():
         (output('pin = 9, event = "win"'), 'Did you mean "on"?'),
         (output('pin = 9, on = "win", side = "green"'), 'lamp.side cannot be "green"'),
         (output('pin = 9, on = "general", side = "p1"'), "Use one of: red, blue."),
+        *((output(f'pin = 9, on = "{on}", side = "team-1"'), 'cannot be "team-1"') for on in ("hit", "turn")),
         *((output(f'pin = 9, on = "{on}", side = "red"'), "Remove its side") for on in ("start", "question", "undo")),
         ('[outputs]\nlamp = { pin = 9, on = "hit" }', "[nodes.castle.outputs]"),
         ('[nodes.a]\nexternal = true\noutputs.b = { pin = 9, on = "hit" }', "cannot work its outputs"),
