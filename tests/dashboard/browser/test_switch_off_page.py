@@ -74,9 +74,26 @@ def test_every_screen_says_when_to_pull_the_plug_and_recovers_at_the_next_boot(s
     expect(screen.get_by_text("Lost the hub")).to_be_hidden()
     screen.clock.fast_forward(31_000)
     expect(screen.get_by_role("heading", name=title)).to_be_visible()
+    expect(screen.locator(".off-arrow")).to_have_count(1 if all_told else 0)
     assert_well_made(screen)
 
     table.clock.reboot()
     table.start()
     expect(screen.locator(".off-screen")).to_have_count(0)
     expect(screen.locator("#page > .page")).to_be_visible()
+
+
+def test_a_screen_that_lost_the_hub_before_the_other_pis_answered_shows_no_green_tick(screens, table):
+    table.clock.freeze()
+    table.simple_node("siege", heartbeat=False).status(commands=["off"], sent_ms=0)
+    until(lambda: table.state()["nodes"]["siege"]["online"])
+    screen = screens.blank(PHONE)
+    screen.clock.install()
+    screen.goto(table.lan_url)
+    assert table.post("/api/power", {"type": "off"})[1]["power"]["phase"] == "telling"
+    expect(screen.get_by_role("heading", name=WAIT)).to_be_visible()
+    table.stop()
+    expect(screen.locator(".off-waiting")).not_to_be_empty()
+    screen.clock.fast_forward(31_000)
+    expect(screen.get_by_role("heading", name="Ask a grown-up")).to_be_visible()
+    assert_well_made(screen)

@@ -65,21 +65,26 @@ function drawing(pulled) {
 const tick = () => s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: "m4 13 5 6L20 6" }));
 
 /** A child who cannot read goes by the sign, so it is green only if every Pi was told. */
-function signFor({ pulled, notTold }) {
+function signFor({ pulled, doubt }) {
   if (!pulled) return { style: "", picture: icon("stop"), title: "Wait! Leave the plug in" };
-  if (notTold.length) return { style: "ask", picture: icon("warning"), title: "Ask a grown-up to pull the plugs" };
+  if (doubt) return { style: "ask", picture: icon("warning"), title: "Ask a grown-up to pull the plugs" };
   return { style: "go", picture: tick(), title: "Now you can pull the plug" };
 }
 
-function words({ pulled, notTold }) {
-  const { style, picture, title } = signFor({ pulled, notTold });
+/** Why a Pi may still be on, or null. */
+function doubtAbout({ phase, not_told: notTold }, pulled) {
+  if (notTold.length) return `No answer from ${notTold.join(" or ")}. If that Pi is on, shut it down before you pull its plug.`;
+  return pulled && phase !== "off" ? "This screen lost the hub before every Pi had answered. If a Pi is on, shut it down before you pull its plug." : null;
+}
+
+function words({ pulled, doubt }) {
+  const { style, picture, title } = signFor({ pulled, doubt });
   return [
     h("div", { class: `off-sign ${style}` }, picture),
     h("h2", null, title),
-    drawing(pulled),
+    drawing(pulled && !doubt),
     h("p", null, pulled ? "First see that the green light on each Pi has stopped blinking. Plug in again to play on." : "The table is switching off. Your game is saved."),
-    notTold.length > 0 &&
-      h("p", { class: "off-warning" }, icon("warning"), h("span", null, `No answer from ${notTold.join(" or ")}. If that Pi is on, shut it down before you pull its plug.`)),
+    doubt && h("p", { class: "off-warning" }, icon("warning"), h("span", null, doubt)),
   ];
 }
 
@@ -98,7 +103,7 @@ function openScreen(shell) {
     lostAt = shell.hubIsLost ? lostAt || Date.now() : null;
     const left = lostAt ? Math.ceil(HALTS_WITHIN_S - (Date.now() - lostAt) / 1000) : null;
     const pulled = left !== null && left <= 0;
-    const now = { pulled, notTold: shell.power ? shell.power.not_told : [] };
+    const now = { pulled, doubt: shell.power && doubtAbout(shell.power, pulled) };
     show(now);
     fill(seconds, !pulled && left);
     waiting.hidden = pulled;
