@@ -182,8 +182,12 @@ def test_another_tablet_follows_a_rename_and_a_deletion(screens, hub):
 
 
 def test_a_paired_tablet_downloads_a_backup(screens, hub, battlekeep, tmp_path):
-    hub.red_to_fire()
     tablet = screens.open(hub, page="history")
+    expect(tablet.get_by_text("No battles yet")).to_be_visible()
+    expect(tablet.get_by_role("link", name="Backup")).to_be_visible()
+    hub.red_to_fire()
+    tablet.reload()
+    expect(tablet.locator(".past")).to_have_count(1)
     with tablet.expect_download() as downloading:
         tablet.get_by_role("link", name="Backup").tap()
     assert "Restored 1 game" in battlekeep("restore", downloading.value.path(), "--data", tmp_path / "new").stdout

@@ -93,9 +93,11 @@ const gameCard = (game) =>
 const download = (name, href = `/api/export?format=${name.toLowerCase()}`) => h("a", { class: "btn", href, download: true }, icon("save"), h("span", null, name));
 
 function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
+  // With no game yet, there is still the table file to keep.
+  const backup = shell.paired && download("Backup", "/api/backup");
   if (!first.games.length) {
     const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
-    return [heading("cup", "History"), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
+    return [heading("cup", "History", backup), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
   }
   const list = h("ol", { class: "pasts" });
   const more = button("Earlier games", async () => {
@@ -112,7 +114,7 @@ function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
   add(first);
   const tables = [...kinds.map((kind) => standings(kind, first.players)), personalBests(bests)].filter(Boolean);
   return [
-    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON"), shell.paired && download("Backup", "/api/backup")),
+    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON"), backup),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
   ];
 }
