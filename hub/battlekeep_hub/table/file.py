@@ -74,7 +74,7 @@ class TableFile:
         self._review(before, table)
         if self._last_good:
             # Or a power cut between the next two writes could make this change look like damage.
-            self._keep(msgspec.structs.replace(self._last_good, coming=checksum(plain_text(raw))))
+            self._keep(msgspec.structs.replace(self._last_good, expected=checksum(plain_text(raw))))
         # Follow any symbolic link, and keep the file's permissions.
         write_whole(self._save_path.resolve(), raw, self._mode())
         self.path, self.table, self.mistake = self._save_path, changed, None
@@ -108,7 +108,7 @@ class TableFile:
         if self.path and not (good and good.text) and not parse(raw):
             self.mistake = "The table file is empty, so the built-in wiring is used. Fill it in, or delete it."
             text = ""
-        if good and good.text == text and not good.coming:
+        if good and good.text == text:
             return
         loss = good.lost_in(text, table) if good else None
         if good and loss:
@@ -117,7 +117,7 @@ class TableFile:
                 write_whole(self._data / name, good.text.encode(), self._mode())
             if not self._tell(f"{loss} If nobody meant that, copy {name} to {FILE_NAME} and restart the hub."):
                 return
-        self._keep(good.followed_by(text, by_damage=bool(loss)) if good else LastGood(text))
+        self._keep(good.followed_by(text, table, by_damage=bool(loss)) if good else LastGood(text))
 
     def _keep(self, good: LastGood) -> None:
         if self._data and self._tell:

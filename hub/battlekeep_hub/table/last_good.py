@@ -35,8 +35,8 @@ class LastGood(msgspec.Struct, frozen=True):
     """Empty for the built-in table."""
     earlier: tuple[str, ...] = ()
     """The checksums of the texts before it."""
-    coming: str = ""
-    """The checksum of a text that the hub was about to save in its place."""
+    expected: str = ""
+    """The checksum of a text that may take its place with no notice, such as one that the hub is about to save."""
 
     @classmethod
     def read(cls, data: Path) -> Self | None:
@@ -45,19 +45,22 @@ class LastGood(msgspec.Struct, frozen=True):
             sealed, its_checksum = (data / FILE_NAME).read_bytes().decode().rsplit(" ", 1)
             text, marks = sealed.rsplit(SEAL, 1)
             if its_checksum == f"{checksum(sealed)}\n":
-                coming, *earlier = marks.split(",")
-                return cls(text, tuple(earlier), coming)
+                expected, *earlier = marks.split(",")
+                return cls(text, tuple(earlier), expected)
         return None
 
     def write(self, data: Path, mode: int) -> None:
-        sealed = f"{self.text}{SEAL}{','.join((self.coming, *self.earlier))}"
+        sealed = f"{self.text}{SEAL}{','.join((self.expected, *self.earlier))}"
         write_whole(data / FILE_NAME, f"{sealed} {checksum(sealed)}\n".encode(), mode)
 
-    def followed_by(self, text: str, *, by_damage: bool) -> Self:
+    def followed_by(self, text: str, table: Table, *, by_damage: bool) -> Self:
         """After damage, a return to this text is its remedy, and so does not count as an older copy."""
         marks = self.earlier if by_damage else (*self.earlier, checksum(self.text))
         earlier = (mark for mark in marks if mark != checksum(text))
-        return type(self)(text, tuple(dict.fromkeys(earlier))[-TEXTS_REMEMBERED:])
+        # A parent who has only taken inputs out, by hand, may well put them back.
+        before = self.table() if checksum(text) != self.expected else None
+        expected = checksum(self.text) if before and not _changed(before, table) else ""
+        return type(self)(text, tuple(dict.fromkeys(earlier))[-TEXTS_REMEMBERED:], expected)
 
     def table(self) -> Table | None:
         """None if a newer release made the copy, with keys that this one does not know."""
@@ -70,11 +73,11 @@ class LastGood(msgspec.Struct, frozen=True):
 
         A file whose last lines were deleted on purpose looks the same as one that was cut.
         """
-        if not self.text or checksum(text) == self.coming or not (before := self.table()):
+        if not self.text or checksum(text) == self.expected or not (before := self.table()):
             return None
         if checksum(text) in self.earlier:
             cause = "The table file has gone back to an older version."
-        elif self.text.startswith(text) or _last_inputs_are_gone(before, table, text):
+        elif self.text.startswith(text) or _last_inputs_are_gone(before, table, self.text, text):
             cause = "The end of the table file is gone."
         else:
             return None
@@ -85,14 +88,26 @@ def _inputs(table: Table) -> dict[tuple[str, str], object]:
     return {(node, name): spec for node, inputs in table.nodes.items() for name, spec in inputs.items() if spec.enabled}
 
 
-def _last_inputs_are_gone(before: Table, table: Table, text: str) -> bool:
+def _last_inputs_are_gone(before: Table, table: Table, text_before: str, text: str) -> bool:
     """As when a file is cut just after an edit. An input that was commented out is still in the text."""
+    if text.rstrip().splitlines()[-1:] == text_before.rstrip().splitlines()[-1:]:
+        return False
     old, new = list(_inputs(before)), list(_inputs(table))
     return len(new) < len(old) and new == old[: len(new)] and old[-1][1] not in text.lower()
 
 
 def _changes(before: Table, table: Table) -> str:
-    old, new = _inputs(before), _inputs(table)
+    lists = {"No longer watched": _gone(before, table), "Changed": _changed(before, table)}
+    return " ".join(f"{heading}: {_listed(names)}." for heading, names in lists.items() if names)
+
+
+def _gone(before: Table, table: Table) -> list[str]:
+    new = _inputs(table)
+    return [name for node, name in _inputs(before) if (node, name) not in new]
+
+
+def _changed(before: Table, table: Table) -> list[str]:
+    old = _inputs(before)
     settings = {
         "the table's name": (before.name, table.name),
         "the board": (before.board, table.board),
@@ -102,12 +117,8 @@ def _changes(before: Table, table: Table) -> str:
         "the webhooks": (before.webhooks, table.webhooks),
         "which nodes are external": (before.external, table.external),
     }
-    lists = {
-        "No longer watched": [name for node, name in old if (node, name) not in new],
-        "Changed": [name for (node, name), spec in new.items() if old.get((node, name)) != spec]
-        + [what for what, (was, now) in settings.items() if was != now],
-    }
-    return " ".join(f"{heading}: {_listed(names)}." for heading, names in lists.items() if names)
+    inputs = [name for (node, name), spec in _inputs(table).items() if old.get((node, name)) != spec]
+    return inputs + [what for what, (was, now) in settings.items() if was != now]
 
 
 def _listed(names: list[str]) -> str:
