@@ -7,7 +7,7 @@ import click
 
 from battlekeep import options
 from battlekeep_hub.table.doubts import doubts
-from battlekeep_hub.table.file import TableFile
+from battlekeep_hub.table.file import FILE_NAME, TableFile
 from battlekeep_hub.table.listing import describe
 
 
@@ -21,7 +21,11 @@ def command(file: Path | None, as_json: bool, data: Path, table_path: Path | Non
 
     With no FILE, check the one that the hub would use.
     """
-    opened = TableFile(data, file or table_path)
+    named = file or table_path
+    if file and file.name == FILE_NAME and file.exists():
+        # If it is a hub's own, it is held against the last good copy beside it, as that hub does.
+        data, named = file.parent, None
+    opened = TableFile(data, named)
     warnings = list(doubts(opened.table))
     if as_json:
         click.echo(json.dumps(opened.table.resolved(), indent=2))

@@ -1,5 +1,6 @@
 """A table file that is mistyped, emptied, cut or put back, against one that a parent has edited."""
 
+import re
 from contextlib import suppress
 
 import pytest
@@ -11,6 +12,7 @@ from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.reader import ready_table
 
 GOOD = ready_table("two-pis").decode().replace('"table"', '"kitchen"')
+ONE_PI = ready_table("one-pi").decode()
 LINES = GOOD.splitlines(keepends=True)
 MISTYPED = GOOD.replace('"blue-gate"', '"blue-gaet"')
 TEACH = {"node": "castle", "input": "gate", "set": {"hold_ms": 40}}
@@ -58,6 +60,7 @@ def test_the_hub_runs_on_the_last_good_wiring_and_check_refuses(used, battlekeep
         assert mistake in file.mistake
     assert str(used.data) not in file.mistake
     assert battlekeep("check", "--data", used.data).returncode == 2
+    assert battlekeep("check", used.path).returncode == 2
 
     mended = used.start((used.data / "table.last-good.toml").read_text())
     assert (mended.table, mended.mistake, used.told) == (used.good, None, [])
@@ -110,6 +113,24 @@ def test_a_cut_names_what_is_no_longer_watched_once_and_keeps_the_text(used, edi
 )
 def test_an_edit_is_no_damage(used, text):
     assert (used.start(text).mistake, used.told) == (None, [])
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [ONE_PI.replace("\nshield-4", "\n# shield-4"), re.sub(r"\nshield-4.*", "", ONE_PI)],
+    ids=["commented out", "deleted above the last comments"],
+)
+def test_an_input_that_is_taken_out_and_put_back_is_no_damage(new, edited):
+    watched = [len(new.start(text).table.nodes["castle"]) for text in (ONE_PI, edited, edited, ONE_PI)]
+    assert (watched, new.told) == ([15, 14, 14, 15], [])
+
+
+@pytest.mark.parametrize("change", [{"set": {"enabled": False}}, {"remove": True}])
+def test_an_older_copy_with_an_input_that_the_tablet_took_out_is_named(used, change):
+    used.start(GOOD).change({"node": "castle", "input": "gate"} | change)
+    used.start(GOOD)
+    (told,) = used.told
+    assert "older version. Changed: gate." in told
 
 
 def test_an_older_copy_is_named_with_what_it_changes(used):
