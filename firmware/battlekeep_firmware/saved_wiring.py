@@ -79,8 +79,9 @@ class SavedWiring:
                 set_aside(self._path)
                 self._damaged = False
             if self.wiring:
-                write_whole(self._path, msgspec.json.encode(self.wiring))
+                # The copy is the one believed at the next start, so it goes first.
                 self._copy.save(self.wiring)
+                write_whole(self._path, msgspec.json.encode(self.wiring))
         except OSError as error:
             self.due_at = now + RETRY_S
             self._disk_problem = (

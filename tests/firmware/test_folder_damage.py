@@ -209,6 +209,23 @@ def test_a_wiring_that_the_released_node_saved_after_a_downgrade_is_the_one_used
     assert Folder(tmp_path).saved.wiring.digest == "5be0"
 
 
+def test_a_power_cut_while_a_wiring_is_saved_does_not_bring_back_the_one_before(tmp_path, monkeypatch):
+    folder = Folder(tmp_path)
+    folder.live(random.Random(1))
+    folder.kill()
+    replace = os.replace
+
+    def replace_and_lose_power(*paths):
+        replace(*paths)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", replace_and_lose_power)
+        with pytest.raises(KeyboardInterrupt):
+            folder.saved.keep(Config("newer", {"tower": InputSpec(sensor="switch", pin=TOWER)}), 0)
+    assert Folder(tmp_path).saved.wiring.digest == "newer"
+
+
 @pytest.mark.parametrize("pattern", ["wiring*", "notices*"])
 def test_damage_to_every_copy_raises_a_notice(tmp_path, pattern):
     Folder(tmp_path).live(random.Random(1))
