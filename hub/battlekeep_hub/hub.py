@@ -169,6 +169,9 @@ class Hub:
 
     def _queue_message(self, node: str, message: Event | Status) -> None:
         """Runs on the link's thread, and notes the time there, so that a wait in the queue does not misdate it."""
+        # No hit can be judged, so each waits on its node, as when the hub is off.
+        if self.table_file.has_no_wiring:
+            return
         arrived_at = self.clock.now()
         if isinstance(message, Event):
             key = node, message.boot, message.seq, message.input, message.kind

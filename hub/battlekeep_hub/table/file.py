@@ -46,6 +46,11 @@ class TableFile:
                 raise
             self._fall_back(str(error).replace(str(self._save_path), FILE_NAME, 1))
 
+    @property
+    def has_no_wiring(self) -> bool:
+        """Whether the file is bad, and there is no last good wiring to stand in for it."""
+        return self.mistake is not None and not self.table.nodes
+
     def guard(self, tell: Callable[[str], bool]) -> None:
         """From now on keep a last good copy, and `tell` of what the file loses. It returns whether that is saved."""
         self._tell = tell

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from battlekeep_common.protocol.messages import Event
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table import file as table_file
 from battlekeep_hub.table import last_good
@@ -206,3 +207,21 @@ def test_a_real_hub_scores_on_the_last_good_wiring_and_pair_still_works(hub, bat
     assert hub.fallen() == {"blue-gate"}
     assert "blue-gaet" in hub.problems()["table"]
     assert battlekeep("pair", "castle", "--data", hub.data).returncode == 0
+
+
+def test_with_no_last_good_wiring_a_hit_waits_until_the_file_is_mended(hub):
+    hub.red_to_fire()
+    hub.stop()
+    (hub.data / last_good.FILE_NAME).unlink()
+    (hub.data / "table.toml").write_text(MISTYPED)
+    hub.start()
+
+    hub.server.hub._queue_message("castle", Event("b", 1, "gate", "hit"))
+    # This is answered only after whatever was queued before it.
+    assert hub.get("/api/sensors")["events"] == []
+    assert list(hub.problems()) == ["table"]
+
+    (hub.data / "table.toml").write_text(GOOD)
+    hub.restart()
+    hub.simple_node("castle").hit("gate", boot="b", seq=1)
+    assert hub.fallen() == {"blue-gate"}
