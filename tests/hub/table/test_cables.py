@@ -102,3 +102,17 @@ def test_the_hub_draws_its_own_table(hub, drawing):
     assert status == 200
     assert "drawbridge" in "".join(ElementTree.fromstring(picture).itertext())
     assert hub.request("GET", f"/api/nodes/shed/{drawing}.svg")[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("blue-walkers", ["blue-walkers"]),
+        ("the-grey-one-behind-the-sofa", ["the-grey-one-", "behind-the-sofa"]),
+        ("a-drawbridgeandwall", ["a-drawbri", "dgeandwall"]),
+    ],
+)
+def test_a_long_name_takes_two_lines_of_its_label(name, lines):
+    sheet = ElementTree.fromstring(labels_svg(read(f'cable = "{name}"'), "castle"))
+
+    assert [text.text for text in sheet.findall("{*}text")][3 : 4 + len(lines)] == [*lines, "Socket at the Pi"]

@@ -11,6 +11,7 @@ from battlekeep_hub.table.wires import (
     PULL_UP_POWER,
     RANGE_GROUND,
     RANGE_POWER,
+    SERIES_OHMS,
     cable_ground,
     colour_of,
     ground_for,
@@ -39,9 +40,15 @@ def header_svg(table: Table, node: str) -> str:
         box(middle - 36, TOP - 20, 72, 19 * PITCH + 40, "#3a3f47", corner=6),
         *(part for place in range(1, 41) for part in _pin(place, leads.get(place))),
         text(middle, bottom + 46, "On a screw-terminal board, go by the GPIO numbers that are printed on it.", 14),
-        text(middle, bottom + 68, "Wire with the power off. Never join anything to 5 V.", 14, WARNING, bold=True),
+        text(
+            middle,
+            bottom + 68,
+            f"Not drawn: the {SERIES_OHMS} Ω between each contact and its GPIO, and its pull-up.",
+            14,
+        ),
+        text(middle, bottom + 90, "Wire with the power off. Never join anything to 5 V.", 14, WARNING, bold=True),
     ]
-    return document(f"The header of the Pi named {node}", " ".join(wiring), (WIDTH, bottom + 88), parts)
+    return document(f"The header of the Pi named {node}", " ".join(wiring), (WIDTH, bottom + 110), parts)
 
 
 def _leads(inputs: Inputs, outputs: Outputs) -> dict[int, Lead]:

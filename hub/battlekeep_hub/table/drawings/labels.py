@@ -8,6 +8,7 @@ from battlekeep_hub.table.drawings.svg import FAINT, WARNING, box, document, tex
 from battlekeep_hub.table.model import Inputs, Table
 
 WIDTH, TOP, LABEL_WIDTH, LABEL_HEIGHT, GAP = 190, 22, 45, 34, 2
+LETTERS_IN_A_LINE = 12
 PLACES = ("Socket at the Pi", "Plug", "Plug", "Socket at the toy")
 ARMY_COLOURS = {"blue": "#1f5fc4", "red": "#c62a1e"}
 
@@ -33,11 +34,23 @@ def _colour(carried: Inputs) -> str:
     return next((ARMY_COLOURS[army] for army in armies), FAINT)
 
 
+def _halves(name: str) -> tuple[str, str]:
+    """It is cut after the dash that is nearest to its middle, if there is one in its middle third."""
+    middle = len(name) // 2
+    dashes = (at + 1 for at, letter in enumerate(name) if letter in "-_" and abs(at + 1 - middle) <= len(name) / 6)
+    cut = min(dashes, key=lambda at: abs(at - middle), default=middle)
+    return name[:cut], name[cut:]
+
+
 def _label(x: int, y: int, cable: str, colour: str, place: str) -> Iterator[str]:
     yield box(x, y, LABEL_WIDTH, LABEL_HEIGHT, "#ffffff", 0.2)
     yield box(x + 2, y + 2, 13, 13, colour, corner=2)
     yield text(x + 8.5, y + 12.2, cable[0].upper(), 10.5, "#ffffff", bold=True)
-    yield text(x + 17, y + 8, cable, 4.6, anchor="start", bold=True, room=LABEL_WIDTH - 19)
+    if len(cable) <= LETTERS_IN_A_LINE:
+        yield text(x + 17, y + 8, cable, 4.6, anchor="start", bold=True, room=LABEL_WIDTH - 19)
+    else:
+        for row, half in enumerate(_halves(cable)):
+            yield text(x + 17, y + 5.2 + row * 4, half, 3.4, anchor="start", bold=True, room=LABEL_WIDTH - 19)
     yield text(x + 17, y + 13.4, place, 3, FAINT, "start")
     yield box(x + 2, y + 17, LABEL_WIDTH - 4, 15, "#ffe45c", 0.3, 1)
     middle = x + LABEL_WIDTH / 2
