@@ -80,7 +80,41 @@ def test_a_cable_pulled_in_play_is_named_in_the_question_and_after_it(screens, h
 
     hub.clock.advance(2)
     pull(hub, castle, "wall")
-    expect(panel).to_contain_text("The wall cable may be unplugged.")
+    expect(panel).to_contain_text("4 are down!The wall cable may be unplugged.")
+    assert_well_made(tablet)
+
+
+def test_cables_that_are_still_out_when_a_game_goes_on_are_named(screens, hub):
+    castle, siege = hub.simple_node("castle"), hub.simple_node("siege")
+    hub.red_to_fire()
+    hub.act(type="pause")
+    reads(castle, "hit", "keep")
+    reads(siege, "hit", "siege")
+    until(lambda: sum(entry["level"] == "hit" for entry in hub.game()["checklist"]) == 11)
+    hub.act(type="resume")
+    phone = screens.open(hub, PHONE)
+    panel = phone.locator(".cc-message-panel")
+
+    expect(panel).to_contain_text("Did a ball hit them?2 cables may be unplugged.")
+    hub.act(type="answer", question=hub.game()["questions"][0]["id"], answer="ignore")
+    expect(panel).to_contain_text("Are the cables plugged in?Check keep, siege. Then set their targets.")
+    reads(castle, "set", "keep")
+    expect(panel).to_contain_text("Is the siege cable plugged in?")
+
+
+def test_in_free_fire_one_tap_stands_up_all_who_fell_with_the_cable(screens, hub):
+    castle, _ = hub.simple_node("castle"), hub.simple_node("siege")
+    hub.new_game(options={"free_fire": True})
+    hub.act(type="start")
+    castle.hit("gate")
+    tablet = screens.open(hub)
+    pull(hub, castle, "keep")
+
+    expect(tablet.locator(".cc-message-panel")).to_contain_text("5 are down!The keep cable may be unplugged.")
+    settle(tablet)
+    key(tablet, "not-a-shot").tap()
+    expect(tablet.locator(".cc-message-panel")).to_contain_text("Is the keep cable plugged in?")
+    assert hub.fallen() == {"blue-gate"}
 
 
 def test_a_cable_pulled_in_target_practice_is_named(screens, hub):

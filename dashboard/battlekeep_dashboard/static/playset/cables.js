@@ -28,8 +28,8 @@ export function openCables(game, unset) {
   return followsAGo ? open.filter((cable) => game.pulled_cables.some((pulled) => sameCable(cable, pulled))) : open;
 }
 
-/** The cable that seems to have been pulled out in play, if one of these figures is on it. */
-export const pulledCable = (game, figures) => game.pulled_cables.find((cable) => cable.figures.some((figure) => figures.includes(figure)));
+/** In play, the cables that seem to be out and have any of these figures on them. */
+export const pulledCables = (game, figures) => game.pulled_cables.filter((cable) => cable.figures.some((figure) => figures.includes(figure)));
 
 export const pluggedIn = (cables) => (cables.length > 1 ? "Are the cables plugged in?" : `Is the ${cables[0].cable} cable plugged in?`);
 

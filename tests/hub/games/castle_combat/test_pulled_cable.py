@@ -83,3 +83,14 @@ def test_one_ball_may_topple_the_last_two_walkers(cabled):
         cabled.wait(5)
 
     assert (cabled.asked, pulled(cabled), fallen(cabled)) == ([], set(), set(CABLES["blue-walkers"]))
+
+
+def test_a_cable_that_came_out_while_the_table_was_off_is_named(cabled):
+    cabled.falls_silent("castle")
+    cabled.wait(3600)
+    cabled.returns("castle", levels=dict.fromkeys([*CABLES["siege"], "tower-1"], "hit"))
+    cabled.wait(10)
+
+    assert (pulled(cabled), fallen(cabled)) == ({"siege"}, set())
+    cabled.set("shield-1")
+    assert pulled(cabled) == set()

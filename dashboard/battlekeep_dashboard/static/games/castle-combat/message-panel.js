@@ -6,7 +6,7 @@ import { shieldTap } from "../../lib/double-tap.js";
 import { icon } from "../../playset/art.js";
 import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
-import { plug, pluggedIn, pulledCable } from "../../playset/cables.js";
+import { ifPluggedIn, plug, pluggedIn, pulledCables } from "../../playset/cables.js";
 import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
 import { fairGoal } from "./fair-goal.js";
 import { ballAtFigures, felled, firstTo, toSetAgain, unhurt } from "./pictures.js";
@@ -32,16 +32,30 @@ export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, re
 
 const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
 
-const mayBeUnplugged = ({ cable }) => `The ${cable} cable may be unplugged.`;
-const plugItIn = (cable) => ({ look: "cable", figures: [], cable, title: pluggedIn([cable]), detail: "All its switches opened at once." });
+const mayBeUnplugged = (cables) => (cables.length > 1 ? `${cables.length} cables may be unplugged.` : `The ${cables[0].cable} cable may be unplugged.`);
+
+/** What to say if any of these unset figures is on a cable that seems to be out, or else null. */
+function plugItIn(game, unset) {
+  const cables = pulledCables(game, unset);
+  return cables.length === 0 ? null : { look: "cable", figures: unset, cable: cables[0], title: pluggedIn(cables), detail: ifPluggedIn(cables) };
+}
+
+/** Free fire scores each sensor by itself, so there the last casualty is widened to all who fell with his cable. */
+function aboutCasualty(game, casualty) {
+  const [cable] = pulledCables(game, casualty.figures);
+  if (!cable) return { casualty };
+  const isDown = (figure) => game.figures[figure] && !game.figures[figure].standing;
+  const figures = game.options.free_fire ? cable.figures.filter(isDown) : casualty.figures;
+  return figures.length > 1 ? { casualty: { ...casualty, figures }, cable } : { casualty };
+}
 
 /** What has become of these figures, as the state has it now. */
 function outcomeOf(game, figures) {
   const { names, spared } = game;
   const down = figures.filter((figure) => !game.figures[figure].standing);
   const unset = figures.filter((figure) => game.set_again.includes(figure));
-  const cable = pulledCable(game, unset);
-  if (cable) return plugItIn(cable);
+  const unplugged = plugItIn(game, unset);
+  if (unplugged) return unplugged;
   if (unset.length > 0) {
     const detail = down.length > 0 ? `${are(down, names)} down. No hit on ${namesOf(unset, names)}.` : `No hit on ${namesOf(unset, names)}.`;
     return { look: "unset", figures: unset, title: "Set me again!", detail };
@@ -104,13 +118,13 @@ export function createMessagePanel(shell, onPoint) {
   }
 
   const DRAW = {
-    question({ question, place, count, cable }) {
+    question({ question, place, count, cables }) {
       const art = ballAtFigures(question.at_stake);
       const onDice = () => (diceSheet = { ...openDiceSheet(shell, question, game.names), question: question.id });
       return notice(
         shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
         // Not as a second question, to which Yes would mean the opposite.
-        { ...questionWords(question, game.names), ...(cable && { detail: mayBeUnplugged(cable) }) },
+        { ...questionWords(question, game.names), ...(cables.length > 0 && { detail: mayBeUnplugged(cables) }) },
         ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
       );
     },
@@ -130,8 +144,10 @@ export function createMessagePanel(shell, onPoint) {
     },
     casualty: ({ casualty, unset, cable }) =>
       notice(
-        felled(casualty.figures),
-        { title: `${are(casualty.figures, game.names)} down!`, detail: cable ? mayBeUnplugged(cable) : unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
+        cable ? plug(cable) : felled(casualty.figures),
+        cable
+          ? { title: `${casualty.figures.length} are down!`, detail: mayBeUnplugged([cable]) }
+          : { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
         shell.paired && button({ key: "not-a-shot", art: icon("no"), text: "Not a shot", onclick: () => shell.act(notAShot(casualty)) }),
       ),
     nothing: () => [],
@@ -140,11 +156,12 @@ export function createMessagePanel(shell, onPoint) {
   function currentMessage() {
     const { questions, phase, spared, last_casualty: casualty, set_again: unset } = game;
     if (ended) return { kind: "outcome", ...outcomeOf(game, ended.figures), questionsWait: questions.length > 0 };
-    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length, cable: pulledCable(game, asking.figures) };
+    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length, cables: pulledCables(game, asking.figures) };
     if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game), ...aboutCables(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
-    if (casualty) return { kind: "casualty", casualty, unset, cable: pulledCable(game, casualty.figures) };
-    if (pulledCable(game, unset)) return { kind: "outcome", ...plugItIn(pulledCable(game, unset)) };
+    if (casualty) return { kind: "casualty", unset, ...aboutCasualty(game, casualty) };
+    const unplugged = plugItIn(game, unset);
+    if (unplugged) return { kind: "outcome", ...unplugged };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
     if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
     return { kind: "nothing" };
@@ -177,7 +194,7 @@ export function createMessagePanel(shell, onPoint) {
     const prompt = promptFor(message);
     if (prompt !== shownPrompt) shell.prompt(silent.includes(prompt) ? null : prompt);
     shownPrompt = prompt;
-    onPoint(asking ? asking.at_stake : message.look === "unset" ? message.figures : []);
+    onPoint(asking ? asking.at_stake : ["unset", "cable"].includes(message.look) ? message.figures : []);
   }
 
   return {

@@ -3,7 +3,7 @@
 import { playClock } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../playset/art.js";
-import { plug, pluggedIn } from "../../playset/cables.js";
+import { plug, pluggedIn, pulledCables } from "../../playset/cables.js";
 import { progress } from "../../playset/checklist.js";
 import { nameOf } from "../../playset/pieces.js";
 import { litFigure, MODES } from "./art.js";
@@ -23,7 +23,7 @@ function settingUp(game, nodes) {
 function message(game, nodes) {
   if (game.phase === "setup") return settingUp(game, nodes);
   if (game.phase === "paused") return { art: ["icon", "clock"], title: "Paused", detail: "The clock is stopped." };
-  const [pulled] = game.pulled_cables;
+  const [pulled] = pulledCables(game, Object.keys(game.figures));
   const best = aboutBest(game, game.goes[game.goes.length - 1]);
   if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: pulled ? pluggedIn([pulled]) : `Worth 3 points. ${best}` };
   const left = Object.values(game.figures).filter(({ standing }) => standing).length;
