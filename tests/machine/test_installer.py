@@ -26,8 +26,8 @@ def test_a_failed_upgrade_leaves_the_first_release_a_journal_that_it_can_open(ca
     archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=stages.CHECKOUT)
     subprocess.run(["tar", "--extract", "--directory", first], input=archive, check=True)
     # The container has no network, and that release has libraries which this one has dropped.
-    wheels = ["wheel", "--quiet", "--wheel-dir", "wheels", "--constraint", "constraints.txt", "hatchling", ".[pi]"]
-    subprocess.run([sys.executable, "-m", "pip", *wheels], cwd=first, check=True)
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--constraint", stages.CHECKOUT / "constraints.txt"]
+    subprocess.run([*pip, "--wheel-dir", "wheels", ".[pi]"], cwd=first, check=True)
     root = stages.install("bookworm", "pi") / "root"
 
     command = ["unshare", "--net", stages.HERE / "from-first-release", root, tmp_path, first]
