@@ -11,6 +11,8 @@ from battlekeep.own_wifi.network import Network, Place
 
 START_AFTER_S = 20
 """With no network for this long, the Pi makes its own."""
+ROUTER_RESTART_S = 2 * 60
+"""A Pi that has just lost a known network waits this long instead, since the tablet is waiting for the same one."""
 FIRST_LOOK_AFTER_S = 2 * 60
 """Time for a router to start after a power cut. Each look that finds nothing doubles it, up to the next figure."""
 LONGEST_BETWEEN_LOOKS_S = 8 * 60
@@ -28,6 +30,7 @@ class Host:
         self._now = now
         self._place: Place | None = None
         self._place_since = now()
+        self._came_from: Place | None = None
         self._look_after_s = FIRST_LOOK_AFTER_S
         self._used_at = -math.inf
         self._joined_at: dict[str, float] = {}
@@ -37,7 +40,10 @@ class Host:
         place = self._update_place()
         waited_s = self._now() - self._place_since
         if place is Place.NOWHERE and waited_s >= START_AFTER_S:
-            self._find_a_network()
+            if self._came_from is Place.KNOWN_NETWORK and waited_s < ROUTER_RESTART_S:
+                self._network.join_known_wifi()
+            else:
+                self._find_a_network()
         elif place is Place.OWN_WIFI and not self._is_in_use() and waited_s >= self._look_after_s:
             log.info("Nobody is using the table's own Wi-Fi. Looking for a known network.")
             self._look_after_s = min(2 * self._look_after_s, LONGEST_BETWEEN_LOOKS_S)
@@ -47,6 +53,7 @@ class Host:
     def _update_place(self) -> Place:
         place = self._network.place()
         if place is not self._place:
+            self._came_from = self._place
             self._place, self._place_since, self._joined_at = place, self._now(), {}
             if place is Place.KNOWN_NETWORK:
                 log.info("On a known network.")

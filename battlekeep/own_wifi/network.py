@@ -59,15 +59,17 @@ class Network:
         _run("nmcli", "connection", "down", "id", PROFILE)
 
     def sees_own_wifi(self) -> bool:
-        return _ssid_of("id", PROFILE) in _scan()
+        return _setting("ssid", "id", PROFILE) in _scan()
 
     def join_known_wifi(self) -> None:
-        """Try each that is in range. After some failures NetworkManager would not, for minutes or for good."""
+        """Try each that may be in range. After some failures NetworkManager would not, for minutes or for good."""
         in_range = _scan()
         for uuid, kind, automatic in _rows("--fields", "UUID,TYPE,AUTOCONNECT", "connection"):
-            if (kind, automatic) != ("802-11-wireless", "yes") or _ssid_of("uuid", uuid) not in in_range:
+            if (kind, automatic) != ("802-11-wireless", "yes"):
                 continue
-            if self.place() is Place.NOWHERE:
+            # A scan need not name a hidden network, so the only sure test is to try it.
+            may_be_here = _setting("ssid", "uuid", uuid) in in_range or _setting("hidden", "uuid", uuid) == "yes"
+            if may_be_here and self.place() is Place.NOWHERE:
                 _run("nmcli", "--wait", str(JOIN_TIMEOUT_S), "connection", "up", "uuid", uuid, check=False)
 
     def stations(self) -> list[Station]:
@@ -108,8 +110,8 @@ def _scan() -> set[str]:
     }
 
 
-def _ssid_of(*profile: str) -> str:
-    return _run("nmcli", "--get-values", "802-11-wireless.ssid", "connection", "show", *profile).removesuffix("\n")
+def _setting(name: str, *profile: str) -> str:
+    return _run("nmcli", "--get-values", f"802-11-wireless.{name}", "connection", "show", *profile).removesuffix("\n")
 
 
 def _tcp_connections() -> list[list[tuple[str, int]]]:

@@ -74,6 +74,27 @@ def test_at_home_the_hubs_pi_makes_no_wifi(house, host):
     assert {house.run(host, 5) for _ in range(100)} == {Place.NOWHERE, Place.KNOWN_NETWORK}
 
 
+@pytest.fixture
+def lost_router(house, host):
+    house.at = Place.KNOWN_NETWORK
+    house.run(host, 10 * MINUTE)
+    house.at = Place.NOWHERE
+
+
+def test_it_waits_for_a_router_that_restarts_in_mid_game(house, host, lost_router):
+    assert house.run(host, 2 * MINUTE - 5) is Place.NOWHERE
+    house.router_is_on = True
+
+    assert house.run(host, 5) is Place.KNOWN_NETWORK
+
+
+def test_if_the_router_stays_away_it_makes_its_own_wifi_and_a_look_does_not_wait_again(house, host, lost_router):
+    house.run(host, 2 * MINUTE)
+
+    assert {house.run(host, 5) for _ in range(3 * MINUTE // 5)} == {Place.OWN_WIFI}
+    assert len(house.left_own_wifi_at) == 1
+
+
 @pytest.mark.parametrize("joined", [[], [SECOND_PI]])
 def test_with_nobody_but_a_second_pi_it_goes_home_in_two_minutes(house, host, slow_router, joined):
     house.joined = joined

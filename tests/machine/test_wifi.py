@@ -52,13 +52,13 @@ def leave_with_tablet(pi):
 def test_after_a_power_cut_a_tablet_plays_on_the_tables_own_wifi_and_then_the_table_goes_home(own_machine):
     pi = own_machine
     # An idle node would slow the machine's clock, and this waits for minutes.
-    pi.run(f"systemctl stop battlekeep-node; {RADIOS} begin")
+    pi.run(f"systemctl stop battlekeep-node; HIDDEN=1 {RADIOS} begin")
     wait_for_wifi(pi, "battlekeep")
 
     assert {"key_mgmt=WPA2-PSK", "pairwise_cipher=CCMP"} <= set(join_with_tablet(pi).split())
     assert "<title>Battlekeep" in open_scoreboard(pi)
 
-    pi.run(f"{RADIOS} router")
+    pi.run(f"HIDDEN=1 {RADIOS} router")
     pi.sleep(host.FIRST_LOOK_AFTER_S + 20)
     log = pi.run("journalctl --unit battlekeep-wifi")
     assert "own Wi-Fi is on" in log
@@ -83,6 +83,7 @@ def test_a_second_pi_follows_the_hub_to_its_own_wifi_and_home_and_is_switched_of
     wait_for_siege(pi, "192.168.1.20")
 
     pi.run("systemctl stop router-wifi router-dhcp")
+    wait_for_wifi(pi, "battlekeep", seconds=host.ROUTER_RESTART_S + 90)
     wait_for_siege(pi, "10.42.0.1")
 
     pi.run(f"{RADIOS} router")
