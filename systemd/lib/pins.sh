@@ -4,12 +4,14 @@
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly BOOT_COMMAND_LINE=/boot/firmware/cmdline.txt
 
-# pins_of RELEASE FILE NODE: the GPIO numbers that the node uses, with commas between.
+# pins_of RELEASE FILE NODE: the GPIO numbers that the node opens, as doctor counts them, with commas between.
 pins_of() {
-    "$1/venv/bin/battlekeep" check --json "$2" 2>/dev/null | "$1/venv/bin/python" -c 'import json, sys
+    "$1/venv/bin/battlekeep" check --json "$2" 2>/dev/null | "$1/venv/bin/python" -I -c 'import json, sys, msgspec
+from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_firmware.sensing.plan import plan_of
 node = json.load(sys.stdin)["nodes"][sys.argv[1]]
-specs = [*node["inputs"].values(), *node.get("outputs", {}).values()]
-print(*sorted(spec["pin"] for spec in specs if spec.get("pin") is not None), sep=",")' "$3"
+plan = plan_of(msgspec.convert(node["inputs"], dict[str, InputSpec]))
+print(*sorted(plan.pins | {output["pin"] for output in node.get("outputs", {}).values()}), sep=",")' "$3"
 }
 
 boot_settings() { cat "$BOOT_CONFIG" "$BOOT_COMMAND_LINE" 2>/dev/null || true; }
