@@ -108,6 +108,13 @@ fetch_card() {
     echo "The card to print is on this computer now: $PWD/$CARD"
 }
 
+# Whether each FAIL in doctor's report is about a setting that the installer has changed for the next boot.
+a_reboot_mends() {
+    local failures
+    failures=$(grep '^FAIL ' "$1") || return 1
+    ! grep -qvE '(The serial port|SPI|I²C) is (on, and holds|switched off)' <<<"$failures"
+}
+
 main() {
     read_arguments "$@"
     log_in
@@ -115,14 +122,17 @@ main() {
     run_installer
     step "Checking the Pi"
     local healthy=true
-    on_pi '/usr/local/bin/battlekeep doctor' </dev/null || healthy=false
+    on_pi '/usr/local/bin/battlekeep doctor' </dev/null | tee "$work/report" || healthy=false
     step "Done"
     fetch_card
     if on_pi "test -e $REBOOT_NEEDED" </dev/null; then
-        echo "The pins are set up from the next boot. Run 'sudo reboot' on the Pi, and then 'battlekeep doctor' again."
-    elif ! $healthy; then
-        fail "Battlekeep is installed, but the check above found something to mend."
+        echo "The pins are set up from the next boot. Run: ssh -t $pi sudo reboot"
+        if ! $healthy && a_reboot_mends "$work/report"; then
+            echo "That mends each FAIL above. Afterwards, 'battlekeep doctor' on the Pi checks again."
+            healthy=true
+        fi
     fi
+    $healthy || fail "Battlekeep is installed, but the check above found something to mend."
 }
 
 main "$@"

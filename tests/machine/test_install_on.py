@@ -49,7 +49,7 @@ def test_one_command_installs_a_blank_pi_and_another_restores_the_familys_games(
 
     assert done.returncode == 0, done.stdout
     assert "Pins: lgpio on gpiochip1" in " ".join(done.stdout.split())
-    assert "Run 'sudo reboot' on the Pi" in done.stdout
+    assert "ssh -t parent@castle.local sudo reboot" in done.stdout
     assert pi.run("grep -c 'Accepted publickey' /run/sshd.log; find /tmp -name 'battlekeep.*'") == "1\n"
     pi.token, (_, wifi_password) = pi.run("cat /var/lib/battlekeep/token"), pi.wifi()
     card = laptop / "battlekeep-card.svg"

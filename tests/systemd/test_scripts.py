@@ -1,21 +1,27 @@
-"""What the scripts refuse before they touch anything. `make machine` runs them for real."""
+"""What the scripts work out or refuse before they touch anything. `make machine` runs them for real."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from battlekeep.doctor.machine import Machine
+from battlekeep.doctor.shared_pins import check_shared_pins
 from battlekeep_common.protocol.broker_url import BrokerUrl
+from battlekeep_firmware.hardware.vl53l0x import I2C_IS_OFF
 from support.tools import unavailable
 
 SCRIPTS = Path(__file__).parents[2] / "systemd"
 
 
-def bash(*arguments):
+def bash(*arguments, cwd=SCRIPTS, env=None):
     if sys.platform != "linux":
         unavailable("needs Linux")
-    return subprocess.run(["bash", *arguments], cwd=SCRIPTS, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    return subprocess.run(
+        ["bash", *arguments], cwd=cwd, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,3 +77,54 @@ def test_a_nodes_url_names_its_table_and_node(host):
 )
 def test_anything_else_is_no_nodes_url(url):
     assert login_in(url) == []
+
+
+def test_only_the_pins_that_the_node_opens_are_freed(tmp_path):
+    (tmp_path / "venv").symlink_to(sys.prefix)
+    (tmp_path / "mine.toml").write_text("""
+        [nodes.castle]
+        inputs.gate = { sensor = "switch", pin = 4, figures = "blue-gate" }
+        inputs.tower = { sensor = "switch", pin = 2, figures = "blue-tower-1", enabled = false }
+        inputs.guard = { sensor = "range", xshut_pin = 14, guards = "blue" }
+        outputs.lamp = { pin = 27, on = "hit" }
+    """)
+
+    result = bash("-c", 'source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path)
+
+    assert result.stdout == "4,14,27\n", result.stderr
+
+
+# It runs none of the commands that it is given. Its Pi has a hub, needs a reboot, and fails doctor with $REPORT.
+STAND_IN_FOR_SSH = """#!/bin/bash
+case ${!#} in
+mktemp*) echo /tmp/battlekeep.123456 ;;
+tar*) cat >/dev/null ;;
+*doctor) echo "$REPORT" && exit 1 ;;
+esac
+"""
+
+
+@pytest.mark.parametrize(
+    ("devices", "also", "status"),
+    [
+        (["dev/serial0", "dev/spidev0.0", "dev/i2c-1"], [], 0),
+        ([], [I2C_IS_OFF], 0),
+        (["dev/serial0"], ["Under-voltage now."], 1),
+        (["dev/serial0", "proc/device-tree/hat"], [], 1),
+        ([], [], 1),
+    ],
+)
+def test_a_reboot_that_is_due_excuses_only_what_it_mends(tmp_path, devices, also, status):
+    for device in devices:
+        (tmp_path / device).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / device).touch()
+    findings = check_shared_pins(Machine(tmp_path), frozenset(range(28)))
+    report = "\n".join(f"FAIL  {text}" for text in [one.text for one in findings if one.verdict == "FAIL"] + also)
+    (tmp_path / "ssh").write_text(STAND_IN_FOR_SSH)
+    (tmp_path / "ssh").chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "REPORT": report}
+
+    result = bash(SCRIPTS / "install-on.sh", "parent@127.0.0.1", cwd=tmp_path, env=env)
+
+    assert "sudo reboot" in result.stdout
+    assert (result.returncode, "something to mend" in result.stderr) == (status, bool(status))
