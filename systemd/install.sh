@@ -110,14 +110,16 @@ read_url() {
 
 # The new release must accept the table file before it takes over.
 prepare_table() {
-    local file=$TABLE nodes
+    local file=$TABLE nodes choice=FILE
     if [[ ! -e $TABLE ]]; then
         # The default must not replace the wiring of a table whose file was lost.
         [[ -n $table || ! -e $LAST_GOOD_TABLE ]] ||
             refuse "$TABLE is missing. To put it back, run: battlekeep-setup table $LAST_GOOD_TABLE"
         file=${table:-$(table_path "$release" one-pi)}
     elif [[ -n $table ]] && ! cmp -s "$table" "$TABLE"; then
-        echo "Your table file is kept. To replace it, run: battlekeep-setup table $table"
+        # Its path may be in a temporary copy of the checkout.
+        [[ $table != "$SOURCE"/hub/* ]] || choice=$(basename "$table" .toml)
+        echo "Your table file is kept. To replace it, run this on the Pi: battlekeep-setup table $choice"
     fi
     nodes=$(nodes_of "$release" "$file")
     if wants node; then

@@ -77,7 +77,11 @@ table_path() {
 # nodes_of RELEASE FILE: the table's nodes that are Pis, one a line. Fails, with the reason, if the file is wrong.
 nodes_of() {
     local table
-    table=$("$1/venv/bin/battlekeep" check --json "$2") || return
+    table=$("$1/venv/bin/battlekeep" check --json "$2") || {
+        [[ $2 != "$TABLE" || ! -e $LAST_GOOD_TABLE ]] ||
+            echo "To put the last good table file back, run this on the Pi: battlekeep-setup table $LAST_GOOD_TABLE" >&2
+        return 2
+    }
     "$1/venv/bin/python" -c 'import json, sys
 print(*(name for name, node in json.load(sys.stdin)["nodes"].items() if not node.get("external")), sep="\n")' <<<"$table"
 }
