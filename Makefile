@@ -24,7 +24,7 @@ lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npm run lint
 
-# The installed product on an emulated Pi. It needs root: see docs/installing.md.
+# The installed product on an emulated Pi. It needs root: see docs/emulated-pi.md.
 machine: $(VENV)/.test
 	$(BIN)/pytest tests/machine -m "not by_hand" --verbose $(ARGS)
 

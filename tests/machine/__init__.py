@@ -1,1 +1,1 @@
-"""The installed product on an emulated Pi: `make machine`. See docs/installing.md."""
+"""The installed product on an emulated Pi: `make machine`. See docs/emulated-pi.md."""
