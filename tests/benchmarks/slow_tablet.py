@@ -46,7 +46,7 @@ def against_a_bare_page(bench):
 
     def visit(is_bare):
         # One page at a time, because slowing a page keeps a core busy.
-        page = browser.new_page(viewport={"width": 1024, "height": 768})
+        page = browser.new_page(viewport={"width": 1024, "height": 768}, has_touch=True)
         _open_bare_page(page, hub) if is_bare else _open_scoreboard(page, hub)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWED_BY})
         for _ in range(VOLLEYS_PER_VISIT):
@@ -79,7 +79,7 @@ def _open_scoreboard(page, hub):
     page.goto(f"{hub.url}/pair?token={hub.token}")
     page.wait_for_selector("[data-figure]")
     # A first tap switches the sound on, as it is in play.
-    page.locator(".bar-brand").click()
+    page.locator(".bar-brand").tap()
 
 
 def _open_bare_page(page, hub):

@@ -53,8 +53,8 @@ def expect_at(screen, walker, space):
 
 def expect_down(screen, name):
     expect(figure(screen, name)).to_have_class(DOWN)
-    # His label is drawn with the score and the messages, a frame after a sensor's fall.
-    expect(figure(screen, name).locator('[role=button]:not([aria-label*=", down"])')).to_have_count(0)
+    # The score and the messages are drawn a frame after a sensor's fall.
+    expect(screen.locator(".cc-falling")).to_have_count(0)
 
 
 def expect_standing(screen, name):

@@ -69,7 +69,7 @@ HIDDEN_THINGS = """async ([width, height]) => {
     };
     scene.update(game);
     stepArrows(scene, () => {})(game);
-    scene.element.style.cssText = `position: fixed; top: 0; left: 0; width: ${plan.width}px`;
+    scene.element.style.cssText = `position: fixed; top: 0; left: 0; width: ${plan.width}px; height: ${plan.height}px`;
     document.body.append(scene.element);
     const boxes = (selector) => [...scene.element.querySelectorAll(selector)].map((e) => e.getBoundingClientRect());
     const [weapon] = boxes(`[data-firing-line=${army}] .cc-weapon`);

@@ -9,6 +9,7 @@ import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 
 const BURST_MS = 900;
 const BURST_SIZE = 140;
+const SHEET_SIZE = 100;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out" };
 
 /** Returns a scene's `update` and `showFalls`, for any picture that is `width` units wide and holds a Map of figures. */
@@ -37,6 +38,7 @@ export function figureUpdater(element, width, figures, feetAt) {
     figure.element.classList.toggle("cc-absent", !now);
     if (!now) return false;
     if (fell) showBurst(figure.feet);
+    if (figure.sheet) figure.sheet.classList.remove("cc-falling");
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
     figure.showBadge(badge || null);
@@ -51,13 +53,27 @@ export function figureUpdater(element, width, figures, feetAt) {
   return {
     /** Returns the figures that have just fallen. */
     update: (game, badges = {}) => names.filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name], game.names)),
-    /** Tips over whoever has just fallen, and leaves all else to `update`. Returns whether anybody has. */
+    /** Begins the fall of whoever has just fallen, and leaves all else to `update`. Returns whether anybody has. */
     showFalls(game) {
       const fallen = names.filter((name) => hasFallen(name, game.figures[name]));
-      for (const name of fallen) figures.get(name).element.classList.add("down");
+      for (const { element, sheet } of fallen.map((name) => figures.get(name))) {
+        element.classList.add("down");
+        if (sheet) sheet.classList.add("cc-falling");
+      }
       return fallen.length > 0;
     },
   };
+}
+
+const wholeSheet = (plan, ...drawings) => s("svg", { viewBox: `0 0 ${plan.width} ${plan.height}`, role: "presentation" }, drawings);
+
+/** For a figure who never leaves his target. */
+function smallSheet(plan, { element, feet }) {
+  const [x, y] = [feet.x - SHEET_SIZE / 2, feet.y - CHEST - SHEET_SIZE / 2];
+  const sheet = s("svg", { class: "cc-small-sheet", viewBox: `${x} ${y} ${SHEET_SIZE} ${SHEET_SIZE}`, role: "presentation" }, element);
+  const [across, down] = [plan.width, plan.height].map((whole) => (units) => `${(100 * units) / whole}%`);
+  Object.assign(sheet.style, { left: across(x), top: down(y), width: across(SHEET_SIZE), height: down(SHEET_SIZE) });
+  return sheet;
 }
 
 /**
@@ -72,17 +88,14 @@ export function createScene(plan, onPress) {
   // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
   const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
   // A browser lays out and paints a whole SVG again for any change in it. So each figure has a clear sheet of his own.
-  const sheet = (attrs, ...children) => s("svg", { viewBox: `0 0 ${plan.width} ${plan.height}`, ...attrs }, children);
+  figures.forEach((figure, name) => (figure.sheet = isWalker(name) ? wholeSheet(plan, figure.element) : smallSheet(plan, figure)));
+  const sheetsOf = (names) => names.map((name) => figures.get(name).sheet);
   const element = h(
     "div",
     { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": "The battlefield" },
-    sheet({ class: "cc-scenery", "aria-hidden": "true" }, under, layers.onRoad, over, drawings),
-    h(
-      "div",
-      { class: "cc-sheets" },
-      sheet({ "aria-hidden": "true" }, layers.behindFigures),
-      [...Array.from(figures.values(), (figure) => figure.element), layers.overFigures].map((drawing) => sheet({ role: "presentation" }, drawing)),
-    ),
+    h("div", { class: "cc-sheets", "aria-hidden": "true" }, wholeSheet(plan, under, layers.onRoad, over, drawings), wholeSheet(plan, layers.behindFigures)),
+    sheetsOf(FIGURES.filter((name) => !isWalker(name))),
+    h("div", { class: "cc-sheets" }, sheetsOf(FIGURES.filter(isWalker)), wholeSheet(plan, layers.overFigures)),
   );
 
   /** Where a figure's feet go on a space, or at home for null. */
