@@ -69,7 +69,9 @@ const wholeSheet = (plan, ...drawings) => s("svg", { viewBox: `0 0 ${plan.width}
 
 /** For a figure who never leaves his target. */
 function smallSheet(plan, { element, feet }) {
-  const [x, y] = [feet.x - SHEET_SIZE / 2, feet.y - CHEST - SHEET_SIZE / 2];
+  // It stays inside the scene, which would otherwise scroll sideways.
+  const corner = (centre, whole) => Math.max(0, Math.min(centre - SHEET_SIZE / 2, whole - SHEET_SIZE));
+  const [x, y] = [corner(feet.x, plan.width), corner(feet.y - CHEST, plan.height)];
   const sheet = s("svg", { class: "cc-small-sheet", viewBox: `${x} ${y} ${SHEET_SIZE} ${SHEET_SIZE}`, role: "presentation" }, element);
   const [across, down] = [plan.width, plan.height].map((whole) => (units) => `${(100 * units) / whole}%`);
   Object.assign(sheet.style, { left: across(x), top: down(y), width: across(SHEET_SIZE), height: down(SHEET_SIZE) });
