@@ -150,6 +150,8 @@ def test_the_dice_take_no_tap_just_after_another_tablet_has_rolled(tablet, hub):
 
 def test_a_sensors_hit_holds_no_control(tablet, hub):
     hub.simple_node("castle").hit("gate")
+    expect(tablet.locator(".cc-falling")).to_have_count(1)
+    tablet.clock.run_for(40)
 
     expect_in_step(tablet, hub)
     expect(tablet.locator(".tap-hold")).to_have_count(0)

@@ -222,7 +222,7 @@ def test_every_page_is_well_made(screens, hub, size):
         "rules": ".rules-box > *",
         "history": ".past",
         f"history/{won['id']}": ".chart",
-        "sensors": ".events",
+        "sensors": "ol.events",
         "teach": ".teach-guide button",
         "tablet": ".address",
     }
