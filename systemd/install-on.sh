@@ -85,9 +85,7 @@ copy() {
     made=$(on_pi 'mktemp -d /tmp/battlekeep.XXXXXX' </dev/null | tail -n 1)
     [[ $made == /tmp/battlekeep.?????? ]] || fail "Could not make a folder in /tmp on $pi."
     folder=$(quoted "$made")
-    # macOS's tar would add a hidden file, or a header that the Pi's tar warns of, for each file's attributes.
-    COPYFILE_DISABLE=1 tar -c -z -f - --no-xattrs --exclude __pycache__ -C "$SOURCE" "${SOURCES[@]}" |
-        on_pi "tar -x -z -m -i -f - --warning=no-unknown-keyword -C $folder"
+    pack_sources "$SOURCE" -z | on_pi "tar -x -z -m -i -f - --warning=no-unknown-keyword -C $folder"
     [[ -z $table_file ]] || on_pi "cat >$folder/table.toml" <"$table_file"
     [[ -z $url_file ]] || on_pi "cat >$folder/url" <"$url_file"
 }

@@ -25,6 +25,15 @@ fail() { echo "$*" >&2; exit 1; }
 refuse() { echo "$*" >&2; exit 2; }
 step() { printf '\n== %s\n' "$*"; }
 
+# pack_sources FOLDER [TAR OPTION]: its SOURCES as a tar archive, on standard output.
+# tar is given files and no folder: it fails if a folder changes under it, as when Python starts and adds a __pycache__.
+# COPYFILE_DISABLE and --no-xattrs keep macOS's tar from adding each file's attributes, which the Pi's tar warns of.
+pack_sources() (
+    cd -- "$1" || exit
+    find "${SOURCES[@]}" -name __pycache__ -prune -o ! -type d -print0 |
+        COPYFILE_DISABLE=1 tar -c -f - --no-xattrs ${2:+"$2"} --null -T -
+)
+
 has() { [[ -e $UNITS/battlekeep-$1.service ]]; }
 systemd_runs() { [[ -d /run/systemd/system ]]; }
 

@@ -3,8 +3,7 @@
 
 # build_release SOURCE RELEASE EXTRAS
 build_release() {
-    tar --directory "$1" --create --exclude=__pycache__ "${SOURCES[@]}" |
-        tar --directory "$2" --extract --no-same-owner --touch
+    pack_sources "$1" | tar --directory "$2" --extract --no-same-owner --touch
     # A checkout may be private, or have lost its modes in a zip file.
     chmod -R u=rwX,go=rX "$2"
     chmod 755 "$2"/systemd/bin/* "$2"/systemd/*.sh

@@ -1,8 +1,10 @@
 """What the scripts work out or refuse before they touch anything. `make machine` runs them for real."""
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -92,6 +94,25 @@ def test_only_the_pins_that_the_node_opens_are_freed(tmp_path):
     result = bash("-c", 'source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path)
 
     assert result.stdout == "4,14,27\n", result.stderr
+
+
+def test_the_source_is_copied_whole_though_python_writes_its_caches_meanwhile(tmp_path):
+    names = bash("-c", 'source lib/common.sh && echo "${SOURCES[@]}"').stdout.split()
+    # Each is more than a pipe holds, so tar is still inside the first folder when the caches appear.
+    files = {f"{name}/a file.py": bytes(200_000) for name in names}
+    for name, content in {**files, "hub/deep/__pycache__/old.pyc": b""}.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_bytes(content)
+    script = 'set -o pipefail && source lib/common.sh && pack_sources "$1"'
+
+    with subprocess.Popen(["bash", "-c", script, "-", tmp_path], cwd=SCRIPTS, stdout=subprocess.PIPE) as packing:
+        packing.stdout.peek()
+        for name in names:
+            (tmp_path / name / "__pycache__").mkdir()
+        with tarfile.open(fileobj=io.BytesIO(packing.stdout.read())) as archive:
+            packed = {member.name: archive.extractfile(member).read() for member in archive}
+
+    assert (packing.returncode, packed == files) == (0, True)
 
 
 # It runs none of the commands that it is given. Its Pi has a hub, needs a reboot, and fails doctor with $REPORT.
