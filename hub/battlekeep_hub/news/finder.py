@@ -77,6 +77,11 @@ class Finder:
         """A timer that was due before this ran out while the hub was off, or comes from a restored backup."""
         self._last_win: tuple[int, str] | None = None
         """The game and its winner. A late event can put a win in doubt, and it is no news when it is settled again."""
+        # A timer finishes what an earlier input began, so its news is as stale as that input was.
+        self._result_is_stale: bool | None = None
+        """None until a tap or a change of result has been seen, as after a restart."""
+        self._stale_figures: set[str] = set()
+        """Those whose sensor's last event was stale."""
 
     def news_in(self, before: CurrentGame | None, change: Change, stale_ms: int) -> list[News]:
         after, given = change.game, change.given
@@ -86,17 +91,38 @@ class Finder:
         if not (before and after and given) or after is before:
             return []
         was, now = _read_view(before.view), _read_view(after.view)
+        is_old_timer = isinstance(given, Tick) and (before.tick_at or 0) < self.journal_opened_at
+        is_fresh = _has_just_happened(given, stale_ms) and not is_old_timer
+        self._note_what_is_stale(given, is_fresh, was, now)
+        is_a_new_win = self._is_a_new_win(after.row.id, was, now)
+        if not is_fresh:
+            return []
         if isinstance(given, Tap) and given.action.get("type") == "undo":
             found = [_news(after, "undo", None, change.entry.text)]
-        elif _has_just_happened(given, stale_ms):
-            found = list(_play(before, after, was, now, given.id))
         else:
-            found = []
-        if self._is_a_new_win(after.row.id, was, now):
+            found = list(_play(before, after, was, now, given.id))
+        if isinstance(given, Tick):
+            found = [news for news in found if not self._asks_about_stale_figures(news)]
+        if is_a_new_win and not self._result_is_stale:
             fanfare = next((call.text for call in reversed(now.calls) if call.text), change.entry.text)
             found.append(_news(after, "win", now.winner, fanfare))
-        is_old_timer = isinstance(given, Tick) and (before.tick_at or 0) < self.journal_opened_at
-        return [] if is_old_timer else found
+        return found
+
+    def _note_what_is_stale(self, given: Input, is_fresh: bool, was: _View, now: _View) -> None:
+        if isinstance(given, SensorEvent):
+            mark = self._stale_figures.difference_update if is_fresh else self._stale_figures.update
+            mark(given.spec.figures or ())
+        if isinstance(given, Tap):
+            self._result_is_stale = False
+        elif now.winner != was.winner:
+            self._result_is_stale = not is_fresh or now.is_late(given.id, "hit", "general")
+        elif now.winner and self._result_is_stale is None:
+            # The fanfare has the id of the entry that brought the win.
+            fanfares = [call for call in now.calls if call.sound == "win"]
+            self._result_is_stale = any(now.is_late(call.id, "hit", "general") for call in fanfares)
+
+    def _asks_about_stale_figures(self, news: News) -> bool:
+        return news.event == "question" and bool(news.figures) and self._stale_figures.issuperset(news.figures)
 
     def _is_a_new_win(self, game: int, was: _View, now: _View) -> bool:
         if was.settled_winner:

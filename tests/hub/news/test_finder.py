@@ -16,6 +16,7 @@ class Reported:
     """Gives a Finder every decision of a virtual table, as the hub does."""
 
     finder = None
+    stale_ms = 3000
 
     def report(self, state_before, given, text):
         if not self.finder:
@@ -23,7 +24,7 @@ class Reported:
         row = GameRow(1, "kind", "", 0, "", 0)
         before, after = (CurrentGame._with_state(row, Past(), self.game, each) for each in (state_before, self.state))
         change = Change(Entry(given.id, None, given.at, "hub", "", None, text), after, given=given)
-        self.news += self.finder.news_in(before, change, stale_ms=3000)
+        self.news += self.finder.news_in(before, change, self.stale_ms)
 
     def told(self):
         """The news since the last call, each as its event, any side and any figures."""
@@ -184,8 +185,7 @@ def test_an_old_hit_that_the_referee_counts_after_all_is_no_news(firing):
     firing.wait(5)
     firing.told()
     # Its hand had left before the hit. The event that says so is fresh by the table's own limit, but the call is late.
-    finder = firing.finder
-    news_in, finder.news_in = finder.news_in, lambda before, change, stale_ms: news_in(before, change, 60_000)
+    firing.stale_ms = 60_000
     firing.set("castle-guard", ago=9)
     assert (firing.down, firing.told()) == ({"blue-gate"}, [])
 
@@ -232,6 +232,94 @@ def test_a_timer_that_ran_out_while_the_hub_was_off_is_no_news(last_man):
     last_man.finder.journal_opened_at = last_man.now + 50_000
     last_man.wait(60)
     assert (last_man.view["settled"], last_man.told()) == (True, [])
+
+
+def test_a_win_by_a_hit_that_waited_on_its_node_is_no_news_whatever_fresh_events_follow(last_man):
+    last_man.trip("gate", ago=4)
+    last_man.set("shield-1")
+    last_man.wait(60)
+    last_man.trip("shield-1")
+    assert (last_man.view["winner"], last_man.view["settled"], last_man.told()) == ("red", True, [])
+    last_man.tap("undo")
+    last_man.hit("blue-gate")
+    assert last_man.told() == ["undo", "hit blue blue-gate", "win red"]
+
+
+@pytest.mark.parametrize(("ago", "news"), [(0, ["win red"]), (4, [])])
+def test_a_restart_before_the_fanfare_does_not_change_whether_a_win_is_stale(last_man, ago, news):
+    last_man.trip("gate", ago=ago)
+    last_man.told()
+    last_man.finder = Finder()
+    last_man.wait(60)
+    assert (last_man.view["settled"], last_man.told()) == (True, news)
+
+
+@pytest.mark.parametrize("how", ["event", "level"])
+def test_a_win_by_a_fall_whose_time_nobody_knows_is_no_news(how):
+    table = Castle()
+    table.start(free_fire=True, goal=1)
+    table.wait(10)
+    table.event("gate", "hit", None) if how == "event" else table.survey({"gate": "hit"})
+    table.wait(60)
+    assert (table.view["winner"], table.view["settled"], table.told()) == ("red", True, ["start"])
+
+
+def test_a_win_by_an_old_hit_that_the_referee_counts_after_all_is_no_news(last_man):
+    last_man.trip("castle-guard")
+    last_man.wait(5)
+    last_man.trip("gate")
+    last_man.wait(5)
+    last_man.told()
+    last_man.stale_ms = 60_000
+    last_man.set("castle-guard", ago=9)
+    last_man.wait(60)
+    assert (last_man.view["winner"], last_man.view["settled"], last_man.told()) == ("red", True, [])
+
+
+def test_a_fresh_win_is_told_though_a_stale_event_comes_before_the_fanfare(last_man):
+    last_man.trip("gate")
+    last_man.set("shield-1", ago=8)
+    last_man.wait(60)
+    assert last_man.told() == ["hit blue blue-gate", "win red"]
+
+
+@pytest.mark.parametrize("thinks_for", [0, 60])
+def test_a_stale_hits_win_is_told_if_a_players_answer_settles_it(last_man, thinks_for):
+    last_man.trip("gate", ago=4)
+    last_man.trip("castle-guard", ago=4.1)
+    last_man.wait(thinks_for)
+    assert (last_man.view["winner"], last_man.told()) == ("red", [])
+    last_man.answer("count")
+    last_man.wait(60)
+    assert last_man.told() == ["win red"]
+
+
+@pytest.mark.parametrize(("ago", "news"), [(0, ["question red-walker-1"]), (9, [])])
+def test_a_question_that_a_timer_brings_is_no_news_if_its_event_waited(firing, ago, news):
+    firing.trip("red-walker-1", ago=ago)
+    firing.wait(60)
+    assert (len(firing.asked), firing.told()) == (1, news)
+
+
+@pytest.mark.parametrize(("ago", "news"), [(0, ["question blue-gate"]), (10, [])])
+def test_a_question_about_a_put_back_is_no_news_if_that_waited(firing, ago, news):
+    firing.trip("gate")
+    firing.wait(4 + ago)
+    firing.told()
+    firing.set("gate", ago=ago)
+    firing.wait(60)
+    assert (len(firing.asked), firing.told()) == (1, news)
+
+
+def test_a_win_at_target_practice_by_a_hit_that_waited_is_no_news():
+    table = Practice()
+    table.start(["Ada"])
+    table.fell(*THREE_TARGETS[:2])
+    table.wait(10)
+    table.told()
+    table.trip(THREE_TARGETS[2], ago=4)
+    table.wait(60)
+    assert (table.view["winner"], table.told()) == ("p1", [])
 
 
 def test_a_draw_is_no_win(firing):
