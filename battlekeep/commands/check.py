@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from battlekeep import options
-from battlekeep_hub.table.doubts import doubts
 from battlekeep_hub.table.file import FILE_NAME, TableFile
 from battlekeep_hub.table.listing import describe
 
@@ -26,7 +25,7 @@ def command(file: Path | None, as_json: bool, data: Path, table_path: Path | Non
         # If it is a hub's own, it is held against the last good copy beside it, as that hub does.
         data, named = file.parent, None
     opened = TableFile(data, named)
-    warnings = list(doubts(opened.table))
+    warnings = opened.warnings()
     if as_json:
         click.echo(json.dumps(opened.table.resolved(), indent=2))
     else:

@@ -13,7 +13,6 @@ from battlekeep.doctor.storage import check_data, saved_wiring
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.system.errors import BadInput
 from battlekeep_firmware.sensing.plan import plan_of
-from battlekeep_hub.table.doubts import doubts
 from battlekeep_hub.table.file import TableFile
 
 
@@ -28,7 +27,7 @@ def examine(
         file = TableFile(data, table_path)
         table_name, nodes = file.table.name, file.table.nodes
         yield Finding("ok", "Table", f"{file.path or 'The built-in table'} has: {', '.join(nodes) or 'no nodes'}.")
-        yield from (Finding("note", "Table", doubt) for doubt in doubts(file.table))
+        yield from (Finding("note", "Table", warning) for warning in file.warnings())
         if node and not saved and node in nodes:
             inputs, outputs, is_external = nodes[node], file.table.outputs[node], node in file.table.external
         elif node and not saved:

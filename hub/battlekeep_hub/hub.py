@@ -73,6 +73,8 @@ class Hub:
         self._notices = Notices(data)
         Secrets(data).report_lost(partial(self._notices.add, "secret-lost"))
         table_file.guard(partial(self._notices.add, "table-changed"))
+        if table_file.mistake:
+            log.warning("%s", table_file.mistake)
         self._witness = Witness(data)
         self._unguarded: Change | None = None
         self._housekeeping_at = 0.0

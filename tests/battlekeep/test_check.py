@@ -55,6 +55,8 @@ def test_it_lists_the_referees_times_that_are_not_the_usual_ones(check, tmp_path
         (f'{INPUTS}a = {{ sensor = "switch", pin = 20, button = "roll" }}', "castle.a will read backwards"),
         (f'{INPUTS}a = {{ sensor = "switch", pin = 20, weapon = "red" }}', 'Give it set_level = "high".'),
         ("[referee]\nput_back_ms = 30", "If you mean 30 s, write 30000."),
+        ("# Ours", "is empty, so the built-in wiring is used. Fill it in, or delete it."),
+        ('[nodes.castle.outputs]\nlamp = { pin = 27, on = "hit" }', "outputs but no inputs"),
     ],
 )
 def test_a_likely_slip_is_a_warning_and_status_0(check, tmp_path, text, warning):
@@ -65,6 +67,14 @@ def test_a_likely_slip_is_a_warning_and_status_0(check, tmp_path, text, warning)
     assert json.loads(result.stdout)["name"] == "table"
     assert result.stderr.startswith("Warning: ")
     assert warning in result.stderr
+
+
+def test_an_empty_file_that_is_named_means_the_built_in_table_with_a_warning(check, tmp_path):
+    (tmp_path / "mine.toml").touch()
+    result = check("--table", "mine.toml", "--json")
+
+    assert (result.returncode, result.stdout) == (0, check("--json").stdout)
+    assert result.stderr.endswith("Fill it in, or leave out --table.\n")
 
 
 def test_it_lists_outputs_webhooks_and_boards_but_no_url(check, tmp_path):

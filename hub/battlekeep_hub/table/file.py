@@ -10,11 +10,13 @@ import msgspec
 
 from battlekeep_common.system.errors import BadInput
 from battlekeep_common.system.files import write_whole
+from battlekeep_common.system.text import decode_text
 from battlekeep_hub.table import last_good
 from battlekeep_hub.table.last_good import LastGood, checksum, plain_text
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.reader import BUILT_IN, read_table, ready_table, resolve
 from battlekeep_hub.table.syntax import MAX_FILE_BYTES, parse
+from battlekeep_hub.table.values import normalise_key
 
 FILE_NAME = "table.toml"
 
@@ -36,11 +38,12 @@ class TableFile:
         self._last_good = LastGood.read(self._data) if self._data else None
         self._tell: Callable[[str], bool] | None = None
         self.mistake: str | None = None
-        """What the tablet says while the hub is not running on the file."""
+        """What the tablet says while the hub is not running on the file, or the file has lost its inputs by a slip."""
         self.path = self._find()
         self._raw: bytes | None = None
         try:
             self._raw, self.table = self._load(self.path, str(self.path or self._save_path))
+            self.mistake = self._slip_in(self._raw, self.table)
         except BadInput as error:
             if not (fall_back and self._data):
                 raise
@@ -58,6 +61,13 @@ class TableFile:
             # On a full disk, the copy is made at a later start.
             with suppress(OSError):
                 self._review(self._raw, self.table)
+
+    def warnings(self) -> list[str]:
+        """For `battlekeep check` and `doctor`."""
+        # The hub never asks, and need not load this as it starts.
+        from battlekeep_hub.table.doubts import doubts
+
+        return [*filter(None, [self.mistake]), *doubts(self.table)]
 
     def change(self, change: dict[str, Any]) -> None:
         """Save one change. After BadInput or OSError the file and `table` are as they were."""
@@ -82,7 +92,8 @@ class TableFile:
             self._keep(msgspec.structs.replace(self._last_good, expected=checksum(plain_text(raw))))
         # Follow any symbolic link, and keep the file's permissions.
         write_whole(self._save_path.resolve(), raw, self._mode())
-        self.path, self.table, self.mistake = self._save_path, changed, None
+        self.path, self.table = self._save_path, changed
+        self.mistake = self._slip_in(raw, changed)
         with suppress(OSError):
             self._review(raw, changed)
 
@@ -98,6 +109,20 @@ class TableFile:
             raise BadInput(f"{source}: {damage}. {remedy}")
         return raw, read_table(raw, source)
 
+    def _slip_in(self, raw: bytes, table: Table) -> str | None:
+        """A file that is allowed, but probably does not give the wiring that its writer expects."""
+        if self.path and _is_empty(raw):
+            remedy = "leave out --table" if self._named else "delete it"
+            return f"The table file is empty, so the built-in wiring is used. Fill it in, or {remedy}."
+        node = next((node for node, outputs in table.outputs.items() if outputs), None)
+        if node and not any(table.nodes.values()) and not _has_inputs_heading(raw):
+            return (
+                "The table file has outputs but no inputs, so no sensor is watched: a file that names a node replaces "
+                "all the built-in wiring. Put the outputs in a copy of a ready table file, such as two-pis.toml. "
+                f"If you score only by tap, add the line [nodes.{node}.inputs] at the end."
+            )
+        return None
+
     def _fall_back(self, mistake: str) -> None:
         # Another wiring than the table's own would score the wrong figures, so with no copy none is guessed.
         self.table, instead = resolve({"nodes": {}}), "no sensor is watched, so score by tap"
@@ -110,8 +135,7 @@ class TableFile:
         if not (self._data and self._tell):
             return
         good, text = self._last_good, plain_text(raw) if self.path or raw != self._built_in else ""
-        if self.path and not (good and good.text) and not parse(raw):
-            self.mistake = "The table file is empty, so the built-in wiring is used. Fill it in, or delete it."
+        if self.path and not (good and good.text) and _is_empty(raw):
             text = ""
         if good and good.text == text:
             return
@@ -131,6 +155,16 @@ class TableFile:
 
     def _mode(self) -> int:
         return stat.S_IMODE(self.path.stat().st_mode) if self.path else 0o644
+
+
+def _is_empty(raw: bytes) -> bool:
+    """Whether it has only comments and blank lines. This is quicker than parsing it again."""
+    return all(line.lstrip()[:1] in ("", "#") for line in decode_text(raw).split("\n"))
+
+
+def _has_inputs_heading(raw: bytes) -> bool:
+    nodes = next(part for key, part in parse(raw).items() if normalise_key(key) == "nodes")
+    return any(normalise_key(key) == "inputs" for node in nodes.values() for key in node)
 
 
 def _damage(raw: bytes, good: str) -> str | None:

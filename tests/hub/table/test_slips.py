@@ -1,0 +1,45 @@
+"""A table file that is allowed, but probably does not give the wiring that its writer expects."""
+
+import pytest
+
+from battlekeep_hub.table.file import TableFile
+
+LAMP = '[nodes.castle.outputs]\nlamp = { pin = 27, on = "hit" }\n'
+GATE = {"sensor": "switch", "pin": 4, "figures": ["blue-gate"]}
+
+
+@pytest.mark.parametrize(("text", "warning"), [("", "leave out --table"), (LAMP, "outputs but no inputs")])
+def test_the_tablet_and_the_log_warn_until_the_file_has_an_input(hub, tmp_path, caplog, text, warning):
+    (tmp_path / "mine.toml").write_text(text)
+    hub.restart(table_path=tmp_path / "mine.toml")
+    assert warning in hub.problems()["table"]
+    assert warning in caplog.text
+
+    assert hub.post("/api/table", {"node": "castle", "input": "gate", "set": GATE})[0] == 200
+    assert "table" not in hub.problems()
+
+
+@pytest.mark.parametrize("text", [LAMP, LAMP.upper().replace('"HIT"', '"hit"')])
+def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else(tmp_path, text):
+    (tmp_path / "table.toml").write_text(text)
+    warned = TableFile(tmp_path, None)
+    assert "add the line [nodes.castle.inputs] at the end" in warned.mistake
+    assert (warned.table.nodes, warned.has_no_wiring) == ({"castle": {}}, False)
+
+    (tmp_path / "table.toml").write_text(text + "[nodes.castle.inputs]")
+    meant = TableFile(tmp_path, None)
+    assert (meant.table, meant.mistake) == (warned.table, None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[nodes]",
+        "[nodes.castle]",
+        'name = "attic"',
+        LAMP + '[nodes.siege.inputs]\na = { sensor = "switch", pin = 4, figures = "blue-gate" }',
+    ],
+)
+def test_what_may_well_be_meant_gets_no_warning(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text)
+    assert TableFile(None, tmp_path / "mine.toml").warnings() == []
