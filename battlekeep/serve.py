@@ -22,7 +22,7 @@ from battlekeep_hub.access import mosquitto
 from battlekeep_hub.access.mosquitto_log import MosquittoLog
 from battlekeep_hub.access.secrets import Secrets
 from battlekeep_hub.access.troubles import BrokerTroubles
-from battlekeep_hub.backup.swap import finish_if_interrupted
+from battlekeep_hub.backup import swap
 from battlekeep_hub.broker.server import EmbeddedBroker
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.table.file import TableFile
@@ -81,11 +81,11 @@ class Server:
 
     def _start(self, stack: ExitStack) -> None:
         settings, data = self.settings, self.settings.data
-        finish_if_interrupted(data)
+        swap.finish_if_interrupted(data)
         table_file = TableFile(data, settings.table_path, fall_back=True, built_in=settings.built_in_table)
         name = table_file.table.name
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        held = lock(data / "hub.lock")
+        held = lock(data / swap.LOCK)
         if held is None:
             raise CannotRun(
                 f"Another hub is already running on the data folder {data}. Stop it, or use another --data."
