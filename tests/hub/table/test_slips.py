@@ -19,14 +19,13 @@ def test_the_tablet_and_the_log_warn_until_the_file_has_an_input(hub, tmp_path, 
     assert "table" not in hub.problems()
 
 
-@pytest.mark.parametrize("text", [LAMP, LAMP.upper().replace('"HIT"', '"hit"')])
-def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else(tmp_path, text):
-    (tmp_path / "table.toml").write_text(text)
+def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else(tmp_path):
+    (tmp_path / "table.toml").write_text(LAMP)
     warned = TableFile(tmp_path, None)
     assert "add the line [nodes.castle.inputs] at the end" in warned.mistake
     assert (warned.table.nodes, warned.has_no_wiring) == ({"castle": {}}, False)
 
-    (tmp_path / "table.toml").write_text(text + "[nodes.castle.inputs]")
+    (tmp_path / "table.toml").write_text(LAMP + "[nodes.castle.inputs]")
     meant = TableFile(tmp_path, None)
     assert (meant.table, meant.mistake) == (warned.table, None)
 
@@ -37,6 +36,7 @@ def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else
         "[nodes]",
         "[nodes.castle]",
         'name = "attic"',
+        LAMP.upper() + "[NODES.CASTLE.INPUTS]",
         LAMP + '[nodes.siege.inputs]\na = { sensor = "switch", pin = 4, figures = "blue-gate" }',
     ],
 )
