@@ -16,6 +16,7 @@ from support.waiting import until
 LANDSCAPE = (1024, 768)
 PORTRAIT = (768, 1024)
 PHONE = (375, 667)
+SIDEWAYS_PHONES = {"844x390": (844, 390), "667x375": (667, 375)}
 TV = (1920, 1080)
 SIZES = {"landscape": LANDSCAPE, "portrait": PORTRAIT, "phone": PHONE}
 

@@ -8,6 +8,7 @@ from support.screens import (
     LANDSCAPE,
     PHONE,
     PORTRAIT,
+    SIDEWAYS_PHONES,
     SIZES,
     TV,
     assert_no_overlap,
@@ -222,6 +223,39 @@ def test_a_phone_scrolls_to_the_figure_that_falls(screens, hub):
     hub.act(type="remove", figure="red-shield-1")
 
     expect(target(phone, "red-shield-1")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("size", SIDEWAYS_PHONES.values(), ids=SIDEWAYS_PHONES)
+def test_a_phone_held_sideways_gives_the_field_its_whole_height(screens, hub, size):
+    def expect_in_sight(army, *controls):
+        for name in standing(hub, army):
+            expect(target(phone, name)).to_be_in_viewport(ratio=0.5)
+        for name in controls:
+            expect(key(phone, name)).to_be_in_viewport(ratio=0.99)
+        assert phone.locator(".cc-field").bounding_box()["height"] == phone.locator("#page").bounding_box()["height"]
+        assert_well_made(phone, scrolls=True)
+
+    hub.new_game(options={"free_fire": True, "minutes": 3})
+    phone = screens.open(hub, size)
+    expect_in_sight("blue", "start")
+
+    siege = hub.simple_node("siege")
+    hub.red_to_fire()
+    expect_in_sight("blue", "miss", "dice-roll", "flip")
+
+    siege.hit("barrier-right")
+    expect(phone.locator(".cc-answers .btn")).to_have_count(3)
+    expect_in_sight("red", "enter-dice", "miss", "dice-roll", "flip")
+
+
+def test_a_question_stays_in_sight_as_a_phone_is_turned(screens, hub):
+    busy_game(hub)
+    phone = screens.open(hub, PHONE)
+
+    for (width, height), parent in ((PHONE[::-1], ".cc"), (PHONE, ".cc-stage")):
+        phone.set_viewport_size({"width": width, "height": height})
+        expect(phone.locator(f'{parent} > .cc-message-panel [data-answer="ignore"]')).to_be_in_viewport(ratio=0.99)
+        assert_well_made(phone, scrolls=True)
 
 
 def test_on_a_phone_each_step_has_an_arrow_that_wears_its_walkers_number(screens, hub):

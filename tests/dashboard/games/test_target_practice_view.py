@@ -9,7 +9,7 @@ from battlekeep_hub.games.playset.pieces import TARGETS
 from support.arena import LONGEST_NAME, open_page
 from support.battlefield import expect_down, figure, key, target
 from support.mqtt import SimpleNode
-from support.screens import PHONE, SIZES, assert_well_made, settle
+from support.screens import PHONE, SIDEWAYS_PHONES, SIZES, assert_well_made, settle
 from support.shell import button, play_to_a_win
 
 THREE = ["blue-gate", "blue-general", "blue-tower-1"]
@@ -185,6 +185,21 @@ def test_the_form_the_game_and_the_rules_are_well_made(screens, hub, size):
     open_page(screen, "rules", "target-practice")
     expect(screen.get_by_text("Beat your best")).to_be_visible()
     assert_well_made(screen, scrolls=size == "phone")
+
+
+@pytest.mark.parametrize("size", SIDEWAYS_PHONES.values(), ids=SIDEWAYS_PHONES)
+def test_a_phone_held_sideways_shows_a_whole_army(screens, hub, size):
+    hub.new_game("target-practice", players=["Ann", "Bo", "Cy", LONGEST_NAME])
+    phone = screens.open(hub, size)
+    expect(key(phone, "start")).to_be_in_viewport(ratio=0.99)
+    assert_well_made(phone, scrolls=True)
+
+    press(phone, "start")
+
+    expect(key(phone, "start")).to_have_count(0)
+    for name in hub.game()["figures"]:
+        expect(target(phone, name)).to_be_in_viewport(ratio=0.5)
+    assert_well_made(phone, scrolls=True)
 
 
 def test_a_tap_on_a_figure_that_cannot_be_hit_is_refused_with_a_picture(screens, hub):

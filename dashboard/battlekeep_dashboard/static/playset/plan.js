@@ -102,20 +102,20 @@ function flip(plan) {
 /**
  * Plans a scene for a box of `width` by `height` px. If it is to be touched, no touch area is under 44 px or over
  * another: the scene shrinks to make room for a long path, and after that grows taller than the box, which then scrolls.
- * Without `messageStrip`, no strip of sky is kept free.
+ * For a phone held `sideways`, no strip of sky is kept free, and the scene is small enough to show a whole army.
  */
-export function planScene({ width, height, board, flipped = false, touch = true, messageStrip = true }) {
+export function planScene({ width, height, board, flipped = false, touch = true, sideways = false }) {
   let shape = width > height * 1.25 ? wide : tall;
   const tooNarrow = () => touch && width < NATURAL_SIZE.get(shape)[0] * SMALLEST_SCALE;
   if (tooNarrow()) shape = tall;
   if (tooNarrow()) shape = narrow;
 
   const [across, down] = NATURAL_SIZE.get(shape) || [400, 916];
-  let scale = shape === narrow ? Math.min(width / across, 1.15) : Math.min(width / across, height / down);
+  let scale = shape === narrow ? Math.min(width / across, sideways ? SMALLEST_SCALE : 1.15) : Math.min(width / across, height / down);
   if (touch) scale = Math.max(scale, SMALLEST_SCALE);
   let depth = shape === narrow ? down : Math.max(down, height / scale);
   for (;;) {
-    const sky = shape === narrow || !messageStrip ? 24 : Math.max(MESSAGE_STRIP_PX / scale, 96);
+    const sky = shape === narrow || sideways ? 24 : Math.max(MESSAGE_STRIP_PX / scale, 96);
     const plan = { width: width / scale, height: depth, sky, scale, board, ...shape(width / scale, depth, sky) };
     plan.road = layRoad(plan.box, board.spaces, TOUCH_SIZE + 2);
     if (!touch || plan.road.room >= TOUCH_SIZE) {

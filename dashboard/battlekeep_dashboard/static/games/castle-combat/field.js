@@ -34,6 +34,7 @@ export function createField(shell, messagePanel, onPress) {
   let pointedAt = [];
   let fittedTo = null;
   let scrolls = false;
+  let messageInSky = false;
   let game = null;
 
   function updateScrollHint() {
@@ -46,22 +47,23 @@ export function createField(shell, messagePanel, onPress) {
     return standing ? [...free, ...(space ? [null] : [])] : [];
   }
 
-  /** Builds the scene anew if its box or its side has changed. */
-  function fit({ board, free_fire: freeFire }, flipped) {
+  /** Builds the scene anew if its box or its side has changed. On a phone held `sideways`, the message is beside the field. */
+  function fit({ board, free_fire: freeFire }, flipped, sideways) {
     const [width, height] = [element.clientWidth, element.clientHeight];
     const wanted = `${width} ${height} ${flipped}`;
     if (scene && (wanted === fittedTo || width === 0)) return;
     fittedTo = wanted;
-    const plan = planScene({ width: width || 1024, height: height || 524, board, flipped, touch: shell.paired });
+    const plan = planScene({ width: width || 1024, height: height || 524, board, flipped, touch: shell.paired, sideways });
     // A phone's scene does not depend on the height, which changes as its address bar slides away.
     if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
     scrolls = plan.height * plan.scale > height + 1;
+    messageInSky = !scrolls && !sideways;
     scene = createScene(plan, shell.paired ? onPress : null);
     if (!freeFire) scene = withFiringLines(scene);
     element.classList.toggle("cc-no-steps", freeFire);
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
-    const clear = !scrolls && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
+    const clear = messageInSky && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
     Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
     fill(scroller, scene.element);
     showSpotlights = spotlights(scene);
@@ -78,8 +80,8 @@ export function createField(shell, messagePanel, onPress) {
   }
 
   function drawSpotlights() {
-    // Where the field scrolls, the message is not in the scene, so no line can start from it.
-    const box = pointedAt.length > 0 && !scrolls && messagePanel.getBoundingClientRect();
+    // A line can start from the message only if that is in the scene.
+    const box = pointedAt.length > 0 && messageInSky && messagePanel.getBoundingClientRect();
     showSpotlights(pointedAt, box ? scene.locate({ clientX: box.left + 100, clientY: box.bottom }) : null);
   }
 

@@ -37,7 +37,11 @@ export function mount(root, shell) {
 
   function refit() {
     element.classList.toggle("cc-flipped", flipped);
-    field.fit(game.options, flipped);
+    // view.css makes the view a grid on a phone that is held sideways.
+    const sideways = getComputedStyle(element).display === "grid";
+    if (!sideways && messages.element.parentNode === element) field.element.append(messages.element);
+    if (sideways && messages.element.parentNode !== element) field.element.after(messages.element);
+    field.fit(game.options, flipped, sideways);
     field.update(game, state.nodes);
   }
 
