@@ -241,6 +241,7 @@ def test_a_phone_held_sideways_gives_the_field_its_whole_height(screens, hub, si
 
     siege = hub.simple_node("siege")
     hub.red_to_fire()
+    expect(phone.locator(".cc-banner")).to_contain_text("rolled 5")
     expect_in_sight("blue", "miss", "dice-roll", "flip")
 
     siege.hit("barrier-right")

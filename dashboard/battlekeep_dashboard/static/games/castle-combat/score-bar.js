@@ -118,13 +118,15 @@ export function createScoreBar(shell) {
   const [red, blue] = ARMIES.map(armyCard);
   const turn = h("div", { class: "cc-turn", role: "status" });
   const showTurn = redrawn(turn, turnBanner);
+  const element = h("div", { class: "cc-score-bar" }, red.element, goal, turn, clock.element, blue.element);
   return {
-    element: h("div", { class: "cc-score-bar" }, red.element, goal, turn, clock.element, blue.element),
+    element,
     update(game) {
       red.update(game);
       blue.update(game);
       goal.hidden = game.options.goal !== "general";
       clock.update(game);
+      element.classList.toggle("cc-crowded", !goal.hidden || Boolean(game.clock) || ARMIES.some((army) => game.options.bonus[army]));
       showTurn(turnSummary(game));
     },
   };
