@@ -8,6 +8,7 @@ const PATHS = {
   muted: `${SPEAKER}M16 9l6 6m0-6-6 6`,
   pause: "M7 5h2v14H7zm8 0h2v14h-2z",
   play: "M7 4v16l13-8z",
+  flag: "M5 22V3h15l-4 5 4 5H5",
   close: "M6 6l12 12M18 6 6 18",
   back: "M14 5l-7 7 7 7",
   castle: "M3 21V5h4v3h3V5h4v3h3V5h4v16zm6 0v-4a3 3 0 0 1 6 0v4",

@@ -96,8 +96,6 @@ function spikes(outer, inner, count) {
 
 const wheel = (x) => `<circle cx="${x}" cy="-7" r="7" fill="${WOOD}"/><circle cx="${x}" cy="-7" r="1.5" fill="${GOLD}"/>`;
 const badge = (fill, mark) => `<circle r="11" fill="${fill}" stroke="#fff" stroke-width="2"/>${mark}`;
-const HAND_UP = `<path d="M-9 20Q-14 12-21 2q2-6 8-1l3 3v-20q3-5 6 0v-4q3-5 6 0v3q3-5 6 0v5q3-5 6 0V8q0 8-4 12z" fill="${SKIN}"/>
-  <path d="M-4-16V-2m6-15v15m6-10v11" fill="none"/>`;
 
 const SPRITES = {
   burst: `<polygon points="${spikes(28, 15, 10)}" fill="#ff7a1a"/><polygon points="${spikes(18, 9, 8)}" fill="#ffe873" stroke="none"/>`,
@@ -119,7 +117,10 @@ const SPRITES = {
   ball: `<circle r="10" fill="#454b59"/><path d="M-6-2q1-4 5-4" stroke="#fff" fill="none" stroke-width="2"/>`,
   miss: `<path d="M-24 6Q-10-26 10-6" fill="none" stroke-dasharray="1 6" stroke-width="3"/>
     <path d="M0 18q-6-7 2-9q14-4 24 0q6 6-2 9z" fill="#d9c9a3"/><circle cx="14" cy="3" r="8" fill="#454b59"/>`,
-  hand: HAND_UP,
+  // An open hand means only a hand among the figures. `tap` and `raise` are for what a player should do.
+  hand: `<path d="M-9 20Q-14 12-21 2q2-6 8-1l3 3v-20q3-5 6 0v-4q3-5 6 0v3q3-5 6 0v5q3-5 6 0V8q0 8-4 12z" fill="${SKIN}"/>
+    <path d="M-4-16V-2m6-15v15m6-10v11" fill="none"/>`,
+  raise: `<path d="M-20 22Q4 22 4-4H-6L10-24L26-4H16Q16 26-20 22z" fill="#e8590c"/>`,
   table: `<g transform="rotate(-7)"><path d="M-15 0v18h5V0m20 0v18h5V0" fill="#7a4a22"/><path d="M-20-7h40v7h-40z" fill="#d9a35e"/></g>
     <path d="M-25-3q-3 6 0 12M25-9q3 6 0 12M-10-14l-3-6m13 4v-7m10 6l3-6" fill="none" stroke-width="2.2"/>`,
   clock: `<circle r="19" fill="#fff" stroke-width="3"/><path d="M0-12V0l8 6" fill="none" stroke-width="3"/>`,
@@ -129,7 +130,8 @@ const SPRITES = {
   no: badge("#5b4030", `<path d="M-4-4l8 8m0-8l-8 8" stroke="#fff" stroke-width="3"/>`),
   unset: badge("#e8590c", `<path d="M0-6v7m0 5v.1" stroke="#fff" stroke-width="3.4"/>`),
   ask: badge(GOLD, `<path d="M-3.5-3q0-4 3.8-4q5 1 2.7 5q-3 2-3 4m0 4.5v.1" fill="none" stroke-width="2.6"/>`),
-  tap: badge("#2a355c", `<g transform="translate(1) scale(.38)">${HAND_UP}</g>`),
+  tap: badge("#2a355c", `<circle cx="-1" cy="-3.5" r="4.4" fill="${GOLD}" stroke="none"/>
+    <path d="M-3 5V-3.5a2 2 0 0 1 4 0V2.5l5 1q2 .5 1.5 3L6 12h-8l-5-6q1-2.5 4 0z" fill="#fff" stroke-width="1"/>`),
   rest: badge("#59627f", `<path d="M-4-4h8l-8 8h8" fill="none" stroke="#fff" stroke-width="2.4"/>`),
   arrow: `<circle cy="2.5" r="21" fill="${INK}"/><circle class="cc-cap" r="21" stroke-width="2"/>`,
   pointer: `<path d="M-11-4.5H0V-12L13 0L0 12V4.5h-11z" fill="currentColor" stroke="none"/>`,

@@ -136,7 +136,7 @@ export function createMessagePanel(shell, onPoint) {
       const open = () => (checklist = openChecklist(shell, game));
       const makeFair = () => shell.newGame({ kind: game.kind, players: game.players, options: { ...game.options, goal: fair } });
       return notice(
-        cable ? plug(cable) : icon(done ? "yes" : listed ? "unset" : "tap"),
+        cable ? plug(cable) : icon(done ? "yes" : listed ? "unset" : "raise"),
         words,
         shell.paired && fair && button({ key: "fair", art: firstTo(fair), text: "Make it fair", kind: "primary", onclick: makeFair }),
         shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),

@@ -30,7 +30,12 @@ const besideFigures = (name, size, lean) => (figures) =>
 
 export const felled = besideFigures("burst", 0.9, 22);
 export const unhurt = besideFigures("heart", 1.1, 0);
-export const toSetAgain = besideFigures("hand", 1.1, 0);
+
+const lying = (figure) => s("g", { class: "down" }, soldier(figure));
+
+/** "Set me again!": an arrow lifts a figure who lies to where the figures stand. */
+export const toSetAgain = (figures) =>
+  picture("-58 -68 128 76", at({ x: -36, y: 4 }, lying(figures[0])), at({ x: -26, y: -44, size: 0.85 }, sprite("raise")), inARow(figures, 34, 0));
 
 const numeral = (x, y, number) => s("text", { x, y, "font-size": 28, "font-weight": 900, "text-anchor": "middle", fill: INK }, number);
 

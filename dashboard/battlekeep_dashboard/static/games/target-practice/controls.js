@@ -15,7 +15,7 @@ export function createControls(shell) {
     const choice = (act, type, art, text) => button({ key: type, art: icon(art), text, kind: "primary big", onclick: () => act({ type }) });
     const { close } = openChoices(shell, "Stop early?", (act) => [
       button({ key: "keep-playing", art: icon("play"), text: "Keep playing", kind: "green big", autofocus: true, onclick: () => close() }),
-      game.can.end_go && choice(act, "end-go", "stop", `End ${game.players[game.player]}'s go`),
+      game.can.end_go && choice(act, "end-go", "flag", `End ${game.players[game.player]}'s go`),
       choice(act, "finish", "cup", "Finish the whole game"),
     ]);
     shell.say("Stop early?");
@@ -27,7 +27,7 @@ export function createControls(shell) {
     listed && button({ key: "checklist", text: "Checklist", onclick: () => (checklist = openChecklist(shell, game)) }),
     start && (ready ? main("start", `Start: ${name}`, "green") : main("start", "Start anyway", "")),
     resume && main("resume", "Play on!", "green"),
-    finish && button({ key: "stop", art: icon("stop"), text: "Stop early", onclick: askHowToStop }),
+    finish && button({ key: "stop", art: icon("flag"), text: "Stop early", onclick: askHowToStop }),
   ]);
 
   return {

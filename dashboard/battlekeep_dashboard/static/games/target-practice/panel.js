@@ -14,7 +14,7 @@ const PICTURES = { called: litFigure, icon, plug, mode: (mode) => MODES[mode].ar
 function settingUp(game, nodes) {
   const { title, detail, done, listed, cable } = progress(game, nodes);
   if (cable) return { art: ["plug", cable], title, detail };
-  if (!listed) return { art: ["icon", "tap"], title: "Stand them up!", detail: "No sensors are on, so tap whoever falls." };
+  if (!listed) return { art: ["icon", "raise"], title: "Stand them up!", detail: "No sensors are on, so tap whoever falls." };
   const out = game.sitting_out.length;
   const sittingOut = out > 0 && `${out} with no working sensor ${out === 1 ? "sits" : "sit"} out.`;
   return { art: ["icon", done ? "yes" : "unset"], title, detail: detail || sittingOut };

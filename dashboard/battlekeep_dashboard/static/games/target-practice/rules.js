@@ -4,7 +4,7 @@ import { fallenFigure, litFigure, star } from "./art.js";
 
 export const draw = (root) =>
   comic(root, [
-    ["Set them up", "Stand every figure on his target. Then tap Start, and your go begins.", icon("hand"), portrait("blue-gate"), icon("yes")],
+    ["Set them up", "Stand every figure on his target. Then tap Start, and your go begins.", icon("raise"), portrait("blue-gate"), icon("yes")],
     ["Against the clock", "Knock them all down. The quickest player wins.", icon("clock"), fallenFigure("blue-gate"), fallenFigure("blue-general")],
     ["Called shot", "The one who lights up is worth 3, and any other 1. Most points wins.", litFigure("blue-general"), "3", portrait("blue-gate"), "1"],
     ["No hands", "Only shots count. One who is put straight back stands again.", icon("hand"), icon("no"), icon("ball"), icon("yes")],
