@@ -154,7 +154,7 @@ def test_figures_felled_by_one_ball_cost_one_point_and_each_can_stand_up(screens
     assert (hub.game()["points"], len(standing(hub, "blue"))) == (4, 11)
 
 
-def test_a_figure_who_cannot_be_hit_says_why(screens, hub):
+def test_a_figure_who_cannot_be_hit_says_why_and_his_big_button_leaves_him_standing(screens, hub):
     hub.new_game(players=PLAYERS)
     hub.act(type="start")
     tablet = screens.open(hub)
@@ -164,7 +164,10 @@ def test_a_figure_who_cannot_be_hit_says_why(screens, hub):
         target(tablet, name).tap()
         expect(tablet.locator(".cc-why-no-hit")).to_have_text(reason)
         expect(choice(tablet, "Hit!")).to_have_count(0)
-        tablet.keyboard.press("Escape")
+        expect(tablet.get_by_role("dialog").locator(".big")).to_have_text(["He stays up"])
+        settle(tablet)
+        choice(tablet, "He stays up").tap()
+        expect(tablet.get_by_role("dialog")).to_be_hidden()
 
     expect_reason("blue-gate", "Roll the dice first. Maya begins.")
     roll(tablet, "red", 2)
@@ -173,6 +176,11 @@ def test_a_figure_who_cannot_be_hit_says_why(screens, hub):
     hit(tablet, "blue-tower-2")
     expect(tablet.locator(".cc-message-panel")).to_contain_text("Theo's tower soldier 2 is down!")
     expect_reason("blue-gate", "Maya has no Battle Points left.")
+    hub.act(type="pause")
+    expect(tablet.locator(".cc-banner")).to_contain_text("Paused")
+    expect_reason("blue-gate", "The game is paused, so no shot counts.")
+
+    assert (len(standing(hub, "red")), len(standing(hub, "blue"))) == (13, 11)
 
 
 def test_a_sheet_closes_when_its_figure_falls_by_other_means(screens, hub):

@@ -2,36 +2,43 @@
 
 import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { icon as sign } from "../../lib/icons.js";
 import { icon, portrait } from "../../playset/art.js";
 import { armyOf, ENEMY, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
 import { notAShot } from "./message-panel.js";
+import { lyingDown, oneBallForTwo } from "./pictures.js";
 
 /** Why a standing figure cannot be tapped as hit, and whose roll would allow it. Null if he can be. */
-function whyNoHit({ can, figures, names, phase, turn }, figure) {
-  if (phase !== "playing" || !figures[figure].standing || can.hit.includes(figure)) return null;
+function whyNoHit({ can, names, phase, turn }, figure) {
+  if (!can.remove.includes(figure) || can.hit.includes(figure)) return null;
+  if (phase === "paused") return "The game is paused, so no shot counts.";
   const shooter = names[ENEMY[armyOf(figure)]];
   if (turn === armyOf(figure)) return `It is ${names[turn]}'s turn. If ${shooter} hit him, tap ${shooter}'s roll first.`;
   return can.why_not_fire.text;
 }
 
 /** The buttons that score the figure as down, or take that back. */
-function scoringButtons(game, figure, act) {
+function scoringButtons(game, figure, act, close) {
   const { can, last_casualty: casualty } = game;
   const offer = (key, art, text, action, kind = "") => button({ key, art, text, kind, onclick: () => act(action) });
   const hittable = can.hit.includes(figure);
   const together = thrownWith(figure).filter((name) => can.hit.includes(name));
   const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
   const removal = sameBall ? "The same ball got him too" : game.options.free_fire ? "He is down" : "He is down, but it costs no point";
+  const removalArt = sameBall ? oneBallForTwo(casualty.figures[0], figure) : lyingDown(figure);
   const why = whyNoHit(game, figure);
+  const openedToMove = isWalker(figure) && armyOf(figure) === game.turn;
   return [
-    why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, die(3)), h("strong", null, why)),
+    why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, game.phase === "paused" ? sign("pause") : die(3)), h("strong", null, why)),
+    // A child who cannot read taps the biggest button. Where there is no Hit!, that one must not fell him.
+    why && !openedToMove && button({ key: "stays-up", art: icon("heart"), text: "He stays up", kind: "green big", onclick: close }),
     hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
     casualty && casualty.figures.includes(figure) && offer("not-a-shot", icon("no"), "Not a shot", notAShot(casualty)),
-    can.remove.includes(figure) && !(game.options.free_fire && hittable) && offer("remove", icon("ball"), removal, { type: "remove", figure }),
+    can.remove.includes(figure) && !(game.options.free_fire && hittable) && offer("remove", removalArt, removal, { type: "remove", figure }, "cc-remove"),
   ].filter(Boolean);
 }
 
@@ -59,7 +66,7 @@ export function openFigure(shell, game, figure) {
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => openBypassSheet(shell, unset, game.names);
   const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
-    const choices = [...scoringButtons(game, figure, act), ...movingButtons(game, figure, act)];
+    const choices = [...scoringButtons(game, figure, act, () => sheet.close()), ...movingButtons(game, figure, act)];
     if (game.sitting_out.includes(figure)) return [portrait(figure), h("p", null, `He sits this game out${unset ? ", unless you set him before Start" : ": he has no working sensor"}.`)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));

@@ -37,6 +37,19 @@ const lying = (figure) => s("g", { class: "down" }, soldier(figure));
 export const toSetAgain = (figures) =>
   picture("-58 -68 128 76", at({ x: -36, y: 4 }, lying(figures[0])), at({ x: -26, y: -44, size: 0.85 }, sprite("raise")), inARow(figures, 34, 0));
 
+/** "He is down", with no ball, because this is not a shot. */
+export const lyingDown = (figure) => picture("-38 -34 76 48", lying(figure));
+
+/** "The same ball got him too": one ball bounces off the last casualty and on to this figure. */
+export const oneBallForTwo = (casualty, figure) =>
+  picture(
+    "-58 -68 116 72",
+    at({ x: -32, y: 0 }, lying(casualty)),
+    stroke("M-44-26Q-34-62-8-52", INK, 4, { "stroke-dasharray": "1 8" }),
+    inARow([figure], 22, 22),
+    at({ x: 2, y: -46 }, sprite("ball")),
+  );
+
 const numeral = (x, y, number) => s("text", { x, y, "font-size": 28, "font-weight": 900, "text-anchor": "middle", fill: INK }, number);
 
 /** The goal of felling that many figures. */
