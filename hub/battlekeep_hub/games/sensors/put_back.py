@@ -42,6 +42,16 @@ def was_put_straight_back(sensors: Sensors, hit: Hit, set_at: int, times: Times)
     return set_at - hit.at <= times.put_back_ms and not _may_have_been_carried_off(sensors, hit, set_at)
 
 
+def was_fumbled(sensors: Sensors, hit: Hit, times: Times) -> bool:
+    """Whether somebody tried to set his target in time. A walker who is upright for a moment may be being carried."""
+    return not hit.is_walker and any(
+        not is_hit and times.spring_back_ms < at - hit.at <= times.put_back_ms
+        for sensor in sensors.values()
+        if hit.figures[0] in sensor.figures
+        for at, is_hit in sensor.changes
+    )
+
+
 def look_again_at(lasted_at: int, now: int) -> int:
     """When to act on a put-back. Even an overdue one waits a moment: the next event may say that he fell again."""
     return max(lasted_at, now) + ON_ITS_WAY_MS

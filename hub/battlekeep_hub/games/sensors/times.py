@@ -30,7 +30,7 @@ class Times(msgspec.Struct, frozen=True):
     put_back_ms: Ms = 20_000
     """A figure who is set again this soon after he fell may have fallen by accident."""
     slow_put_back_ms: Ms = 45_000
-    """If something else shows an accident, a figure who is set again within this longer time is still asked about."""
+    """After a fumble or a sign of an accident, a figure who is set again within this time is still asked about."""
     back_after_a_win_ms: Ms = 8000
     """In free fire, a winning hit is taken back only if its figure is put back this soon. Later, it is tidying up."""
     stays_set_ms: Ms = 2000

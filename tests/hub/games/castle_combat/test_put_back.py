@@ -131,6 +131,29 @@ def test_a_target_that_is_fumbled_is_put_back_when_it_finally_stays(firing):
     assert firing.asked == [("put-back", {"blue-gate"})]
 
 
+@pytest.mark.parametrize(
+    ("name", "first_try", "second_try", "asked"),
+    [
+        ("gate", 15, 10, [("put-back", {"blue-gate"})]),
+        ("gate", 15, 31, []),
+        ("gate", 21, 10, []),
+        ("gate", 0.5, 25, []),
+        ("blue-walker-1", 15, 10, []),
+    ],
+    ids=["tried in time", "stays too late", "tried too late", "sprang back", "a walker who is carried off"],
+)
+def test_a_target_whose_first_put_back_slipped_is_given_longer(firing, name, first_try, second_try, asked):
+    firing.trip(name)
+    (fallen,) = firing.down
+    firing.wait(first_try)
+    firing.set(name)
+    firing.wait(1)
+    firing.trip(name)
+    put_back(firing, name, after=second_try)
+
+    assert (firing.down, firing.asked) == ({fallen}, asked)
+
+
 def seen_only_in_a_status(table):
     table.trip("gate")
     table.wait(5)

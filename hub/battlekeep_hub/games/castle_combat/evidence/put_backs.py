@@ -7,7 +7,7 @@ from battlekeep_hub.games.castle_combat.model.facts import QuestionKind
 from battlekeep_hub.games.castle_combat.model.state import State
 from battlekeep_hub.games.playset.pieces import WALKERS
 from battlekeep_hub.games.sensors.accidents import Hit
-from battlekeep_hub.games.sensors.put_back import set_again_at, sign_of_accident, was_put_straight_back
+from battlekeep_hub.games.sensors.put_back import set_again_at, sign_of_accident, was_fumbled, was_put_straight_back
 
 TARGETS_THAT_SHOW_TIDYING = 3
 
@@ -88,14 +88,19 @@ def _put_back_at(state: State, hit: Hit, asked: QuestionKind | None) -> int | No
         return None
     if asked == "own" and hit.is_walker:
         return set_at  # A child may hold his own walker for as long as he likes.
-    times = state.times
-    is_slow = set_at - hit.at > times.put_back_ms
-    if is_slow and (set_at - hit.at > times.slow_put_back_ms or not sign_of_accident(state.sensors, hit, times)):
+    if set_at - hit.at > state.times.put_back_ms and not _is_slow_but_in_doubt(state, hit, set_at):
         return None
     ending = state.score.ending
     if asked in (None, "put-back") and ending and set_at > ending.at and _is_tidying(state, ending.at):
         return None
     return set_at
+
+
+def _is_slow_but_in_doubt(state: State, hit: Hit, set_at: int) -> bool:
+    sensors, times = state.sensors, state.times
+    if set_at - hit.at > times.slow_put_back_ms:
+        return False
+    return bool(sign_of_accident(sensors, hit, times)) or was_fumbled(sensors, hit, times)
 
 
 def _is_tidying(state: State, ended_at: int) -> bool:
