@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.battlefield import centre, key
+from support.battlefield import DOWN, centre, figure, key, target
 from support.screens import SIZES, assert_well_made, expect, settle
 from support.shell import STREAMS, button, expect_in_step, play_to_a_win, stall_stream, wait_for
 from support.waiting import until
@@ -148,9 +148,27 @@ def test_the_dice_take_no_tap_just_after_another_tablet_has_rolled(tablet, hub):
     until(lambda: hub.game()["turn"] == "red")
 
 
+def test_a_tap_for_a_sheet_that_a_sensor_has_just_closed_is_refused(tablet, hub):
+    three = centre(key(tablet, "dice-3"))
+    target(tablet, "blue-gate").tap()
+    expect(tablet.get_by_role("dialog")).to_be_visible()
+    hub.simple_node("castle").hit("gate")
+    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
+    tablet.clock.run_for(600)
+    expect(tablet.get_by_role("dialog")).to_be_hidden()
+
+    tablet.touchscreen.tap(*three)
+    expect(marks(tablet, "refused")).to_have_count(1)
+    assert hub.game()["turn"] == "red"
+
+    tablet.clock.run_for(1000)
+    tablet.touchscreen.tap(*three)
+    until(lambda: hub.game()["turn"] == "blue")
+
+
 def test_a_sensors_hit_holds_no_control(tablet, hub):
     hub.simple_node("castle").hit("gate")
-    expect(tablet.locator(".cc-falling")).to_have_count(1)
+    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
     tablet.clock.run_for(40)
 
     expect_in_step(tablet, hub)

@@ -38,6 +38,8 @@ function start() {
     post,
     toast,
     sheet,
+    // For a sheet that the game has made out of date. A finger may be on its way to it.
+    withdraw: (outdated) => outdated.close() && tapping.hold(),
     pref,
     act: (action, options) => tapping.act(action, options),
     refuseTap: (text, picture) => tapping.refuseTap(text, picture),

@@ -56,8 +56,9 @@ export function sheet(title, ...nodes) {
     if (event.key === "Tab") keepFocusIn(dialog, event);
   }
 
+  /** Returns whether it was still open. */
   function close() {
-    if (open !== handle) return;
+    if (open !== handle) return false;
     open = null;
     shieldTap();
     scrim.remove();
@@ -69,6 +70,7 @@ export function sheet(title, ...nodes) {
     const replacement = Array.from(app.querySelectorAll("[data-key]")).find((e) => e.getAttribute("data-key") === key);
     const next = app.contains(opener) ? opener : replacement;
     if (next) next.focus({ preventScroll: true });
+    return true;
   }
 
   open = handle;

@@ -8,7 +8,7 @@ import { route } from "./router.js";
 import { ACTIONS, GAMES, sender } from "./sender.js";
 import { tapMark } from "./tap-marks.js";
 
-const JUST_CHANGED = "Somebody else has just tapped. Look again!";
+const JUST_CHANGED = "The game has just changed. Look again!";
 const STILL_WAITING = "Wait! Your first tap is on its way.";
 
 /** The last hit or the clock ended a go. Nobody tapped, and no control that is left has changed its meaning. */
@@ -83,6 +83,7 @@ export function taps(shell, { onState, sayNo }) {
       hideViewsRefusal = showRefusal(tapMark(), text, picture);
     },
     newGame: (setup) => submit(GAMES, setup),
+    hold: () => hold.begin(true),
     /** Call it with each state's game, before that is drawn. */
     follow(next) {
       const isOwn = recognise(next);

@@ -75,5 +75,5 @@ export function openFigure(shell, game, figure) {
   // A player opens his own figures to move them, and need not hear each time why he cannot hit them.
   const why = armyOf(figure) !== game.turn && whyNoHit(game, figure);
   if (why) shell.prompt(why);
-  return { close: sheet.close, update: (next) => fingerprint(next) !== fingerprint(game) && sheet.close() };
+  return { close: sheet.close, update: (next) => fingerprint(next) !== fingerprint(game) && shell.withdraw(sheet) };
 }

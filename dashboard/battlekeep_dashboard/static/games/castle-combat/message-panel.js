@@ -213,7 +213,7 @@ export function createMessagePanel(shell, onPoint) {
       // As with calls, nothing is said of what was there before this view, or of a hit that arrived late.
       refresh(before ? game.calls.filter((call) => call.late).map((call) => call.text) : changed.map(({ spoken }) => spoken));
       if (checklist) checklist.update(game);
-      if (diceSheet && !game.questions.some(({ id, roll }) => id === diceSheet.question && roll)) diceSheet.close();
+      if (diceSheet && !game.questions.some(({ id, roll }) => id === diceSheet.question && roll)) shell.withdraw(diceSheet);
     },
     destroy() {
       endOutcome();

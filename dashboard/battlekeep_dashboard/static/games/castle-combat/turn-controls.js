@@ -91,8 +91,8 @@ export function createTurnControls(shell, onFlip, onRematch) {
       const stage = { inSetUp: phase === "setup", won: phase === "over" && settled, freeFire: options.free_fire };
       show({ start, resume, miss, roll, again, finish, rollEndsGame, players, names, unsetSitOut, ...stage });
       element.classList.toggle("cc-many-totals", Boolean(roll) && roll.totals.length > FEW_TOTALS);
-      if (finishSheet && !finish) finishSheet.close();
-      if (sheet && (!again || again.army !== sheet.army)) sheet.close();
+      if (finishSheet && !finish) shell.withdraw(finishSheet);
+      if (sheet && (!again || again.army !== sheet.army)) shell.withdraw(sheet);
     },
     destroy: () => [sheet, finishSheet].forEach((open) => open && open.close()),
   };

@@ -38,7 +38,7 @@ export function createControls(shell) {
       const { listed, done } = progress(game, nodes);
       show({ start, resume, finish, listed, ready: !listed || done, name: game.players[game.player] });
       if (checklist) checklist.update(game);
-      if (stopSheet && stopSheet.player !== game.player) stopSheet.close();
+      if (stopSheet && stopSheet.player !== game.player) shell.withdraw(stopSheet);
     },
   };
 }
