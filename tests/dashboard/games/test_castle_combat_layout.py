@@ -256,6 +256,7 @@ def test_a_question_stays_in_sight_as_a_phone_is_turned(screens, hub):
     for (width, height), parent in ((PHONE[::-1], ".cc"), (PHONE, ".cc-stage")):
         phone.set_viewport_size({"width": width, "height": height})
         expect(phone.locator(f'{parent} > .cc-message-panel [data-answer="ignore"]')).to_be_in_viewport(ratio=0.99)
+        expect(target(phone, "red-barrier-right")).to_be_in_viewport(ratio=0.5)
         assert_well_made(phone, scrolls=True)
 
 

@@ -35,6 +35,7 @@ export function createField(shell, messagePanel, onPress) {
   let fittedTo = null;
   let scrolls = false;
   let messageInSky = false;
+  let sceneIsNew = false;
   let game = null;
 
   function updateScrollHint() {
@@ -59,6 +60,7 @@ export function createField(shell, messagePanel, onPress) {
     scrolls = plan.height * plan.scale > height + 1;
     messageInSky = !scrolls && !sideways;
     scene = createScene(plan, shell.paired ? onPress : null);
+    sceneIsNew = true;
     if (!freeFire) scene = withFiringLines(scene);
     element.classList.toggle("cc-no-steps", freeFire);
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
@@ -102,8 +104,10 @@ export function createField(shell, messagePanel, onPress) {
       if (showArrows) showArrows(game);
       drawSpotlights();
       if (scrolls || !scrollHint.hidden) updateScrollHint();
-      const underFire = game.turn && (!before || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
-      if (scrolls && (fallen || underFire)) scrollToFigure(fallen || pointedAt[0] || underFire);
+      const underFire = game.turn && (sceneIsNew || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
+      const wanted = fallen || ((sceneIsNew || underFire) && pointedAt[0]) || underFire;
+      if (scrolls && wanted) scrollToFigure(wanted);
+      sceneIsNew = false;
     },
   };
 }
