@@ -74,7 +74,7 @@ def test_an_empty_file_that_is_named_means_the_built_in_table_with_a_warning(che
     result = check("--table", "mine.toml", "--json")
 
     assert (result.returncode, result.stdout) == (0, check("--json").stdout)
-    assert result.stderr.endswith("Fill it in, or leave out --table.\n")
+    assert result.stderr.endswith("Fill it in, or name no file.\n")
 
 
 def test_it_lists_outputs_webhooks_and_boards_but_no_url(check, tmp_path):

@@ -112,14 +112,13 @@ class TableFile:
     def _slip_in(self, raw: bytes, table: Table) -> str | None:
         """A file that is allowed, but probably does not give the wiring that its writer expects."""
         if self.path and _is_empty(raw):
-            remedy = "leave out --table" if self._named else "delete it"
+            remedy = "name no file" if self._named else "delete it"
             return f"The table file is empty, so the built-in wiring is used. Fill it in, or {remedy}."
         node = next((node for node, outputs in table.outputs.items() if outputs), None)
         if node and not any(table.nodes.values()) and not _has_inputs_heading(raw):
             return (
-                "The table file has outputs but no inputs, so no sensor is watched: a file that names a node replaces "
-                "all the built-in wiring. Put the outputs in a copy of a ready table file, such as two-pis.toml. "
-                f"If you score only by tap, add the line [nodes.{node}.inputs] at the end."
+                "The table file has outputs but no inputs, so no sensor is watched. Copy the inputs from a ready table "
+                f"in docs/table-file.md. To score only by tap, add the line [nodes.{node}.inputs] at the end."
             )
         return None
 

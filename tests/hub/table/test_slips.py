@@ -8,7 +8,7 @@ LAMP = '[nodes.castle.outputs]\nlamp = { pin = 27, on = "hit" }\n'
 GATE = {"sensor": "switch", "pin": 4, "figures": ["blue-gate"]}
 
 
-@pytest.mark.parametrize(("text", "warning"), [("", "leave out --table"), (LAMP, "outputs but no inputs")])
+@pytest.mark.parametrize(("text", "warning"), [("", "name no file"), (LAMP, "outputs but no inputs")])
 def test_the_tablet_and_the_log_warn_until_the_file_has_an_input(hub, tmp_path, caplog, text, warning):
     (tmp_path / "mine.toml").write_text(text)
     hub.restart(table_path=tmp_path / "mine.toml")
