@@ -122,3 +122,16 @@ def test_a_page_that_failed_to_load_comes_back_with_the_hub(screens, hub):
     hub.start()
 
     expect(tablet.get_by_text("No battles yet")).to_be_visible()
+
+
+def test_it_also_comes_back_after_an_outage_that_was_too_short_to_show(screens, hub):
+    tablet = screens.open(hub, script=STREAMS)
+    tablet.route("**/pages/history.js", lambda route: route.abort() if is_out else route.continue_())
+    is_out = True
+    tablet.evaluate("location.hash = '#/history'")
+    expect(tablet.get_by_text("This page did not load")).to_be_visible()
+
+    is_out = False
+    tablet.evaluate("streams.at(-1).dispatchEvent(new Event('error'))")
+
+    expect(tablet.get_by_text("No battles yet")).to_be_visible()

@@ -9,7 +9,7 @@ const POLLS_BEFORE_STREAM_RETRY = 10;
 
 /**
  * `onState(state, afterGap)`: `afterGap` is true for the first state after connecting, whose calls are too old to announce.
- * `onLink(up)`: whether the hub is answering.
+ * `onLink(up, isNewStream)`: whether the hub is answering. After a short outage, a new stream is the only sign of it.
  * Returns a function that takes a state learnt some other way, such as the answer to an action.
  */
 export function connect({ onState, onLink }) {
@@ -34,7 +34,7 @@ export function connect({ onState, onLink }) {
       return;
     }
     restartSilenceTimer();
-    onLink(true);
+    onLink(true, first);
     if (state && (first || version === null || state.version >= version)) deliver(state);
   }
 

@@ -135,11 +135,10 @@ function start() {
       if (pages.showFirst(next.game)) afterOneFrame(showTheRest);
       else showTheRest();
     },
-    onLink(up) {
-      if (up && shell.hubIsLost) {
-        pages.reloadIfBroken();
-        checkPairing();
-      }
+    onLink(up, isNewStream) {
+      const isBack = up && shell.hubIsLost;
+      if (isBack || isNewStream) pages.reloadIfBroken();
+      if (isBack) checkPairing();
       shell.hubIsLost = !up;
       showLost(!up);
     },
