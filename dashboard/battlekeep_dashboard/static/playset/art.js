@@ -82,6 +82,8 @@ export function soldier(figure) {
   return s("g", { class: `cc-body cc-${army}` }, fromMarkup(markup));
 }
 
+export const fallenSoldier = (figure) => s("g", { class: "down" }, soldier(figure));
+
 export const portrait = (figure) => picture("-30 -70 60 74", soldier(figure));
 
 function spikes(outer, inner, count) {

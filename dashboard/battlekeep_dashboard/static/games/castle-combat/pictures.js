@@ -1,7 +1,7 @@
 // The message panel's pictures. Each tells its message to a player who cannot read.
 
 import { s } from "../../lib/dom.js";
-import { at, INK, picture, soldier, sprite } from "../../playset/art.js";
+import { at, fallenSoldier, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { stroke } from "../../playset/landscape.js";
 
 const MOST_FIGURES = 3;
@@ -31,20 +31,18 @@ const besideFigures = (name, size, lean) => (figures) =>
 export const felled = besideFigures("burst", 0.9, 22);
 export const unhurt = besideFigures("heart", 1.1, 0);
 
-const lying = (figure) => s("g", { class: "down" }, soldier(figure));
-
 /** "Set me again!": an arrow lifts a figure who lies to where the figures stand. */
 export const toSetAgain = (figures) =>
-  picture("-58 -68 128 76", at({ x: -36, y: 4 }, lying(figures[0])), at({ x: -26, y: -44, size: 0.85 }, sprite("raise")), inARow(figures, 34, 0));
+  picture("-58 -68 128 76", at({ x: -36, y: 4 }, fallenSoldier(figures[0])), at({ x: -26, y: -44, size: 0.85 }, sprite("raise")), inARow(figures, 34, 0));
 
 /** "He is down", with no ball, because this is not a shot. */
-export const lyingDown = (figure) => picture("-38 -34 76 48", lying(figure));
+export const lyingDown = (figure) => picture("-38 -34 76 48", fallenSoldier(figure));
 
 /** "The same ball got him too": one ball bounces off the last casualty and on to this figure. */
 export const oneBallForTwo = (casualty, figure) =>
   picture(
     "-58 -68 116 72",
-    at({ x: -32, y: 0 }, lying(casualty)),
+    at({ x: -32, y: 0 }, fallenSoldier(casualty)),
     stroke("M-44-26Q-34-62-8-52", INK, 4, { "stroke-dasharray": "1 8" }),
     inARow([figure], 22, 22),
     at({ x: 2, y: -46 }, sprite("ball")),

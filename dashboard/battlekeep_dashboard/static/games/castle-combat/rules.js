@@ -2,13 +2,12 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
-import { at, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
+import { at, fallenSoldier, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
 import { stroke } from "../../playset/landscape.js";
 
 const put = (x, y, drawing, size) => at({ x, y, size }, drawing);
 const tinted = (army, drawing) => s("g", { class: `cc-${army}` }, drawing);
-const fallen = (figure) => s("g", { class: "down" }, soldier(figure));
 const word = (x, y, text) => s("text", { x, y, "font-size": 30, "font-weight": 900, "text-anchor": "middle", fill: INK }, text);
 const road = () => stroke("M-60 92H300", "#e6cd94", 34);
 const space = (x, fill = "#fff6df") => s("ellipse", { cx: x, cy: 92, rx: 20, ry: 12, fill, stroke: "#a98a50", "stroke-width": 1.5 });
@@ -76,7 +75,7 @@ const RULES = [
     text: "All 12 soldiers and the General. Those on targets never move.",
     art: () => [
       put(62, 62, BUILDINGS.castle.draw(), 0.32),
-      [put(140, 108, fallen("blue-gate")), put(30, 116, fallen("blue-general"))],
+      [put(140, 108, fallenSoldier("blue-gate")), put(30, 116, fallenSoldier("blue-general"))],
       put(196, 104, soldier("red-general"), 1.35),
       put(150, 30, fromMarkup(`<path d="M0-14l4 9l10 1l-7 7l2 10l-9-5l-9 5l2-10l-7-7l10-1z" fill="#f6c344"/>`)),
     ],

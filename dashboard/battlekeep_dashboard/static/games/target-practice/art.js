@@ -1,7 +1,7 @@
 // Target practice's own pictures, which the view, the form and the rules share.
 
 import { s } from "../../lib/dom.js";
-import { at, fromMarkup, picture, soldier, sprite } from "../../playset/art.js";
+import { at, fallenSoldier, fromMarkup, picture, soldier, sprite } from "../../playset/art.js";
 
 const LIGHT = `<circle cy="-28" r="39" fill="#ffe873" fill-opacity=".85" stroke="#fff" stroke-width="4"/>
   <circle cy="-28" r="42" fill="none" stroke-width="2.5"/>`;
@@ -14,7 +14,7 @@ export const star = () => picture("-23 -23 46 46", fromMarkup(STAR));
 
 export const litFigure = (figure) => picture("-52 -80 104 104", light(), soldier(figure));
 
-export const fallenFigure = (figure) => picture("-40 -60 80 80", s("g", { class: "down" }, soldier(figure)));
+export const fallenFigure = (figure) => picture("-40 -60 80 80", fallenSoldier(figure));
 
 export const MODES = {
   clock: {
