@@ -45,10 +45,7 @@ def was_put_straight_back(sensors: Sensors, hit: Hit, set_at: int, times: Times)
 def was_fumbled(sensors: Sensors, hit: Hit, times: Times) -> bool:
     """Whether somebody tried to set his target in time. A walker who is upright for a moment may be being carried."""
     return not hit.is_walker and any(
-        not is_hit and times.spring_back_ms < at - hit.at <= times.put_back_ms
-        for sensor in sensors.values()
-        if hit.figures[0] in sensor.figures
-        for at, is_hit in sensor.changes
+        times.spring_back_ms < at - hit.at <= times.put_back_ms for at in _every_set_time(sensors, hit.figures[0])
     )
 
 
@@ -59,12 +56,13 @@ def look_again_at(lasted_at: int, now: int) -> int:
 
 def _may_have_been_carried_off(sensors: Sensors, hit: Hit, set_at: int) -> bool:
     """Whether a walker was up and down again before he stayed up. He may then be standing beside the board."""
-    return hit.is_walker and any(
-        not is_hit and hit.at < at < set_at
-        for sensor in sensors.values()
-        if hit.figures[0] in sensor.figures
-        for at, is_hit in sensor.changes
-    )
+    return hit.is_walker and any(hit.at < at < set_at for at in _every_set_time(sensors, hit.figures[0]))
+
+
+def _every_set_time(sensors: Sensors, figure: str) -> list[int]:
+    """When his sensors reported set, whether or not that lasted."""
+    own = [sensor for sensor in sensors.values() if figure in sensor.figures]
+    return [at for sensor in own for at, is_hit in sensor.changes if not is_hit]
 
 
 def sign_of_accident(sensors: Sensors, hit: Hit, times: Times) -> str | None:
