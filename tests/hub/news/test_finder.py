@@ -178,15 +178,19 @@ def test_a_fall_that_only_a_level_shows_is_no_news_until_a_player_counts_it(firi
     assert firing.told() == ["hit blue blue-gate"]
 
 
-def test_an_old_hit_that_the_referee_counts_after_all_is_no_news(firing):
-    firing.trip("castle-guard")
-    firing.wait(5)
-    firing.trip("gate")
-    firing.wait(5)
-    firing.told()
+def count_an_old_hit_on_the_gate(table):
+    table.trip("castle-guard")
+    table.wait(5)
+    table.trip("gate")
+    table.wait(5)
+    table.told()
     # Its hand had left before the hit. The event that says so is fresh by the table's own limit, but the call is late.
-    firing.stale_ms = 60_000
-    firing.set("castle-guard", ago=9)
+    table.stale_ms = 60_000
+    table.set("castle-guard", ago=9)
+
+
+def test_an_old_hit_that_the_referee_counts_after_all_is_no_news(firing):
+    count_an_old_hit_on_the_gate(firing)
     assert (firing.down, firing.told()) == ({"blue-gate"}, [])
 
 
@@ -265,13 +269,7 @@ def test_a_win_by_a_fall_whose_time_nobody_knows_is_no_news(how):
 
 
 def test_a_win_by_an_old_hit_that_the_referee_counts_after_all_is_no_news(last_man):
-    last_man.trip("castle-guard")
-    last_man.wait(5)
-    last_man.trip("gate")
-    last_man.wait(5)
-    last_man.told()
-    last_man.stale_ms = 60_000
-    last_man.set("castle-guard", ago=9)
+    count_an_old_hit_on_the_gate(last_man)
     last_man.wait(60)
     assert (last_man.view["winner"], last_man.view["settled"], last_man.told()) == ("red", True, [])
 
