@@ -171,6 +171,8 @@ def test_it_fits_a_laptop_and_stacks_on_a_phone_and_says_when_the_demo_has_stopp
     visit.page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
     expect(visit.page.locator("#tally")).to_have_text("Red 13, Blue 13 ↓")
     expect(visit.page.locator(".pis")).to_be_hidden()
+    # The playset is fitted on the resize event, which comes with the next frame.
+    visit.page.evaluate("new Promise(requestAnimationFrame)")
     assert toy.bounding_box()["y"] + toy.bounding_box()["height"] < scoreboard.bounding_box()["y"]
     assert button(visit.page, "Shoot at Blue's General").bounding_box()["width"] >= 44
     assert_no_sideways_scroll(visit.page)

@@ -115,9 +115,9 @@ class Screens:
             expect(screen.locator("#page > .page:not(#left)")).to_be_visible()
         return screen
 
-    def open_with_paused_clock(self, hub, script=None):
+    def open_with_paused_clock(self, hub, size=LANDSCAPE, *, script=None):
         """The page's timers fire only when the test calls `screen.clock.run_for`."""
-        screen = self.blank(script=script)
+        screen = self.blank(size, script=script)
         screen.clock.install(time=0)
         screen.goto(hub.lan_link)
         expect(screen.locator("#page > .page")).to_be_visible()

@@ -175,8 +175,7 @@ def test_separate_mishaps_are_asked_in_turn_and_the_next_never_lands_under_the_f
     nodes[1].hit("red-walker-1")
     hub.clock.advance(6)
     until(lambda: hub.game()["questions"])
-    screen = screens.open_with_paused_clock(hub)
-    screen.set_viewport_size({"width": size[0], "height": size[1]})
+    screen = screens.open_with_paused_clock(hub, size)
     nodes[1].hit("shield-1")
     expect(tick(screen)).to_have_text("Yes! It's Ben's turn")
     assert spotlit(screen) == ["red-shield-1"]
