@@ -2,11 +2,22 @@
 
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
-from battlekeep_common.protocol.messages import Status, decode, encode, topic
+from battlekeep_common.protocol.messages import (
+    Ack,
+    Command,
+    Config,
+    Event,
+    Status,
+    UnreadableMessage,
+    decode,
+    encode,
+    topic,
+)
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.inputs import Inputs
@@ -56,3 +67,26 @@ def test_any_run_of_wirings_gives_no_event_and_a_status_that_the_hub_can_read(ru
         assert all(fault.endswith("Mend the table file.") for fault in status.faults.values())
         assert len(status.inputs) + inputs.starting() == sum(spec.enabled for spec in config.inputs.values())
     inputs.close()
+
+
+@pytest.mark.parametrize("written", ["17.000", "1.7e1"])
+@pytest.mark.parametrize(
+    ("shape", "payload"),
+    [
+        (Event, '{"boot": "a", "seq": N, "input": "gate", "kind": "hit", "age_ms": N, "sent_ms": N}'),
+        (Ack, '{"boot": "a", "seq": N}'),
+        (Status, '{"online": true, "boot": "a", "pending": N, "seq": N, "done": [N], "pins": {"4": N}}'),
+        (Status, '{"online": true, "boot": "a", "ranges": {"guard": N}, "pulses": {"gate": {"ignored": N}}}'),
+        (Command, '{"id": N, "boot": "a", "by_ms": N, "type": "off"}'),
+        (Config, '{"digest": "a", "inputs": {"gate": {"sensor": "switch", "pin": N, "hold_ms": N}}}'),
+    ],
+)
+def test_a_whole_number_is_whole_however_it_is_written(shape, payload, written):
+    with_decimals, plain = (decode(payload.replace("N", number).encode(), shape) for number in (written, "17"))
+    assert encode(with_decimals) == encode(plain)
+
+
+@pytest.mark.parametrize("seq", ["1.5", "0.0", "1e300", "1e999", '"1"', "true"])
+def test_any_other_seq_is_refused_by_name(seq):
+    with pytest.raises(UnreadableMessage, match="seq"):
+        decode(b'{"boot": "a", "seq": %b}' % seq.encode(), Ack)

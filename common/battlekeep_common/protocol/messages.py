@@ -25,6 +25,7 @@ Seq = Annotated[int, Meta(ge=1, lt=2**53)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 # A board may hold its millisecond counter in a signed number.
 Millis = Annotated[float, Meta(gt=-(2**53), lt=2**53)]
+Duration = Annotated[float, Meta(ge=0, lt=2**53)]
 
 
 class Event(msgspec.Struct, frozen=True):
@@ -43,6 +44,15 @@ class Event(msgspec.Struct, frozen=True):
 class Ack(msgspec.Struct, frozen=True):
     boot: Label
     seq: Seq
+
+
+class Pulses(msgspec.Struct, frozen=True):
+    """How long a switch's knocks and hits have lasted. A good `hold_ms` lies between the two."""
+
+    # Knocks: movements of a set switch that were too brief to be a hit.
+    ignored: Count = 0
+    longest_ignored_ms: Duration | None = None
+    briefest_hit_ms: Duration | None = None
 
 
 class Status(msgspec.Struct, frozen=True):
@@ -70,6 +80,10 @@ class Status(msgspec.Struct, frozen=True):
     done: list[Count] | UnsetType = UNSET
     # Sentences about something lost, each under an id that is never used again. Sent until a `noted` command names it.
     notices: dict[Label, str] | UnsetType = UNSET
+    # The version of Battlekeep that the node runs. Other boards leave it out.
+    version: Label | UnsetType = UNSET
+    # For each input that has had a knock or a hit, since the node started or that input's wiring changed.
+    pulses: dict[Label, Pulses] | UnsetType = UNSET
     # True asks a hub for its config, even if `config` names it. A node that sends this field chooses between two hubs.
     asking: bool | UnsetType = UNSET
 
@@ -105,11 +119,20 @@ Message = TypeVar("Message", Event, Ack, Status, Config, Command)
 encode = msgspec.json.encode
 
 
+def _number(text: str) -> int | float:
+    """Some boards print every number with decimals, so 1.000 is the whole number 1."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_parse = msgspec.json.Decoder(float_hook=_number).decode
+
+
 def decode(payload: bytes, shape: type[Message]) -> Message:
     if len(payload) > MAX_PAYLOAD_BYTES:
         raise UnreadableMessage(f"it has {len(payload)} bytes, and the limit is {MAX_PAYLOAD_BYTES}")
     try:
-        return msgspec.json.decode(payload, type=shape)
+        return msgspec.convert(_parse(payload), shape)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise UnreadableMessage(str(error)[:200]) from error
 
