@@ -84,7 +84,7 @@ def test_damage_in_a_journal_too_large_to_check_at_start_is_found_by_the_next_ba
     assert hub.get("/api/games/1")["players"][0]["name"] == "Ada"
 
 
-@pytest.mark.parametrize("newer", ["PRAGMA user_version = 3", "UPDATE games SET kind = 'pirate-battle'"])
+@pytest.mark.parametrize("newer", ["PRAGMA user_version = 99", "UPDATE games SET kind = 'pirate-battle'"])
 def test_a_journal_from_a_newer_version_is_refused_untouched(hub, journal, newer):
     with closing(sqlite3.connect(journal, isolation_level=None)) as db:
         db.execute(newer)
@@ -98,7 +98,7 @@ def test_a_journal_from_a_newer_version_is_refused_untouched(hub, journal, newer
 
 def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
     with closing(sqlite3.connect(journal, isolation_level=None)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 99")
         crashed = {path: path.read_bytes() for path in hub.data.glob("journal*")}
     for path, content in crashed.items():
         path.write_bytes(content)

@@ -1,5 +1,6 @@
-"""A journal of format 1 becomes one of format 2, but not while the installer may go back."""
+"""An older journal becomes one of the newest format, but not while the installer may go back."""
 
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -11,11 +12,14 @@ import pytest
 
 from battlekeep_hub.journal import migration
 from battlekeep_hub.journal.archive import open_archive
+from battlekeep_hub.journal.schema import FORMAT
+from battlekeep_hub.journal.writer import Journal
 from support.tools import unavailable
 from support.waiting import until
 
 # The first release wrote it. In game 6, Red rolled 5, and sensors then scored Blue's gate and, 3 s later, a tower.
 MID_TURN = Path(__file__).parents[1] / "fixtures" / "journal-format-1-mid-turn.sqlite3"
+OLDER = [MID_TURN, *(MID_TURN.with_name(f"journal-format-{number}.sqlite3") for number in (1, 2))]
 SCRIPTS = Path(__file__).parents[2] / "systemd"
 
 
@@ -36,7 +40,7 @@ def dump(path):
 def test_a_game_left_in_mid_turn_plays_on_and_its_last_casualty_can_be_put_back(hub, journal):
     game = hub.start().game()
     assert (hub.fallen(), game["turn"], game["points"]) == ({"blue-gate", "blue-tower-1"}, "red", 3)
-    assert dump(journal)[0] == 2
+    assert dump(journal)[0] == FORMAT
 
     castle = hub.simple_node("castle", heartbeat=False)
     castle.set("tower-1", age_ms=0)
@@ -89,8 +93,30 @@ def test_a_backup_of_format_1_is_restored(hub, journal):
     assert hub.act(type="undo")["game"]["points"] == 4
 
 
+@pytest.mark.parametrize("older", OLDER, ids=lambda path: path.stem)
+def test_a_migration_keeps_every_row_and_ends_with_the_tables_of_a_new_journal(hub, older):
+    hub.stop()
+    path = hub.data / "journal.sqlite3"
+    new_tables = {line for line in dump(path)[1] if line.startswith("CREATE")}
+    # The standings replace format 1's table of players.
+    rows = {line for line in dump(shutil.copyfile(older, path))[1] if re.match('INSERT INTO "(?!players)', line)}
+
+    Journal(path).close()
+    assert dump(path)[0] < FORMAT
+    with closing(Journal(path)) as opened:
+        opened.migrate_if_possible()
+
+    number, lines = dump(path)
+    assert (number, rows - set(lines)) == (FORMAT, set())
+    assert {line.split("(")[0] for line in lines if line.startswith("CREATE")} == {
+        line.split("(")[0] for line in new_tables
+    }
+
+
 @pytest.mark.slow
-def test_a_migration_that_is_killed_half_way_leaves_format_1(hub, journal):
+@pytest.mark.parametrize("older", OLDER[::2], ids=lambda path: path.stem)
+def test_a_migration_that_is_killed_half_way_leaves_the_old_format(hub, journal, older):
+    shutil.copyfile(older, journal)
     before = dump(journal)
     script = f"""
 import os, pathlib, sys
@@ -103,7 +129,8 @@ migration.migrate(db, path)
     assert subprocess.run([sys.executable, "-c", script, journal]).returncode == 9
 
     assert dump(journal) == before
-    assert hub.start().act(type="undo")["game"]["points"] == 4
+    assert hub.start().problems() == {}
+    assert dump(journal)[0] == FORMAT
 
 
 @contextmanager
@@ -129,7 +156,7 @@ def test_while_the_installer_may_go_back_nothing_is_written_or_acknowledged(hub,
         assert (castle.received("ack"), dump(journal), list(hub.data.glob("backups/*"))) == ([], before, [])
 
     castle.hit("wall-left", seq=1, age_ms=0)
-    assert (len(hub.fallen()), hub.problems(), dump(journal)[0]) == (3, {}, 2)
+    assert (len(hub.fallen()), hub.problems(), dump(journal)[0]) == (3, {}, FORMAT)
 
 
 def test_a_journal_that_needs_no_migration_is_not_held(hub):

@@ -12,11 +12,11 @@ import msgspec
 from battlekeep_common.system.errors import CannotRun
 
 FILE_NAME = "journal.sqlite3"
-FORMAT = 2
+FORMAT = 3
 LAST_ID = 2**63 - 1
 Source = Literal["tap", "sensor", "hub"]
 
-# Every journal begins like this. migration.py then makes it format 2.
+# Every journal begins like this. migration.py then brings it up to the newest format.
 FORMAT_1 = """
 BEGIN;
 -- A game's summary is filled in when another game takes its place, or later if a fault in its code prevents that.
