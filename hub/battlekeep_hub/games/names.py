@@ -15,6 +15,12 @@ _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
     "\ufe00-\ufe0f\ufeff\uffa0\U000e0100-\U000e01ef]"
 )
+# Unicode's embeddings, overrides and isolates. They change the direction of the text that follows them.
+_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def without_overrides(text: str) -> str:
+    return _OVERRIDES.sub("", text)
 
 
 @lru_cache(maxsize=256)

@@ -1,16 +1,19 @@
 """Reading what was sent to any game: its players, its options and its actions."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar, get_args
 
 import msgspec
 
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
-from battlekeep_hub.games.names import name_key
+from battlekeep_hub.games.names import name_key, without_overrides
 
 MAX_NAME_LENGTH = 40
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 Shape = TypeVar("Shape")
+Side = TypeVar("Side")
 Entrant = TypeVar("Entrant", bound="Named")
 
 
@@ -79,7 +82,7 @@ def player_name(typed: object, default: str) -> str:
         return default
     if not isinstance(typed, str):
         raise Malformed("A name must be text.")
-    name = " ".join("".join(c if c >= " " and not "\x7f" <= c <= "\x9f" else " " for c in typed).split())
+    name = " ".join(_CONTROL_CHARACTERS.sub(" ", without_overrides(typed)).split())
     if len(name) > MAX_NAME_LENGTH:
         raise Malformed(f"A name can have {MAX_NAME_LENGTH} letters at most.", "name-too-long")
     return name if name_key(name) else default
@@ -101,6 +104,13 @@ def read_players(sent: object, shape: type[Entrant], fewest: int, most: int) -> 
         players.append(msgspec.structs.replace(player, name=player_name(player.name, f"Player {number}")))
     all_different((str(player.name) for player in players), "players")
     return players
+
+
+def player_names(typed: Mapping[Side, object], stand_ins: Mapping[Side, str]) -> dict[Side, str]:
+    """Each side's name, for a game whose sides are fixed. One name cannot take two sides."""
+    names = {side: player_name(typed.get(side), stand_in) for side, stand_in in stand_ins.items()}
+    all_different(names.values(), "players")
+    return names
 
 
 def all_different(names: Iterable[str], what: str) -> None:

@@ -28,7 +28,7 @@ NAME = re.compile(r"journal-(\d+)-(\d{4}-\d\d-\d\d)\.sqlite3")
 
 
 class Backups:
-    """Copies the journal, on a thread of its own, at a day's first play and once more when a game ends."""
+    """Copies the journal, on a thread of its own, at a day's first play, a game's end, a rename or a deletion."""
 
     def __init__(self, journal: Path, on_damage: Callable[[], None], today: Callable[[], date] = date.today) -> None:
         self._journal = journal
@@ -40,7 +40,8 @@ class Backups:
         self._ended_game: int | None = None
         """The game whose ending has had its backup."""
         self._wanted = False
-        self._new_day = False
+        self._urgent = False
+        """Whether the wanted backup skips the rest that follows the last one."""
         self._stopping = False
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
@@ -55,7 +56,13 @@ class Backups:
         self._thread.join(0.3)
 
     def opened(self, game: CurrentGame | None) -> None:
-        """Call this with the journal's current game, so that a restart does not bring its ending a second backup."""
+        """Call this with the journal's current game, so that an ending is not backed up again after each restart."""
+        # The hub may have been stopped between a rename or a deletion and its backup.
+        with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_to_read(self._journal)) as db:
+            for _, _, path in self.newest_first()[:1]:
+                with closing(schema.open_untouched(path)) as backup:
+                    if _last_history_edit(backup) != _last_history_edit(db):
+                        self.history_changed()
         self._ended_game = None
         if game and game.is_over:
             with suppress(Damaged, NotSaved, GameFault), schema.plain_errors():
@@ -76,9 +83,17 @@ class Backups:
         self._ended_game = game_id if is_over else None
         today = self._today().isoformat()
         if has_just_ended or today != self._last_day:
-            with self._changed:
-                self._wanted, self._new_day, self._last_day = True, self._new_day or today != self._last_day, today
-                self._changed.notify()
+            self._ask(urgent=today != self._last_day)
+            self._last_day = today
+
+    def history_changed(self) -> None:
+        """Call this once a rename, its undoing or a deletion is saved. Restoring an earlier copy would reverse it."""
+        self._ask(urgent=True)
+
+    def _ask(self, urgent: bool) -> None:
+        with self._changed:
+            self._wanted, self._urgent = True, self._urgent or urgent
+            self._changed.notify()
 
     def newest_first(self) -> list[tuple[int, str, Path]]:
         """Each backup's number, day and file."""
@@ -122,7 +137,7 @@ class Backups:
                 self._changed.wait_for(lambda: self._wanted or self._stopping)
                 if not self._wanted:
                     return
-                self._wanted = self._new_day = False
+                self._wanted = self._urgent = False
             try:
                 self._make_backup()
                 rest_s = MIN_INTERVAL_S
@@ -134,7 +149,7 @@ class Backups:
                 log.warning("No backup could be made (%s). It is tried again in %d minutes.", error, rest_s // 60)
                 self._wanted = not self._stopping
             with self._changed:
-                self._changed.wait_for(lambda: self._new_day or self._stopping, rest_s)
+                self._changed.wait_for(lambda: self._urgent or self._stopping, rest_s)
 
     def _make_backup(self) -> None:
         self._folder.mkdir(exist_ok=True)
@@ -147,6 +162,8 @@ class Backups:
             with closing(schema.open_to_read(self._journal)) as source, closing(sqlite3.connect(draft)) as copy:
                 copy.execute("PRAGMA cache_size = -256")
                 source.backup(copy)
+                migrate_in_memory(copy)
+                deleted = {game for (game,) in copy.execute("SELECT game FROM sittings EXCEPT SELECT id FROM games")}
             # Check the copy before it replaces an older, undamaged one.
             schema.verify(draft)
             today, before = self._today().isoformat(), self.newest_first()
@@ -155,7 +172,8 @@ class Backups:
             raise schema.classify(error) from error
         finally:
             _remove(draft)
-        kept = [path for _, day, path in before if day != today][: DAYS_KEPT - 1]
+        # An older copy that holds a deleted game goes too, or restoring it would bring that game back.
+        kept = [path for _, day, path in before if day != today and not deleted & _game_ids(path)][: DAYS_KEPT - 1]
         for _, _, path in before:
             if path not in kept:
                 _remove(path)
@@ -166,6 +184,17 @@ def _last_entry_id(backup: Path) -> int:
     with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_untouched(backup)) as db:
         return schema.last_entry(db)[0]
     return 0
+
+
+def _game_ids(backup: Path) -> set[int]:
+    """Empty if it cannot be read."""
+    with suppress(Damaged, NotSaved), schema.plain_errors(), closing(schema.open_untouched(backup)) as db:
+        return {game for (game,) in db.execute("SELECT id FROM games")}
+    return set()
+
+
+def _last_history_edit(db: sqlite3.Connection) -> object:
+    return db.execute("SELECT value FROM meta WHERE key = 'history_edit'").fetchone()
 
 
 def _is_whole(backup: Path) -> bool:
