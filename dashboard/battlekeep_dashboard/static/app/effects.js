@@ -34,6 +34,10 @@ const EFFECTS = {
     tone({ length: 0.2, from: C5, wave: "triangle", gain: 0.5 });
     tone({ at: 0.18, length: 0.4, from: E5, to: A5, wave: "triangle", gain: 0.5 });
   },
+  "roll-call"({ noise, tone }) {
+    for (let beat = 0; beat < 24; beat += 1) noise({ at: beat * 0.06, length: 0.09, from: 900, filter: "bandpass", gain: 0.2 + beat * 0.015 });
+    tone({ length: 1.5, attack: 1.2, from: 110, gain: 0.2 });
+  },
   chime({ bell }) {
     bell(0, 0.5, C6, 0.25);
     bell(0.09, 0.8, G6, 0.25);

@@ -1,6 +1,7 @@
 // Wires the page together, and makes the `shell` that every page and game view is given.
 
 import { shieldTap } from "../lib/double-tap.js";
+import { followPlayset } from "../playset/on-show.js";
 import { announcer } from "./announcer.js";
 import { keepAwake } from "./awake.js";
 import { lostBanner, problemsBanner } from "./banners.js";
@@ -90,7 +91,8 @@ function start() {
     drawBar();
     showProblems(state.problems);
     keepAwake(Boolean(state.game) && state.game.phase !== "over");
-    pages.show(state);
+    const game = route().name === "play" ? state.game : null;
+    pages.show(state, followPlayset(state, game, shell.paired, render));
   }
 
   function setPaired(paired) {

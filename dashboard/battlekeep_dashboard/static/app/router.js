@@ -56,10 +56,11 @@ export function router(shell) {
   }
 
   return {
-    show(state) {
+    /** The page is mounted afresh whenever `playsetVersion` changes, since its figures are then out of date. */
+    show(state, playsetVersion) {
       latest = state;
       const choice = choose(state.game);
-      const key = `${choice.key} ${shell.paired}`;
+      const key = `${choice.key} ${shell.paired} ${playsetVersion}`;
       if (key !== current.key) {
         if (current.view && current.view.destroy) current.view.destroy();
         closeSheet();

@@ -2,7 +2,8 @@
 // currentColor, so that one CSS rule greys him when he falls.
 
 import { s } from "../lib/dom.js";
-import { armyOf, isGeneral, isWalker, WALKERS } from "./pieces.js";
+import { armyOf, isBuiltIn, isGeneral, isWalker, walkerNumber } from "./pieces.js";
+import { token } from "./tokens.js";
 
 export const INK = "#2b1d12";
 const STEEL = "#d5dde6";
@@ -70,12 +71,13 @@ const LOOKS = {
   },
 };
 
-/** One figure, about 48 wide and 60 tall. A walker wears his number on his shield. */
+/** Any figure of any playset, about 48 wide and 60 tall. A walker wears his number. */
 export function soldier(figure) {
   const army = armyOf(figure);
+  if (!isBuiltIn(figure)) return s("g", { class: `cc-body cc-token cc-${army}` }, fromMarkup(token(figure)));
   const looks = LOOKS[army];
   const number = `<text x="12" y="-11.5" font-size="15" font-weight="900" text-anchor="middle" fill="${INK}"
-    stroke="none">${WALKERS[army].indexOf(figure) + 1}</text>`;
+    stroke="none">${walkerNumber(figure)}</text>`;
   const markup = isGeneral(figure)
     ? `<g transform="scale(1.1)">${looks.general}</g>`
     : looks.soldier + (isWalker(figure) ? number : looks.emblem);
@@ -132,6 +134,8 @@ const SPRITES = {
   no: badge("#5b4030", `<path d="M-4-4l8 8m0-8l-8 8" stroke="#fff" stroke-width="3"/>`),
   unset: badge("#e8590c", `<path d="M0-6v7m0 5v.1" stroke="#fff" stroke-width="3.4"/>`),
   ask: badge(GOLD, `<path d="M-3.5-3q0-4 3.8-4q5 1 2.7 5q-3 2-3 4m0 4.5v.1" fill="none" stroke-width="2.6"/>`),
+  unsure: `<circle r="10" fill="#fff" stroke="#6d3fc0" stroke-width="2.4" stroke-dasharray="4 3.85"/>
+    <path d="M-3-2.6q0-3.4 3.2-3.4q4.3.8 2.3 4.2q-2.5 1.7-2.5 3.4m0 4v.1" fill="none" stroke="#6d3fc0" stroke-width="2.4"/>`,
   tap: badge("#2a355c", `<circle cx="-1" cy="-3.5" r="4.4" fill="${GOLD}" stroke="none"/>
     <path d="M-3 5V-3.5a2 2 0 0 1 4 0V2.5l5 1q2 .5 1.5 3L6 12h-8l-5-6q1-2.5 4 0z" fill="#fff" stroke-width="1"/>`),
   rest: badge("#59627f", `<path d="M-4-4h8l-8 8h8" fill="none" stroke="#fff" stroke-width="2.4"/>`),
@@ -142,7 +146,7 @@ const SPRITES = {
 /** One of the small fixed drawings above, by name. */
 export const sprite = (name) => fromMarkup(SPRITES[name]);
 
-const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, ask: 13, rest: 13, pointer: 15 };
+const ICON_BOX = { yes: 13, no: 13, ball: 12, tap: 13, unset: 13, ask: 13, unsure: 13, rest: 13, pointer: 15 };
 
 /** A sprite that is centred on its origin, as a picture for a button. */
 export function icon(name) {

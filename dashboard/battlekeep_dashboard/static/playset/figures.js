@@ -1,12 +1,18 @@
 // A figure as it appears in a scene: his drawing, his wrecked target, his badge and his touch area.
 
 import { s } from "../lib/dom.js";
-import { soldier, sprite } from "./art.js";
+import { at, picture, soldier, sprite } from "./art.js";
 import { isWalker, nameOf } from "./pieces.js";
 import { TOUCH_SIZE } from "./plan.js";
 
 /** From a figure's feet up to the middle of his touch area. */
 export const CHEST = 24;
+
+const BADGE_PLACE = { x: 19, y: -50 };
+
+/** A picture of any figure of any playset, to go in HTML. He lies if he is `down`. `badge` names one of art.js's badges. */
+export const figurePicture = (figure, { down = false, badge = null } = {}) =>
+  picture("-37 -70 74 78", s("g", { class: down && "down" }, soldier(figure)), badge && at(BADGE_PLACE, sprite(badge)));
 
 /** The attributes that make an SVG shape a button for fingers, the keyboard and screen readers. */
 export function buttonAttributes(onPress) {
@@ -25,7 +31,7 @@ export function touchArea(y, name, key, onPress) {
 }
 
 export function createFigure(name, feet, onPress) {
-  const badge = s("g", { class: "cc-badge", transform: "translate(19 -50)" });
+  const badge = s("g", { class: "cc-badge", transform: `translate(${BADGE_PLACE.x} ${BADGE_PLACE.y})` });
   const button = onPress && touchArea(-CHEST, nameOf(name), name, () => onPress(name));
   const element = s(
     "g",

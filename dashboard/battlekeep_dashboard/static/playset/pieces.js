@@ -1,28 +1,69 @@
-// What is in the box, and what players call each piece. The figures are described in the hub's
-// games/playset/pieces.py, and each page's template carries them as JSON.
-
-const PIECES = JSON.parse(document.getElementById("pieces").textContent);
-const BY_ID = new Map(PIECES.map((piece) => [piece.id, piece]));
-const idsWhere = (test) => PIECES.filter(test).map((piece) => piece.id);
-const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
+// The playset on show: who its figures are, and what players call them. The rest of the page knows a figure only by
+// his id, and asks here. The exported lists change when `usePlayset` is called, so read them afresh: never keep a copy.
 
 export const ARMIES = ["red", "blue"];
-export const ARMY_NAME = { red: "Red", blue: "Blue" };
 export const ENEMY = { red: "blue", blue: "red" };
 
-// The rest of the page knows a figure by his id, such as "blue-gate".
-export const FIGURES = PIECES.map((piece) => piece.id);
-export const GENERALS = perArmy((army) => idsWhere((piece) => piece.army === army && piece.general)[0]);
-export const WALKERS = perArmy((army) => idsWhere((piece) => piece.army === army && !piece.target));
+const COLOURS = { red: "Red", blue: "Blue" };
+const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
 
-export const armyOf = (figure) => BY_ID.get(figure).army;
-/** The target that throws him, by its usual input name. Null for a walker. */
-export const targetOf = (figure) => BY_ID.get(figure).target;
+// Each page's template carries the built-in figures as JSON.
+const BUILT_IN_PIECES = JSON.parse(document.getElementById("pieces").textContent).map((piece) => ({
+  ...piece,
+  name: piece.name.replace(`${COLOURS[piece.army]}'s `, ""),
+  builtIn: true,
+}));
+
+let pieces;
+let byId;
+
+/** False for a family's own playset, whose figures are drawn as tokens. */
+export let BUILT_IN;
+/** What people call each side. */
+export let ARMY_NAME;
+export let FIGURES;
+/** Each army's leader. In a family's own playset, an army may have none. */
+export let GENERALS;
+export let WALKERS;
+
+const idsWhere = (test) => pieces.filter(test).map((piece) => piece.id);
+
+const ownPiece = ([id, { side, name, leader, walks, at }]) => ({ id, army: side, name, general: leader, target: walks ? null : id, at });
+
+/** `playset` is one from the state. With none, it is the built-in one. */
+export function usePlayset(playset) {
+  BUILT_IN = !playset || playset.built_in;
+  pieces = BUILT_IN ? BUILT_IN_PIECES : Object.entries(playset.figures).map(ownPiece);
+  // The built-in figures are always known, because the pictures in the rules show them.
+  byId = new Map([...BUILT_IN_PIECES, ...pieces].map((piece) => [piece.id, piece]));
+  ARMY_NAME = playset ? playset.sides : COLOURS;
+  FIGURES = idsWhere(() => true);
+  GENERALS = perArmy((army) => idsWhere((piece) => piece.army === army && piece.general)[0]);
+  WALKERS = perArmy((army) => idsWhere((piece) => piece.army === army && !piece.target));
+}
+
+usePlayset(null);
+
+export const armyOf = (figure) => byId.get(figure).army;
+export const figuresIn = (army) => idsWhere((piece) => piece.army === army);
+/** The figure whose picture stands for an army: its leader, or else its first figure. */
+export const faceOf = (army) => GENERALS[army] || figuresIn(army)[0];
+/** The usual input name of the target that throws him. Null for a walker. */
+export const targetOf = (figure) => byId.get(figure).target;
 export const isWalker = (figure) => !targetOf(figure);
-export const isGeneral = (figure) => BY_ID.get(figure).general;
+export const isGeneral = (figure) => byId.get(figure).general;
+export const isBuiltIn = (figure) => Boolean(byId.get(figure).builtIn);
+/** Where a figure of a family's own playset stands, as `[x, y]` in fractions of the picture. */
+export const placeOf = (figure) => byId.get(figure).at;
+
+/** The number that a walker and his arrows wear. Each army counts from 1. */
+export function walkerNumber(figure) {
+  const walkers = (isBuiltIn(figure) ? BUILT_IN_PIECES : pieces).filter((piece) => piece.army === armyOf(figure) && !piece.target);
+  return walkers.indexOf(byId.get(figure)) + 1;
+}
 
 const LONGEST_NAME = 12;
-const titleOf = (figure) => BY_ID.get(figure).name.replace(`${ARMY_NAME[armyOf(figure)]}'s `, "");
+const titleOf = (figure) => byId.get(figure).name;
 
 /** A player's name, cut short if it would crowd out the rest of a sentence. */
 export function shortName(name) {
@@ -33,8 +74,8 @@ export function shortName(name) {
 /** One of the hub's sentences, with the players' names cut short. */
 export const withShortNames = (text, owners) => ARMIES.reduce((cut, army) => cut.split(owners[army]).join(shortName(owners[army])), text);
 
-/** Such as "Red's walker 3". With `owners`, which is a game's `names`, such as "Ben's General". */
-export const nameOf = (figure, owners = ARMY_NAME) => `${shortName(owners[armyOf(figure)])}'s ${titleOf(figure)}`;
+/** Such as "Red's walker 3". With `owners`, which is a game's `names`, such as "Ben's General". A family's own figure goes by the name that they gave him. */
+export const nameOf = (figure, owners = ARMY_NAME) => (isBuiltIn(figure) ? `${shortName(owners[armyOf(figure)])}'s ${titleOf(figure)}` : titleOf(figure));
 
 /** The figures that the same target throws, this one included. */
 export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));

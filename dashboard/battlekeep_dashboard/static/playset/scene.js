@@ -10,7 +10,7 @@ import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 const BURST_MS = 900;
 const BURST_SIZE = 140;
 const SHEET_SIZE = 100;
-const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out" };
+const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out", unsure: "unsure" };
 
 /** Returns a scene's `update` and `showFalls`, for any picture that is `width` units wide and holds a Map of figures. */
 export function figureUpdater(element, width, figures, feetAt) {

@@ -20,6 +20,7 @@ function badges(game, nodes) {
   if (game.phase === "setup") give("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
   give("rest", game.sitting_out);
   give("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
+  for (const name of Object.keys(game.figures)) if (game.figures[name].unsure && byFigure[name] !== "unset") byFigure[name] = "unsure";
   for (const name of figuresOf(game.questions)) byFigure[name] = "ask";
   return byFigure;
 }
