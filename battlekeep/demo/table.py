@@ -16,6 +16,8 @@ from battlekeep.serve import Server, Settings
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
+from battlekeep_hub.games.contract import Json
+from battlekeep_hub.journal.schema import FILE_NAME as JOURNAL
 from battlekeep_hub.table.reader import BUILT_IN, ready_table
 
 # Added to the built-in table. A real hub has no output until its owner asks for one.
@@ -23,6 +25,11 @@ LAMP = b"""
 [nodes.castle.outputs]
 lamp = { pin = 27, on = "hit", side = "blue", ms = 1000 }
 """
+
+
+def _is_autoplays(game: Json) -> bool:
+    """Autoplay must not finish a game for children who have given their names."""
+    return bool(game["kind"] == KIND and game["players"] == {"red": "Red", "blue": "Blue"})
 
 
 class DemoTable:
@@ -36,16 +43,18 @@ class DemoTable:
         self._autoplay = autoplay
 
     def __enter__(self) -> Self:
+        # A folder with a journal may be a real table's. Its history must get no game that nobody asked for.
+        is_new_folder = not (self.server.settings.data / JOURNAL).exists()
         with ExitStack() as stack:
             server = stack.enter_context(self.server)
             self.tablet = Tablet(server.url, server.secrets, self._stopping)
             game = self.tablet.state()["game"]
-            self.resumed = game is not None and game["phase"] != "over" and (game["kind"] == KIND or not self._autoplay)
-            if self.resumed and game["kind"] == KIND:
+            self.resumed = game is not None and game["phase"] != "over" and (not self._autoplay or _is_autoplays(game))
+            if self.resumed:
                 # Before any node starts, so that these figures are already down and make no new hits.
-                self.toy.knock([name for name, figure in game["figures"].items() if not figure["standing"]])
+                self.toy.knock([name for name, figure in game.get("figures", {}).items() if not figure["standing"]])
             self._start_nodes(stack)
-            if not self.resumed:
+            if not self.resumed and (is_new_folder or self._autoplay):
                 self._start_first_game()
             elif self._autoplay and game["phase"] == "paused":
                 self.tablet.act(game, type="resume")

@@ -15,6 +15,7 @@ from battlekeep_dashboard.app import create_app
 from battlekeep_dashboard.pairing import Pairing
 from support.demo import demos
 from support.hub import LAN_NAME
+from support.shell import play_to_a_win
 from support.tools import listening
 from support.waiting import until
 
@@ -57,6 +58,30 @@ def test_the_first_click_scores_and_a_data_folder_resumes_the_game_as_it_was_lef
     assert [second.game()[key] for key in ("id", "figures", "points", "questions")] == [1, left["figures"], 5, []]
     assert second.toy()["down"] == ["blue-ledge-1", "blue-ledge-2"]
     assert second.level("castle", "keep-ledge") == "hit"
+
+
+@pytest.mark.parametrize("played", [True, False], ids=["with a finished game", "with no game"])
+def test_it_adds_no_game_to_a_real_tables_folder(hub, played):
+    if played:
+        play_to_a_win(hub, "Ann", "Bo")
+    before = hub.get("/api/games")["games"], hub.get("/api/kinds")
+    hub.stop()
+
+    with DemoTable(Settings(hub.data, "127.0.0.1", 0), threading.Event()):
+        pass
+
+    hub.start()
+    assert (hub.get("/api/games")["games"], hub.get("/api/kinds")) == before
+
+
+def test_autoplay_leaves_the_childrens_own_game_unfinished(hub):
+    theirs = hub.red_to_fire(players={"red": "Ann", "blue": "Bo"})["game"]
+    hub.stop()
+
+    with DemoTable(Settings(hub.data, "127.0.0.1", 0), threading.Event(), autoplay=True) as demo:
+        game = demo.tablet.state()["game"]
+
+    assert (game["id"], game["players"]) == (theirs["id"] + 1, {"red": "Red", "blue": "Blue"})
 
 
 @pytest.mark.slow

@@ -61,6 +61,7 @@ function advice(scene, visitor) {
   const { toy, game, paired, autoplay } = scene;
   if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
   if (scene.practice) return practiceAdvice(scene.practice, toy);
+  if (!scene.state.game) return ["There is no game yet.", "Tap New game on the scoreboard."];
   if (!game) return ["This toy is for Castle Combat and Target practice.", "The other games are scored on the scoreboard alone."];
   if (game.questions.length > 0) {
     const { kind } = game.questions[game.questions.length - 1];
