@@ -2,12 +2,21 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+// Characters that override the direction of what follows. A name that an older release stored may hold one.
+const OVERRIDES = /[\u202a-\u202e\u2066-\u2069]/g;
+// The letters of Hebrew, Arabic and the other scripts that run from right to left.
+const RTL = "[\\u0590-\\u08ff\\u200f\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+const RTL_NAME = new RegExp(`${RTL}(?:(?:[ '’"-]|\\u200c|\\u200d)*${RTL})*`, "gu");
+
+/** Isolates each right-to-left name, so that it cannot turn the words and numbers around it back to front. */
+const isolated = (text) => text.replace(OVERRIDES, "").replace(RTL_NAME, "\u2068$&\u2069");
+
 const skipped = (value) => value === null || value === undefined || value === false;
 
 function append(parent, children) {
   for (const child of children) {
     if (Array.isArray(child)) append(parent, child);
-    else if (!skipped(child)) parent.append(child);
+    else if (!skipped(child)) parent.append(typeof child === "string" ? isolated(child) : child);
   }
 }
 
