@@ -22,7 +22,7 @@ from support.battlefield import (
     step,
     target,
 )
-from support.screens import PHONE, settle, touches
+from support.screens import PHONE, assert_well_made, settle, touches
 from support.waiting import until
 
 PLAYERS = {"red": "Maya", "blue": "Theo"}
@@ -134,6 +134,29 @@ def test_points_are_counted_down_only_once_misses_are(screens, hub):
     key(tablet, "not-a-shot").tap()
     expect(banner).to_have_text("Red Battle Points 4")
     expect_standing(tablet, "blue-gate")
+
+
+def test_the_banner_shows_no_points_once_they_are_all_spent_on_hits(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    roll(tablet, "blue", 2)
+    hit(tablet, "red-shield-1")
+    expect(tablet.locator(".cc-banner")).to_have_text("Blue rolled 2")
+
+    hit(tablet, "red-shield-2")
+
+    expect(tablet.locator(".cc-points")).to_have_text("0")
+
+
+def test_the_big_buttons_of_a_players_own_walker_have_pictures_and_leave_him_standing(screens, hub):
+    hub.red_to_fire()
+    tablet = screens.open(hub)
+    target(tablet, "red-walker-1").tap()
+
+    expect(tablet.get_by_role("dialog").locator(".big > svg + span")).to_have_text(["Step forward", "He stays up"])
+    assert_well_made(tablet, scrolls=True)
+    choice(tablet, "Step forward").tap()
+    expect_at(tablet, "red-walker-1", 1)
 
 
 def test_figures_felled_by_one_ball_cost_one_point_and_each_can_stand_up(screens, hub):

@@ -216,18 +216,18 @@ def test_options_are_chosen_by_picture_and_sides_are_changed_in_set_up(screens, 
     expect(button(tablet, "The General")).to_be_hidden()
     tap(tablet.get_by_text("More choices").first)
     pick(tablet, "How to win", "The General")
-    pick(tablet, "How long", "10 minutes")
+    pick(tablet, "How long", "1 minute")
     pick(tablet, "Extra Battle Points for Blue", "+2")
     tap(button(tablet, "Start"))
 
     tap(key(tablet, "names"))
-    expect(tablet.locator(".cc-chosen")).to_have_text(["The General", "10 minutes", "+2 for Blue"])
+    expect(tablet.locator(".cc-chosen")).to_have_text(["The General", "1 minute", "+2 for Blue"])
     tap(key(tablet, "swap"))
     tap(button(tablet, "Start"))
 
     expect(tablet.locator('[data-army="red"]')).to_contain_text("Ben")
     options = hub.game()["options"]
-    assert (options["goal"], options["minutes"], options["bonus"]) == ("general", 10, {"red": 2})
+    assert (options["goal"], options["minutes"], options["bonus"]) == ("general", 1, {"red": 2})
     assert len(hub.get("/api/games")["games"]) == 1
 
     tap(key(tablet, "names"))
@@ -281,6 +281,46 @@ def test_start_is_plain_while_a_figure_would_sit_out_only_because_his_target_is_
     expect(key(tablet, "start")).to_have_text("Start anyway")
     assert_well_made(tablet)
 
+    tap(key(tablet, "start"))
+    expect(tablet.get_by_role("dialog")).to_contain_text("Blue's gate soldier would sit out")
+
     castle.deliver("gate", "set")
 
+    expect(tablet.get_by_role("dialog")).to_be_hidden()
     expect(key(tablet, "start")).to_have_text("Start the battle!")
+
+
+@pytest.mark.parametrize("size", [LANDSCAPE, PHONE], ids=["landscape", "phone"])
+@pytest.mark.parametrize(
+    "setup",
+    [{"options": {"free_fire": True}}, {"kind": "target-practice", "players": ["Ann"]}],
+    ids=["free", "practice"],
+)
+def test_start_anyway_pictures_who_would_sit_out_and_asks(screens, hub, setup, size):
+    castle, _ = hub.simple_node("castle"), hub.simple_node("siege")
+    hub.new_game(**setup)
+    castle.hit("gate")
+    castle.hit("tower-1")
+    screen = screens.open(hub, size)
+    expect(key(screen, "start")).to_have_text("Start anyway")
+
+    tap(key(screen, "start"))
+    expect(screen.get_by_role("dialog").locator('[data-badge="unset"]')).to_have_count(2)
+    assert_well_made(screen, scrolls=True)
+    tap(choice(screen, "Set them up first"))
+    assert hub.game()["phase"] == "setup"
+
+    tap(key(screen, "start"))
+    tap(choice(screen, "Start without them"))
+    until(lambda: hub.game()["phase"] == "playing")
+    assert set(hub.game()["sitting_out"]) == {"blue-gate", "blue-tower-1"}
+
+
+def test_the_rules_are_those_of_the_game_in_play(screens, hub):
+    hub.new_game(options={"free_fire": True, "goal": 3})
+    phone = screens.open(hub, PHONE, page="rules")
+
+    expect(phone.locator(".cc-rules h3")).to_have_text(
+        ["1. Free fire: no dice", "2. Both shoot at once", "3. Hit 3 to win"]
+    )
+    assert_well_made(phone)

@@ -13,17 +13,17 @@ export function mount(root, shell, wanted) {
       if (chosen !== kind) return;
       const box = h("div", { class: "rules-box" });
       fill(host, box);
-      module.draw(box);
+      module.draw(box, playing && playing.kind === kind ? playing : null);
     });
   }
 
   loading(root, shell.get("/api/kinds"), ({ kinds }) =>
-    fill(root, h("div", { class: "rules-page" }, kindPicker(kinds, wanted || playing, choose), host)),
+    fill(root, h("div", { class: "rules-page" }, kindPicker(kinds, wanted || (playing && playing.kind), choose), host)),
   );
 
   return {
     update(game) {
-      playing = game && game.kind;
+      playing = game;
     },
   };
 }

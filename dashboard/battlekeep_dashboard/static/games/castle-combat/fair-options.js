@@ -8,7 +8,7 @@ import { ARMIES, ARMY_NAME, GENERALS } from "../../playset/pieces.js";
 import { firstTo } from "./pictures.js";
 
 const GOALS = [3, 5, 7, 10];
-const MINUTES = [2, 5, 10, 20, 30];
+const MINUTES = [1, 2, 5, 10, 20, 30];
 const BONUSES = [0, 1, 2, 3, 5];
 
 /** The usual numbers, and any other that is asked for, such as the last game's. */

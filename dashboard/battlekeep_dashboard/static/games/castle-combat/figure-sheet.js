@@ -8,7 +8,7 @@ import { armyOf, ENEMY, isWalker, nameOf, thrownWith } from "../../playset/piece
 import { button, openChoices } from "../../playset/buttons.js";
 import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
 import { notAShot } from "./message-panel.js";
-import { lyingDown, oneBallForTwo } from "./pictures.js";
+import { lyingDown, noBall, oneBallForTwo, stepping } from "./pictures.js";
 
 /** Why a standing figure cannot be tapped as hit, and whose roll would allow it. Null if he can be. */
 function whyNoHit({ can, names, phase, turn }, figure) {
@@ -29,35 +29,40 @@ function scoringButtons(game, figure, act, close) {
   const removal = sameBall ? "The same ball got him too" : game.options.free_fire ? "He is down" : "He is down, but it costs no point";
   const removalArt = sameBall ? oneBallForTwo(casualty.figures[0], figure) : lyingDown(figure);
   const why = whyNoHit(game, figure);
-  const openedToMove = isWalker(figure) && armyOf(figure) === game.turn;
   return [
     why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, game.phase === "paused" ? sign("pause") : die(3)), h("strong", null, why)),
     // A child who cannot read taps the biggest button. Where there is no Hit!, that one must not fell him.
-    why && !openedToMove && button({ key: "stays-up", art: icon("heart"), text: "He stays up", kind: "green big", onclick: close }),
+    why && button({ key: "stays-up", art: icon("heart"), text: "He stays up", kind: "green big", onclick: close }),
     hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
-    casualty && casualty.figures.includes(figure) && offer("not-a-shot", icon("no"), "Not a shot", notAShot(casualty)),
-    can.remove.includes(figure) && !(game.options.free_fire && hittable) && offer("remove", removalArt, removal, { type: "remove", figure }, "cc-remove"),
+    casualty && casualty.figures.includes(figure) && offer("not-a-shot", noBall(casualty.figures), "Not a shot", notAShot(casualty), "cc-scenic"),
+    can.remove.includes(figure) && !(game.options.free_fire && hittable) && offer("remove", removalArt, removal, { type: "remove", figure }, "cc-scenic"),
   ].filter(Boolean);
 }
 
-/** Moving a walker without dragging him, and the steps that found no room for an arrow. */
-function movingButtons(game, figure, act) {
+/** The steps that a walker may take now. They come first, since a player opens his own walker to move him. */
+const stepButtons = (game, figure, act) =>
+  Object.keys(game.can.step[figure] || {}).map((direction) =>
+    button({
+      key: direction,
+      art: stepping(figure, direction),
+      text: `Step ${direction}`,
+      kind: direction === "forward" ? "cc-scenic primary big" : "cc-scenic",
+      onclick: () => act({ type: "step", figure, direction }),
+    }),
+  );
+
+/** Puts a walker on the space where he really stands, without dragging him. */
+function placeButtons(game, figure, act) {
   const { standing, space } = game.figures[figure];
   const free = game.can.place[armyOf(figure)] || [];
   if (!isWalker(figure) || !standing) return [];
-  const steps = Object.keys(game.can.step[figure] || {}).map((direction) =>
-    button({ key: direction, text: `Step ${direction}`, onclick: () => act({ type: "step", figure, direction }) }),
-  );
   const places = (space ? [null, ...free] : free).map((to) =>
     button({ key: `place-${to}`, text: to ? String(to) : "His circle", onclick: () => act({ type: "place", figure, space: to }) }),
   );
-  return [
-    steps.length > 0 && h("div", { class: "cc-places" }, steps),
-    places.length > 0 && h("p", null, "Where does he really stand? This costs nothing."),
-    places.length > 0 && h("div", { class: "cc-places", role: "group", "aria-label": "Spaces" }, places),
-  ].filter(Boolean);
+  if (places.length === 0) return [];
+  return [h("p", null, "Where does he really stand? This costs nothing."), h("div", { class: "cc-places", role: "group", "aria-label": "Spaces" }, places)];
 }
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
@@ -66,7 +71,7 @@ export function openFigure(shell, game, figure) {
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => openBypassSheet(shell, unset, game.names);
   const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
-    const choices = [...scoringButtons(game, figure, act, () => sheet.close()), ...movingButtons(game, figure, act)];
+    const choices = [...stepButtons(game, figure, act), ...scoringButtons(game, figure, act, () => sheet.close()), ...placeButtons(game, figure, act)];
     if (game.sitting_out.includes(figure)) return [portrait(figure), h("p", null, `He sits this game out${unset ? ", unless you set him before Start" : ": he has no working sensor"}.`)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));

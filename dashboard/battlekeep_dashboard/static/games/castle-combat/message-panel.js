@@ -9,7 +9,7 @@ import { button } from "../../playset/buttons.js";
 import { ifPluggedIn, plug, pluggedIn, pulledCables } from "../../playset/cables.js";
 import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
 import { fairGoal } from "./fair-goal.js";
-import { ballAtFigures, felled, firstTo, toSetAgain, unhurt } from "./pictures.js";
+import { ballAtFigures, felled, firstTo, noBall, toSetAgain, unhurt } from "./pictures.js";
 import { answerButtons, openDiceSheet, questionWords } from "./question.js";
 
 const BLOCK_TAPS_MS = 400;
@@ -148,7 +148,7 @@ export function createMessagePanel(shell, onPoint) {
         cable
           ? { title: `${casualty.figures.length} are down!`, detail: mayBeUnplugged([cable]) }
           : { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
-        shell.paired && button({ key: "not-a-shot", art: icon("no"), text: "Not a shot", onclick: () => shell.act(notAShot(casualty)) }),
+        shell.paired && button({ key: "not-a-shot", art: noBall(casualty.figures), text: "Not a shot", kind: "cc-scenic", onclick: () => shell.act(notAShot(casualty)) }),
       ),
     nothing: () => [],
   };

@@ -193,12 +193,18 @@ function freeFirePart(shell, before, lost) {
   };
 }
 
-export function form(root, shell, { last, table, knownPlayers }) {
+/** Each player's bonus in his last game with dice, by the army that he has now. */
+function rememberedBonus(players, remembered) {
+  const bonusOf = (army) => (remembered[players[army]] || {}).bonus || 0;
+  return { red: bonusOf("red"), blue: bonusOf("blue") };
+}
+
+export function form(root, shell, { last, remembered, table, knownPlayers }) {
   const before = (last && last.options) || {};
   const players = playersPart(shell, (last && last.players) || {}, knownPlayers);
   const lost = lostFigures(before.left_out || []);
   // A goal or a clock from free fire does not carry over to the printed rules, nor the other way.
-  const classic = classicPart(shell, before.free_fire ? {} : before, before.dice, table);
+  const classic = classicPart(shell, before.free_fire ? { bonus: rememberedBonus(last.players, remembered) } : before, before.dice, table);
   const freeFire = freeFirePart(shell, before.free_fire ? before : {}, lost);
   let way = classic;
   players.element.addEventListener("players-swapped", classic.swapBonus);

@@ -3,6 +3,7 @@
 import { s } from "../../lib/dom.js";
 import { at, fallenSoldier, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { stroke } from "../../playset/landscape.js";
+import { armyOf } from "../../playset/pieces.js";
 
 const MOST_FIGURES = 3;
 
@@ -34,6 +35,23 @@ export const unhurt = besideFigures("heart", 1.1, 0);
 /** "Set me again!": an arrow lifts a figure who lies to where the figures stand. */
 export const toSetAgain = (figures) =>
   picture("-58 -68 128 76", at({ x: -36, y: 4 }, fallenSoldier(figures[0])), at({ x: -26, y: -44, size: 0.85 }, sprite("raise")), inARow(figures, 34, 0));
+
+/** "Not a shot": a ball that is struck out, and the figures back on their feet. */
+export const noBall = (figures) =>
+  picture(
+    "-58 -68 128 76",
+    at({ x: -30, y: -30, size: 1.4 }, sprite("ball")),
+    stroke("M-54-30a24 24 0 1 0 48 0a24 24 0 1 0-48 0M-47-47l34 34", "#d92b1a", 6),
+    inARow(figures, 34, 0),
+  );
+
+/** "Step forward" or "Step back": the walker, and an arrow that points ahead of him or behind him. */
+export const stepping = (figure, direction) =>
+  picture(
+    "-58 -68 128 76",
+    inARow([figure], direction === "forward" ? -24 : 36, 0),
+    s("g", { class: `cc-${armyOf(figure)}`, transform: direction === "forward" ? "translate(38 -26) scale(2)" : "translate(-26 -26) scale(-2)" }, sprite("pointer")),
+  );
 
 /** "He is down", with no ball, because this is not a shot. */
 export const lyingDown = (figure) => picture("-38 -34 76 48", fallenSoldier(figure));

@@ -1,4 +1,4 @@
-// The rules on one screen: six pictures, each with a line for whoever reads aloud.
+// The rules on one screen: pictures, each with a line for whoever reads aloud. Free fire has rules of its own.
 
 import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
@@ -72,7 +72,7 @@ const RULES = [
   },
   {
     title: "Hit them all to win",
-    text: "All 12 soldiers and the General. Those on targets never move.",
+    text: "Every soldier, and the General too. Those on targets never move.",
     art: () => [
       put(62, 62, BUILDINGS.castle.draw(), 0.32),
       [put(140, 108, fallenSoldier("blue-gate")), put(30, 116, fallenSoldier("blue-general"))],
@@ -82,8 +82,37 @@ const RULES = [
   },
 ];
 
-export function draw(root) {
+const FREE_FIRE_RULES = [
+  {
+    title: "Free fire: no dice",
+    text: "This game is free fire. It has no turns, no points and no steps.",
+    art: () => [dieAt(97, 37, 3), stroke("M78 60a42 42 0 1 0 84 0a42 42 0 1 0-84 0M90 30l60 60", "#d92b1a", 7)],
+  },
+  {
+    title: "Both shoot at once",
+    text: "Burst his target or knock him over, and he is out.",
+    art: () => [
+      put(36, 104, tinted("red", sprite("cannon")), 1.6),
+      put(204, 104, s("g", { transform: "scale(-1 1)" }, tinted("blue", sprite("catapult"))), 1.6),
+      flight("M74 56Q110 12 150 22M176 62Q130 44 92 76"),
+      put(158, 24, sprite("ball"), 0.8),
+      put(86, 82, sprite("ball"), 0.8),
+    ],
+  },
+];
+
+/** The last rule: how this game is won. */
+function winning(goal) {
+  const rule = RULES[RULES.length - 1];
+  if (goal === "general") return { ...rule, title: "Hit the General to win", text: "The first to fell the enemy's General wins." };
+  return goal === "army" ? rule : { ...rule, title: `Hit ${goal} to win`, text: `The first to fell ${goal} of the enemy wins.` };
+}
+
+/** `game` is the game of Castle Combat that is being played, or null. */
+export function draw(root, game) {
+  const { free_fire: freeFire = false, goal = "army" } = game ? game.options : {};
+  const rules = [...(freeFire ? FREE_FIRE_RULES : RULES.slice(0, -1)), winning(goal)];
   const card = ({ title, text, art }, n) =>
     h("li", { class: "panel" }, picture("0 0 240 120", art()), h("h3", null, `${n + 1}. ${title}`), h("p", null, text));
-  fill(root, h("ol", { class: "cc-rules" }, RULES.map(card)));
+  fill(root, h("ol", { class: "cc-rules" }, rules.map(card)));
 }

@@ -69,11 +69,12 @@ function turnSummary(game) {
   if (!turn) return { army: "red", title: players.red, detail: "rolls first" };
   const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
   if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
-  if (!game.counting) return { ...turnOf, rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };
+  // A miss may go uncounted, so the points left are sure only once there are none.
+  if (!game.counting && points > 0) return { ...turnOf, rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };
   return { ...turnOf, detail: roll.bonus ? `${roll.total} + ${roll.bonus}` : "Battle Points", points, of: roll.total + roll.bonus };
 }
 
-/** The big gold number always means points left. While points are not counted, the roll is shown as "rolled 5". */
+/** The big gold number always means points left. While that is not known, the roll is shown as "rolled 5". */
 function turnBanner({ army, title, detail, rolled, points, of, dice }) {
   const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < points ? "" : "cc-spent" }, icon("ball")));
   const beside = h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value))));

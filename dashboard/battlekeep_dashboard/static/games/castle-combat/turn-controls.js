@@ -7,6 +7,7 @@ import { icon, portrait } from "../../playset/art.js";
 import { GENERALS, shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { unsetInputs } from "../../playset/checklist.js";
+import { confirmStart } from "../start-anyway.js";
 import { confirmFinish } from "./finish.js";
 
 // With more totals than this, as ordinary dice have, the other buttons make room.
@@ -36,6 +37,9 @@ export function createTurnControls(shell, onFlip, onRematch) {
   const send = (type) => () => shell.act({ type });
   let sheet = null;
   let finishSheet = null;
+  let startSheet = null;
+  let latest = null;
+  const askToStart = () => (startSheet = confirmStart(shell, latest, (game) => game.sitting_out));
 
   function askToRollAgain(again, players) {
     const name = players[again.army];
@@ -55,8 +59,8 @@ export function createTurnControls(shell, onFlip, onRematch) {
         button({ key: "names", art: generals, text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
         !freeFire && button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
         button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
-        // While it must wait, a tap has the hub's reason spoken.
-        button({ key: "start", ...startLook(can.start, unsetSitOut), onclick: send("start") }),
+        // It stays enabled while the game cannot start, so that a tap gets the hub's reason, aloud.
+        button({ key: "start", ...startLook(can.start, unsetSitOut), onclick: can.start && unsetSitOut ? askToStart : send("start") }),
         flip,
       ];
     }
@@ -85,6 +89,8 @@ export function createTurnControls(shell, onFlip, onRematch) {
   return {
     element,
     update(game) {
+      latest = game;
+      if (startSheet) startSheet.update(game);
       const { phase, settled, players, names, options } = game;
       const { start, resume, miss, roll, again, finish, roll_ends_game: rollEndsGame } = game.can;
       const unsetSitOut = game.sitting_out.length > 0 && unsetInputs(game).length > 0;
@@ -94,6 +100,6 @@ export function createTurnControls(shell, onFlip, onRematch) {
       if (finishSheet && !finish) shell.withdraw(finishSheet);
       if (sheet && (!again || again.army !== sheet.army)) shell.withdraw(sheet);
     },
-    destroy: () => [sheet, finishSheet].forEach((open) => open && open.close()),
+    destroy: () => [sheet, finishSheet, startSheet].forEach((open) => open && open.close()),
   };
 }
