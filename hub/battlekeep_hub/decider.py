@@ -108,11 +108,11 @@ class Decider:
         if "game" in request and _game_id(request) != (self.game.row.id if self.game else None):
             raise Refusal("other-game", "Somebody else has already started a new game.")
         self._moment.check(request)
+        started, day = _start_and_day(request.get("now"))
         with game_code(allow=Refusal):
             rules = game_of(kind)
-            setup = to_json(rules.setup(request.get("players"), request.get("options"), table))
+            setup = to_json(rules.setup(request.get("players"), request.get("options"), table) | {"day": day})
         levels = SensorLevels(*self._id_time_and_bits(), readings)
-        started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         game = CurrentGame.load(GameRow(self._journal.next_game_id(), kind, started, levels.at, setup, levels.id))
         facts = None
         # The game can begin without its sensors' levels. A node's next status brings them, and reports the fault.
@@ -256,6 +256,16 @@ def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, st
     moment = Moment.begin() if pressed or after.whose_turn != game.whose_turn else None
     entry = Entry(given.id, key, given.at, source, to_json(stored), facts, text)
     return Change(entry, after, revisions=revisions, moment=moment, given=given)
+
+
+def _start_and_day(now: object) -> tuple[str, str]:
+    """A new game's start in UTC, and the players' own date. A Pi with no internet knows neither, so a tablet says."""
+    with suppress(ValueError, OverflowError):
+        local = datetime.now().astimezone() if now is None else datetime.fromisoformat(str(now))
+        if local.tzinfo:
+            started = local.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+            return started, local.date().isoformat()
+    raise Malformed('`now` must be a date and time with its offset from UTC, such as "2027-01-02T19:30:00+01:00".')
 
 
 def _game_id(request: Json) -> int | None:

@@ -201,6 +201,7 @@ class Hub:
     def _on_status(self, node: str, status: Status, arrived_at: float) -> None:
         self._intake.before_status(node, status, arrived_at)
         self._roster.record_status(node, status, arrived_at)
+        self._intake.mark_built(node, [name for name, level in (status.inputs or {}).items() if level == "set"])
         self._power.on_status(node, status)
         self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self.clock.boot_id))
         self._send_config(node)
@@ -263,6 +264,7 @@ class Hub:
         self._unguarded = change
         if change.edit:
             self._history_edit = HistoryEdit.load(meta["history_edit"])
+            self._backups.history_changed()
         self._disk_works_again()
         return True
 

@@ -36,8 +36,11 @@ class Api:
         finally:
             connection.close()
 
+    def fetch(self, path):
+        return self.request("GET", path, headers={"Authorization": f"Bearer {self.token}"})
+
     def get(self, path):
-        status, _, body = self.request("GET", path)
+        status, _, body = self.fetch(path)
         assert status == 200, body
         return json.loads(body)
 

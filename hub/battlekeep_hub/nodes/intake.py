@@ -1,10 +1,15 @@
 """Works out what a node's event is: whether it is new, when it happened, and which input it belongs to."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 import msgspec
 
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_hub.decider import Decider, HeardEvent
+from battlekeep_hub.journal.schema import Damaged, NotSaved
 from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.nodes.built import BuiltInputs
 from battlekeep_hub.nodes.former_inputs import FormerInputs, Known, Wired
 from battlekeep_hub.nodes.malformed import quoted
 from battlekeep_hub.nodes.mistakes import Mistake, Mistakes
@@ -26,6 +31,8 @@ class Intake:
         self._decider, self._roster, self._mistakes, self._notices = decider, roster, mistakes, notices
         self._repeats = Repeats(journal, decider.timeline)
         self._former = FormerInputs(journal)
+        self._journal = journal
+        roster.built = BuiltInputs(journal.meta("built"))
         self.rewire()
 
     def rewire(self) -> None:
@@ -40,6 +47,12 @@ class Intake:
         if node in self._roster.table.external or status.config is msgspec.UNSET:
             self._check_inputs(node, status)
 
+    def mark_built(self, node: str, names: Iterable[str]) -> None:
+        if self._roster.mark_built(node, names):
+            # If the disk is full, this is saved with the next write that succeeds.
+            with suppress(Damaged, NotSaved):
+                self._journal.write_meta("built", self._roster.built.as_json())
+
     def hear(self, node: str, event: Event, arrived_at: float) -> HeardEvent | None:
         """None for a copy of an event that is already saved. May raise Damaged or NotSaved."""
         presence = self._roster.nodes.get(node) or Presence()
@@ -53,6 +66,7 @@ class Intake:
             self._name_same_boot(node, event)
         happened_at = presence.happened_at(event, arrived_at)
         if spec := self._roster.wiring.get(node, {}).get(event.input):
+            self.mark_built(node, [event.input])
             is_latest = presence.is_latest(event, happened_at)
             return HeardEvent(key, node, event, happened_at, is_latest, (node, event.input, spec))
         stand_in = self._stand_in(node, event, self._decider.timeline.from_clock(happened_at))

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, TWO_HUBS, Status, encode
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
+from battlekeep_hub.nodes.built import BuiltInputs
 from battlekeep_hub.nodes.configs import ConfigSender
 from battlekeep_hub.nodes.lag import Baselines
 from battlekeep_hub.nodes.presence import Presence
@@ -26,6 +28,7 @@ class Roster:
         self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
         self._config_senders: defaultdict[str, ConfigSender] = defaultdict(ConfigSender)
+        self.built = BuiltInputs()
         self.rewire(table)
 
     def rewire(self, table: Table) -> None:
@@ -46,6 +49,15 @@ class Roster:
             self.nodes[node].record_status(status, arrived_at)
         elif status.online and (node in self._unknown_nodes or len(self._unknown_nodes) < MOST_UNKNOWN_NODES):
             self._unknown_nodes[node] = arrived_at
+
+    def mark_built(self, node: str, names: Iterable[str]) -> bool:
+        """Note that these inputs have read set. Returns whether any was not built before."""
+        wired = self.wiring.get(node, {})
+        status = self.nodes[node].status if wired else None
+        # A node that still has an earlier wiring may be reading other pins.
+        if status and isinstance(status.config, str) and not status.config.startswith(self._digests.get(node, "")):
+            return False
+        return sum(self.built.add(node, name, wired[name]) for name in names if name in wired) > 0
 
     def baselines(self, boot_id: str) -> str:
         """The lag meters' minimums, saved so that a restarted hub can tell that even its first message is late."""
@@ -83,8 +95,9 @@ class Roster:
         return self._config_senders[node].due(presence.status, digest, config, presence.heard_at)
 
     def readings(self) -> tuple[Reading, ...]:
-        """The inputs that a game may use."""
-        return tuple(reading for reading in self._all_readings() if reading.spec.button != "power")
+        """The inputs that a game may use: those that are built, except the power button."""
+        built = (each for each in self._all_readings() if self.built.has(each.node, each.input, each.spec))
+        return tuple(reading for reading in built if reading.spec.button != "power")
 
     def _all_readings(self) -> tuple[Reading, ...]:
         return tuple(
@@ -132,6 +145,8 @@ class Roster:
                 name: spec.resolved()
                 | {
                     "level": levels[node, name],
+                    "built": self.built.has(node, name, spec),
+                    "pulses": (status.pulses or {}).get(name),
                     "fault": (status.faults or {}).get(name),
                     "wire": wire_of(self.table, node, name),
                 }
