@@ -4,7 +4,6 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -16,11 +15,9 @@ from battlekeep_hub.journal.replay import CurrentGame
 from battlekeep_hub.news.finder import Finder, News
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.outputs import Outputs
+from battlekeep_hub.news.webhooks import Webhooks
 from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.model import Webhook
-
-if TYPE_CHECKING:
-    from battlekeep_hub.news.webhooks import WebhookQueue
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +36,7 @@ class Reporter:
         self._topic = listener_of(table_file.table.name)
         self.finder = Finder()
         self._saved: deque[tuple[CurrentGame | None, Change]] = deque()
-        self._webhooks: dict[str, WebhookQueue] = {}
+        self._webhooks = Webhooks(clock)
 
     def note(self, before: CurrentGame | None, saved: Change) -> None:
         """The tablet is still waiting for the score, so all the work is left to `send`."""
@@ -82,17 +79,15 @@ class Reporter:
             for node, specs in table.outputs.items()
             for name, spec in specs.items()
         ]
-        outcomes = {name: queue.outcome for name, queue in self._webhooks.items()}
         webhooks = [
-            {"name": name, "on": webhook.on, "side": webhook.side} | last(outcomes.get(name))
+            {"name": name, "on": webhook.on, "side": webhook.side} | last(self._webhooks.outcomes.get(name))
             for name, webhook in table.webhooks.items()
         ]
         return {"outputs": outputs, "webhooks": webhooks}
 
     def stop(self) -> None:
         """Does not wait for a post that has begun."""
-        for queue in list(self._webhooks.values()):
-            queue.drop_waiting()
+        self._webhooks.drop_waiting()
 
     def _send_one(self, news: News) -> None:
         table = self._table_file.table
@@ -109,12 +104,8 @@ class Reporter:
                     self._post(name, webhook, news)
 
     def _post(self, name: str, webhook: Webhook, news: News) -> None:
-        # Most tables have no webhook, and need not load the code for one.
-        from battlekeep_hub.news.webhooks import WebhookQueue
-
-        if name not in self._webhooks or self._webhooks[name].url != webhook.url:
-            self._webhooks[name] = WebhookQueue(name, webhook.url, self._clock)
-        self._webhooks[name].add(msgspec.json.encode(news) if webhook.body is None else webhook.body.encode())
+        body = msgspec.json.encode(news) if webhook.body is None else webhook.body.encode()
+        self._webhooks.call(name, webhook.url, body)
 
 
 @contextmanager

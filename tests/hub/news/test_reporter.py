@@ -295,12 +295,6 @@ def test_the_test_route_needs_pairing_and_can_only_name_what_the_table_file_has(
     assert listener.events("start") == ["start"]
 
 
-def test_a_hub_without_webhooks_does_not_load_their_code():
-    check = "import sys, battlekeep_hub.hub; print([name for name in sys.modules if '.news.' in name])"
-    loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
-    assert ("reporter" in loaded, "webhooks" in loaded, "post" in loaded) == (True, False, False)
-
-
 @pytest.mark.slow
 def test_the_manuals_listener_prints_the_news(start, tmp_path):
     hub, _ = start()

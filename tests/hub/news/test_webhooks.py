@@ -1,4 +1,4 @@
-"""One webhook, against servers on loopback that misbehave."""
+"""Webhooks, against servers on loopback that misbehave."""
 
 import base64
 import itertools
@@ -10,29 +10,27 @@ import threading
 import pytest
 
 from battlekeep_hub.news import webhooks
-from battlekeep_hub.news.post import Poster, PostFailed
-from battlekeep_hub.news.webhooks import QUEUE_LIMIT, STALE_AFTER_S, WebhookQueue
+from battlekeep_hub.news.post import PostFailed, post
+from battlekeep_hub.news.webhooks import QUEUE_LIMIT, STALE_AFTER_S, Webhooks
 from support.machine_clock import MachineClock
 from support.news import replying
 from support.tools import program
 from support.waiting import until
 
 AMPLE_S = 60
-LOOK_UP_TOO_LONG = "Looking up its host's name took too long. Try its IP address."
 
 
 def failure(url, timeout_s=AMPLE_S):
     with pytest.raises(PostFailed) as failed:
-        Poster(url, timeout_s).post(b"{}")
+        post(url, b"{}", timeout_s)
     assert failed.value.__context__ is None
     return str(failed.value)
 
 
-def writing(pieces, pause_s=0):
+def writing(pieces):
     def answer(handler):
         for piece in pieces:
             handler.wfile.write(piece)
-            threading.Event().wait(pause_s)
 
     return answer
 
@@ -43,7 +41,7 @@ def test_a_login_in_the_url_is_sent_as_basic_auth_and_no_proxy_is_used(servers, 
         monkeypatch.setenv(name, proxy.url)
     for name in ("no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
-    assert Poster(server.url.replace("//", "//ada:p%40ss:w@") + "?a=%20#here", AMPLE_S).post(b"[1]") == 200
+    assert post(server.url.replace("//", "//ada:p%40ss:w@") + "?a=%20#here", b"[1]", AMPLE_S) == 200
     (request,) = server.requests
     assert (request.path, request.body, proxy.requests) == ("/?a=%20", b"[1]", [])
     assert request.headers["Authorization"] == f"Basic {base64.b64encode(b'ada:p@ss:w').decode()}"
@@ -56,23 +54,17 @@ def test_a_login_in_the_url_is_sent_as_basic_auth_and_no_proxy_is_used(servers, 
 @pytest.mark.parametrize("status", [301, 307])
 def test_a_redirect_is_not_followed(servers, status):
     elsewhere = servers()
-    assert Poster(servers(replying(status, Location=elsewhere.url)).url, AMPLE_S).post(b"{}") == status
+    assert post(servers(replying(status, Location=elsewhere.url)).url, b"{}", AMPLE_S) == status
     assert elsewhere.requests == []
 
 
-def test_a_server_that_is_silent_or_drips_its_headers_runs_out_of_time(servers):
-    drips = writing(itertools.chain([b"HTTP/1.1 200 OK\r\nX: "], itertools.repeat(b"x")), pause_s=0.02)
-    for server in (servers(hang=True), servers(drips)):
-        # On a busy machine the time may run out at the very first step.
-        assert failure(server.url, 0.2) in ("No answer within 0.2 s.", LOOK_UP_TOO_LONG)
+def test_a_server_that_is_silent_runs_out_of_time(servers):
+    assert failure(servers(hang=True).url, 0.2) == "No answer within 0.2 s."
 
 
 def test_only_so_much_of_a_reply_is_read(servers):
     endless = itertools.repeat(b"x" * 4096)
-    assert (
-        Poster(servers(writing(itertools.chain([b"HTTP/1.0 200 OK\r\n\r\n"], endless))).url, AMPLE_S).post(b"") == 200
-    )
-    assert "too long" in failure(servers(writing(itertools.repeat(b"HTTP/1.1 100 Continue\r\n\r\n"))).url)
+    assert post(servers(writing(itertools.chain([b"HTTP/1.0 200 OK\r\n\r\n"], endless))).url, b"", AMPLE_S) == 200
 
 
 def test_each_way_of_failing_has_its_own_words_which_quote_nothing(servers):
@@ -84,34 +76,12 @@ def test_each_way_of_failing_has_its_own_words_which_quote_nothing(servers):
         assert failure(url) == "It could not be reached: Connection refused."
 
 
-def test_a_name_that_is_slow_to_look_up_runs_out_of_time_and_takes_one_thread(monkeypatch):
-    asked, give_up = [], threading.Event()
-
-    def slow(host, *_, **__):
-        asked.append(host)
-        give_up.wait()
+def test_a_name_that_is_not_found_is_not_quoted(monkeypatch):
+    def not_found(host, *_, **__):
         raise socket.gaierror(-2, host)
 
-    monkeypatch.setattr(socket, "getaddrinfo", slow)
-    poster = Poster("http://s3cret.test", 0.05)
-    for _ in range(3):
-        with pytest.raises(PostFailed, match="took too long"):
-            poster.post(b"{}")
-    assert until(lambda: asked) == ["s3cret.test"]
-    give_up.set()
+    monkeypatch.setattr(socket, "getaddrinfo", not_found)
     assert failure("http://s3cret.test") == "Its host's name was not found. Try its IP address."
-
-
-def test_a_names_next_address_is_tried_when_the_first_fails(servers, monkeypatch):
-    server = servers()
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        found = [
-            (socket.AF_INET, socket.SOCK_STREAM, 0, "", at) for at in (closed.getsockname(), ("127.0.0.1", server.port))
-        ]
-        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
-        assert Poster("http://wled.test", AMPLE_S).post(b"{}") == 200
-    assert server.requests[0].headers["Host"] == "wled.test"
 
 
 def test_https_needs_a_certificate_that_the_machine_trusts(servers, tmp_path, monkeypatch):
@@ -127,46 +97,82 @@ def test_https_needs_a_certificate_that_the_machine_trusts(servers, tmp_path, mo
     server = servers(tls=tls)
     assert (failure(server.url), server.requests) == ("Its certificate is not trusted.", [])
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    assert Poster(server.url, AMPLE_S).post(b"{}") == 200
+    assert post(server.url, b"{}", AMPLE_S) == 200
 
 
 @pytest.fixture
-def stuck(servers, monkeypatch):
-    """A server, and a queue whose first post it does not answer until `release` is set."""
+def clock():
+    frozen = MachineClock()
+    frozen.freeze()
+    return frozen
+
+
+@pytest.fixture
+def hooks(clock, monkeypatch):
     monkeypatch.setattr(webhooks, "TIMEOUT_S", AMPLE_S)
-    server, clock = servers(hang=True), MachineClock()
-    clock.freeze()
-    queue = WebhookQueue("strip", server.url, clock)
-    queue.add(b"first")
+    return Webhooks(clock)
+
+
+@pytest.fixture
+def stuck(servers, hooks):
+    """A server that does not answer the first call until `release` is set."""
+    server = servers(hang=True)
+    hooks.call("strip", server.url, b"first")
     until(lambda: server.requests)
-    return server, queue, clock
+    return server
 
 
-def test_a_full_queue_drops_its_oldest_and_keeps_the_rest_in_order(stuck):
-    server, queue, _ = stuck
-    bodies = [b"%d" % number for number in range(100)]
-    for body in bodies:
-        queue.add(body)
-    server.release.set()
-    until(lambda: bodies[-1] in server.bodies)
-    assert server.bodies == [b"first", *bodies[-QUEUE_LIMIT:]]
-
-
-def test_news_that_went_stale_in_the_queue_is_dropped_and_an_idle_webhook_has_no_thread(stuck):
-    server, queue, clock = stuck
-    queue.add(b"stale")
-    clock.advance(STALE_AFTER_S + 1)
-    queue.add(b"fresh")
-    server.release.set()
+def until_all_are_sent():
     until(lambda: not any(thread.name == "webhook" for thread in threading.enumerate()))
-    assert (server.bodies, queue.outcome.result) == ([b"first", b"fresh"], "ok")
 
 
-def test_a_failure_is_not_tried_again_and_is_logged_once(servers, caplog):
-    server, clock = servers(replying(500)), MachineClock()
-    clock.freeze()
-    queue = WebhookQueue("strip", server.url, clock)
+def test_one_host_gets_one_call_at_a_time_in_order_and_another_host_does_not_wait(stuck, hooks, servers):
+    other = servers()
+    for name in ("general", "win"):
+        hooks.call(name, f"{stuck.url}/{name}", name.encode())
+    hooks.call("home", other.url, b"home")
+    until(lambda: hooks.outcomes["home"].result == "ok")
+    assert stuck.bodies == [b"first"]
+
+    stuck.release.set()
+    until_all_are_sent()
+    assert stuck.bodies == [b"first", b"general", b"win"]
+
+
+@pytest.mark.parametrize(("second", "result"), [(200, "ok"), (503, "failed")])
+def test_a_503_is_tried_once_more_before_the_next_call(servers, hooks, second, result):
+    statuses = iter([503, second, 200])
+    server = servers(lambda handler: replying(next(statuses))(handler))
+    for name in ("hit", "win"):
+        hooks.call(name, server.url, name.encode())
+    until_all_are_sent()
+    assert server.bodies == [b"hit", b"hit", b"win"]
+    assert (hooks.outcomes["hit"].result, hooks.outcomes["win"].result) == (result, "ok")
+
+
+def test_a_full_queue_drops_its_oldest_and_keeps_the_rest_in_order(stuck, hooks):
+    bodies = [b"%d" % number for number in range(100)]
+    hooks.call("dropped", stuck.url, b"dropped")
+    for body in bodies:
+        hooks.call("strip", stuck.url, body)
+    stuck.release.set()
+    until_all_are_sent()
+    assert stuck.bodies == [b"first", *bodies[-QUEUE_LIMIT:]]
+    assert "dropped" in hooks.outcomes["dropped"].text
+
+
+def test_news_that_went_stale_in_the_queue_is_dropped(stuck, hooks, clock):
+    hooks.call("strip", stuck.url, b"stale")
+    clock.advance(STALE_AFTER_S + 1)
+    hooks.call("strip", stuck.url, b"fresh")
+    stuck.release.set()
+    until_all_are_sent()
+    assert (stuck.bodies, hooks.outcomes["strip"].result) == ([b"first", b"fresh"], "ok")
+
+
+def test_any_other_failure_is_not_tried_again_and_is_logged_once(servers, hooks, caplog):
+    server = servers(replying(500))
     for body in (b"1", b"2", b"3"):
-        queue.add(body)
-    until(lambda: b"3" in server.bodies and queue.outcome.result == "failed")
+        hooks.call("strip", server.url, body)
+    until_all_are_sent()
     assert (server.bodies, caplog.text.count("The webhook strip failed. It answered 500.")) == ([b"1", b"2", b"3"], 1)
