@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from battlekeep import options
+from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.file import FILE_NAME, TableFile
 from battlekeep_hub.table.listing import describe
 
@@ -22,14 +23,16 @@ def command(file: Path | None, as_json: bool, data: Path, table_path: Path | Non
     """
     named = file or table_path
     if file and file.name == FILE_NAME and file.exists():
-        # If it is a hub's own, it is held against the last good copy beside it, as that hub does.
+        # It may be a hub's own file. Read it as that hub does, with the last good copy beside it.
         data, named = file.parent, None
     opened = TableFile(data, named)
+    source = click.format_filename(opened.path) if opened.path else "The built-in table"
+    if opened.table.mistakes:
+        raise BadInput(f"{source}: {opened.table.mistakes[0]}")
     warnings = opened.warnings()
     if as_json:
         click.echo(json.dumps(opened.table.resolved(), indent=2))
     else:
-        source = click.format_filename(opened.path) if opened.path else "The built-in table"
         click.echo(f"{source} is fine, but see the warnings below." if warnings else f"{source} is fine.")
         click.echo("\n".join(describe(opened.table)))
     for warning in warnings:

@@ -19,6 +19,12 @@ def doubts(table: Table) -> Iterator[str]:
                 f"referee.{key} = {ms} is in milliseconds, and is usually {usual[key]}. "
                 f"If you mean {ms} s, write {ms * 1000}."
             )
+    if (sensing := [node for node, inputs in table.nodes.items() if inputs]) and not table.mistakes:
+        for node in table.outputs_only:
+            yield (
+                f"nodes.{node} has outputs but no inputs. The inputs are on {' and '.join(sensing)}. "
+                f"If {node} is a Pi of its own, add the line [nodes.{node}.inputs] at the end."
+            )
     for node, inputs in table.nodes.items():
         for name, spec in inputs.items():
             is_open_at_rest = spec.sensor == "switch" and (spec.button or spec.weapon)

@@ -1,24 +1,21 @@
-"""The hub's table file: which one is in use, what stands in for a bad one, and saving a change to it."""
+"""The hub's table file: which one is in use, the last good copy that stands in for a bad one, and saving a change."""
 
-import stat
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from battlekeep_common.system.errors import BadInput
 from battlekeep_common.system.files import write_whole
 from battlekeep_common.system.text import decode_text
-from battlekeep_hub.table import last_good
-from battlekeep_hub.table.last_good import LastGood, checksum, plain_text
+from battlekeep_hub.table.doubts import doubts
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.reader import BUILT_IN, read_table, ready_table, resolve
-from battlekeep_hub.table.syntax import MAX_FILE_BYTES, parse
-from battlekeep_hub.table.values import normalise_key
+from battlekeep_hub.table.syntax import MAX_FILE_BYTES
 
 FILE_NAME = "table.toml"
+LAST_GOOD = "table.last-good.toml"
+# The file and every copy of it: the hub's, the installer's, an editor's, and those that a restore has set aside.
+_COPIES = ("table*.toml*", "before-restore-*/table*.toml*")
 
 
 class TableFile:
@@ -32,41 +29,38 @@ class TableFile:
     ) -> None:
         self._built_in = built_in or ready_table(BUILT_IN)
         self._save_path = explicit or (data / FILE_NAME if data else None)
-        self._named = explicit is not None
-        # Only the data folder's own file has a last good copy.
-        self._data = None if explicit else data
-        self._last_good = LastGood.read(self._data) if self._data else None
-        self._tell: Callable[[str], bool] | None = None
+        self._data, self._named = data, explicit is not None
+        self._keeps_last_good = False
         self.mistake: str | None = None
-        """What the tablet says while the hub is not running on the file, or the file has lost its inputs by a slip."""
+        """What the tablet says while the file is bad, or does not give the wiring that its writer probably expects."""
         self.path = self._find()
         self._raw: bytes | None = None
         try:
-            self._raw, self.table = self._load(self.path, str(self.path or self._save_path))
-            self.mistake = self._slip_in(self._raw, self.table)
+            self._use(*self._load(str(self._save_path)))
         except BadInput as error:
-            if not (fall_back and self._data):
+            if not (fall_back and data) or explicit:
                 raise
-            self._fall_back(str(error).replace(str(self._save_path), FILE_NAME, 1))
+            self._fall_back(data, str(error).replace(str(self._save_path), FILE_NAME, 1))
 
     @property
     def has_no_wiring(self) -> bool:
         """Whether the file is bad, and there is no last good wiring to stand in for it."""
-        return self.mistake is not None and not self.table.nodes
+        return self._raw is None and not self.table.nodes
 
-    def guard(self, tell: Callable[[str], bool]) -> None:
-        """From now on keep a last good copy, and `tell` of what the file loses. It returns whether that is saved."""
-        self._tell = tell
-        if self._raw is not None:
-            # On a full disk, the copy is made at a later start.
-            with suppress(OSError):
-                self._review(self._raw, self.table)
+    def keep_last_good(self) -> None:
+        """The hub calls this once. It also hides the file and its copies, which may hold secrets, from other users."""
+        self._keeps_last_good = True
+        private = [path for pattern in _COPIES for path in self._data.glob(pattern)] if self._data else []
+        # A file that --table names may be shared, as a ready table is, so it is left alone unless it has a secret.
+        for path in private + ([self.path] if self.path and self.table.webhooks else []):
+            _make_private(path)
+        self._copy_to_last_good()
+
+    def guard(self, _tell: object) -> None:
+        self.keep_last_good()
 
     def warnings(self) -> list[str]:
         """For `battlekeep check` and `doctor`."""
-        # The hub never asks, and need not load this as it starts.
-        from battlekeep_hub.table.doubts import doubts
-
         return [*filter(None, [self.mistake]), *doubts(self.table)]
 
     def change(self, change: dict[str, Any]) -> None:
@@ -76,109 +70,91 @@ class TableFile:
 
         if self._save_path is None:
             raise BadInput("There is no data folder to keep a table file in. Start with --data or --table.")
-        # Read again, since somebody may have edited the file since the hub started.
+        # Read it again, since somebody may have edited it since the hub started.
         self.path = self._find()
-        good = self._last_good
-        if good and good.text and not (self.path and _read(self.path).strip()):
-            # The file is missing or blank, so writing it again overwrites nobody's text.
-            before = good.text.encode()
-            table = read_table(before, last_good.FILE_NAME)
-        else:
-            before, table = self._load(self.path, self._save_path.name)
-        raw, changed = change_table_file(before, self._save_path.name, change)
-        self._review(before, table)
-        if self._last_good:
-            # Or a power cut between the next two writes could make this change look like damage.
-            self._keep(msgspec.structs.replace(self._last_good, expected=checksum(plain_text(raw))))
-        # Follow any symbolic link, and keep the file's permissions.
-        write_whole(self._save_path.resolve(), raw, self._mode())
-        self.path, self.table = self._save_path, changed
-        self.mistake = self._slip_in(raw, changed)
-        with suppress(OSError):
-            self._review(raw, changed)
+        # A missing or blank file is written again from the copy, since that overwrites nobody's text.
+        is_blank = not (self.path and _read(self.path).strip())
+        before = (is_blank and self._last_good()) or self._load(self._save_path.name)[0]
+        raw, table = change_table_file(before, self._save_path.name, change)
+        write_whole(self._save_path.resolve(), raw)
+        self.path = self._save_path
+        self._use(raw, table)
+        self._copy_to_last_good()
 
     def _find(self) -> Path | None:
         save_path = self._save_path
         return save_path if save_path and (self._named or save_path.exists() or save_path.is_symlink()) else None
 
-    def _load(self, path: Path | None, source: str) -> tuple[bytes, Table]:
-        raw = _read(path) if path else self._built_in
-        good = self._last_good.text if self._last_good else ""
-        if good and (damage := _damage(raw, good) if path else "It is missing"):
-            remedy = f"Copy {last_good.FILE_NAME} to {FILE_NAME}, or delete both to use the built-in wiring."
-            raise BadInput(f"{source}: {damage}. {remedy}")
+    def _last_good(self) -> bytes | None:
+        return last_good(self._data) if self._data and not self._named else None
+
+    def _load(self, source: str) -> tuple[bytes, Table]:
+        raw = _read(self.path) if self.path else self._built_in
+        # No file, or an empty one, means the built-in table. After a good file, that is more likely an accident.
+        if (not self.path or _is_empty(raw)) and self._last_good():
+            remedy = f"Copy {LAST_GOOD} to {FILE_NAME}, or delete both to use the built-in wiring."
+            raise BadInput(f"{source}: It is {'empty' if self.path else 'missing'}. {remedy}")
         return raw, read_table(raw, source)
 
-    def _slip_in(self, raw: bytes, table: Table) -> str | None:
-        """A file that is allowed, but probably does not give the wiring that its writer expects."""
+    def _use(self, raw: bytes, table: Table) -> None:
+        self._raw, self.table = raw, table
+        self.mistake = self._slip(raw)
+
+    def _slip(self, raw: bytes) -> str | None:
+        if self.table.mistakes:
+            return f"Mend the table file, and restart the hub. {self.table.mistakes[0]}"
         if self.path and _is_empty(raw):
             remedy = "name no file" if self._named else "delete it"
             return f"The table file is empty, so the built-in wiring is used. Fill it in, or {remedy}."
-        node = next((node for node, outputs in table.outputs.items() if outputs), None)
-        if node and not any(table.nodes.values()) and not _has_inputs_heading(raw):
+        if self.table.outputs_only and not any(self.table.nodes.values()):
             return (
                 "The table file has outputs but no inputs, so no sensor is watched. Copy the inputs from a ready table "
-                f"in docs/table-file.md. To score only by tap, add the line [nodes.{node}.inputs] at the end."
+                "in docs/table-file.md. To score only by tap, "
+                f"add the line [nodes.{self.table.outputs_only[0]}.inputs] at the end."
             )
         return None
 
-    def _fall_back(self, mistake: str) -> None:
-        # Another wiring than the table's own would score the wrong figures, so with no copy none is guessed.
-        self.table, instead = resolve({"nodes": {}}), "no sensor is watched, so score by tap"
-        if self._last_good and (table := self._last_good.table()):
-            self.table, instead = table, "the last good wiring is used"
+    def _fall_back(self, data: Path, mistake: str) -> None:
+        try:
+            self.table, instead = read_table(_read(data / LAST_GOOD), LAST_GOOD), "the last good wiring is used"
+        except BadInput:
+            # Any wiring but the table's own would score the wrong figures, so none is guessed.
+            self.table, instead = resolve({"nodes": {}}), "no sensor is watched, so score by tap"
         self.mistake = f"Mend the table file, and restart the hub. Until then {instead}. {mistake}"
 
-    def _review(self, raw: bytes, table: Table) -> None:
-        """Make this the last good file, once the players have been told of anything that it has lost."""
-        if not (self._data and self._tell):
+    def _copy_to_last_good(self) -> None:
+        if not self._keeps_last_good or not self._data or self._named or self._raw is None:
             return
-        good, text = self._last_good, plain_text(raw) if self.path or raw != self._built_in else ""
-        if self.path and not (good and good.text) and _is_empty(raw):
-            text = ""
-        if good and good.text == text:
-            return
-        loss = good.lost_in(text, table) if good else None
-        if good and loss:
-            name = f"table.before-{checksum(good.text)[:4]}.toml"
-            with suppress(OSError):
-                write_whole(self._data / name, good.text.encode(), self._mode())
-            if not self._tell(f"{loss} If nobody meant that, copy {name} to {FILE_NAME} and restart the hub."):
-                return
-        self._keep(good.followed_by(text, table, by_damage=bool(loss)) if good else LastGood(text))
+        # An empty copy stands for the built-in table.
+        copy, raw = self._data / LAST_GOOD, self._raw if self.path else b""
+        # On a full disk, the copy is made at a later start.
+        with suppress(OSError):
+            if not copy.exists() or copy.read_bytes() != raw:
+                write_whole(copy, raw)
 
-    def _keep(self, good: LastGood) -> None:
-        if self._data and self._tell:
-            good.write(self._data, self._mode())
-            self._last_good = good
 
-    def _mode(self) -> int:
-        return stat.S_IMODE(self.path.stat().st_mode) if self.path else 0o644
+def last_good(data: Path) -> bytes | None:
+    """The last table.toml that a hub ran on. None if there is no usable copy, or if that was the built-in table."""
+    with suppress(BadInput):
+        raw = _read(data / LAST_GOOD)
+        read_table(raw, LAST_GOOD)
+        return None if _is_empty(raw) else raw
+    return None
+
+
+def _make_private(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_mode & 0o077:
+            try:
+                path.chmod(0o600)
+            except PermissionError:
+                # It is root's, as after `sudo cp`. The hub owns the folder, so it can put its own file in its place.
+                write_whole(path.resolve(), path.read_bytes())
 
 
 def _is_empty(raw: bytes) -> bool:
-    """Whether it has only comments and blank lines. This is quicker than parsing it again."""
+    """Whether it has only comments and blank lines."""
     return all(line.lstrip()[:1] in ("", "#") for line in decode_text(raw).split("\n"))
-
-
-def _has_inputs_heading(raw: bytes) -> bool:
-    nodes = next(part for key, part in parse(raw).items() if normalise_key(key) == "nodes")
-    return any(normalise_key(key) == "inputs" for node in nodes.values() for key in node)
-
-
-def _damage(raw: bytes, good: str) -> str | None:
-    """A file with no nodes means the built-in wiring. That is a mistake if it is all that is left of a good one."""
-    text = plain_text(raw)
-    if "\0" in text:
-        return "Its text has turned into zeros"
-    with suppress(BadInput):
-        if text == good or "nodes" in (document := parse(raw)):
-            return None
-        if not document:
-            return "It is empty"
-        if good.startswith(text) and "nodes" in parse(good.encode()):
-            return "It ends before its first node"
-    return None
 
 
 def _read(path: Path) -> bytes:

@@ -44,8 +44,7 @@ def _rows(table: Table, node: str) -> Iterator[tuple[str, ...]]:
 
 
 def _notes(table: Table, node: str) -> Iterator[str]:
-    outputs = [(output.pin, name) for name, output in table.outputs[node].items()]
-    for pin, name in used_pins(table.nodes[node]) + outputs:
+    for pin, name in used_pins(table.nodes[node]):
         if pin in SHARED_PINS:
             yield f"{name} is on GPIO{pin}, which works only while {SHARED_PINS[pin]}."
     wires = {

@@ -38,6 +38,10 @@ class Table(msgspec.Struct, frozen=True):
     webhooks: dict[str, Webhook] = {}
     external: frozenset[str] = frozenset()
     """The nodes with firmware of their own. Their inputs have no pins."""
+    outputs_only: tuple[str, ...] = ()
+    """The nodes that have outputs, and not even a heading for inputs. Such a name may be misspelt."""
+    mistakes: tuple[str, ...] = ()
+    """Mistakes in outputs, which `battlekeep check` refuses. A hub runs on the rest of the file, and names them."""
 
     def for_games(self) -> dict[str, Any]:
         """What a new game is given, and may store."""
@@ -60,14 +64,8 @@ class Table(msgspec.Struct, frozen=True):
 
 
 def node_config(inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-    """The wiring in a node's `config` message."""
-    # A node needs no cable, and no button's meaning. The first release rejects a whole config that names "power".
-    sent = {
-        name: msgspec.structs.replace(
-            spec, cable=None, wire=None, button=None if spec.button == "power" else spec.button
-        ).resolved()
-        for name, spec in inputs.items()
-    }
+    """The wiring in a node's `config` message. It has no cables, since only people need those."""
+    sent = {name: msgspec.structs.replace(spec, cable=None, wire=None).resolved() for name, spec in inputs.items()}
     return {"inputs": sent} | ({"outputs": _resolved(outputs)} if outputs else {})
 
 

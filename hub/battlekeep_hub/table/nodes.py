@@ -3,22 +3,26 @@
 from typing import NamedTuple
 
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES, encode
-from battlekeep_common.protocol.wiring import FREE_PINS, OUTPUT_PINS
+from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.table.cables import check_cables
 from battlekeep_hub.table.inputs import read_input
 from battlekeep_hub.table.model import Inputs, Outputs, node_config
-from battlekeep_hub.table.pins import I2C_PINS, range_sensors, used_pins
+from battlekeep_hub.table.pins import I2C_PINS, SERIAL_PINS, range_sensors, used_pins
 from battlekeep_hub.table.reactions import read_output
 from battlekeep_hub.table.values import flag, named_section, section
 
 _LONGEST_DIGEST = "0" * 128
+# GPIO0 to GPIO8 are pulled high while a Pi boots, and so are the serial port's pins. An output there would switch on.
+_LOWEST_OUTPUT_PIN = 9
 
 
 class Node(NamedTuple):
     inputs: Inputs
     outputs: Outputs
     is_external: bool
+    has_only_outputs: bool
+    mistakes: tuple[str, ...] = ()
 
 
 def read_node(value: object, name: str) -> Node:
@@ -37,6 +41,7 @@ def read_node(value: object, name: str) -> Node:
         {key: read_input(item, name, key, is_external) for key, item in inputs.items()},
         {key: read_output(item, name, key) for key, item in outputs.items()},
         is_external,
+        has_only_outputs=bool(outputs) and "inputs" not in typed,
     )
     check_cables(node.inputs, name)
     if not is_external:
@@ -44,7 +49,19 @@ def read_node(value: object, name: str) -> Node:
         _check_output_pins(node, name)
         _check_bus(node, name)
         _check_size(node, name)
-    return node
+    return _without_serial_outputs(node, name)
+
+
+def _without_serial_outputs(node: Node, where: str) -> Node:
+    """Users have files with an output on GPIO14 or 15. Such a file still opens, but that output is never driven."""
+    mistakes = tuple(
+        f"nodes.{where}.outputs.{name} cannot use GPIO{spec.pin}, because the serial port holds it high "
+        f"while a Pi boots. Give it {_free_pins(node, _LOWEST_OUTPUT_PIN)}."
+        for name, spec in node.outputs.items()
+        if spec.pin in SERIAL_PINS
+    )
+    outputs = {name: spec for name, spec in node.outputs.items() if spec.pin not in SERIAL_PINS}
+    return node._replace(outputs=outputs, mistakes=mistakes)
 
 
 def _check_input_pins(node: Node, where: str) -> None:
@@ -64,10 +81,10 @@ def _check_input_pins(node: Node, where: str) -> None:
 
 def _check_output_pins(node: Node, where: str) -> None:
     holders = {pin: f"{where}.{name}" for pin, name in used_pins(node.inputs)}
-    free = _free_pins(node, min(OUTPUT_PINS))
+    free = _free_pins(node, _LOWEST_OUTPUT_PIN)
     for name, spec in node.outputs.items():
         output = f"nodes.{where}.outputs.{name}"
-        if spec.pin not in OUTPUT_PINS:
+        if spec.pin < _LOWEST_OUTPUT_PIN:
             raise BadInput(
                 f"{output} cannot use GPIO{spec.pin}, because GPIO0 to GPIO8 are pulled high while a Pi boots. "
                 f"Give it {free}."

@@ -11,11 +11,12 @@ GPIO_AT = {place: gpio for gpio, place in HEADER_PINS.items()}
 GROUNDS = (6, 9, 14, 20, 25, 30, 34, 39)
 POWER = {1: "3.3 V", 17: "3.3 V", 2: "5 V", 4: "5 V"}
 I2C_PINS = {2: "SDA", 3: "SCL"}
+SERIAL_PINS = (14, 15)
 # The GPIOs that have another job, and when each can still be used as an input.
 SHARED_PINS = {
     **dict.fromkeys((0, 1), "no HAT is fitted"),
     **dict.fromkeys(I2C_PINS, "nothing uses I2C"),
-    **dict.fromkeys((14, 15), "the serial port is off"),
+    **dict.fromkeys(SERIAL_PINS, "the serial port is off"),
 }
 
 # The prefixes are gpiozero's, which also calls the header J8.

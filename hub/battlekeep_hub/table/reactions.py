@@ -43,7 +43,7 @@ def read_output(value: object, node: str, name: str) -> OutputSpec:
     where = f"nodes.{node}.outputs.{name}"
     typed = section(value, where, OutputSpec.__struct_fields__, _OUTPUT_HINTS.get)
     if "pin" not in typed:
-        raise BadInput(f"{where} has no pin. Add one from GPIO9 up, as pin = 27.")
+        raise BadInput(f"{where} has no pin. Add a free one from GPIO9 up, as pin = 27.")
     fields = _event_and_side(typed, where)
     if "ms" in typed:
         fields["ms"] = whole_number(typed["ms"], f"{where}.ms", 1, LONGEST_PULSE_MS)

@@ -1,5 +1,7 @@
 """From a table file's bytes to a Table, or to one sentence that says what to mend."""
 
+import difflib
+from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
@@ -60,6 +62,8 @@ def resolve(document: dict[str, Any]) -> Table:
         outputs={name: node.outputs for name, node in nodes.items()},
         webhooks={name: read_webhook(item, name) for name, item in webhooks.items()},
         external=frozenset(name for name, node in nodes.items() if node.is_external),
+        outputs_only=tuple(name for name, node in nodes.items() if node.has_only_outputs),
+        mistakes=(*(mistake for node in nodes.values() for mistake in node.mistakes), *_misspelt_nodes(nodes)),
     )
 
 
@@ -106,3 +110,14 @@ def _referee(typed: dict[str, Any]) -> Times:
 
 def _nodes(value: object) -> dict[str, Node]:
     return {node: read_node(item, node) for node, item in named_section(value, "nodes", "node").items()}
+
+
+def _misspelt_nodes(nodes: dict[str, Node]) -> Iterator[str]:
+    """Outputs under a name that is nearly that of a node with inputs."""
+    others = [name for name, node in nodes.items() if node.inputs]
+    for name, node in nodes.items():
+        if node.has_only_outputs and (close := difflib.get_close_matches(name, others, n=1)):
+            yield (
+                f'nodes.{name} has outputs but no inputs. Did you mean "{close[0]}"? '
+                f"If {name} is a Pi of its own, add the line [nodes.{name}.inputs] at the end."
+            )

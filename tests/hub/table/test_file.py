@@ -215,7 +215,7 @@ def test_a_windows_file_keeps_its_words_and_line_endings(tmp_path, encoding):
     assert file.path.read_bytes() == text.replace("11", "22").encode()
 
 
-def test_a_linked_file_stays_linked_and_keeps_its_permissions(tmp_path):
+def test_a_linked_file_stays_linked_and_is_saved_private(tmp_path):
     real = tmp_path / "real.toml"
     real.touch()
     real.chmod(0o664)
@@ -223,7 +223,7 @@ def test_a_linked_file_stays_linked_and_keeps_its_permissions(tmp_path):
     teach(TableFile(tmp_path, None), "gate", pin=22)
 
     assert read_table(real.read_bytes(), "").nodes["castle"]["gate"].pin == 22
-    assert real.stat().st_mode & 0o777 == 0o664
+    assert real.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from battlekeep_common.protocol.messages import Config, Status, decode
 from battlekeep_common.protocol.wiring import OutputSpec
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.nodes.roster import Roster
-from battlekeep_hub.table.reader import read_table, ready_table
+from battlekeep_hub.table.reader import read_table
 
 GATE = '[nodes.castle.inputs]\ngate = { sensor = "switch", pin = 11, figures = "blue-gate" }\n'
 
@@ -18,27 +18,11 @@ def config_for(text, data: Path, node="castle"):
     return roster.config_due(node)
 
 
-def test_the_first_releases_tables_keep_the_digests_that_it_gave_them(tmp_path):
-    digests = [
-        json.loads(config_for(ready_table(table).decode(), tmp_path, node))["digest"]
-        for table, node in [("one-pi", "castle"), ("two-pis", "castle"), ("two-pis", "siege")]
-    ]
-
-    assert digests == ["761489a8d701", "2ecac9ba1a31", "a5e5271183ea"]
-
-
 def test_a_node_hears_nothing_of_cables_or_webhooks(tmp_path):
     more = GATE.replace("pin =", 'cable = "wall", wire = 4, pin =') + '[webhooks]\na = { on = "win", url = "http://x" }'
 
     assert config_for(more, tmp_path) == config_for(GATE, tmp_path)
     assert json.loads(config_for(GATE, tmp_path)).keys() == {"digest", "inputs", "watch"}
-
-
-def test_a_power_button_is_sent_as_a_plain_switch(tmp_path):
-    config = config_for(GATE + 'off = { sensor = "switch", pin = 21, set_level = "high", button = "power" }', tmp_path)
-
-    assert b"power" not in config
-    assert decode(config, Config).inputs["off"].pin == 21
 
 
 def test_outputs_are_sent_and_change_the_digest(tmp_path):

@@ -105,6 +105,13 @@ def test_a_mistake_is_named_with_its_remedy(text, said):
         ('[webhooks]\na = { url = "a/secret", on = "win"', "Line 2 is not valid TOML. Close its {"),
         ("[webhooks.a]\n\na/secret", "Line 3 is not valid TOML"),
         ('[webhooks.a]\nurl = "a/secret"\nurl = "a/secret"', "Line 3 gives a key"),
+        *(
+            (text, "Put the address in quotes")
+            for url in ("http://secret/a", "http://10.0.0.5:80/secret#a", "secret.local/a")
+            for text in (webhook(f"url = {url}"), f"[webhooks.a]\nURL = {url}")
+        ),
+        (webhook('url = "http://a", body = {"secret": 1}'), "Put the JSON between single quotes"),
+        (webhook('url: "http://secret"'), "not a colon"),
         ("[nodes.a]\nb = http://secret", "Line 2"),
     ],
 )

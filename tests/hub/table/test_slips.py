@@ -3,6 +3,7 @@
 import pytest
 
 from battlekeep_hub.table.file import TableFile
+from battlekeep_hub.table.reader import ready_table
 
 LAMP = '[nodes.castle.outputs]\nlamp = { pin = 27, on = "hit" }\n'
 GATE = {"sensor": "switch", "pin": 4, "figures": ["blue-gate"]}
@@ -27,7 +28,7 @@ def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else
 
     (tmp_path / "table.toml").write_text(LAMP + "[nodes.castle.inputs]")
     meant = TableFile(tmp_path, None)
-    assert (meant.table, meant.mistake) == (warned.table, None)
+    assert (meant.table.resolved(), meant.mistake) == (warned.table.resolved(), None)
 
 
 @pytest.mark.parametrize(
@@ -37,9 +38,36 @@ def test_the_remedy_for_scoring_by_tap_ends_the_warning_and_changes_nothing_else
         "[nodes.castle]",
         'name = "attic"',
         LAMP.upper() + "[NODES.CASTLE.INPUTS]",
-        LAMP + '[nodes.siege.inputs]\na = { sensor = "switch", pin = 4, figures = "blue-gate" }',
+        LAMP + '[nodes.castle.inputs]\n[nodes.siege.inputs]\na = { sensor = "switch", pin = 4, figures = "blue-gate" }',
     ],
 )
 def test_what_may_well_be_meant_gets_no_warning(tmp_path, text):
     (tmp_path / "mine.toml").write_text(text)
     assert TableFile(None, tmp_path / "mine.toml").warnings() == []
+
+
+@pytest.mark.parametrize(
+    ("outputs", "said"),
+    [
+        (LAMP.replace("castle", "castel"), 'nodes.castel has outputs but no inputs. Did you mean "castle"?'),
+        *((LAMP.replace("27", pin), f"outputs.lamp cannot use GPIO{pin}, because the serial") for pin in ("14", "15")),
+    ],
+)
+def test_check_refuses_a_mistaken_output_and_a_hub_names_it_and_runs_on_the_rest(hub, battlekeep, outputs, said):
+    path = hub.data / "table.toml"
+    path.write_text(ready_table("one-pi").decode() + outputs)
+    checked = battlekeep("check", path)
+    assert (checked.returncode, said in checked.stderr) == (2, True)
+
+    hub.restart()
+    table = hub.server.hub.table_file.table
+    assert (len(table.nodes["castle"]), table.outputs["castle"]) == (15, {})
+    assert said in hub.problems()["table"]
+
+
+def test_check_warns_of_outputs_under_any_other_name_that_has_no_inputs(tmp_path):
+    (tmp_path / "table.toml").write_text(ready_table("one-pi").decode() + LAMP.replace("castle", "pi"))
+    file = TableFile(tmp_path, None)
+
+    assert file.mistake is None
+    assert "nodes.pi has outputs but no inputs. The inputs are on castle." in file.warnings()[0]
