@@ -170,11 +170,17 @@ class Summary(msgspec.Struct, frozen=True):
     remember: Json = {}
     """What players entered from their cards. It is merged with earlier games', and offered at the next New game."""
     scores: Scores | msgspec.UnsetType = msgspec.UNSET
+    mode: str | None = None
+    """Which way the game was played, if it has several, such as `free-fire`."""
 
 
 class Game(Protocol[State, Fact]):
     @property
     def title(self) -> str: ...
+
+    @property
+    def has_sensors(self) -> bool:
+        """False for a game that is played by tap alone, and ignores sensor events."""
 
     @property
     def fact_type(self) -> Any:

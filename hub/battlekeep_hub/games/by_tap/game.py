@@ -120,6 +120,7 @@ class TapGame(Generic[Match]):
     facts: Any
     """A union of `Fact` structs."""
     rules: Rules[Match]
+    has_sensors = False
 
     @property
     def fact_type(self) -> Any:

@@ -15,6 +15,7 @@ from battlekeep_hub.games.contract import Game
 
 class CastleCombat:
     title = "Castle Combat"
+    has_sensors = True
     fact_type = facts.Fact
     setup = staticmethod(options.setup)
     new = staticmethod(state.new)

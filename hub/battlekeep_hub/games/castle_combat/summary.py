@@ -24,7 +24,9 @@ def summary(state: State) -> Summary:
         )
         for army in ARMIES
     ]
-    return Summary(state.phase, winner, players, len(turns), {army: _strength(state, army) for army in ARMIES})
+    strength = {army: _strength(state, army) for army in ARMIES}
+    mode = "free-fire" if state.options.free_fire else "turns"
+    return Summary(state.phase, winner, players, len(turns), strength, mode=mode)
 
 
 def _counted_throughout(newest_first: list[Turn]) -> bool:

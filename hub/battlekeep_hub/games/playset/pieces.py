@@ -1,5 +1,6 @@
-"""The pieces in the box: the two armies, their figures, the targets, the path and the dice."""
+"""The pieces: a playset's two armies and their figures, the path and the dice. Castle Combat's box is the default."""
 
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -9,40 +10,91 @@ ARMIES: tuple[Army, ...] = ("red", "blue")
 ENEMY: dict[Army, Army] = {"red": "blue", "blue": "red"}
 
 
-class Figure(NamedTuple):
-    id: str
-    army: Army
-    title: str
-    target: str | None = None
-    """The target that throws him, by its usual input name. A walker stands on none."""
+class Figure(msgspec.Struct, frozen=True):
+    side: Army
+    name: str
+    leader: bool = False
+    """He is the General of the rules, the goal and the news. A side has one at most."""
+    walks: bool = False
+    at: tuple[float, float] | None = None
+    """Where he stands on the picture, from its top left, as fractions. None in the built-in set, which is drawn."""
+    part_of: str | None = None
+    """Names something that one ball can bring down whole, such as a wall. Its figures falling together is no bump."""
 
 
-PIECES = (
-    Figure("blue-tower-1", "blue", "tower soldier 1", "tower-1"),
-    Figure("blue-tower-2", "blue", "tower soldier 2", "tower-2"),
-    Figure("blue-general", "blue", "General", "keep-doors"),
-    Figure("blue-ledge-1", "blue", "ledge soldier 1", "keep-ledge"),
-    Figure("blue-ledge-2", "blue", "ledge soldier 2", "keep-ledge"),
-    Figure("blue-wall-left", "blue", "left wall soldier", "wall-left"),
-    Figure("blue-wall-middle", "blue", "middle wall soldier", "wall-middle"),
-    Figure("blue-wall-right", "blue", "right wall soldier", "wall-right"),
-    Figure("blue-gate", "blue", "gate soldier", "gate"),
-    Figure("red-barrier-left", "red", "left barrier soldier", "barrier-left"),
-    Figure("red-general", "red", "General", "barrier-centre"),
-    Figure("red-barrier-right", "red", "right barrier soldier", "barrier-right"),
-    *(Figure(f"red-shield-{n}", "red", f"shield soldier {n}", f"shield-{n}") for n in range(1, 5)),
-    *(Figure(f"blue-walker-{n}", "blue", f"walker {n}") for n in range(1, 5)),
-    *(Figure(f"red-walker-{n}", "red", f"walker {n}") for n in range(1, 7)),
+class Playset(msgspec.Struct, frozen=True, dict=True):
+    """Who plays. A game stores the playset that it began with, and the rules know each figure only by his id."""
+
+    name: str
+    sides: dict[Army, str]
+    figures: dict[str, Figure]
+    built_in: bool = False
+
+    @cached_property
+    def army_of(self) -> dict[str, Army]:
+        return {figure: each.side for figure, each in self.figures.items()}
+
+    @cached_property
+    def leaders(self) -> dict[Army, str]:
+        return {each.side: figure for figure, each in self.figures.items() if each.leader}
+
+    @cached_property
+    def walkers(self) -> frozenset[str]:
+        return frozenset(figure for figure, each in self.figures.items() if each.walks)
+
+
+CASTLE_COMBAT = Playset(
+    name="Castle Combat",
+    sides={"red": "Red", "blue": "Blue"},
+    figures={
+        "blue-tower-1": Figure("blue", "tower soldier 1"),
+        "blue-tower-2": Figure("blue", "tower soldier 2"),
+        "blue-general": Figure("blue", "General", leader=True),
+        "blue-ledge-1": Figure("blue", "ledge soldier 1"),
+        "blue-ledge-2": Figure("blue", "ledge soldier 2"),
+        "blue-wall-left": Figure("blue", "left wall soldier", part_of="wall"),
+        "blue-wall-middle": Figure("blue", "middle wall soldier", part_of="wall"),
+        "blue-wall-right": Figure("blue", "right wall soldier", part_of="wall"),
+        "blue-gate": Figure("blue", "gate soldier"),
+        "red-barrier-left": Figure("red", "left barrier soldier"),
+        "red-general": Figure("red", "General", leader=True),
+        "red-barrier-right": Figure("red", "right barrier soldier"),
+        **{f"red-shield-{n}": Figure("red", f"shield soldier {n}") for n in range(1, 5)},
+        **{f"blue-walker-{n}": Figure("blue", f"walker {n}", walks=True) for n in range(1, 5)},
+        **{f"red-walker-{n}": Figure("red", f"walker {n}", walks=True) for n in range(1, 7)},
+    },
+    built_in=True,
 )
 
-# The rest of the code knows a figure by his id, and looks him up in these.
-FIGURES = tuple(figure.id for figure in PIECES)
-ARMY_OF: dict[str, Army] = {figure.id: figure.army for figure in PIECES}
-NAMES = {figure.id: f"{figure.army.title()}'s {figure.title}" for figure in PIECES}
-GENERALS = {figure.army: figure.id for figure in PIECES if figure.title == "General"}
-WALKERS = tuple(figure.id for figure in PIECES if not figure.target)
-TARGETS = {one.target: tuple(f.id for f in PIECES if f.target == one.target) for one in PIECES if one.target}
-WALL = frozenset(figure for target, thrown in TARGETS.items() if target.startswith("wall-") for figure in thrown)
+# The built-in set's figures, for the ready tables and the demo. The rules ask their game's own playset instead.
+FIGURES = tuple(CASTLE_COMBAT.figures)
+ARMY_OF = CASTLE_COMBAT.army_of
+WALKERS = tuple(figure for figure in FIGURES if figure in CASTLE_COMBAT.walkers)
+# Each target by its usual input name, and the figures that it throws.
+TARGETS: dict[str, tuple[str, ...]] = {
+    "tower-1": ("blue-tower-1",),
+    "tower-2": ("blue-tower-2",),
+    "keep-doors": ("blue-general",),
+    "keep-ledge": ("blue-ledge-1", "blue-ledge-2"),
+    **{f"wall-{piece}": (f"blue-wall-{piece}",) for piece in ("left", "middle", "right")},
+    "gate": ("blue-gate",),
+    "barrier-left": ("red-barrier-left",),
+    "barrier-centre": ("red-general",),
+    "barrier-right": ("red-barrier-right",),
+    **{f"shield-{n}": (f"red-shield-{n}",) for n in range(1, 5)},
+}
+NAMES = {figure: f"{each.side.title()}'s {each.name}" for figure, each in CASTLE_COMBAT.figures.items()}
+GENERALS = CASTLE_COMBAT.leaders
+WALL = frozenset(figure for figure, each in CASTLE_COMBAT.figures.items() if each.part_of)
+
+
+class Piece(NamedTuple):
+    id: str
+    army: Army
+    target: str | None
+
+
+PIECES = [Piece(f, ARMY_OF[f], next((t for t in TARGETS if f in TARGETS[t]), None)) for f in FIGURES]
 
 MAX_SPACES = 60
 MAX_FACE = 20

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, PIECES, Army
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, CASTLE_COMBAT, Army
 
 Owners = Mapping[Army, str]
 """What each army is called: its player's name, or its colour."""
 
 COLOURS: Owners = {army: army.title() for army in ARMIES}
-_TITLES = {figure.id: figure.title for figure in PIECES}
+_TITLES = {figure: each.name for figure, each in CASTLE_COMBAT.figures.items()}
 
 
 def named(figures: Sequence[str], owners: Owners = COLOURS) -> str:

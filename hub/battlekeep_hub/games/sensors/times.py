@@ -51,6 +51,9 @@ class Times(msgspec.Struct, frozen=True):
     """A hit that arrives this late is not spoken, and a button press does nothing."""
 
 
+# A table file may still hold these keys of `[referee]`. They do nothing.
+UNUSED_KEYS = ("lull_ms", "slipping_ms", "back_after_a_win_ms", "lifted_ms", "nearby_ms", "before_a_bump_ms")
+
 # Two nodes' clocks can disagree by this much, so a hit may seem a little older than the shot that made it.
 CLOCK_SLACK_MS = 100
 # How long to wait for an event that is probably still on its way from a node.

@@ -9,6 +9,7 @@ from battlekeep_hub.games.target_practice import facts, losses, referee, results
 
 class TargetPractice:
     title = "Target practice"
+    has_sensors = True
     fact_type = facts.Fact
     setup = staticmethod(setup.setup)
     new = staticmethod(state.new)

@@ -79,11 +79,11 @@ def summary(state: State) -> Summary:
         if side in took_part
     ]
     if not goes:
-        return Summary(state.phase, first, players, 0, {})
+        return Summary(state.phase, first, players, 0, {}, mode=state.options.mode)
     scores = Scores(
         contest(state.options, goes[0].figures),
         by_side={go.player: scored for go in goes if go.ended and (scored := score(state, go)) is not None},
         not_for_bests=[go.player for go in goes if not can_be_a_best(state, go)],
     )
     phase = "playing" if state.phase == "setup" else state.phase
-    return Summary(phase, first, players, len(goes), {}, scores=scores)
+    return Summary(phase, first, players, len(goes), {}, scores=scores, mode=state.options.mode)
