@@ -21,8 +21,7 @@ def command(file: Path, data: Path, table_path: Path | None) -> None:
 
     from battlekeep.hub_address import HubAddress
     from battlekeep_common.system.errors import BadInput, CannotRun
-    from battlekeep_common.system.files import replacing
-    from battlekeep_hub.backup.making import table_to_back_up, write_backup
+    from battlekeep_hub.backup.making import nameless_until_whole, table_to_back_up, write_backup
     from battlekeep_hub.backup.swap import finish_if_interrupted
     from battlekeep_hub.journal.schema import FILE_NAME, Damaged, NotSaved
 
@@ -49,7 +48,7 @@ def command(file: Path, data: Path, table_path: Path | None) -> None:
                 finished.seek(0)
                 shutil.copyfileobj(finished, stream)
         else:
-            with replacing(target) as draft:
+            with nameless_until_whole(target) as draft:
                 contents = write_backup(draft, data, table, target.parent)
     except Damaged as error:
         raise CannotRun(f"{journal} is damaged ({error}). Start `battlekeep hub`, which mends it.") from error

@@ -6,13 +6,14 @@ from itertools import chain
 from flask import Blueprint, Response, abort, request
 
 from battlekeep_dashboard.downloads import Downloads
+from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.history import NoSuchGame
 from battlekeep_hub.hub import Hub
-from battlekeep_hub.journal.archive import Archive
-from battlekeep_hub.journal.export import BOM, FORMATS, game_as_json, in_pieces
+from battlekeep_hub.journal.archive import Archive, kinds_of_game
+from battlekeep_hub.journal.export import BOM, SEPARATORS, as_csv, as_json, game_as_json, in_pieces
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 from battlekeep_hub.news.reporter import NotInTableFile
 
@@ -20,7 +21,7 @@ GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
 LOG_ROWS_PER_PAGE, MAX_LOG_ROWS_PER_PAGE = 20, 500
 
 
-def create_api(hub: Hub) -> Blueprint:
+def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
     api.add_url_rule("/stream", "stream", Streams(hub.feed).open)
     downloads = Downloads()
@@ -81,6 +82,9 @@ def create_api(hub: Hub) -> Blueprint:
 
     @api.get("/kinds")
     def kinds() -> Response:
+        # A spectator's Rules page needs the titles. The rest holds players' names.
+        if not pairing.is_paired():
+            return reply({"kinds": kinds_of_game()})
         table = hub.table_file.table
         with hub.archive() as archive:
             playset = {"board": table.board, "dice": table.dice, "board_counted": table.board_counted}
@@ -107,12 +111,22 @@ def create_api(hub: Hub) -> Blueprint:
         with hub.archive() as archive:
             return reply(find(archive) | archive.log_page(game_id, _query_number("before", LAST_ID), limit))
 
+    @api.get("/history")
+    def last_rename() -> Response:
+        with hub.archive() as archive:
+            return reply({"last_rename": archive.last_rename()})
+
     @api.post("/history")
     def change_history() -> Response:
         try:
             return reply(hub.change_history(body()))
         except NoSuchGame as error:
             abort(404, str(error))
+
+    @api.get("/players")
+    def players() -> Response:
+        with hub.archive() as archive:
+            return reply({"players": archive.player_names()})
 
     @api.get("/bests")
     def bests() -> Response:
@@ -125,13 +139,16 @@ def create_api(hub: Hub) -> Blueprint:
 
     @api.get("/export")
     def export() -> Response:
-        form = request.args.get("format", "json")
-        if form not in FORMATS:
+        form, separator = request.args.get("format", "json"), request.args.get("separator", ",")
+        if form not in ("json", "csv"):
             raise Malformed("`format` must be json or csv.")
+        if separator not in SEPARATORS:
+            raise Malformed("`separator` must be a comma, a semicolon or a tab.")
 
         def pieces() -> Generator[bytes, None, None]:
             with hub.archive() as archive:
-                yield from in_pieces(archive, chain(BOM * (form == "csv"), FORMATS[form](archive)))
+                texts = chain(BOM, as_csv(archive, separator)) if form == "csv" else as_json(archive)
+                yield from in_pieces(archive, texts)
 
         mimetype = "text/csv" if form == "csv" else "application/json"
         return downloads.reply(pieces(), mimetype, save_as=f"battlekeep-games.{form}")

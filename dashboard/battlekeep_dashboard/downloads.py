@@ -24,7 +24,7 @@ class Downloads:
         self._free_places = threading.BoundedSemaphore(MAX_DOWNLOADS)
 
     def reply(self, pieces: Generator[bytes, None, None], mimetype: str, save_as: str | None = None) -> Response:
-        """It begins to read at once, so that an early error gets its proper status. One piece needs no place."""
+        """Reads the start at once, so that an early error gets its status. A reply of one piece is not counted."""
         headers = {"Cache-Control": "no-store"}
         if save_as:
             headers["Content-Disposition"] = f'attachment; filename="{save_as}"'

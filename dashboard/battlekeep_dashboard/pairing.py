@@ -1,4 +1,7 @@
-"""Anyone may watch. Only a paired screen or program may change anything, and never from another site's page."""
+"""Anyone may watch the game. Only a paired screen or program may read the rest, or change anything.
+
+No other site's page may change anything, even on a paired screen.
+"""
 
 import math
 import threading
@@ -24,6 +27,8 @@ SECURITY_HEADERS = {
     "X-Frame-Options": "SAMEORIGIN",
     "Referrer-Policy": "same-origin",
 }
+# Every other route under /api needs pairing, so a new one is private until it is listed here.
+OPEN_TO_SPECTATORS = ("/api/state", "/api/stream", "/api/time", "/api/kinds", "/api/session")
 UNKNOWN_HOST_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
@@ -50,7 +55,7 @@ class Pairing:
         return matches(offered, self._secrets.token)
 
     def grant(self, response: BaseResponse) -> BaseResponse:
-        # No SameSite: on a suffix that it does not know, iOS 12 sends such a cookie with page loads only, not taps.
+        # No SameSite: for a name such as castle.local, iOS 12 would send the cookie with page loads but not with taps.
         response.set_cookie(_cookie_name(), self._secrets.token, max_age=YEAR_S, httponly=True)
         response.headers["Cache-Control"] = "no-store"
         return response
@@ -63,11 +68,12 @@ class Pairing:
                 page = render_template("unknown-host.html", name=name, url=self._direct_url())
                 return Response(page, 400, {"Content-Security-Policy": UNKNOWN_HOST_POLICY})
             raise Denied(400, "unknown-host", "The hub does not go by that name. Start it with --allow-host NAME.")
-        if request.endpoint == "api.backup" and not self.is_paired():
-            raise Denied(
-                401, "not-paired", "Only a paired screen can take a backup. Tap Pair, and type the short code."
-            )
-        if request.method in ("GET", "HEAD", "OPTIONS") or request.url_rule is None:
+        if request.url_rule is None:
+            return None
+        if request.method in ("GET", "HEAD", "OPTIONS"):
+            route = request.url_rule.rule
+            if route.startswith("/api/") and route not in OPEN_TO_SPECTATORS and not self.is_paired():
+                raise Denied(401, "not-paired", "Only a paired screen can see that. Tap Pair, and type the short code.")
             return None
         if _from_another_site(host):
             raise Denied(403, "other-site", "Only the scoreboard's own page can do that.")

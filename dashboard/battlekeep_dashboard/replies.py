@@ -31,12 +31,8 @@ def reply(content: Json | bytes, status: int = 200) -> Response:
     return Response(body, status, {"Cache-Control": "no-store"}, mimetype="application/json")
 
 
-def error_body(code: str, message: str) -> bytes:
-    return msgspec.json.encode({"error": {"code": code, "message": message}})
-
-
 def error(status: int, code: str, message: str) -> Response:
-    return reply(error_body(code, message), status)
+    return reply({"error": {"code": code, "message": message}}, status)
 
 
 def body() -> Json:

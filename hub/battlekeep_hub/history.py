@@ -1,4 +1,4 @@
-"""What a paired screen may change in the history: rename a player, delete a game, or reopen one."""
+"""What a paired screen may change in the history: rename a player or undo that, delete a game, or reopen one."""
 
 import sqlite3
 from contextlib import suppress
@@ -9,8 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from battlekeep_hub.games.contract import Input, Json, Malformed, Refusal, SensorLevels, Tap
-from battlekeep_hub.games.requests import Action, player_name, read_action
+from battlekeep_hub.games.names import is_stand_in, name_key
+from battlekeep_hub.games.requests import Action, Undo, player_name, read_action
 from battlekeep_hub.journal import renaming, schema, sittings
+from battlekeep_hub.journal.archive import Archive
+from battlekeep_hub.journal.renaming import RenamedGame
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, summarise
 from battlekeep_hub.journal.schema import GameRow
 from battlekeep_hub.journal.writer import Edit, delete_game
@@ -34,7 +37,7 @@ class NoSuchGame(Exception):
 
 
 class HistoryEdit(msgspec.Struct, frozen=True):
-    """The last renaming or deletion. It is in the state, so that every History page learns when it is out of date."""
+    """The last rename, undo or deletion. It is in the state, so that an open History page knows to fetch again."""
 
     id: int
     deleted: int | None
@@ -62,9 +65,11 @@ class Outcome(NamedTuple):
 
 def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, levels: SensorLevels) -> Outcome | None:
     """Only reads. `levels` also gives the id and time of the entry. None if there is nothing to change."""
-    match read_action(request, {"rename": Rename, "delete": Delete, "reopen": Reopen}):
+    match read_action(request, {"rename": Rename, "delete": Delete, "reopen": Reopen, "undo": Undo}):
         case Rename(old, new):
             return _rename(db, player_name(old, ""), player_name(new, ""), game, levels.id)
+        case Undo() as undo:
+            return _undo_rename(db, undo, game, levels.id)
         case Delete(game_id):
             if (row := _find(db, game_id)) == sittings.current_row(db):
                 raise Refusal("current-game", "That is the current game. Start a new one, and then delete it.")
@@ -83,17 +88,46 @@ def _find(db: sqlite3.Connection, game_id: int) -> GameRow:
 def _rename(db: sqlite3.Connection, old: str, new: str, game: CurrentGame | None, entry_id: int) -> Outcome | None:
     if not old or not new:
         raise Malformed("A name cannot be empty.", "empty-name")
+    if is_stand_in(new):
+        raise Refusal(
+            "stand-in-name", f"{new} stands for a player with no name, and has no record. Choose another name."
+        )
     renamed = renaming.renamed_games(db, old, new, entry_id)
     if renamed is None:
         raise Refusal("no-such-player", f"Nobody in the history is called {old}.")
+    if not renamed:
+        return None
+    archive, both = Archive(db, game), {name_key(old), name_key(new)}
+    for each in renamed:
+        has_both = len(both) == 2 and both <= {name_key(name) for name in each.renaming.names}
+        # A game that was left in its set-up is not in the history, so nobody could delete it to allow the merge.
+        if has_both and ((game and game.row.id == each.row.id) or archive.lists(each.row)):
+            raise Refusal("played-each-other", f"{old} and {new} have played each other, so they are two players.")
+    return Outcome(_with_new_names(db, game, renamed), partial(renaming.store_rename, games=renamed))
+
+
+def _undo_rename(db: sqlite3.Connection, undo: Undo, game: CurrentGame | None, entry_id: int) -> Outcome:
+    if not (last := renaming.last_rename(db)):
+        raise Refusal("nothing-to-undo", "There is no rename or merge to undo.")
+    undo.check(last["id"], "stale")
+    games = renaming.games_before(db, last["id"], entry_id)
+    edit = partial(renaming.store_undo, rename_id=last["id"], entry_id=entry_id, games=games)
+    return Outcome(_with_new_names(db, game, games, undone=last["id"]), edit)
+
+
+def _with_new_names(
+    db: sqlite3.Connection, game: CurrentGame | None, renamed: list[RenamedGame], undone: int | None = None
+) -> CurrentGame | None:
+    """The current game, loaded again if it is one of the renamed ones."""
     for each in renamed:
         if game and each.row.id == game.row.id:
-            game = CurrentGame.load(each.row, sittings.StoredFacts(db, each.row), game.past.after(each.renaming))
-    return Outcome(game, partial(renaming.store, games=renamed)) if renamed else None
+            past = replace(game.past, renamings=tuple(one for one in game.past.renamings if one.entry != undone))
+            return CurrentGame.load(each.row, sittings.StoredFacts(db, each.row), past.after(each.renaming))
+    return game
 
 
 def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, levels: SensorLevels) -> Outcome | None:
-    """To the game, the time away is a pause. So its clock stands still, and what sensors saw then is not scored."""
+    """The game is told that it was paused while it was away, so its clock stood still and nothing was scored."""
     game = CurrentGame.stored(db, replace(row, summary=None), reopened_by=levels.id)
     if game.is_over:
         raise Refusal("game-over", "That game is finished, so it cannot be reopened.")
@@ -112,12 +146,12 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
     was_playing = False
     with suppress(Refusal):
         was_playing = tell(Tap(levels.id, levels.at if left_at is None else left_at, 0, {"type": "pause"}))
-    # As for a new game, a node's next status brings the levels again, and reports the fault.
+    # If the game's code fails here, a node's next status brings the levels again, and the fault is reported then.
     with suppress(GameFault):
         tell(levels)
     if was_playing:
         resume = Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"})
-        # A game that asks no questions would score whatever another game has left lying on the table.
+        # Stay paused if resuming would score targets that another game has left down.
         if summarise(db, game.row, game.decide(resume)[0]) == as_it_stood:
             tell(resume)
         else:

@@ -1,5 +1,7 @@
 """`battlekeep backup`, the download, and `battlekeep restore`."""
 
+import errno
+import hashlib
 import io
 import itertools
 import json
@@ -8,7 +10,9 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import threading
+import tracemalloc
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -17,12 +21,14 @@ import pytest
 
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.backup import format as backup_format
-from battlekeep_hub.backup.making import WORK_FOLDER
 from battlekeep_hub.backup.restoring import restore
 from battlekeep_hub.backup.swap import finish_if_interrupted
 from battlekeep_hub.backup.webhooks import with_webhooks, without_webhooks
 from battlekeep_hub.table.reader import read_table
 from support.hub import RunningHub
+from support.stored_games import as_recorded
+from support.tools import unavailable
+from support.waiting import until
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FORMAT_1 = FIXTURES / "backup-format-1.backup"
@@ -121,21 +127,27 @@ def test_backups_taken_while_taps_are_saved_are_all_whole(hub, battlekeep, tmp_p
     assert made == [0] * 5
 
 
-def test_a_download_leaves_nothing_behind_and_works_when_the_data_folder_takes_no_file(hub, tmp_path):
+def test_a_download_leaves_nothing_behind_and_works_when_the_data_folder_takes_no_file(hub, tmp_path, monkeypatch):
     def games_in_download():
         body = hub.request("GET", "/api/backup", headers={"Authorization": f"Bearer {hub.token}"})[2]
         return restore(io.BytesIO(body), tmp_path / "new").games
 
     hub.red_to_fire()
-    assert (games_in_download(), (hub.data / WORK_FOLDER).exists()) == (1, False)
-    (hub.data / WORK_FOLDER).touch()
+    assert (games_in_download(), list(hub.data.glob(".*"))) == (1, [])
+
+    def only_elsewhere(*, dir, real=tempfile.TemporaryFile):
+        if dir == hub.data:
+            raise OSError(errno.EROFS, "Read-only file system")
+        return real(dir=dir)
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", only_elsewhere)
     assert games_in_download() == 1
 
 
 def test_format_1_restores_whole(battlekeep, tmp_path, started):
     result = battlekeep("restore", FORMAT_1, "--data", tmp_path / "new")
     hub, expected = started(tmp_path / "new"), json.loads((FIXTURES / "journal-format-2.json").read_text("utf-8"))
-    assert [one | {"log": len(one["log"])} for one in hub.get("/api/export")["games"]] == expected["games"]
+    assert as_recorded(hub, expected["games"]) == expected["games"]
     assert (list(hub.state()["nodes"]), hub.problems()) == (["castle"], {})
     assert "Add these to table.toml again: strip." in result.stdout
 
@@ -146,8 +158,28 @@ def test_a_journal_of_format_1_is_backed_up_unchanged_and_opens_after_a_restore(
     assert (old / "journal.sqlite3").read_bytes() == before
     battlekeep("restore", tmp_path / "saved", "--data", tmp_path / "new")
     expected = json.loads((FIXTURES / "journal-format-1.json").read_text("utf-8"))["games"]
-    games = started(tmp_path / "new").get("/api/export")["games"]
-    assert [one | {"log": len(one["log"])} for one in games] == expected
+    assert as_recorded(started(tmp_path / "new"), expected) == expected
+
+
+def test_a_daily_copy_is_restored_and_the_table_file_stays(old, battlekeep, started):
+    (old / "journal.sqlite3").write_bytes(b"rubbish")
+
+    result = battlekeep("restore", old / "backups/journal-1-2026-01-01.sqlite3", "--data", old)
+
+    assert (result.returncode, (old / "table.toml").read_text()) == (0, TABLE)
+    hub, expected = started(old), json.loads((FIXTURES / "journal-format-1.json").read_text("utf-8"))["games"]
+    assert (as_recorded(hub, expected), hub.problems()) == (expected, {})
+
+
+def test_a_copy_that_the_hub_made_is_restored_but_not_a_journal_in_use(hub, battlekeep, tmp_path):
+    hub.red_to_fire()
+    hub.act(type="miss")
+    assert "lacks its latest moves" in battlekeep("restore", hub.data / "journal.sqlite3", "--data", tmp_path).stderr
+    hub.stop()
+    (copy,) = until(lambda: list(hub.data.glob("backups/journal-*.sqlite3")))
+
+    assert battlekeep("restore", copy, "--data", tmp_path / "new").returncode == 0
+    assert (tmp_path / "new/journal.sqlite3").read_bytes() == copy.read_bytes()
 
 
 def test_any_cut_and_any_changed_byte_is_refused(tmp_path):
@@ -160,8 +192,8 @@ def test_any_cut_and_any_changed_byte_is_refused(tmp_path):
 
 
 def made_of(path, journal, table=None):
-    with path.open("wb+") as file:
-        backup_format.write(file, journal, backup_format.Contents(table, []))
+    with path.open("wb+") as file, journal.open("rb") as source:
+        backup_format.write(file, source, backup_format.Contents(table, []))
 
 
 @pytest.mark.parametrize(
@@ -177,6 +209,9 @@ def made_of(path, journal, table=None):
         ("damaged journal", "damaged journal"),
         ("empty journal", "damaged journal"),
         ("newer table", "cannot read"),
+        ("cut daily copy", "cut short"),
+        ("daily copy without its end", "damaged journal"),
+        ("other database", "damaged journal"),
     ],
 )
 def test_a_bad_file_is_refused_with_status_2_and_changes_nothing(fault, words, old, battlekeep, tmp_path, monkeypatch):
@@ -203,12 +238,65 @@ def test_a_bad_file_is_refused_with_status_2_and_changes_nothing(fault, words, o
             made_of(file, journal)
         case "newer table":
             made_of(file, journal, b"[later]\nkey = 1\n")
+        case "cut daily copy" | "daily copy without its end":
+            os.truncate(journal.rename(file), file.stat().st_size - (100 if fault == "cut daily copy" else 4096))
+        case "other database":
+            with closing(sqlite3.connect(file)) as db:
+                db.execute("CREATE TABLE recipes (name)")
     before = files_in(old)
 
     result = battlekeep("restore", file, "--data", old)
 
     assert (result.returncode, words in result.stderr, result.stderr.count("\n")) == (2, True, 1), result.stderr
     assert files_in(old) == before
+
+
+@pytest.mark.parametrize("bomb", ["bzip2", "lzma", "zeros", "understated manifest", "many members", "huge value"])
+def test_a_file_that_swells_is_refused_in_little_memory(bomb, tmp_path):
+    members = {backup_format.MANIFEST: b'{"format": 1}', backup_format.JOURNAL: bytes(20 * 2**20)}
+    if bomb == "understated manifest":
+        members[backup_format.MANIFEST] = members.pop(backup_format.JOURNAL)
+    elif bomb == "many members":
+        members |= {f"{n:01000}": b"" for n in range(5000)}
+    elif bomb == "huge value":
+        journal = shutil.copyfile(FIXTURES / "journal-format-2.sqlite3", tmp_path / "journal")
+        with closing(sqlite3.connect(journal)) as db, db:
+            db.execute("UPDATE games SET setup = zeroblob(20000000) WHERE id = 1")
+        members[backup_format.JOURNAL] = journal.read_bytes()
+    method = {"bzip2": zipfile.ZIP_BZIP2, "lzma": zipfile.ZIP_LZMA}.get(bomb, zipfile.ZIP_DEFLATED)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+        archive.getinfo(backup_format.MANIFEST).file_size = 13
+        archive.comment = bytes(64)
+    body = packed.getvalue()[:-64]
+    file = io.BytesIO(body + hashlib.sha256(body).hexdigest().encode())
+
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadInput, match="Use another backup"):
+            restore(file, tmp_path / "new")
+        assert tracemalloc.get_traced_memory()[1] < 4 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("killed_in", ["making.schema.verify_open", "making.format._checksum", "os.fsync"])
+def test_a_backup_that_is_killed_leaves_nothing(killed_in, old, tmp_path):
+    if sys.platform != "linux":
+        unavailable("needs Linux")
+    (out := tmp_path / "out").mkdir()
+    script = f"""
+import os, runpy
+from battlekeep_hub.backup import making
+{killed_in} = lambda *_: os.kill(os.getpid(), 9)
+runpy.run_module("battlekeep", run_name="__main__")
+"""
+    command = [sys.executable, "-c", script, "backup", out / "saved", "--data", old]
+
+    assert subprocess.run(command, env=os.environ | {"TMPDIR": str(out)}).returncode == -9
+    assert list(out.iterdir()) == []
 
 
 def test_a_restore_that_is_interrupted_at_any_step_leaves_the_old_files_or_the_new(old, tmp_path, monkeypatch, started):

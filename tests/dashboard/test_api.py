@@ -1,5 +1,4 @@
 import gzip
-import json
 from pathlib import Path
 
 import pytest
@@ -74,15 +73,13 @@ def test_a_malformed_request_is_400(hub, path, body):
     assert hub.state() == before
 
 
-@pytest.mark.parametrize(("size", "status"), [(16 * 1024, 200), (16 * 1024 + 1, 413), (20_000_000, 413)])
+@pytest.mark.parametrize(("size", "status"), [(16 * 1024, 200), (16 * 1024 + 1, 413), (1_000_000, 413)])
 def test_a_body_may_have_16_kib(hub, size, status):
     assert hub.post("/api/games", b'{"kind": "castle-combat"}'.ljust(size))[0] == status
 
 
 def test_a_body_announced_as_huge_is_refused_unread(hub):
-    status, _, body = hub.request("POST", "/api/games", headers={"Content-Length": "1000000000"})
-
-    assert (status, json.loads(body)["error"]["code"]) == (413, "too-large")
+    assert hub.request("POST", "/api/games", headers={"Content-Length": "1000000000"})[0] == 413
 
 
 def test_a_change_to_the_table_reaches_the_file_the_node_and_the_next_game(hub):
@@ -104,13 +101,9 @@ def test_the_pages_files_are_compressed_for_those_who_ask(hub):
     _, _, plain = hub.request("GET", "/static/lib/dom.js")
     _, headers, packed = hub.request("GET", "/static/lib/dom.js", headers={"Accept-Encoding": "gzip"})
 
-    assert gzip.decompress(packed) == plain
+    assert (
+        gzip.decompress(packed)
+        == plain
+        == Path(battlekeep_dashboard.__file__).with_name("static").joinpath("lib/dom.js").read_bytes()
+    )
     assert headers["Content-Type"].startswith("text/javascript")
-
-
-def test_scripts_are_sent_without_comments_and_keep_their_line_numbers(hub):
-    source = (Path(battlekeep_dashboard.__file__).parent / "static/lib/dom.js").read_bytes().splitlines()
-    sent = hub.request("GET", "/static/lib/dom.js")[2].splitlines()
-
-    assert sent == [b"" if line.lstrip().startswith((b"//", b"/*", b"*")) else line.lstrip() for line in source]
-    assert sent != source

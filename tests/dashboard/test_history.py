@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.processes import run
+from support.waiting import until
 
 
 def red_wins(hub, red, blue):
@@ -22,8 +23,8 @@ def test_the_history_comes_in_pages_newest_first(hub):
 
     assert [game["id"] for game in first["games"] + second["games"]] == [5, 4, 3, 2, 1]
     assert second["next"] is None
-    assert hub.request("GET", "/api/games?before=soon")[0] == 400
-    assert hub.request("GET", "/api/games/6")[0] == 404
+    assert hub.fetch("/api/games?before=soon")[0] == 400
+    assert hub.fetch("/api/games/6")[0] == 404
 
 
 def test_a_games_log_is_its_own(hub):
@@ -52,7 +53,7 @@ def test_wins_count_finished_games_and_an_undone_win_is_none(hub):
 def test_a_name_like_a_formula_stays_text_in_a_spreadsheet(hub, name):
     red_wins(hub, name, 'Zoë; "B", =2')
 
-    downloaded = hub.request("GET", "/api/export?format=csv")[2].decode("utf-8-sig")
+    downloaded = hub.fetch("/api/export?format=csv")[2].decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(downloaded)))
 
     assert [(row["player"], row["won"]) for row in rows] == [(f"'{name}", "1"), ('Zoë; "B", =2', "0")]
@@ -61,7 +62,7 @@ def test_a_name_like_a_formula_stays_text_in_a_spreadsheet(hub, name):
 def test_the_command_exports_what_the_page_does_while_the_hub_runs_and_after(hub, tmp_path):
     red_wins(hub, "=Ada", "Zoë")
     hub.red_to_fire()
-    downloaded, table = hub.get("/api/export"), hub.request("GET", "/api/export?format=csv")[2]
+    downloaded, table = hub.get("/api/export"), hub.fetch("/api/export?format=csv")[2]
 
     assert json.loads(run("export", "--data", hub.data).stdout) == downloaded
     hub.stop()
@@ -70,3 +71,32 @@ def test_the_command_exports_what_the_page_does_while_the_hub_runs_and_after(hub
     assert (tmp_path / "games.csv").read_bytes() == table
     assert [game["winner"] for game in downloaded["games"]] == ["red", None]
     assert downloaded["games"][0]["players"][0]["name"] == "=Ada"
+
+
+def test_the_csv_has_the_day_the_mode_and_the_score_and_takes_a_separator(hub):
+    evening = "2027-01-02T19:30:00-08:00"
+    hub.new_game(options={"free_fire": True}, now=evening)
+    hub.act(type="start")
+    hub.clock.freeze()
+    hub.new_game("target-practice", players=["Mia"], options={"mode": "called"}, now=evening)
+    called = hub.act(type="start")["game"]["called"]
+    hub.act(type="hit", figures=[called])
+    hub.clock.advance(121)
+    until(lambda: hub.game()["phase"] == "over")
+    score = hub.get("/api/games/2")["scores"]["by_side"]["p1"]
+
+    text = hub.fetch("/api/export?format=csv&separator=;")[2].decode("utf-8-sig")
+
+    rows = [row[-3:] for row in csv.reader(io.StringIO(text), delimiter=";")]
+    assert score > 0
+    assert rows == [
+        ["day", "mode", "score"],
+        *[["2027-01-02", "free-fire", ""]] * 2,
+        ["2027-01-02", "called", str(score)],
+    ]
+    assert (
+        run("export", "--data", hub.data, "--format", "csv", "--separator", ";").stdout.splitlines()
+        == text.splitlines()
+    )
+    assert hub.fetch("/api/export?format=csv&separator=ab")[0] == 400
+    assert run("export", "--data", hub.data, "--separator", '"').returncode == 2

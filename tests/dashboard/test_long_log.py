@@ -49,7 +49,7 @@ def test_the_pages_of_a_reopened_game_are_its_whole_log_newest_first(hub):
 @pytest.mark.parametrize(("path", "status"), [("1?limit=0", 400), ("1?before=x", 400), ("2?limit=5", 404), ("2", 404)])
 def test_bad_requests(hub, path, status):
     hub.red_to_fire()
-    assert hub.request("GET", f"/api/games/{path}")[0] == status
+    assert hub.fetch(f"/api/games/{path}")[0] == status
 
 
 def test_an_export_that_waits_holds_no_checkpoint_up_and_survives_changes(hub):
@@ -82,10 +82,10 @@ def test_stalled_readers_take_only_their_own_places(hub, monkeypatch):
     with ExitStack() as stack:
         for _ in range(2):
             reader = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", hub.settings.port)))
-            reader.request("GET", "/api/games/1")
+            reader.request("GET", "/api/games/1", headers={"Authorization": f"Bearer {hub.token}"})
             assert stack.enter_context(reader.getresponse()).status == 200
-        status, headers, _ = hub.request("GET", "/api/export")
+        status, headers, _ = hub.fetch("/api/export")
         assert (status, headers["Retry-After"]) == (429, "5")
         assert hub.act(type="miss")["game"]["points"] == 4
         assert len(hub.get("/api/games/1?limit=500")["log"]) == 500
-    until(lambda: hub.request("GET", "/api/export")[0] == 200)
+    until(lambda: hub.fetch("/api/export")[0] == 200)

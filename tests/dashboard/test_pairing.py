@@ -31,7 +31,7 @@ def cookie_from(headers):
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer guess"}, {"Authorization": "Bearer \xe9"}])
 def test_anyone_may_watch_and_nobody_unpaired_may_act(hub, path, headers):
     assert hub.request("POST", path, "{}", JSON | headers)[0] == 401
-    assert hub.get("/api/session") == {"paired": False}
+    assert json.loads(hub.request("GET", "/api/session", headers=headers)[2]) == {"paired": False}
 
 
 def test_the_link_sets_a_cookie_for_a_year_that_no_script_can_read_and_that_ios_12_sends(hub):
@@ -85,21 +85,30 @@ def test_a_program_with_the_bearer_token_may_send_any_content_type_as_curl_does(
     assert new_game(hub, Authorization=f"Bearer {hub.token}", Cookie="other=1", **form) == 200
 
 
-def test_loading_the_page_gives_no_cookie_to_a_screen_that_is_not_paired(hub):
-    for headers in ({}, {"Cookie": f"battlekeep-{hub.settings.port}=guess"}):
-        assert "Set-Cookie" not in hub.request("GET", "/", headers=headers)[1]
+PRIVATE = [
+    "games",
+    "games/1",
+    "export?format=csv",
+    "bests",
+    "players",
+    "history",
+    "sensors",
+    "nodes/castle/header.svg",
+    "backup",
+]
 
 
-def test_a_same_site_cookie_from_an_older_hub_is_replaced_when_the_page_loads(screens, hub):
-    tablet = screens.blank()
-    old = {"name": f"battlekeep-{hub.settings.port}", "value": hub.token, "httpOnly": True, "sameSite": "Strict"}
-    tablet.context.add_cookies([old | {"url": hub.lan_url}])
+def test_a_spectator_gets_the_live_game_and_no_earlier_name(hub):
+    hub.red_to_fire(players={"red": "Mia"})
+    hub.new_game("lucha-wars")
+    paired = {"Cookie": cookie_from(enter(hub, hub.code)[1])}
 
-    tablet.goto(hub.lan_url)
-
-    [cookie] = tablet.context.cookies()
-    assert cookie["value"] == hub.token
-    assert cookie["sameSite"] != "Strict"
+    for path in PRIVATE:
+        assert [hub.request(method, f"/api/{path}")[0] for method in ("GET", "HEAD")] == [401, 401], path
+        assert hub.request("GET", f"/api/{path}", headers=paired)[0] == 200, path
+    for path in ("/", "/api/state", "/api/time", "/api/kinds"):
+        status, _, body = hub.request("GET", path)
+        assert (status, b"Mia" in body) == (200, False), path
 
 
 def test_under_a_refused_name_a_browser_gets_a_page_and_a_program_gets_json(hub):

@@ -1,12 +1,14 @@
 """When the journal is copied: for a day's first play and for a win, and never for a sensor that flaps."""
 
 import json
+from contextlib import closing
 from datetime import date
 
 import pytest
 
 from battlekeep_common.protocol.messages import Event
 from battlekeep_hub.journal import backups
+from battlekeep_hub.journal.schema import open_untouched
 from support.still_hub import StillHub
 from support.waiting import until
 
@@ -92,3 +94,39 @@ def test_a_backup_that_was_emptied_is_made_again_and_never_restored(evening):
         assert "The backup of 2030-01-01" in hub.texts()[0]
         hub.new_game({"kind": "castle-combat"})
     assert evening.copies() == 2
+
+
+def games_in_copies(evening):
+    def games(path):
+        with closing(open_untouched(path)) as db:
+            return [game for (game,) in db.execute("SELECT id FROM games")]
+
+    return [games(path) for path in sorted(evening.data.glob("backups/journal-*.sqlite3"))]
+
+
+@pytest.mark.parametrize("is_stopped_first", [False, True])
+def test_after_a_deletion_no_copy_has_the_game_and_older_copies_stay(evening, is_stopped_first, monkeypatch):
+    for day in (2, 3):
+        evening.day = date(2030, 1, day)
+        with evening.hub() as hub:
+            hub.new_game({"kind": "castle-combat"})
+            until(lambda day=day: evening.copies() == day)
+    monkeypatch.setattr(backups, "MIN_INTERVAL_S", 600)
+
+    with evening.hub() as hub:
+        if is_stopped_first:
+            hub._backups.history_changed = lambda: None
+        hub.change_history({"type": "delete", "game": 2})
+        until(lambda: is_stopped_first or evening.copies() == 4)
+    with evening.hub():
+        until(lambda: len(list(evening.data.glob("backups/journal-*.sqlite3"))) == 2)
+
+    assert games_in_copies(evening) == [[1], [1, 3]]
+
+
+def test_each_rename_has_a_copy_at_once(evening, monkeypatch):
+    monkeypatch.setattr(backups, "MIN_INTERVAL_S", 600)
+    with evening.hub() as hub:
+        for copies, change in enumerate([{"type": "rename", "from": "Red", "to": "Mia"}, {"type": "undo"}], 2):
+            hub.change_history(change)
+            until(lambda copies=copies: evening.copies() == copies)

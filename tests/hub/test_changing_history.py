@@ -1,10 +1,11 @@
-"""One child has one row, and a paired screen can rename, merge, delete and reopen."""
+"""One child has one row, and a paired screen can rename, merge, undo those, delete and reopen."""
 
 import json
 
 import pytest
 
 from battlekeep_hub.games import KINDS
+from battlekeep_hub.journal.archive import Archive
 from battlekeep_hub.journal.renaming import Renaming
 from support.waiting import until
 
@@ -33,7 +34,7 @@ def position(game):
 def test_a_child_has_one_row_and_a_stand_in_has_none(hub):
     wins(hub, "Zo\u00eb", "Blue")
     wins(hub, "Red", "ZOE\u0308")
-    wins(hub, "zo\u00eb", "Zo\u00eb")
+    wins(hub, "zo\u00eb", "Blue")
     assert standings(hub) == {"Zoë": (2, 3)}
 
     hub.new_game()
@@ -94,15 +95,83 @@ def test_a_board_that_is_remembered_under_a_players_name_follows_him(hub):
     (lucha,) = (kind for kind in hub.get("/api/kinds")["kinds"] if kind["kind"] == "lucha-wars")
     assert {name: board["health"] for name, board in lucha["remembered"].items()} == {"Knight": 20}
 
+    hub.history(type="undo")
+
+    (lucha,) = (kind for kind in hub.get("/api/kinds")["kinds"] if kind["kind"] == "lucha-wars")
+    assert list(lucha["remembered"]) == ["Knigth"]
+
 
 def test_renaming_to_a_name_that_exists_merges_the_two(hub):
     wins(hub, "Sam", "Mia")
-    wins(hub, "Sammy", "Sam")
+    wins(hub, "Sammy", "Blue")
+    hub.new_game(players={"red": "Sam", "blue": "Sammy"})  # It never begins, so they have not played each other.
     wins(hub, "Mia", "Sammy")
 
     hub.history(type="rename", **{"from": "Sammy", "to": "SAM"})
 
     assert standings(hub) == {"SAM": (2, 3), "Mia": (1, 2)}
+
+
+def test_renames_and_merges_are_undone_latest_first_after_a_restart_too(hub):
+    def everything():
+        return hub.get("/api/export"), hub.get("/api/games"), hub.get("/api/kinds"), position(hub.game())
+
+    wins(hub, "Sam", "Mia")
+    wins(hub, "Mia", "sammy")
+    wins(hub, "Sammy", "Mia")
+    earlier = []
+    for old, new in [("Sammy", "SAM"), ("Mia", "Jo"), ("Sam", "Mia")]:
+        earlier.append(everything())
+        hub.history(type="rename", **{"from": old, "to": new})
+
+    for expected in reversed(earlier):
+        hub.restart()
+        hub.history(type="undo")
+        assert everything() == expected
+    assert hub.post("/api/history", {"type": "undo"})[0] == 409
+
+
+def test_an_undo_rewords_what_was_played_since_and_leaves_later_games_alone(hub):
+    hub.red_to_fire(players={"blue": "Knigth"})
+    hub.history(type="rename", **{"from": "Knigth", "to": "Knight"})
+    hub.act(type="hit", figures=["blue-gate"])
+    hub.red_to_fire(players={"blue": "Knight"})
+    rename = hub.get("/api/history")["last_rename"]
+    assert hub.post("/api/history", {"type": "undo", "target": rename["id"] + 1})[0] == 409
+
+    hub.history(type="undo", target=rename["id"])
+
+    assert "Knigth's gate soldier" in hub.get("/api/games/1")["log"][-1]["text"]
+    assert hub.game()["players"]["blue"] == "Knight"
+
+
+def test_a_merge_of_two_opponents_as_format_2_allowed_is_undone(hub):
+    wins(hub, "Mia", "Sam")
+    hub.new_game()
+    before = hub.get("/api/export")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Archive, "lists", lambda *_: False)
+        hub.history(type="rename", **{"from": "Sam", "to": "Mia"})
+    assert standings(hub) == {"Mia": (1, 1)}
+
+    hub.history(type="undo")
+
+    assert (hub.get("/api/export"), standings(hub)) == (before, {"Mia": (1, 1), "Sam": (0, 1)})
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "castle-combat"])
+def test_one_name_cannot_take_two_sides(hub, kind):
+    players = {"red": "Mia", "blue": "MIA"} if kind == "castle-combat" else ["Mia", "MIA"]
+
+    status, answer = hub.post("/api/games", {"kind": kind, "players": players})
+
+    assert (status, answer["error"]["code"]) == (400, "same-name")
+
+
+def test_overrides_of_direction_are_dropped_from_a_typed_name(hub):
+    game = hub.new_game(players={"red": "\u202eMia\u2067", "blue": "\u202e"})["game"]
+
+    assert game["players"] == {"red": "Mia", "blue": "Blue"}
 
 
 @pytest.mark.parametrize(
@@ -132,7 +201,7 @@ def test_a_deleted_game_leaves_everything_and_neither_its_id_nor_its_taps_come_b
     hub.restart()
 
     assert (listed(hub), standings(hub), hub.get("/api/kinds")["players"]) == ([1], {}, ["Mia"])
-    assert hub.request("GET", "/api/games/3")[0] == 404
+    assert hub.fetch("/api/games/3")[0] == 404
     assert hub.get("/api/games/1")["log"][:-1] == log
     assert hub.act(type="undo", id="once")["game"]["points"] == 5
     assert hub.new_game()["game"]["id"] == 4
@@ -253,6 +322,10 @@ def test_a_change_that_makes_no_sense_is_refused_with_its_reason(hub):
         ({"type": "rename", "from": "Mia", "to": " \u200b"}, 400, "cannot be empty"),
         ({"type": "rename", "from": "Mia", "to": "x" * 41}, 400, "40 letters"),
         ({"type": "rename", "from": "Mia"}, 400, "`to`"),
+        ({"type": "rename", "from": "sam", "to": "MIA"}, 409, "have played each other"),
+        ({"type": "rename", "from": "Mia", "to": "red"}, 409, "a player with no name"),
+        ({"type": "rename", "from": "Mia", "to": "Player 2"}, 409, "a player with no name"),
+        ({"type": "undo"}, 409, "no rename or merge"),
         ({"type": "merge"}, 400, "rename, delete, reopen"),
     ]
 

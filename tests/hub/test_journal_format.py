@@ -16,6 +16,7 @@ from battlekeep_hub.games.names import is_stand_in
 from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.replay import summarise
 from battlekeep_hub.journal.schema import game_row
+from support.stored_games import as_recorded
 
 JOURNALS = {number: Path(__file__).parents[1] / "fixtures" / f"journal-format-{number}.sqlite3" for number in (1, 2)}
 EXPECTED = {number: json.loads(path.with_suffix(".json").read_text("utf-8")) for number, path in JOURNALS.items()}
@@ -31,7 +32,7 @@ def test_the_history_and_the_game_in_play_are_all_there(hub, number, felled_last
 
     game |= {"undo": game["undo"]["id"], "questions": [question["id"] for question in game["questions"]]}
     assert {key: game[key] for key in expected["game"]} == expected["game"]
-    assert [one | {"log": len(one["log"])} for one in hub.get("/api/export")["games"]] == expected["games"]
+    assert as_recorded(hub, expected["games"]) == expected["games"]
     assert hub.get("/api/games")["players"] == [one for one in expected["players"] if not is_stand_in(one["name"])]
     assert hub.problems() == {}
     assert hub.act(type="undo")["game"]["figures"][felled_last]["standing"]
@@ -44,8 +45,21 @@ def test_format_2_keeps_its_new_names_its_later_rulings_and_its_used_ids(hub):
     log = "\n".join(row["text"] for row in hub.start().get("/api/games/1")["log"])
 
     assert "Knight's gate soldier is down. It cost Zoë 1 point. Later: Not counted." in log
-    assert hub.request("GET", "/api/games/5")[0] == 404
+    assert hub.fetch("/api/games/5")[0] == 404
     assert hub.new_game()["game"]["id"] == 8
+
+
+def test_format_2s_games_get_their_modes_and_its_rename_can_be_undone(hub):
+    hub.stop()
+    shutil.copyfile(JOURNALS[2], hub.data / "journal.sqlite3")
+    modes = {(game["kind"], game["mode"]) for game in hub.start().get("/api/export")["games"]}
+    assert {("castle-combat", "turns"), ("castle-combat", "free-fire"), ("target-practice", "called")} <= modes
+    rename = hub.get("/api/history")["last_rename"]
+
+    hub.history(type="undo")
+
+    assert rename["to"] == "Knight"
+    assert rename["from"] in [player["name"] for player in hub.get("/api/games/1")["players"]]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-from urllib.request import urlopen
 
 import msgspec
 import pytest
@@ -177,5 +176,6 @@ def play_through_the_hub(hub, kind, legal_actions):
 
 
 def _download(hub, path):
-    with urlopen(hub.url.rstrip("/") + path, timeout=30) as response:
-        return response.read().decode("utf-8-sig")
+    status, _, body = hub.fetch(path)
+    assert status == 200, body
+    return body.decode("utf-8-sig")

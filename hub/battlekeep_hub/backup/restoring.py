@@ -1,8 +1,6 @@
-"""Checks a backup, and puts it into a data folder."""
+"""Checks a backup or a daily copy of the journal, and puts it into a data folder."""
 
-import os
 import shutil
-import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -21,6 +19,7 @@ from battlekeep_hub.table.reader import read_table
 
 class Restored(NamedTuple):
     games: int
+    was_daily_copy: bool
     has_table: bool
     missing_webhooks: list[str]
     set_aside_in: Path | None
@@ -54,13 +53,18 @@ def _restore_whole_file(file: IO[bytes], data: Path) -> Restored:
             contents = format.read(file, draft / schema.FILE_NAME)
             games = _check_journal(draft / schema.FILE_NAME)
             kept = _write_table(contents.table, data, draft) if contents.table is not None else {}
-            _give_to_owner_of(data, [draft, *draft.iterdir(), data / swap.LOCK])
+            if is_daily_copy := format.is_daily_copy(file):
+                # It holds only the games, so the folder keeps its table file.
+                for name in swap.TABLE_FILES:
+                    with suppress(FileNotFoundError):
+                        write_whole(draft / name, (data / name).read_bytes())
+            swap.give_to_owner_of(data, [draft, *draft.iterdir(), data / swap.LOCK])
         except BaseException:
             shutil.rmtree(draft, ignore_errors=True)
             raise
         swap.commit(draft)
         missing = [name for name in contents.webhooks_left_out if name not in kept]
-        return Restored(games, contents.table is not None, missing, swap.finish(data))
+        return Restored(games, is_daily_copy, contents.table is not None, missing, swap.finish(data))
 
 
 def _check_journal(path: Path) -> int:
@@ -84,19 +88,11 @@ def _write_table(table: bytes, data: Path, draft: Path) -> dict[str, Webhook]:
         read_table(table, format.TABLE)
     except BadInput as error:
         raise BadInput(f"holds a table file that this Battlekeep cannot read. Upgrade it. {error}") from error
-    webhooks, mode, present = {}, 0o644, data / TABLE_FILE
+    webhooks = {}
     with suppress(OSError, BadInput):
-        if found := read_table(present.read_bytes(), TABLE_FILE).webhooks:
+        if found := read_table((data / TABLE_FILE).read_bytes(), TABLE_FILE).webhooks:
             merged = with_webhooks(table, found)
             read_table(merged, TABLE_FILE)
-            table, webhooks, mode = merged, found, present.stat().st_mode & 0o777
-    write_whole(draft / TABLE_FILE, table, mode)
+            table, webhooks = merged, found
+    write_whole(draft / TABLE_FILE, table)
     return webhooks
-
-
-def _give_to_owner_of(data: Path, paths: list[Path]) -> None:
-    """Under sudo, the files must still belong to the service that owns the folder."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        owner = data.stat()
-        for path in paths:
-            os.chown(path, owner.st_uid, owner.st_gid)

@@ -1,12 +1,13 @@
 """Swaps a data folder's games and table file for restored ones, so that an interruption never leaves a mixture.
 
-The new files are gathered in `restoring.draft/`. Renaming that to `restoring/` decides the matter: from then on,
+The new files are gathered in `restoring.draft/`. Once that is renamed to `restoring/` there is no going back:
 whoever next uses the folder finishes the swap.
 """
 
 import itertools
 import os
 import shutil
+import sys
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,13 +15,13 @@ from battlekeep_common.system.errors import CannotRun
 from battlekeep_common.system.files import lock, sync_folder
 
 LOCK, DRAFT, DECIDED, OLD = "hub.lock", "restoring.draft", "restoring", "old"
+TABLE_FILES = ("table.toml", "table.last-good.toml")
 # The hub's own copies and warnings are about the old files, so they go with them.
 REPLACED = (
     *(f"journal.sqlite3{suffix}" for suffix in ("", "-wal", "-shm", "-journal")),
     "backups",
     "witness",
-    "table.toml",
-    "table.last-good.toml",
+    *TABLE_FILES,
     "notices",
     "notices.spare",
 )
@@ -77,3 +78,11 @@ def _move(paths: list[Path], folder: Path) -> None:
         path.rename(folder / path.name)
     for changed in {folder, *(path.parent for path in paths)}:
         sync_folder(changed)
+
+
+def give_to_owner_of(data: Path, paths: list[Path]) -> None:
+    """Under sudo, the files must still belong to the service that owns the folder."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = data.stat()
+        for path in paths:
+            os.chown(path, owner.st_uid, owner.st_gid)

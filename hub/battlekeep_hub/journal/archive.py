@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -11,10 +12,10 @@ import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Json, Summary
-from battlekeep_hub.games.names import is_stand_in, name_key
+from battlekeep_hub.games.names import is_stand_in, name_key, without_overrides
 from battlekeep_hub.journal import bests, log, schema, sittings, standings
 from battlekeep_hub.journal.migration import migrate_in_memory
-from battlekeep_hub.journal.renaming import reworded
+from battlekeep_hub.journal.renaming import last_rename, reworded
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, game_code, summarise
 from battlekeep_hub.journal.schema import GameRow
 
@@ -46,6 +47,13 @@ class Archive:
             "players": self._players(),
         }
 
+    def last_rename(self) -> Json | None:
+        return last_rename(self._db)
+
+    def lists(self, row: GameRow) -> bool:
+        """Whether the history shows this game."""
+        return self._began(row, self._summary(row))
+
     def game(self, game_id: int) -> Json | None:
         """One game, without its log."""
         row = schema.game_row(self._db, game_id)
@@ -72,19 +80,23 @@ class Archive:
 
     @contextmanager
     def let_go(self) -> Iterator[None]:
-        """Goes around a wait, since a reader makes the hub's WAL grow. Afterwards the archive is of a later moment."""
+        """Stops reading during a wait, because an open read makes the hub's WAL grow. Later changes then show."""
         self._db.execute("COMMIT")
         yield
         self._db.execute("BEGIN")
 
     def known_players(self) -> list[str]:
-        """Who has played lately, in any kind of game, the latest first. Each is there once, and no stand-in is."""
+        """Who has played lately, in any kind of game."""
+        return self.player_names(GAMES_SEARCHED_FOR_PLAYERS)[:MOST_KNOWN_PLAYERS]
+
+    def player_names(self, latest_games: int | None = None) -> list[str]:
+        """Who is in the history, or in its latest games. Each is there once, the latest first, and no stand-in is."""
         names: dict[str, str] = {}
-        for _, summary in islice(self._listed("ORDER BY id DESC"), GAMES_SEARCHED_FOR_PLAYERS):
+        for _, summary in islice(self._listed("ORDER BY id DESC"), latest_games):
             for player in summary.players:
                 if not is_stand_in(player.name):
-                    names.setdefault(name_key(player.name), player.name)
-        return list(names.values())[:MOST_KNOWN_PLAYERS]
+                    names.setdefault(name_key(player.name), without_overrides(player.name))
+        return list(names.values())
 
     def personal_bests(self) -> list[bests.Best]:
         """Each player's best in each contest, the most recently set first."""
@@ -94,7 +106,7 @@ class Archive:
 
     def kinds(self) -> list[Json]:
         """Each kind of game, with what its players entered before."""
-        return [self._kind(kind) for kind in KINDS]
+        return [kind | self._entered_before(kind["kind"]) for kind in kinds_of_game()]
 
     def sensor_events(self, now: int, limit: int) -> list[Json]:
         """The latest sensor events, newest first, each with how it has ended."""
@@ -121,7 +133,7 @@ class Archive:
                 yield row, summary
 
     def _began(self, row: GameRow, summary: Summary) -> bool:
-        """False for a game that never left its set-up. One that has no set-up must not be left without a tap."""
+        """False for a game that never left its set-up, or that has no set-up and was replaced before its first tap."""
         if summary.turns or summary.phase not in ("setup", "playing"):
             return True
         query = "SELECT 1 FROM entries WHERE id > ? AND id < ? AND source = 'tap' AND facts IS NOT NULL LIMIT 1"
@@ -138,14 +150,14 @@ class Archive:
             return self._unstored[row.id][1]
         return summarise(self._db, row) or UNKNOWN_RESULT
 
-    def _kind(self, kind: str) -> Json:
+    def _entered_before(self, kind: str) -> Json:
         last = self._db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()
         stored = self._db.execute("SELECT key, value FROM remembered WHERE kind = ?", (kind,))
         remembered = {key: msgspec.json.decode(value) for key, value in stored}
         for its_kind, summary in self._unstored.values():
             remembered |= summary.remember if its_kind == kind else {}
         setup = msgspec.json.decode(last[0]) if last else None
-        return {"kind": kind, "title": _title(kind), "last": setup, "remembered": remembered}
+        return {"last": setup, "remembered": remembered}
 
     def _players(self) -> list[Json]:
         totals = standings.stored(self._db)
@@ -155,10 +167,25 @@ class Archive:
         return [msgspec.structs.asdict(one) for one in best[:MOST_PLAYERS]]
 
 
+def kinds_of_game() -> list[Json]:
+    return [{"kind": kind, "title": _title(kind)} for kind in KINDS]
+
+
 def _headline(row: GameRow, summary: Summary) -> Json:
     shown: Json = msgspec.to_builtins(summary)
     del shown["remember"]
+    setup = msgspec.json.decode(row.setup)
+    # A game that came with no `now` has no `day` stored. The hub's own time zone is the best guess then.
+    shown["day"] = setup.get("day") or datetime.fromisoformat(row.started).astimezone().date().isoformat()
+    shown["mode"] = shown.get("mode") or _mode_from_options(row.kind, setup["options"])
     return {"id": row.id, "kind": row.kind, "title": _title(row.kind), "started": row.started, **shown}
+
+
+def _mode_from_options(kind: str, options: Json) -> str | None:
+    """For a summary of format 1 or 2, which has no `mode`."""
+    if kind == "castle-combat":
+        return "free-fire" if options.get("free_fire") else "turns"
+    return options.get("mode")
 
 
 def _title(kind: str) -> str:

@@ -5,17 +5,33 @@ import io
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.names import without_overrides
 from battlekeep_hub.journal.archive import Archive
 from battlekeep_hub.journal.schema import to_json
 
-COLUMNS = ("game", "kind", "started", "phase", "turns", "side", "player", "won", "shots", "hits")
+COLUMNS = (
+    "game",
+    "kind",
+    "started",
+    "phase",
+    "turns",
+    "side",
+    "player",
+    "won",
+    "shots",
+    "hits",
+    "day",
+    "mode",
+    "score",
+)
+SEPARATORS = (",", ";", "\t")
 # Without it, Excel reads a CSV file as Windows-1252 and garbles names.
 BOM = "\ufeff"
 PIECE_LENGTH = 32 * 1024
 
 
 def in_pieces(archive: Archive, texts: Iterable[str]) -> Generator[bytes, None, None]:
-    """Joins texts that come from the archive. However long a piece takes to send, the journal is not held meanwhile."""
+    """Joins texts from the archive into pieces to send. The journal is not held open while a piece is being sent."""
     piece = bytearray()
     for text in texts:
         piece += text.encode()
@@ -43,27 +59,27 @@ def as_json(archive: Archive) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def as_csv(archive: Archive) -> Iterator[str]:
+def as_csv(archive: Archive, separator: str) -> Iterator[str]:
     """A row for each player of each game. A game whose result is unknown gets one row, with no player."""
-    yield _row(COLUMNS)
+    yield _line(COLUMNS, separator)
     for game in archive.headlines():
-        about = [game[key] for key in ("id", "kind", "started", "phase", "turns")]
-        if not game["players"]:
-            yield _row([*about, *[None] * 5])
-        for one in game["players"]:
-            yield _row([*about, one["side"], one["name"], int(one["won"]), one["shots"], one["hits"]])
+        scores = game.get("scores", {}).get("by_side", {})
+        players = [
+            one | {"player": without_overrides(one["name"]), "won": int(one["won"]), "score": scores.get(one["side"])}
+            for one in game["players"]
+        ]
+        for player in players or [{}]:
+            cells = game | {"game": game["id"]} | player
+            yield _line([cells.get(column) for column in COLUMNS], separator)
 
 
-def _row(cells: Sequence[object]) -> str:
+def _line(cells: Sequence[object], separator: str) -> str:
     line = io.StringIO()
-    # Quoting all text also keeps a name with a semicolon in one cell where that is the separator.
-    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_not_a_formula, cells))
+    # All text is quoted, so a name stays in one cell even if the spreadsheet splits at another separator.
+    csv.writer(line, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_not_a_formula, cells))
     return line.getvalue()
 
 
 def _not_a_formula(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula, so such text gets an apostrophe before it."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@＝＋－＠\t\r")) else cell
-
-
-FORMATS = {"json": as_json, "csv": as_csv}

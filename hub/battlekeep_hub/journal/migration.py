@@ -24,8 +24,8 @@ FORMAT_2_TABLES = {
     " shots INTEGER NOT NULL, hits INTEGER NOT NULL, PRIMARY KEY (kind, player)",
 }
 FORMAT_3_TABLES = {
-    # The renames that can still be undone. See renaming.py.
-    "undoable_renames": "entry INTEGER PRIMARY KEY, moved_keys TEXT NOT NULL",
+    # See renaming.py. `moved_keys` are those of `remembered` that the rename changed. `undone_by` is an entry.
+    "renames": "entry INTEGER PRIMARY KEY, moved_keys TEXT NOT NULL, undone_by INTEGER",
 }
 
 
@@ -72,7 +72,7 @@ def _add_tables(db: sqlite3.Connection, where: Literal["main", "temp"]) -> None:
         db.execute("INSERT INTO sittings SELECT first_entry, id FROM games")
         standings.count_again(db)
     create(FORMAT_3_TABLES)
-    db.execute("INSERT INTO undoable_renames SELECT DISTINCT entry, '[]' FROM renamings")
+    db.execute("INSERT INTO renames SELECT DISTINCT entry, '[]', NULL FROM renamings")
 
 
 def _installer_holds(data: Path) -> bool:

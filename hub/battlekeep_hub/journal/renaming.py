@@ -1,12 +1,17 @@
-"""A player's new name, in a game's setup and summary, and in the sentences that were written before it."""
+"""A player's new name, in a game's setup and summary, and in the sentences that were written before it.
+
+Each game that a rename changes gets a row in `renamings`. The rename itself gets one in `renames`, for undoing it.
+"""
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.names import name_key
@@ -22,6 +27,17 @@ class Renaming(msgspec.Struct, frozen=True):
 
     entry: int
     names: dict[str, str]
+    since: int = 0
+    """Only what was written after this entry is reworded."""
+
+    def undone_by(self, entry: int) -> "Renaming":
+        """What takes this one's place once it is undone. It rewords only what was written in between."""
+        back = {now: were[0] for now, were in self.former_names().items() if len(were) == 1}
+        return Renaming(entry, {now: back.get(now, now) for now in self.names.values()}, since=self.entry)
+
+    def former_names(self) -> dict[str, list[str]]:
+        """A name can have several, because format 2 could merge two players of one game."""
+        return {now: [was for was in self.names if self.names[was] == now] for now in self.names.values()}
 
     def reword(self, text: str) -> str:
         # Names that stay are matched too, and longer names first, so that renaming Sam leaves Big Sam alone.
@@ -38,14 +54,19 @@ class Renaming(msgspec.Struct, frozen=True):
 def reworded(text: str, written_by: int, renamings: Sequence[Renaming]) -> str:
     """What an entry wrote, with today's names. The stored text is never changed."""
     for renaming in renamings:
-        if renaming.entry > written_by:
+        if renaming.since < written_by < renaming.entry:
             text = renaming.reword(text)
     return text
 
 
 def renamings_of(db: sqlite3.Connection, game_id: int) -> list[Renaming]:
-    rows = db.execute("SELECT entry, names FROM renamings WHERE game = ? ORDER BY entry", (game_id,))
-    return [Renaming(entry, msgspec.json.decode(names, type=dict[str, str])) for entry, names in rows]
+    """In the order in which they apply."""
+    found = []
+    query = "SELECT entry, names, undone_by FROM renamings LEFT JOIN renames USING (entry) WHERE game = ?"
+    for entry, names, undone_by in db.execute(query, (game_id,)):
+        renaming = Renaming(entry, msgspec.json.decode(names, type=dict[str, str]))
+        found.append(renaming.undone_by(undone_by) if undone_by else renaming)
+    return sorted(found, key=lambda renaming: renaming.entry)
 
 
 class RenamedGame(msgspec.Struct, frozen=True):
@@ -57,34 +78,85 @@ def renamed_games(db: sqlite3.Connection, old: str, new: str, entry_id: int) -> 
     """Each game that changes if both names, in any spelling, become `new`. None if no game has the old name."""
     keys, found, changed = (name_key(old), name_key(new)), False, []
     for row in (GameRow(*row) for row in db.execute("SELECT * FROM games ORDER BY id")):
-        setup = msgspec.json.decode(row.setup)
-        before = [holder[at] for holder, at in _places_of_names(setup)]
+        before = [holder[at] for holder, at in _places_of_names(msgspec.json.decode(row.setup))]
         found = found or any(name_key(name) == keys[0] for name in before)
         names = {name: new if name_key(name) in keys else name for name in before}
         if any(was != now for was, now in names.items()):
-            row = msgspec.structs.replace(row, setup=_with_names(setup, names))
-            with suppress(msgspec.DecodeError):
-                row = msgspec.structs.replace(row, summary=_with_names(msgspec.json.decode(row.summary or ""), names))
-            changed.append(RenamedGame(row, Renaming(entry_id, names)))
+            renamed = _with_names(row, {was: [now] for was, now in names.items()})
+            changed.append(RenamedGame(renamed, Renaming(entry_id, names)))
     return changed if found else None
 
 
-def store(db: sqlite3.Connection, games: Iterable[RenamedGame]) -> None:
+def store_rename(db: sqlite3.Connection, games: Sequence[RenamedGame]) -> None:
+    _store(db, games)
+    moved_keys = []
     for game in games:
-        row, renaming = game.row, game.renaming
-        db.execute("UPDATE games SET setup = ?, summary = ? WHERE id = ?", (row.setup, row.summary, row.id))
-        db.execute("INSERT INTO renamings VALUES (?, ?, ?)", (row.id, renaming.entry, to_json(renaming.names)))
-        for old, new in renaming.names.items():
-            # What is remembered under a player's name follows him, unless that is also the name of a wrestler.
-            if to_json(old) not in row.setup:
-                db.execute("UPDATE OR IGNORE remembered SET key = ? WHERE kind = ? AND key = ?", (new, row.kind, old))
+        names = to_json(game.renaming.names)
+        db.execute("INSERT INTO renamings VALUES (?, ?, ?)", (game.row.id, game.renaming.entry, names))
+        for old, new in game.renaming.names.items():
+            # A card that is remembered under a player's name follows him, unless a wrestler has that name too.
+            if to_json(old) not in game.row.setup and _move_remembered(db, game.row.kind, old, new):
+                moved_keys.append((game.row.kind, old, new))
+    db.execute("INSERT INTO renames VALUES (?, ?, NULL)", (games[0].renaming.entry, to_json(moved_keys)))
+
+
+def last_rename(db: sqlite3.Connection) -> Json | None:
+    """The `id`, `from` and `to` of the latest rename that is not undone, and whose games are not all deleted."""
+    found = db.execute(
+        "SELECT id, input FROM renames JOIN entries ON id = entry"
+        " WHERE undone_by IS NULL AND entry IN (SELECT entry FROM renamings) ORDER BY entry DESC LIMIT 1"
+    ).fetchone()
+    if not found:
+        return None
+    asked = msgspec.json.decode(found[1])
+    return {"id": found[0], "from": asked["from"], "to": asked["to"]}
+
+
+def games_before(db: sqlite3.Connection, rename_id: int, entry_id: int) -> list[RenamedGame]:
+    """Each game that this rename changed, with the names that it had before."""
+    games = []
+    query = "SELECT names, games.* FROM renamings JOIN games ON id = game WHERE entry = ?"
+    for names, *row in db.execute(query, (rename_id,)):
+        renaming = Renaming(rename_id, msgspec.json.decode(names))
+        games.append(RenamedGame(_with_names(GameRow(*row), renaming.former_names()), renaming.undone_by(entry_id)))
+    return games
+
+
+def store_undo(db: sqlite3.Connection, rename_id: int, entry_id: int, games: Sequence[RenamedGame]) -> None:
+    _store(db, games)
+    (moved_keys,) = db.execute("SELECT moved_keys FROM renames WHERE entry = ?", (rename_id,)).fetchone()
+    for kind, old, new in msgspec.json.decode(moved_keys):
+        _move_remembered(db, kind, new, old)
+    db.execute("UPDATE renames SET undone_by = ? WHERE entry = ?", (entry_id, rename_id))
+
+
+def _store(db: sqlite3.Connection, games: Sequence[RenamedGame]) -> None:
+    rows = [(game.row.setup, game.row.summary, game.row.id) for game in games]
+    db.executemany("UPDATE games SET setup = ?, summary = ? WHERE id = ?", rows)
     standings.count_again(db)
 
 
-def _with_names(stored: Json, names: dict[str, str]) -> str:
-    for holder, at in _places_of_names(stored):
-        holder[at] = names.get(holder[at], holder[at])
-    return to_json(stored)
+def _move_remembered(db: sqlite3.Connection, kind: str, old: str, new: str) -> bool:
+    """False if nothing is remembered under `old`, or something already is under `new`."""
+    query = "UPDATE OR IGNORE remembered SET key = ? WHERE kind = ? AND key = ?"
+    return db.execute(query, (new, kind, old)).rowcount > 0
+
+
+def _with_names(row: GameRow, new_names: dict[str, list[str]]) -> GameRow:
+    """Replaces each name in the setup and the summary. Players who share a name take its new ones in turn."""
+
+    def renamed(stored: str) -> str:
+        decoded, turns = msgspec.json.decode(stored), {name: cycle(new) for name, new in new_names.items()}
+        for holder, at in _places_of_names(decoded):
+            if holder[at] in turns:
+                holder[at] = next(turns[holder[at]])
+        return to_json(decoded)
+
+    row = replace(row, setup=renamed(row.setup))
+    # The current game has no summary yet, and a garbled one must not block the rename.
+    with suppress(msgspec.DecodeError):
+        row = replace(row, summary=renamed(row.summary or ""))
+    return row
 
 
 def _places_of_names(stored: Json) -> Iterator[tuple[Any, Any]]:

@@ -14,6 +14,8 @@ from battlekeep_common.system.errors import CannotRun
 FILE_NAME = "journal.sqlite3"
 FORMAT = 3
 LAST_ID = 2**63 - 1
+# Far more than any entry needs. A journal from elsewhere could otherwise fill the memory with one value.
+MAX_VALUE_BYTES = 16 * 1024**2
 Source = Literal["tap", "sensor", "hub"]
 
 # Every journal begins like this. migration.py then brings it up to the newest format.
@@ -112,6 +114,8 @@ def classify(error: sqlite3.Error) -> Damaged | NotSaved:
             return NotSaved("has a journal that another program holds open")
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_ERROR | sqlite3.SQLITE_CONSTRAINT:
             return Damaged(str(error))
+        case sqlite3.SQLITE_TOOBIG:
+            return Damaged("it holds a value that is too large")
         case _:
             return NotSaved("is full or failing")
 
@@ -156,7 +160,9 @@ def open_untouched(path: Path) -> sqlite3.Connection:
 
 def _connect(path: Path, query: str) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?{query}"
-    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
+    return db
 
 
 def format_of(db: sqlite3.Connection, path: Path) -> int:

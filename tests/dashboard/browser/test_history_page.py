@@ -1,6 +1,8 @@
 import csv
 import json
 
+import pytest
+
 from support.long_game import repeat_last_entries
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu, play_to_a_win
@@ -92,10 +94,61 @@ def test_a_player_is_renamed_and_then_merged_after_a_warning(screens, hub):
     button(tablet, "Players").tap()
     in_sheet(tablet, "<b>Knight").tap()
     in_sheet(tablet, "Mia").tap()
-    expect(tablet.get_by_text("cannot be split again")).to_be_visible()
+    expect(tablet.get_by_text("You can undo this")).to_be_visible()
     in_sheet(tablet, "Merge them").tap()
     expect(rows).to_have_text(["Mia", "Dad"])
     expect(tablet.get_by_role("link", name="Mia beat Dad")).to_have_count(2)
+
+    button(tablet, "Undo rename").tap()
+    expect(tablet.get_by_text("<b>Knight became Mia.")).to_be_visible()
+    in_sheet(tablet, "Undo it").tap()
+    expect(rows).to_have_text(["<b>Knight", "Mia", "Dad"])
+
+
+def test_every_name_can_be_renamed(screens, hub):
+    for n in range(30):
+        hub.red_to_fire(players={"red": f"Ada {n}", "blue": f"Ben {n}"})
+    tablet = screens.open(hub, page="history")
+
+    button(tablet, "Players").tap()
+
+    expect(tablet.locator(".history-sheet button")).to_have_count(60)
+
+
+def test_free_fire_is_named_in_the_list(screens, hub):
+    hub.red_to_fire()
+    hub.new_game(options={"free_fire": True})
+    hub.act(type="start")
+
+    about = screens.open(hub, page="history").locator(".past small")
+
+    expect(about).to_have_count(2)
+    assert ["Free fire" in text for text in about.all_text_contents()] == [True, False]
+
+
+@pytest.mark.parametrize(("locale", "separator"), [("en-GB", ","), ("de-DE", ";")])
+def test_the_csv_has_the_separator_that_the_tablets_spreadsheet_expects(screens, hub, locale, separator):
+    hub.red_to_fire()
+    tablet = screens.open(hub, page="history", locale=locale)
+
+    with tablet.expect_download() as downloading:
+        tablet.get_by_role("link", name="CSV").tap()
+
+    assert downloading.value.path().read_text("utf-8-sig").startswith(f'"game"{separator}"kind"')
+
+
+@pytest.mark.parametrize(
+    ("zone", "now"),
+    [("America/Los_Angeles", "2031-03-04T19:30:00-08:00"), ("Asia/Kolkata", "2031-03-05T09:00:00+05:30")],
+)
+def test_a_new_game_carries_the_tablets_date_and_time(screens, hub, zone, now):
+    tablet = screens.open(hub, page="new", timezone_id=zone)
+    tablet.clock.set_fixed_time("2031-03-05T03:30:00Z")
+
+    with tablet.expect_request("**/api/games") as sent:
+        button(tablet, "Start").tap()
+
+    assert sent.value.post_data_json["now"] == now
 
 
 def test_a_game_is_deleted_only_after_a_confirmation(screens, hub):
@@ -114,13 +167,11 @@ def test_a_game_is_deleted_only_after_a_confirmation(screens, hub):
     assert hub.get("/api/games")["players"] == []
 
 
-def test_an_unfinished_game_shows_its_bonus_and_is_reopened_from_a_paired_screen_only(screens, hub):
+def test_an_unfinished_game_shows_its_bonus_and_is_reopened(screens, hub):
     hub.red_to_fire(players={"blue": "Mia"}, options={"bonus": {"blue": 2}})
     hub.red_to_fire()
-    spectator = screens.open(hub, paired=False, page="history/1")
-    expect(spectator.get_by_text("Mia had a bonus of 2 Battle Points each turn.")).to_be_visible()
-    expect(spectator.locator(".heading button")).to_have_text(["All games"])
     tablet = screens.open(hub, page="history/1")
+    expect(tablet.get_by_text("Mia had a bonus of 2 Battle Points each turn.")).to_be_visible()
 
     button(tablet, "Reopen").tap()
     in_sheet(tablet, "Reopen it").tap()

@@ -153,18 +153,23 @@ def test_undo_is_offered_only_on_the_games_own_page(screens, hub):
         button(tablet, "Back to the game").tap()
 
 
-def test_a_spectator_reaches_the_rules_and_the_history(screens, hub):
+def test_a_spectator_reaches_the_rules_and_pairs_to_see_the_history(screens, hub):
     play_to_a_win(hub)
     phone = screens.open(hub, PHONE, paired=False)
     open_from_menu(phone, "Rules")
     expect(phone.locator(".rules-box > *").first).to_be_visible()
-    open_from_menu(phone, "History")
-    expect(phone.get_by_role("link", name="Red beat Blue")).to_be_visible()
-    assert_well_made(phone, scrolls=True)
-
     button(phone, "Menu").tap()
     expect(button(phone, "The game")).to_be_visible()
     expect(button(phone, "New game")).to_have_count(0)
+    button(phone, "History").tap()
+    expect(phone.get_by_text("This page is for paired screens")).to_be_visible()
+    assert_well_made(phone)
+
+    button(phone, "Pair this screen").tap()
+    phone.get_by_label("Short code").fill(hub.code)
+
+    expect(phone.get_by_role("link", name="Red beat Blue")).to_be_visible()
+    assert_well_made(phone, scrolls=True)
 
 
 def test_pairing_by_the_short_code(screens, hub):

@@ -127,11 +127,12 @@ def test_an_input_that_read_hit_at_start_is_scored_by_tap_until_it_is_set(screen
 
 
 def test_after_a_reset_a_pi_must_be_paired_again_and_its_wifi_is_not_blamed(screens, hub):
-    phone = screens.open(hub, PHONE, paired=False, page="sensors")
+    phone = screens.open(hub, PHONE, page="sensors")
     note = phone.get_by_role("region", name="siege").locator(".note")
     expect(note).to_contain_text("Wi-Fi")
 
     run("pair", "--reset", "--data", hub.data)
+    phone.goto(f"{hub.lan_url}/pair?token={hub.token}#/sensors")
 
     expect(note).to_contain_text("must be paired again")
     expect(note.locator("code")).to_have_text("battlekeep pair siege")
@@ -168,10 +169,9 @@ def test_the_header_picture_loads(screens, hub):
     assert picture.evaluate("(img) => img.decode().then(() => img.naturalWidth)") > 0
 
 
-def test_a_spectator_sees_the_sensors_and_changes_nothing(screens, hub):
+def test_a_spectator_is_asked_to_pair(screens, hub):
     screen = screens.open(hub, paired=False, page="sensors")
-    tile(screen, "gate").tap()
-    expect(screen.get_by_role("dialog").get_by_role("button")).to_have_count(1)
+    expect(button(screen, "Pair this screen")).to_be_visible()
 
 
 @pytest.mark.parametrize(("at_rest", "set_level"), [(CLOSED, "low"), (OPEN, "high")])

@@ -97,11 +97,11 @@ def test_each_plug_and_socket_has_a_label_with_the_warning_and_they_fit_on_lette
 def test_the_hub_draws_its_own_table(hub, drawing):
     assert hub.post("/api/table", {"node": "castle", "input": "gate", "set": {"cable": "drawbridge"}})[0] == 200
 
-    status, _, picture = hub.request("GET", f"/api/nodes/castle/{drawing}.svg")
+    status, _, picture = hub.fetch(f"/api/nodes/castle/{drawing}.svg")
 
     assert status == 200
     assert "drawbridge" in "".join(ElementTree.fromstring(picture).itertext())
-    assert hub.request("GET", f"/api/nodes/shed/{drawing}.svg")[0] == 404
+    assert hub.fetch(f"/api/nodes/shed/{drawing}.svg")[0] == 404
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 // Announces each new call in the game's state once. A call marked `hold` waits, and one marked `late` is skipped.
 
+import { setPlayers } from "./voice.js";
+
 const keyOf = (call) => JSON.stringify([call.id, call.sound, call.text]);
 
 export function announcer({ announce, keepOnly }) {
@@ -10,6 +12,7 @@ export function announcer({ announce, keepOnly }) {
   let held = new Set();
 
   return function follow(game, fresh) {
+    setPlayers(game);
     const calls = (game && game.calls) || [];
     if (fresh || !game || game.id !== gameId) {
       gameId = game && game.id;

@@ -7,7 +7,8 @@ import { loadGame, loadPage } from "./load.js";
 import { closeSheet } from "./overlays.js";
 
 const PAGES = ["new", "rules", "history", "sensors", "teach", "tablet"];
-const NEED_PAIRING = ["new", "teach"];
+// A spectator is asked to pair in place of these.
+const NEED_PAIRING = ["new", "teach", "history", "sensors"];
 
 export function route() {
   const [, name, argument] = location.hash.split("/");
@@ -28,7 +29,8 @@ export function router(shell) {
   function choose(game) {
     const { name, argument } = route();
     if (name === "play" && game) return { key: `${game.kind} ${game.id}`, load: () => loadGame(game.kind, "view") };
-    const page = name === "play" || (NEED_PAIRING.includes(name) && !shell.paired) ? "welcome" : name;
+    let page = name === "play" ? "welcome" : name;
+    if (NEED_PAIRING.includes(name) && !shell.paired) page = name === "new" ? "welcome" : "pairing";
     return { key: `${page}/${argument}`, load: () => loadPage(page), argument };
   }
 

@@ -19,6 +19,13 @@ const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) =
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** This tablet's date and time, as "2027-01-02T19:30:00+01:00". A Pi with no internet does not know them. */
+function localNow() {
+  const eastMinutes = -new Date().getTimezoneOffset();
+  const digits = (ms, from, to) => new Date(ms).toISOString().slice(from, to);
+  return digits(Date.now() + eastMinutes * 60000, 0, 19) + (eastMinutes < 0 ? "-" : "+") + digits(Math.abs(eastMinutes) * 60000, 11, 16);
+}
+
 /** Whether a tap is the player trying an earlier one again. */
 function triesAgain(tap, earlier) {
   if (!earlier || earlier.key !== tap.key) return false;
@@ -55,6 +62,7 @@ export function sender(post, onLateArrival) {
   async function deliver(tap) {
     tap.sentSeen = pastOwnTaps(tap.seen);
     const body = { ...tap.body, game: tap.gameId, seen: tap.sentSeen, id: tap.id };
+    if (tap.path === GAMES) body.now = localNow();
     // The stream may show that the tap has arrived, even though its answer is late or lost.
     const shown = new Promise((resolve) => (tap.onArrival = () => resolve(null)));
     for (let tries = 1; tries <= TRIES && Date.now() - tap.madeAt < TOO_OLD_MS; tries += 1) {

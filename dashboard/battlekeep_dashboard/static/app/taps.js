@@ -28,14 +28,14 @@ export function taps(shell, { onState, sayNo }) {
     if (path === GAMES && route().name === "new") shell.go("play");
   });
 
-  function refuse(mark, text, picture) {
-    hideRefusal = showRefusal(mark, text, picture);
+  function refuse(mark, text, picture, spoken) {
+    hideRefusal = showRefusal(mark, text, picture, spoken);
     if (text === STILL_WAITING) hideWait = hideRefusal;
   }
 
-  function showRefusal(mark, text, picture = "stop") {
+  function showRefusal(mark, text, picture = "stop", spoken = text) {
     mark.refused(picture);
-    sayNo(text);
+    sayNo(spoken);
     return toast(text, picture);
   }
 
@@ -64,7 +64,9 @@ export function taps(shell, { onState, sayNo }) {
     try {
       answer = await sent;
     } catch (error) {
-      refuse(mark, error.message, error.status === 0 ? "no-wifi" : "stop");
+      // This refusal holds a name that is in no game yet, so the voice would not know to leave it out.
+      const spoken = error.code === "same-name" ? "Give each a name of their own." : error.message;
+      refuse(mark, error.message, error.status === 0 ? "no-wifi" : "stop", spoken);
       // This screen is behind, so its stream may have stalled.
       if (error.code === "stale" || error.code === "other-game") get("/api/state").then(onState, () => {});
       return false;

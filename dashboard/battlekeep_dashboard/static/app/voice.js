@@ -1,5 +1,7 @@
 // Speaks calls one at a time, from our own queue, because the browser's queue cannot drop a single call.
 
+import { pref } from "./prefs.js";
+
 // A call that has waited this long is dropped: the players have moved on.
 const STALE_MS = 5000;
 // Safari sometimes never reports the end of an utterance, so one is cancelled after this long.
@@ -14,11 +16,13 @@ const speech = window.speechSynthesis;
 let waiting = [];
 let speaking = null;
 let cancelTimer = null;
+// For each player of the current game, `[name, what to say in its place]`.
+let standIns = [];
 
 // Chrome loads its voices only once it is asked for them.
 if (speech) speech.getVoices();
 
-/** An English voice on this device. A remote one would send the players' names to its maker. Android calls them all local. */
+/** An English voice on this device. A remote one would send the players' names to its maker. */
 export function localVoice() {
   const voices = speech ? speech.getVoices().filter((voice) => voice.localService && /^en/i.test(voice.lang)) : [];
   const own = voices.filter((voice) => voice.lang.replace("_", "-") === navigator.language);
@@ -28,6 +32,33 @@ export function localVoice() {
   if (defaults.length === 1) return defaults[0];
   return ownFirst.find((voice) => PLAIN_NAME.test(voice.name)) || ownFirst.find((voice) => !JOKE_URI.test(voice.voiceURI)) || ownFirst[0];
 }
+
+// Android calls every voice local, even one that speaks over the network, and an Android tablet may say that it is Linux.
+// So only these systems are believed.
+export const knowsVoiceIsLocal = () => /iPad|iPhone|Macintosh|Windows/.test(navigator.userAgent);
+
+/** Whether typed names are spoken. A parent can switch them on, on the "This tablet" page. */
+export const saysNames = () => knowsVoiceIsLocal() || pref("sayNames") === true;
+
+/** Call this with each state's game, before anything is said about it. */
+export function setPlayers(game) {
+  const standIn = (id) => ({ red: "Red", blue: "Blue" })[id] || `Player ${id.slice(1)}`;
+  standIns = Object.entries((game && game.players) || {})
+    .map(([id, player]) => [player.name || player, standIn(id)])
+    .filter(([name]) => !/^(red|blue|player \d+)$/i.test(name));
+}
+
+function withoutNames(text) {
+  if (!standIns.length) return text;
+  const names = new Map(standIns);
+  const escaped = (name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // The longest name comes first, so that Sam Lee is not taken for Sam. Whole words only, so that Al leaves "All" alone.
+  const anyName = [...names.keys()].sort((a, b) => b.length - a.length).map(escaped).join("|");
+  return text.replace(new RegExp(`(^|\\W)(${anyName})(?!\\w)`, "g"), (_, before, name) => before + names.get(name));
+}
+
+/** A name that an older release stored may hold marks of direction, which a voice could spell out. */
+const spoken = (text) => (saysNames() ? text : withoutNames(text)).replace(/[\u202a-\u202e\u2066-\u2069]/g, "");
 
 /** Stops the voice, and goes on to the next call after a short wait. */
 function cancel() {
@@ -56,14 +87,14 @@ function speakNext() {
     speakNext();
   };
   // Keep a reference, or the utterance may be garbage-collected before it reports its end.
-  call.utterance = Object.assign(new SpeechSynthesisUtterance(call.text), { voice, lang: voice.lang, onend: ended, onerror: ended });
+  call.utterance = Object.assign(new SpeechSynthesisUtterance(call.words), { voice, lang: voice.lang, onend: ended, onerror: ended });
   call.timer = setTimeout(cancel, LONGEST_MS);
   speaking = call;
   speech.speak(call.utterance);
 }
 
 export function say(key, text) {
-  waiting.push({ key, text, queuedAt: Date.now() });
+  waiting.push({ key, text, words: spoken(text), queuedAt: Date.now() });
   speakNext();
 }
 

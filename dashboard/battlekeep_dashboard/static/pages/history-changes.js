@@ -28,7 +28,7 @@ const roughly = (name) => name.normalize("NFKC").toLowerCase().replace(/[^a-z0-9
 function confirmRename(shell, from, to, others, onDone) {
   const change = { type: "rename", from, to };
   const wording = others.some((other) => roughly(other) === roughly(to))
-    ? { title: `Is ${from} the same player as ${to}?`, words: `Their games are added up under the name ${to}. They cannot be split again.`, yes: "Merge them", style: "red" }
+    ? { title: `Is ${from} the same player as ${to}?`, words: `Their games are added up under the name ${to}. You can undo this.`, yes: "Merge them", style: "red" }
     : { title: `Rename ${from} to ${to}?`, words: "The name changes in every game.", yes: "Rename", style: "primary" };
   ask(shell, { ...wording, change, onDone });
 }
@@ -55,13 +55,28 @@ function editPlayer(shell, name, everyone, onDone) {
   );
 }
 
-/** The button that leads to renaming and merging. `names` may have one player in several spellings. */
-export function playersButton(shell, names, onDone) {
-  const everyone = names.filter((name, n) => names.findIndex((other) => other.normalize().toLowerCase() === name.normalize().toLowerCase()) === n);
-  everyone.sort((a, b) => a.localeCompare(b));
-  const choices = () => everyone.map((name) => button(name, () => editPlayer(shell, name, everyone, onDone)));
-  const open = () => shell.sheet("Rename or merge a player", h("div", { class: "history-sheet row" }, choices()));
-  return everyone.length > 0 && button("Players", open);
+/** The button that leads to renaming and merging. */
+export function playersButton(shell, onDone) {
+  function choose({ players }) {
+    players.sort((a, b) => a.localeCompare(b));
+    const choices = players.map((name) => button(name, () => editPlayer(shell, name, players, onDone)));
+    shell.sheet("Rename or merge a player", h("div", { class: "history-sheet row" }, choices.length ? choices : h("p", null, "Nobody has played under a name yet.")));
+  }
+  return button("Players", () => shell.get("/api/players").then(choose, (error) => shell.toast(error.message)));
+}
+
+/** The button that takes back `rename`, which is the latest rename or merge, or null. */
+export function undoButton(shell, rename, onDone) {
+  const open = () =>
+    ask(shell, {
+      title: "Undo the last change of name?",
+      words: `${rename.from} became ${rename.to}. Those games go back to ${rename.from}.`,
+      yes: "Undo it",
+      style: "primary",
+      change: { type: "undo", target: rename.id },
+      onDone,
+    });
+  return rename && button("Undo rename", open, "", "undo");
 }
 
 /** Reopen and Delete, for a game that is not the current one. `title` says who played it, and `current` is the state's game. */

@@ -4,7 +4,7 @@ import { minutesAndSeconds, scoreText } from "../lib/clock.js";
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { sparkline, strengthChart } from "./chart.js";
-import { gameButtons, playersButton } from "./history-changes.js";
+import { gameButtons, playersButton, undoButton } from "./history-changes.js";
 import { button, gameIcon, heading, loading, plural } from "./parts.js";
 
 export const styles = ["/static/pages/history.css"];
@@ -29,13 +29,13 @@ function outcome({ phase, players, scores }) {
   return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
 }
 
-const about = (game) => [game.title, when(game), game.scores ? game.scores.contest.title : game.turns && plural(game.turns, "turn")].filter(Boolean).join(" · ");
+const about = (game) => [game.title, game.mode === "free-fire" && "Free fire", when(game), game.scores ? game.scores.contest.title : game.turns && plural(game.turns, "turn")].filter(Boolean).join(" · ");
 
 /** What made this game differ from the printed rules, as sentences. */
-function houseRules({ options: { free_fire, goal, minutes, bonus }, players }) {
+function houseRules({ options: { goal, minutes, bonus }, mode, players }) {
   const extra = players.filter(({ side }) => bonus && bonus[side]);
   return [
-    free_fire && "Free fire.",
+    mode === "free-fire" && "Free fire.",
     goal === "general" && "The goal was the General.",
     typeof goal === "number" && `The goal was ${plural(goal, "figure")}.`,
     minutes && `The limit was ${plural(minutes, "minute")}.`,
@@ -90,11 +90,14 @@ const gameCard = (game) =>
     ),
   );
 
-const download = (name, href = `/api/export?format=${name.toLowerCase()}`) => h("a", { class: "btn", href, download: true }, icon("save"), h("span", null, name));
+// Where numbers have a decimal comma, a spreadsheet splits its lines at semicolons.
+const CSV = `/api/export?format=csv${(1.5).toLocaleString().includes(",") ? "&separator=;" : ""}`;
 
-function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
+const download = (name, href) => h("a", { class: "btn", href, download: true }, icon("save"), h("span", null, name));
+
+function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename }, refresh) {
   // With no game yet, there is still the table file to keep.
-  const backup = shell.paired && download("Backup", "/api/backup");
+  const backup = download("Backup", "/api/backup");
   if (!first.games.length) {
     const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
     return [heading("cup", "History", backup), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
@@ -114,19 +117,19 @@ function allGames(shell, first, { kinds, players: known }, { bests }, refresh) {
   add(first);
   const tables = [...kinds.map((kind) => standings(kind, first.players)), personalBests(bests)].filter(Boolean);
   return [
-    heading("cup", "History", shell.paired && playersButton(shell, [...first.players.map(({ name }) => name), ...known], refresh), download("CSV"), download("JSON"), backup),
+    heading("cup", "History", undoButton(shell, lastRename, refresh), playersButton(shell, refresh), download("CSV", CSV), download("JSON", "/api/export?format=json"), backup),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
   ];
 }
 
 function oneGame(shell, game, current, width, showEarlier) {
   const rules = houseRules(game);
-  const step = game.options.free_fire ? "casualty" : "turn";
+  const step = game.mode === "free-fire" ? "casualty" : "turn";
   const counted = game.players.filter((player) => player.shots);
   const entry = ({ seconds, source, text }) =>
     h("li", null, h("span", { class: "soft log-time" }, minutesAndSeconds(Math.floor(seconds))), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
   return [
-    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back"), shell.paired && gameButtons(shell, game, outcome(game), current)),
+    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back"), gameButtons(shell, game, outcome(game), current)),
     rules.length > 0 && h("p", { class: "panel house-rules" }, rules.join(" ")),
     game.scores &&
       h("section", { class: "panel" }, h("p", { class: "soft" }, about(game)), table(["Player", "Score"], game.players.map((p) => [nameWithCup(p.name, p.won), scoreOf(game.scores, p)]))),
@@ -190,7 +193,7 @@ export function mount(root, shell, id) {
   }
   const refresh = id
     ? keptFresh(root, () => paged.ask().then((game) => [game, current]), (both) => oneGame(shell, ...both, width, showEarlier))
-    : keptFresh(root, () => Promise.all([shell.get(`/api/games?limit=${PAGE_SIZE}`), shell.get("/api/kinds"), shell.get("/api/bests")]), (all) => allGames(shell, ...all, refresh));
+    : keptFresh(root, () => Promise.all([`games?limit=${PAGE_SIZE}`, "kinds", "bests", "history"].map((path) => shell.get(`/api/${path}`))), (all) => allGames(shell, ...all, refresh));
   // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
   const followed = (game, state) => game && [current, id ? String(game.id) === id && state.version : game.winner];
   let seen, seenEdit;

@@ -1,6 +1,7 @@
 // Those who have played before, as one button each under a name's field. It needs new.css.
 
 import { h } from "../lib/dom.js";
+import { saysNames } from "../app/voice.js";
 
 const MOST_SHOWN = 6;
 const COLOURS = 6;
@@ -33,7 +34,7 @@ export function knownPlayerButtons(shell, input, knownPlayers) {
       input.dispatchEvent(new Event("players-swapped", { bubbles: true }));
     }
     setName(input, name);
-    shell.say(name);
+    if (saysNames()) shell.say(name);
   }
 
   const buttons = names.map((name) => h("button", { type: "button", class: "btn", onclick: () => pick(name) }, initial(name), h("span", null, name)));

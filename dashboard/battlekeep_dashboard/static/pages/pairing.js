@@ -1,7 +1,14 @@
+// Pairing by the short code, and the page that a spectator gets in place of one that needs pairing.
+
 import { fill, h } from "../lib/dom.js";
-import { withCommands } from "./parts.js";
+import { button, withCommands } from "./parts.js";
 
 const CODE_LENGTH = 6;
+
+export function mount(root, shell) {
+  const words = [h("h2", null, "This page is for paired screens"), h("p", null, "Anyone may watch the game, but the history and the sensors are private.")];
+  fill(root, h("div", { class: "splash" }, words, button("Pair this screen", () => askForCode(shell), "primary big", "key")));
+}
 
 /** Asks for the hub's short code, and sends it as soon as its last digit is typed. */
 export function askForCode(shell, { linkExpired = false } = {}) {
@@ -43,7 +50,7 @@ export function askForCode(shell, { linkExpired = false } = {}) {
       "form",
       { onsubmit: send },
       linkExpired && h("p", null, "The hub has a new QR code and short code, so an old link or card no longer pairs."),
-      h("p", null, withCommands("Anyone may watch. To keep the score, scan the hub's QR code or type its short code. On the hub, `battlekeep pair` shows both.")),
+      h("p", null, withCommands("Anyone may watch. To keep the score or see the history, scan the hub's QR code or type its short code. On the hub, `battlekeep pair` shows both.")),
       h("label", { class: "field" }, "Short code", input),
       error,
       h("button", { type: "submit", class: "btn big primary" }, "Pair"),

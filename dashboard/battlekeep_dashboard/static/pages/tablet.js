@@ -2,11 +2,20 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { knowsVoiceIsLocal, saysNames } from "../app/voice.js";
 import { button, heading } from "./parts.js";
 
 const card = (picture, title, ...parts) => h("section", { class: "panel" }, h("h3", null, icon(picture), title), parts);
 
 const steps = (ipad, android) => h("dl", null, h("dt", null, "iPad or iPhone"), h("dd", null, ipad), h("dt", null, "Android"), h("dd", null, android));
+
+function namesSwitch(shell) {
+  const box = h("input", { type: "checkbox", checked: saysNames(), onchange: () => shell.pref("sayNames", box.checked) });
+  return [
+    h("p", null, "This tablet's voice may send its words to its maker, so it says Red and Blue in place of names."),
+    h("label", { class: "field" }, box, "Say the players' names"),
+  ];
+}
 
 export function mount(root, shell) {
   fill(
@@ -23,6 +32,7 @@ export function mount(root, shell) {
           "Sound",
           h("p", null, "Battlekeep calls out each hit, so that you can keep your eyes on the castle. Sound starts at your first tap, and needs one more after the tablet has slept."),
           h("p", null, "On an older iPad the mute switch can silence the effects, even with the volume up. For quiet, tap the speaker at the top."),
+          !knowsVoiceIsLocal() && namesSwitch(shell),
           button("Test the sound", () => shell.soundTest(), "primary", "sound"),
         ),
         card(
