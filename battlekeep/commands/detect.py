@@ -51,8 +51,8 @@ def _describe(stats: "ContactStats") -> str:
     if stats.briefest_hit_s < math.inf:
         hits += f", the briefest {_ms(stats.briefest_hit_s)}"
     filtered = "nothing"
-    if stats.filtered:
-        filtered = f"{_count(stats.filtered, 'pulse')}, the longest {_ms(stats.longest_filtered_s)}"
+    if (longest_ms := stats.pulses.longest_ignored_ms) is not None:
+        filtered = f"{_count(stats.pulses.ignored, 'pulse')}, the longest {longest_ms:g} ms"
     chatter = f"; chattered into a fault {_count(stats.faults, 'time')}" if stats.faults else ""
     flaps = f"; flapped into a fault {_count(stats.flaps, 'time')}" if stats.flaps else ""
     return f"{hits}; longest bounce {_ms(stats.longest_bounce_s)}; filtered out {filtered}{chatter}{flaps}."

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
     type=click.Choice(["lgpio", "rpigpio", "mock"], case_sensitive=False),
     help="The pin library. Default: lgpio, or mock with --replay.",
 )
-@options.option("--record", type=options.FILE, metavar="TRACE", help="Save the pins' edges to this CSV file.")
+@options.option("--record", type=options.FILE, metavar="TRACE", help="Add the pins' edges to this CSV file.")
 @options.option("--replay", type=options.FILE, metavar="TRACE", help="Play this CSV file into mock pins, then stay up.")
 @options.option(
     "--switch-off-file", type=options.FILE, metavar="PATH", help="Make this file when the hub says to switch off."
@@ -45,7 +45,7 @@ def command(
     if replay and pins not in (None, "mock"):
         raise BadInput(f"--replay plays into mock pins. Leave out `--pins {pins}`.")
     if replay and record and replay.resolve() == record.resolve():
-        raise BadInput("--record would overwrite the trace that --replay plays. Give it another file.")
+        raise BadInput("--record would change the trace that --replay plays. Give it another file.")
 
     from battlekeep_firmware.hardware.choose import open_hardware
     from battlekeep_firmware.node import Node

@@ -11,8 +11,6 @@ from battlekeep_common.protocol import connection
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import topic
 from battlekeep_common.system.errors import BadInput
-from battlekeep_firmware.delivery.broker_address import read_address
-from battlekeep_firmware.folder import BROKER_ADDRESS
 from battlekeep_hub.access.secrets import Secrets
 
 TIMEOUT_S = 8.0
@@ -29,13 +27,7 @@ def check_broker(given: BrokerUrl | None, data: Path, table: str, node: str | No
     subscription = topic(user_table, user_node, "ack") if user_node else topic(table, "+", "status")
     if node and user_node and user_node != node:
         yield Finding("FAIL", "Broker", f"The URL is {user_node}'s. Use the one from `battlekeep pair {node}`.")
-    elif trouble := _log_in(url, url.host, subscription):
-        saved = (read_address(path, url) for path in data.glob(f"nodes/{node or '*'}/{BROKER_ADDRESS}"))
-        if (address := next(filter(None, saved), None)) and not _log_in(url, address, subscription):
-            trouble = (
-                f"The name {url.host} does not lead to the broker, which still answers at {address}. The node uses "
-                "that address meanwhile. Avahi may have renamed the hub: run `battlekeep doctor` there."
-            )
+    elif trouble := _log_in(url, subscription):
         yield Finding("FAIL", "Broker", trouble)
     elif url.user:
         yield Finding("ok", "Broker", f"{url} accepts the password of {url.user}.")
@@ -56,12 +48,11 @@ def _own_broker(data: Path) -> BrokerUrl | None:
     return None
 
 
-def _log_in(url: BrokerUrl, host: str, subscription: str) -> str | None:
-    """Log in at `host`, and return what went wrong, if anything."""
+def _log_in(url: BrokerUrl, subscription: str) -> str | None:
+    """Log in, and return what went wrong, if anything."""
     # Silence the connection's own warning, which would repeat the finding.
     connection.log.setLevel(logging.ERROR)
     attempt = connection.Connection(url, [subscription], lambda _topic, _payload: None, lambda _connected: None)
-    attempt.hosts = [host]
     attempt.start()
     try:
         deadline = time.monotonic() + TIMEOUT_S

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from battlekeep.doctor.finding import Finding
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.outbox_format import read_outbox
+from battlekeep_firmware.delivery.outbox_file import read_outbox
 from battlekeep_firmware.folder import OUTBOX, WIRING
 from battlekeep_firmware.saved_wiring import Wiring, read_wiring
 
@@ -34,7 +34,7 @@ def check_data(data: Path) -> Iterator[Finding]:
         yield Finding("note", SUBJECT, f"{aside} was damaged and set aside. If that keeps happening, replace the card.")
     for path in sorted(data.glob(f"nodes/*/{OUTBOX}")):
         try:
-            if waiting := len(read_outbox(path).events):
+            if waiting := len(read_outbox(path.parent).events):
                 yield Finding(
                     "note", SUBJECT, f"Events in {path} wait for the hub: {waiting}. They go once both are running."
                 )

@@ -7,12 +7,12 @@ from pathlib import Path
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_common.system.files import lock
 
-OUTBOX = "outbox"
-OUTBOX_TALLY = "outbox-tally"
+OUTBOX = "outbox.sqlite3"
+OUTBOX_WITNESS = "outbox-witness"
 WIRING = "wiring.json"
-WIRING_COPY = "wiring-copy"
 NOTICES = "notices"
-BROKER_ADDRESS = "broker-address"
+# How long to wait before writing to a disk that has failed.
+RETRY_S = 2.0
 DISK_REMEDY = "Make room, or check the SD card and the data folder's permissions."
 
 
@@ -30,10 +30,6 @@ def claim(folder: Path, name: str) -> contextlib.AbstractContextManager[object]:
         ) from None
     if held is None:
         raise CannotRun(f"A node named {name} already runs from {folder}. Stop that one first.")
-    # A power cut leaves behind the draft of a file that was being replaced, and an outbox's may be large.
-    for draft in folder.glob(f".{OUTBOX}.*"):
-        with contextlib.suppress(OSError):
-            draft.unlink()
     return held
 
 

@@ -15,20 +15,20 @@ from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.messages import Command, Config, Event, Status
 from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 from battlekeep_common.system.clock import Clock, SystemClock
+from battlekeep_common.system.version import VERSION
 from battlekeep_firmware.commands import CommandLog
-from battlekeep_firmware.config_choice import ConfigChoice
-from battlekeep_firmware.delivery.backlog import SavedEvent
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.delivery.outbox import Outbox
+from battlekeep_firmware.delivery.outbox_file import SavedEvent
 from battlekeep_firmware.delivery.sender import EventSender
-from battlekeep_firmware.folder import BROKER_ADDRESS, NOTICES, claim
+from battlekeep_firmware.folder import NOTICES, claim
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.notices import Notices
 from battlekeep_firmware.outputs import Outputs
 from battlekeep_firmware.saved_wiring import SavedWiring
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.sensing.plan import plan_of
-from battlekeep_firmware.status_schedule import Health, StatusSchedule, WatchedLevels
+from battlekeep_firmware.status_schedule import Health, StatusSchedule, Watched
 from battlekeep_firmware.switch_off import SwitchOff
 from battlekeep_firmware.traces.recorder import Recorder
 
@@ -72,7 +72,7 @@ class Node:
         self._clock = clock or SystemClock()
         self._woken = threading.Event()
         self._recorder = Recorder(record)
-        self._inputs = Inputs(hardware, self._woken.set, self._recorder.edge)
+        self._inputs = Inputs(hardware, self._woken.set, self._recorder)
         self._outputs = Outputs(hardware)
         self._output_wiring: dict[str, OutputSpec] = {}
         self._commands = CommandLog(self.boot)
@@ -80,7 +80,7 @@ class Node:
         self._link = Link(broker, table, name, self.boot, self._woken.set)
         self._schedule = StatusSchedule()
         self._session: object | None = None
-        self._choice = ConfigChoice()
+        self._digest: str | None = None  # The hub's name for the config in use.
         self._watching = self._stopping = False
         self._seq = 0
         self._opened = contextlib.ExitStack()
@@ -96,16 +96,15 @@ class Node:
             opened.callback(self._recorder.close)
             opened.callback(self._inputs.close)
             opened.callback(self._outputs.close)
-            # The pins come before the outbox, which may take seconds to read.
+            # Open the pins first, so that no edge is missed while a long outbox is read.
             if saved := self._saved.wiring:
-                config = Config(saved.digest or "", saved.inputs, outputs=saved.outputs or {})
-                self._choice.resume(config, is_named=saved.digest is not None, is_complete=saved.outputs is not None)
-                self._rewire(config.inputs, config.outputs)
+                self._digest = saved.digest
+                self._rewire(saved.inputs, saved.outputs or {})
             self._outbox = opened.enter_context(contextlib.closing(Outbox(self._folder, self._notices)))
             self._sender = EventSender(self._outbox, self._send)
-            self._link.start(self._folder / BROKER_ADDRESS)
+            self._link.start()
             opened.callback(self._link.stop)
-            # Closing the link and the outbox may be slow, and no output stays high meanwhile.
+            # These run in reverse order. Pulses end first, because closing the link and the outbox may be slow.
             opened.callback(lambda: self._outputs.end_pulses(time.monotonic()))
             self._opened = opened.pop_all()
         self._thread.start()
@@ -147,22 +146,20 @@ class Node:
             self._report(now)
         if self._session:
             self._sender.send(now)
-        self._follow_configs(now)
+        while self._link.configs:
+            self._take(self._link.configs.popleft(), now)
         while self._link.commands:
             self._obey(self._link.commands.popleft())
         self._outputs.poll(time.monotonic())
-        if now >= self._outbox.due_at:
-            self._outbox.tidy(now)
-        if now >= self._saved.due_at:
-            self._saved.write(now)
-        if now >= self._notices.due_at:
-            self._notices.save(now)
+        for file in (self._notices, self._outbox, self._saved):
+            if now >= file.due_at:
+                file.save(now)
         self._recorder.flush()
         status_due_at = self._report(time.monotonic())
         if now >= self._switch_off.due_at:
             self._switch_off.poll(self._link.all_delivered and self._outbox.is_safe, now)
         parts = (self._inputs, self._outputs, self._sender, self._outbox, self._switch_off)
-        return min(status_due_at, self._choice.due_at(now), *(part.due_at for part in parts))
+        return min(status_due_at, *(part.due_at for part in parts))
 
     def _sense_and_save(self) -> None:
         # Events are saved as soon as they are detected, so no status can show a level before its event is numbered.
@@ -178,7 +175,7 @@ class Node:
 
     def _send(self, event: SavedEvent) -> None:
         now, clock = self._clock.now(), self._clock.boot_id
-        age_ms = max(0, round((now - event.edge_at) * 1000)) if event.clock == clock else None
+        age_ms = max(0, round((now - event.at) * 1000)) if event.clock == clock else None
         self._link.publish(Event(event.boot, event.seq, event.input, event.kind, age_ms, round(now * 1000), clock))
 
     def _obey(self, command: Command) -> None:
@@ -189,7 +186,7 @@ class Node:
             case Command(type="pulse", output=str(output)) if self._session:
                 done = self._outputs.pulse(output, now)
             case Command(type="off"):
-                self._outbox.tidy(now)
+                self._outbox.save(now)
                 done = self._switch_off.request(now)
             case Command(type="noted", notice=str(notice)):
                 self._notices.noted(notice, now)
@@ -199,13 +196,8 @@ class Node:
         if done:
             self._commands.carried_out(command)
 
-    def _follow_configs(self, now: float) -> None:
-        before = self._choice.in_use
-        while self._link.configs:
-            self._choice.offer(self._link.configs.popleft(), now)
-        self._choice.poll(now)
-        if (config := self._choice.in_use) is None or config is before:
-            return
+    def _take(self, config: Config, now: float) -> None:
+        self._digest = config.digest
         if (config.inputs, config.outputs, config.watch) != (self.wiring, self._output_wiring, self._watching):
             self._watching = config.watch
             self._rewire(config.inputs, config.outputs)
@@ -228,43 +220,36 @@ class Node:
     def _report(self, now: float) -> float:
         """Send a status if one is due. Returns the time at which the next is due."""
         inputs, pending = self._inputs, len(self._outbox.events)
-        choice, notices = self._choice, self._notices
-        parts = (choice, notices, self._outbox, self._saved, inputs, self._outputs, self._switch_off, self._recorder)
+        parts = (self._outbox, self._saved, inputs, self._outputs, self._switch_off, self._recorder)
         problems = [text for part in parts for text in part.problems()]
-        health = Health(
-            choice.digest(now),
-            inputs.faults(),
-            problems,
-            inputs.starting(),
-            notices.waiting,
-            self._commands.done,
-            choice.questions,
-        )
+        notices, done = self._notices.waiting, self._commands.done
+        health = Health(self._digest, inputs.faults(), problems, inputs.starting(), notices, done)
         self._schedule.log(health)
         if not self._session:
             return math.inf
-        watched = (inputs.watch.levels(), inputs.ranges()) if self._watching else None
+        watched = Watched(inputs.watch.levels(), inputs.ranges(), inputs.pulses()) if self._watching else None
         if self._schedule.due_at(health, watched, pending, now) <= now:
-            self._link.publish(self._status(health, watched, pending, now))
+            self._link.publish(self._status(health, watched, pending))
             self._schedule.sent(health, watched, pending, now)
             inputs.watch.reported(now)
         return self._schedule.due_at(health, watched, pending, now)
 
-    def _status(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> Status:
+    def _status(self, health: Health, watched: Watched | None, pending: int) -> Status:
         return Status(
             online=True,
             boot=self.boot,
             inputs=self._inputs.levels(),
             pending=pending,
             config=health.digest,
-            asking=self._choice.asking(now),
+            version=VERSION,
             sent_ms=round(self._clock.now() * 1000),
             clock=self._clock.boot_id,
             seq=self._seq,
             faults=health.faults or UNSET,
             problems=health.problems or UNSET,
-            pins=watched[0] if watched else UNSET,
-            ranges=watched[1] if watched else UNSET,
+            pins=watched.pins if watched else UNSET,
+            ranges=watched.ranges if watched else UNSET,
+            pulses=self._inputs.pulses() or UNSET,
             commands=["pulse", "noted", "off"] if self._switch_off.offered else ["pulse", "noted"],
             notices=health.notices or UNSET,
             done=list(health.done) or UNSET,

@@ -1,46 +1,56 @@
-"""What the players must be told that this node may have lost. Each notice is kept until the hub has saved it."""
+"""Notices tell the players that this node may have lost something. Each is kept until the hub has saved it."""
 
+import logging
 import math
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
-from battlekeep_common.system.kept_twice import KeptTwice
+import msgspec
+
+from battlekeep_common.protocol.messages import Label
+from battlekeep_common.system.files import set_aside, write_whole
+from battlekeep_firmware.folder import RETRY_S
+
+log = logging.getLogger(__name__)
 
 CHECK_THE_SCORE = "Check the score against the table, and tap any hit that is missing."
 MOST_NOTICES = 8
-RETRY_S = 2.0
 
 
 class Notices:
     def __init__(self, path: Path) -> None:
         self.due_at = math.inf  # When to call `save` again, after it has failed.
-        self._files = KeptTwice(path, dict[str, str])
-        self._raised_since_start: set[str] = set()
-        saved = self._files.load()
-        self.waiting = saved or {}
+        self.waiting: dict[str, str] = {}
         """Each notice's text, by its id. A change makes a new dict, so that the last one can be compared with it."""
-        if saved is None and self._files.exists():
+        self._path = path
+        try:
+            saved = path.read_bytes()
+            # An earlier release wrote a checksum before the JSON.
+            self.waiting = msgspec.json.decode(saved[saved.index(b"{") :], type=dict[Label, str])
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, msgspec.MsgspecError):
+            with suppress(OSError):
+                set_aside(path)
             self.add(f"The node's saved warnings were damaged, so one may be missing. {CHECK_THE_SCORE}", 0.0)
 
     def add(self, text: str, now: float) -> None:
         """It is on the disk when this returns, unless the disk fails."""
-        self._raised_since_start.add(text)
         if text not in self.waiting.values():
+            log.warning("%s", text)
             self.waiting = dict([*self.waiting.items(), (secrets.token_hex(6), text)][-MOST_NOTICES:])
             self.save(now)
 
     def noted(self, notice_id: str, now: float) -> None:
+        """The hub has saved this notice, so the node can forget it."""
         if notice_id in self.waiting:
             self.waiting = {other: text for other, text in self.waiting.items() if other != notice_id}
             self.save(now)
 
-    def problems(self) -> list[str]:
-        """A hub of the first release knows no notices, and never notes one. It shows these until the node restarts."""
-        return [text for text in self.waiting.values() if text in self._raised_since_start]
-
     def save(self, now: float) -> None:
         try:
-            self._files.save(self.waiting)
+            write_whole(self._path, msgspec.json.encode(self.waiting))
         except OSError:
             self.due_at = now + RETRY_S
         else:

@@ -102,7 +102,7 @@ class Outputs:
 
 def _why_refused(spec: OutputSpec, taken: Collection[int]) -> str | None:
     if spec.pin not in OUTPUT_PINS:
-        return f"its pin must be from GPIO{OUTPUT_PINS[0]} to GPIO{OUTPUT_PINS[-1]}, which are low while a Pi boots"
+        return "its pin must be from GPIO9 to 13 or from 16 to 27, which are low while a Pi boots"
     if spec.pin in taken:
         return f"GPIO{spec.pin} has another use"
     if not 0 < spec.ms <= LONGEST_PULSE_MS:

@@ -4,7 +4,7 @@ import logging
 import math
 from typing import NamedTuple
 
-from battlekeep_common.protocol.messages import STATUS_EVERY_S
+from battlekeep_common.protocol.messages import STATUS_EVERY_S, Pulses
 
 log = logging.getLogger(__name__)
 
@@ -22,36 +22,38 @@ class Health(NamedTuple):
     starting: int  # How many range sensors have yet to give a level.
     notices: dict[str, str]
     done: tuple[int, ...]  # The ids of the last commands that were carried out.
-    questions: int  # How often the node has had to ask whether its hub is still there.
 
 
-WatchedLevels = tuple[dict[str, int], dict[str, int | None]]
-"""The level of each free pin, and the millimetres of each range input."""
+class Watched(NamedTuple):
+    """The part of a status that is sent a few times a second as it changes, while the Sensors page is open."""
+
+    pins: dict[str, int]  # The level of each free pin.
+    ranges: dict[str, int | None]  # The millimetres of each range input.
+    pulses: dict[str, Pulses]
 
 
 class StatusSchedule:
     def __init__(self) -> None:
         self._sent_at = -math.inf
-        self._health = self._logged = Health(None, {}, [], 0, {}, (), 0)
-        self._watched: WatchedLevels | None = None
+        self._health = self._logged = Health(None, {}, [], 0, {}, ())
+        self._watched: Watched | None = None
         self._pending = 0
         self._changed_at = math.inf
 
     def start_over(self) -> None:
         self._sent_at = -math.inf
 
-    def due_at(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> float:
+    def due_at(self, health: Health, watched: Watched | None, pending: int, now: float) -> float:
         due_at = self._sent_at + STATUS_EVERY_S
-        if self._pending and not pending:
-            return now
-        if (health.done, health.questions) != (self._health.done, self._health.questions):
+        backlog_has_gone = self._pending and not pending
+        if backlog_has_gone or health.done != self._health.done:
             return now
         if health != self._health:
             self._changed_at = min(self._changed_at, now)
             return min(due_at, self._changed_at + (STARTING_S if health.starting else 0))
         return due_at if watched == self._watched else self._sent_at + WATCH_EVERY_S
 
-    def sent(self, health: Health, watched: WatchedLevels | None, pending: int, now: float) -> None:
+    def sent(self, health: Health, watched: Watched | None, pending: int, now: float) -> None:
         self._health, self._watched, self._pending = health, watched, pending
         self._sent_at, self._changed_at = now, math.inf
 

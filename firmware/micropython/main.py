@@ -12,6 +12,7 @@ from machine import Pin
 
 wifi = network.WLAN(network.STA_IF)
 wifi.active(True)  # First, because an ESP32's random numbers come from its radio.
+wifi.config(pm=wifi.PM_NONE)  # A radio that saves power delays hits.
 BOOT, USER = os.urandom(6).hex(), f"{settings.TABLE}/{settings.NODE}"
 TOPIC = f"battlekeep/v1/{USER}/"
 levels, waiting, seq = {}, {}, 0  # `waiting` has each event that is not acknowledged, by its seq.
@@ -72,6 +73,7 @@ async def read_packet(link: asyncio.StreamReader) -> None:
 
 async def connect_and_talk() -> None:
     if not wifi.isconnected():
+        wifi.disconnect()  # `connect` can fail while an earlier attempt is still running.
         wifi.connect(settings.WIFI_NAME, settings.WIFI_PASSWORD)
         for _ in range(200):
             await asyncio.sleep_ms(0 if wifi.isconnected() else 100)
@@ -93,6 +95,8 @@ async def connect_and_talk() -> None:
 
 async def main() -> None:
     for name, gpio in settings.PINS.items():
+        if 34 <= gpio <= 39:
+            raise ValueError(f"GPIO{gpio} has no pull-up on an ESP32. Give {name} another pin in settings.py")
         asyncio.create_task(watch(name, Pin(gpio, Pin.IN, Pin.PULL_UP)))  # noqa: RUF006
     while True:
         await asyncio.sleep_ms(500)

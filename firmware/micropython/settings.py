@@ -10,6 +10,7 @@ NODE = "pico"
 PASSWORD = "from `battlekeep pair pico`"
 
 # Each input's name in the table file, and its GPIO. A switch joins that pin to ground while its target is set.
+# On an ESP32, 34 to 39 cannot be used, because they have no pull-up.
 PINS = {"gate": 18, "tower-1": 19}
 HIT_AFTER_MS = 10
 SET_AFTER_MS = 300

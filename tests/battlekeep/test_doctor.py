@@ -1,7 +1,9 @@
 """`battlekeep doctor`, on a made-up Pi."""
 
+import contextlib
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 from dataclasses import replace
@@ -190,9 +192,10 @@ def test_the_data_folder_and_the_table_file_are_checked(pi, monkeypatch):
     (folder := pi.data / "nodes" / "castle").mkdir(parents=True)
     (folder / "outbox.damaged-1").touch()
     assert "outbox.damaged-1 was damaged" in pi.findings("note")[0]
-    (folder / "outbox").write_text("battlekeep outbox 2\n")
+    with contextlib.closing(sqlite3.connect(folder / "outbox.sqlite3")) as newer:
+        newer.execute("PRAGMA user_version = 3")
     assert "newer Battlekeep" in pi.failure()
-    (folder / "outbox").unlink()
+    (folder / "outbox.sqlite3").unlink()
     (pi.data / "table.toml").write_text("[board\n")
     assert "table.toml" in pi.failure()
     pi.data /= "table.toml"
@@ -223,11 +226,8 @@ def test_on_a_second_pi_a_name_that_fails_is_told_from_a_hub_that_is_down(pi, mo
     resolve_only(monkeypatch, {})
     url = replace(mosquitto.url, host="castle.local")
     assert "Cannot look up the name castle.local" in pi.failure(url=url)
-    (folder := pi.data / "nodes" / "castle").mkdir(parents=True)
-    (folder / "broker-address").write_text(f"{url} 127.0.0.1\n")
-    assert "still answers at 127.0.0.1" in pi.failure(url=url)
     mosquitto.stop()
-    assert "Is the hub running" in pi.failure(url=url)
+    assert "Cannot reach the broker" in pi.failure(url=mosquitto.url)
 
 
 def test_the_hubs_own_password_goes_to_no_other_broker(pi, hub, mosquitto):

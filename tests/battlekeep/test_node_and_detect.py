@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from battlekeep_firmware.delivery.outbox_format import read_outbox
+from battlekeep_firmware.delivery.outbox_file import read_outbox
 from battlekeep_hub.table.file import TableFile
 from support.hub_end import HubEnd
 from support.tools import free_port
@@ -85,7 +85,7 @@ def test_detect_takes_the_holds_of_a_table_file(launch, tmp_path):
         (["node", "../x", "--broker", "{url}"], "cannot name this node"),
         (["node", "castle", "--broker", "{url}", "--replay", __file__], "header seconds,pin,level"),
         (["node", "castle", "--broker", "{url}", "--replay", TRACE, "--pins", "lgpio"], "Leave out `--pins lgpio`"),
-        (["node", "castle", "--broker", "{url}", "--replay", TRACE, "--record", TRACE], "would overwrite"),
+        (["node", "castle", "--broker", "{url}", "--replay", TRACE, "--record", TRACE], "would change"),
         (["node", "castle", "--broker", "{url}", "--pins", "mock", "--record", "no/such/t.csv"], "Cannot record"),
     ],
 )
@@ -150,11 +150,11 @@ def test_a_disk_that_fills_is_reported_and_the_hits_are_saved_when_there_is_room
     node.rlimit(psutil.RLIMIT_FSIZE, (60, psutil.RLIM_INFINITY))
     hub_end.wire(CASTLE)
     hub_end.expect(*HAPPENED)
-    hub_end.status(lambda status: "Hits cannot be saved" in status["problems"][0])
+    hub_end.status(lambda status: "Hits cannot be saved" in str(status.get("problems")))
     node.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
     hub_end.status(lambda status: "problems" not in status)
-    saved = read_outbox(tmp_path / "data/nodes/castle/outbox")
-    assert ([(event.input, event.kind) for event in saved.events.values()], saved.damaged) == (HAPPENED, False)
+    saved = read_outbox(tmp_path / "data/nodes/castle")
+    assert ([(event.input, event.kind) for event in saved.events], saved.damaged) == (HAPPENED, False)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs Unix sockets and signals")

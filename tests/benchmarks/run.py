@@ -12,7 +12,7 @@ import battlekeep
 import battlekeep_dashboard
 import battlekeep_firmware
 import battlekeep_hub
-from benchmarks import backlog, backups, footprint, latency, long_evening, long_history, page, slow_tablet
+from benchmarks import backups, footprint, latency, long_evening, long_history, page, slow_tablet
 from benchmarks.children import report as children
 from benchmarks.common import Bench
 
@@ -22,8 +22,6 @@ PARTS = {
     "slow-tablet": slow_tablet.against_a_bare_page,
     "hub-memory": footprint.hub_memory,
     "node-memory": footprint.node_memory,
-    "node-backlog": backlog.node_backlog,
-    "detect": backlog.detect_one_line,
     "start": long_history.start,
     "idle": footprint.idle_and_stop,
     "history": long_history.long_history,

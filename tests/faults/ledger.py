@@ -2,52 +2,35 @@
 
 import contextlib
 import json
-import os
 import sqlite3
 import threading
 from collections import Counter
 
 
 class OutboxReader:
-    """Follows an outbox like `tail -F`: a file that the node replaces is still read to its end."""
+    """Follows an outbox. Its newest rows stay after they are acknowledged, so looking often finds every event."""
 
     def __init__(self, path):
         self.events = {}
         """(boot, seq) -> (input, kind)"""
         self.waiting = set()
-        self._path = path
-        self._file = None
-        self._partial = b""
+        self._uri = f"{path.as_uri()}?mode=ro"
+        self._last_id = 0
         self._reading = threading.Lock()
 
     def catch_up(self):
-        with self._reading, contextlib.suppress(FileNotFoundError):
-            replaced = self._file is None or os.fstat(self._file.fileno()).st_ino != self._path.stat().st_ino
-            self._read()
-            if replaced:
-                self.close()
-                self._file, self._partial = self._path.open("rb"), b""
-                self.waiting = set()
-                self._read()
+        query = "SELECT id, boot, seq, input, kind, acknowledged FROM events WHERE id > ? OR NOT acknowledged"
+        # The node may not have made its file yet.
+        with self._reading, contextlib.suppress(sqlite3.OperationalError):
+            with contextlib.closing(sqlite3.connect(self._uri, uri=True)) as db:
+                rows = db.execute(query, [self._last_id]).fetchall()
+            self.events.update({(boot, seq): (name, kind) for _, boot, seq, name, kind, _ in rows})
+            self.waiting = {(boot, seq) for _, boot, seq, _, _, acknowledged in rows if not acknowledged}
+            self._last_id = max([self._last_id, *(row[0] for row in rows)])
 
     def count(self, input_name, kind):
         with self._reading:
             return Counter(self.events.values())[input_name, kind]
-
-    def close(self):
-        if self._file:
-            self._file.close()
-
-    def _read(self):
-        if self._file:
-            *lines, self._partial = (self._partial + self._file.read()).split(b"\n")
-            for record in (json.loads(line[9:]) for line in lines if line.endswith(b"}")):
-                key = record["boot"], record["seq"]
-                if record["type"] == "event":
-                    self.events[key] = (record["input"], record["kind"])
-                    self.waiting.add(key)
-                else:
-                    self.waiting.discard(key)
 
 
 def applied(journal):

@@ -57,7 +57,6 @@ class Rig:
                 self.nodes[name] = WiredNode(name, url, self.folder, self.folder / f"{name}.log").start()
                 self.outboxes[name] = OutboxReader(self.nodes[name].folder / OUTBOX)
                 stack.callback(self.nodes[name].kill)
-                stack.callback(self.outboxes[name].close)
             for work in (self._follow_outboxes, self._rattle):
                 thread = threading.Thread(target=work)
                 thread.start()

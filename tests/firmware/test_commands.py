@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from battlekeep_common.protocol.connection import Connection
 from support.mqtt import PlainClient
 from support.node_rig import GATE, TOWER, WIRING
 from support.waiting import until
@@ -85,7 +84,9 @@ def test_an_input_and_an_output_can_swap_pins(lit):
     assert lit.hardware.is_high(GATE)
 
 
-@pytest.mark.parametrize("flaw", [{"pin": 8}, {"pin": 28}, {"pin": GATE}, {"pin": BELL}, {"ms": 10_001}, {"ms": 0}])
+@pytest.mark.parametrize(
+    "flaw", [{"pin": 8}, {"pin": 14}, {"pin": 28}, {"pin": GATE}, {"pin": BELL}, {"ms": 10_001}, {"ms": 0}]
+)
 def test_the_node_refuses_an_unsafe_output(rig, flaw):
     rig.start()
     lamp = OUTPUTS["lamp"] | flaw
@@ -130,17 +131,3 @@ def test_off_is_not_reported_done_if_its_file_cannot_be_made(rig, tmp_path):
     status = rig.hub.status(lambda status: "problems" in status)
     assert "cannot switch itself off" in status["problems"][0]
     assert "done" not in status
-
-
-def test_a_broker_that_refuses_the_commands_still_gets_the_hits(rig, monkeypatch):
-    # Mosquitto's ACL file grants every subscription and then delivers nothing, so its answer is changed here.
-    subscribed = Connection._subscribed
-
-    def refuse_the_last(self, client, data, mid, reasons, properties):
-        reasons[-1].value = 0x80
-        subscribed(self, client, data, mid, reasons, properties)
-
-    monkeypatch.setattr(Connection, "_subscribed", refuse_the_last)
-    rig.wired()
-    rig.hardware.drive(TOWER, 1)
-    rig.hub.expect(("tower", "hit"))

@@ -97,7 +97,7 @@ def test_the_node_and_detect_agree(rig):
     rig.wired()
     trace = [(n * 0.35, TOWER, 1 - n % 2) for n in range(600)]
     found = analyse_trace(trace, {"tower": InputSpec(**WIRING["tower"])})
-    assert (len(found.events), found.stats["tower"].flaps, found.stats["tower"].filtered) == (344, 1, 0)
+    assert (len(found.events), found.stats["tower"].flaps, found.stats["tower"].pulses.ignored) == (344, 1, 0)
     rig.hardware.play([(at + 1, pin, level) for at, pin, level in trace])
     rig.clock.advance(trace[-1][0] + 1)
     # More flapping, far ahead, so that the fault lasts however slowly this test runs.

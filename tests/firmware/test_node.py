@@ -5,6 +5,7 @@ import json
 import os
 import pkgutil
 import shutil
+import sqlite3
 import threading
 import time
 from pathlib import Path
@@ -15,10 +16,10 @@ import pytest
 from battlekeep_common.protocol.messages import STATUS_EVERY_S
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_firmware.delivery.backlog import SavedEvent
-from battlekeep_firmware.delivery.outbox import RETRY_S
-from battlekeep_firmware.delivery.outbox_format import HEADING, encode_lines
+from battlekeep_common.system.version import VERSION
+from battlekeep_firmware.delivery.outbox_file import OutboxFile, SavedEvent
 from battlekeep_firmware.delivery.sender import LONGEST_RESEND_AFTER_S
+from battlekeep_firmware.folder import NOTICES, OUTBOX, RETRY_S
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from support.node_rig import ALL_SET, GATE, TOWER, WIRING
 from support.waiting import until
@@ -27,6 +28,7 @@ from support.waiting import until
 def test_a_node_asks_for_its_wiring_then_reports_hits_and_goes_offline(rig):
     first = rig.start()
     assert (first["config"], first["inputs"], first["pending"], first["seq"]) == (None, {}, 0, 0)
+    assert first["version"] == VERSION
     rig.hub.wire(WIRING)
     rig.hub.status(lambda status: status["inputs"] == ALL_SET)
     rig.hardware.set_distance("guard", 100)
@@ -104,7 +106,7 @@ def test_a_node_without_its_broker_senses_by_its_saved_wiring(rig):
 @pytest.mark.slow
 def test_a_backlog_drains_in_order(rig):
     backlog = [SavedEvent("old", seq, "gate", "hit", "another boot", 1.0) for seq in range(1, 2001)]
-    (rig.folder / "outbox").write_bytes(HEADING + encode_lines(backlog))
+    OutboxFile(rig.folder, backlog).close()
     assert rig.start()["pending"] == 2000
     until(lambda: len(rig.hub.heard) > 2000, timeout=120)
     rig.hub.status(lambda status: status["pending"] == 0)
@@ -134,6 +136,13 @@ def test_watching_reports_free_pins_and_ranges_and_touches_neither_pins_nor_disk
     rig.hub.status(lambda status: (status["pins"]["12"], status["ranges"]) == (1, {"guard": 412}))
     assert "pins" not in rig.hub.wire(WIRING)
     assert (rig.files(), rig.hardware.factory.pin(TOWER).when_changed, rig.hub.events) == (files, listener, [])
+
+
+def test_a_node_takes_every_config_that_it_is_sent(rig):
+    rig.wired()
+    for inputs in ({"tower": WIRING["tower"]}, {"gate": WIRING["gate"]}, {"tower": WIRING["tower"]}):
+        assert rig.hub.wire(inputs)["inputs"].keys() == inputs.keys()
+    assert None not in [status["config"] for status in rig.hub.statuses if status["inputs"]]
 
 
 def test_a_wiring_taught_while_watched_is_not_resumed_as_watched(rig):
@@ -169,38 +178,39 @@ def test_malformed_messages_change_nothing_and_leave_a_short_log(rig, caplog):
     assert caplog.text.count("Dropped a malformed message") == 9
 
 
-@pytest.mark.parametrize("name", ["outbox", "wiring.json"])
+@pytest.mark.parametrize("name", [OUTBOX, "outbox", "wiring.json", NOTICES])
 def test_a_damaged_file_is_set_aside_and_reported(rig, name):
     (rig.folder / name).write_bytes(b"\0\xffjunk\n")
     status = rig.wired()
     ((notice, text),) = status["notices"].items()
-    assert "was damaged" in text
-    assert status["problems"] == [text], "for a hub that knows no notices"
+    assert " damaged" in text
     assert (rig.folder / f"{name}.damaged-1").read_bytes() == b"\0\xffjunk\n"
     assert json.loads((rig.folder / "wiring.json").read_text())["inputs"].keys() == WIRING.keys()
     rig.stop()
-    again = rig.start()
-    assert (again["notices"], "problems" in again) == ({notice: text}, False)
+    assert rig.start()["notices"] == {notice: text}
     assert "notices" not in rig.obeyed("noted", notice=notice)
     rig.stop()
     assert "notices" not in rig.start()
 
 
 def test_on_a_read_only_disk_the_backlog_and_new_hits_are_still_sent(rig, monkeypatch):
-    (rig.folder / "outbox").write_bytes(
-        HEADING + encode_lines([SavedEvent("old", 1, "gate", "hit", "another boot", 1.0)])
-    )
-    real_open = os.open
+    OutboxFile(rig.folder, [SavedEvent("old", 1, "gate", "hit", "another boot", 1.0)]).close()
+    real_open, real_connect = os.open, sqlite3.connect
 
+    # Permissions would not stop a test that runs as root, so both ways of opening a file are made read-only.
     def read_only(path, flags, *more, **named):
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT) and str(path).startswith(str(rig.folder)):
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
         return real_open(path, flags, *more, **named)
 
+    def connect(path, uri=False, **named):
+        return real_connect(path if uri else f"{path.as_uri()}?mode=ro", uri=True, **named)
+
     with monkeypatch.context() as patch:
         patch.setattr(os, "open", read_only)
-        problems = rig.wired()["problems"]
-        assert [("Read-only file system" in problem) for problem in problems] == [True, True]
+        patch.setattr(sqlite3, "connect", connect)
+        hits, wiring = rig.wired()["problems"]
+        assert ("readonly" in hits, "Read-only file system" in wiring) == (True, True)
         rig.hardware.drive(TOWER, 1)
         rig.hub.expect(("gate", "hit"), ("tower", "hit"))
     rig.clock.advance(RETRY_S)

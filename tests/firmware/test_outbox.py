@@ -1,218 +1,251 @@
+"""A kill, a power cut or a full disk loses no event. After damage, nothing is lost or a notice says so."""
+
+import contextlib
 import os
+import random
 import shutil
-import tempfile
-import tracemalloc
+import sqlite3
+import zlib
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from battlekeep_common.system.errors import CannotRun
 from battlekeep_firmware.delivery import outbox as outbox_module
-from battlekeep_firmware.delivery.backlog import Backlog, SavedEvent
+from battlekeep_firmware.delivery import outbox_file
 from battlekeep_firmware.delivery.outbox import Outbox
-from battlekeep_firmware.delivery.outbox_format import HEADING, encode_lines, read_outbox
-from battlekeep_firmware.delivery.sender import MAX_IN_FLIGHT, EventSender
+from battlekeep_firmware.delivery.outbox_file import SavedEvent, read_outbox
+from battlekeep_firmware.folder import NOTICES, OUTBOX, OUTBOX_WITNESS
 from battlekeep_firmware.notices import Notices
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "outbox-format-1"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FORMAT_1 = (FIXTURES / "outbox-format-1").read_bytes()
+FIRST_CLOCK, SECOND_CLOCK = "5d0e7c1a-31f4-4a0b-9a57-0c6f2f6b8e11", "b7a9d402-6c3e-4f58-8d21-7e4a1c9f0a33"
+IN_THE_FIXTURES = [
+    SavedEvent("9f2c41", 2, "gate", "hit", FIRST_CLOCK, 95.5),
+    SavedEvent("9f2c41", 3, "gate", "set", FIRST_CLOCK, 120.25),
+    SavedEvent("07be55", 1, "blue-walker-1", "hit", SECOND_CLOCK, 12.0),
+]
+WAL = f"{OUTBOX}-wal"
 
 
 def events(*seqs):
     return [SavedEvent("boot", seq, "gate", "hit", "clock", seq / 2) for seq in seqs]
 
 
-def open_outbox(path):
-    return Outbox(path.parent, Notices(path.with_name("notices")))
+def open_outbox(folder):
+    return Outbox(folder, Notices(folder / NOTICES))
 
 
-def notices(path):
-    return list(Notices(path.with_name("notices")).waiting.values())
+def start_on(folder, files=None):
+    """Start and stop on the folder, or on just these files in it. Returns the events that wait, and the notices."""
+    if files is not None:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        for name, data in files.items():
+            if data is not None:
+                (folder / name).write_bytes(data)
+    with contextlib.closing(open_outbox(folder)) as outbox:
+        assert outbox.problems() == []
+    assert read_outbox(folder) == (list(outbox.events.values()), False)
+    return list(outbox.events.values()), list(Notices(folder / NOTICES).waiting.values())
 
 
-def skip_syncs(patch):
-    patch.setattr(os, "fsync", lambda _: None)
-    patch.setattr(outbox_module, "_sync", lambda _: None)
+def files_in(folder):
+    """What a kill would leave just now."""
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
 
 
-def seqs(outbox):
-    return [seq for _, seq in outbox.events]
+def zeroed(data, start, length):
+    return data[:start] + bytes(len(data[start : start + length])) + data[start + length :]
+
+
+def checksummed(text):
+    return b"%08x %b\n" % (zlib.crc32(text), text)
 
 
 @pytest.fixture
-def path(tmp_path):
-    return tmp_path / "outbox"
+def outbox(tmp_path):
+    with contextlib.closing(open_outbox(tmp_path)) as opened:
+        yield opened
 
 
-def test_an_outbox_of_format_1_opens_whole(path):
-    shutil.copy(FIXTURE, path)
-    outbox = open_outbox(path)
-    assert outbox.problems() == notices(path) == []
-    assert [(e.boot, e.seq, e.input, e.kind, e.clock[:8], e.edge_at) for e in outbox.events.values()] == [
-        ("9f2c41", 2, "gate", "hit", "5d0e7c1a", 95.5),
-        ("9f2c41", 3, "gate", "set", "5d0e7c1a", 120.25),
-        ("07be55", 1, "blue-walker-1", "hit", "b7a9d402", 12.0),
-    ]
+@contextlib.contextmanager
+def full_disk():
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def test_an_event_costs_one_sync_and_an_acknowledgement_none(path, monkeypatch):
-    outbox, syncs = open_outbox(path), []
-    monkeypatch.setattr(outbox_module, "_sync", lambda handle: syncs.append(list(read_outbox(path).events)))
-    monkeypatch.setattr(os, "fsync", syncs.append)
+def test_an_outbox_of_format_2_opens_whole(tmp_path):
+    assert start_on(tmp_path, {OUTBOX: (FIXTURES / "outbox-format-2").read_bytes()}) == (IN_THE_FIXTURES, [])
+
+
+def test_an_outbox_of_format_1_is_imported_whole_and_once(tmp_path):
+    tally = checksummed(b'{"type":"tally","waiting":3,"newest":["07be55",1]}').ljust(256, b"\n")
+    assert start_on(tmp_path, {"outbox": FORMAT_1, "outbox-tally": tally}) == (IN_THE_FIXTURES, [])
+    assert files_in(tmp_path).keys() == {OUTBOX, OUTBOX_WITNESS}
+    with contextlib.closing(open_outbox(tmp_path)) as outbox:
+        outbox.acknowledge(("9f2c41", 2), 0)
+    assert start_on(tmp_path) == (IN_THE_FIXTURES[1:], [])
+
+
+def test_a_power_cut_during_the_import_loses_and_doubles_nothing(tmp_path):
+    assert start_on(tmp_path, {"outbox": FORMAT_1, OUTBOX: b""}) == (IN_THE_FIXTURES, [])
+    assert start_on(tmp_path, files_in(tmp_path) | {"outbox": FORMAT_1}) == (IN_THE_FIXTURES, [])
+
+
+@pytest.mark.parametrize("torn", [b'0badc0de {"type":"ev', bytes(100)])
+def test_a_torn_last_line_of_format_1_is_no_damage(tmp_path, torn):
+    assert start_on(tmp_path, {"outbox": FORMAT_1 + torn}) == (IN_THE_FIXTURES, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "kept"),
+    [(FORMAT_1.replace(b'"seq":3', b'"seq":7'), [0, 2]), (FORMAT_1[:-60], [0, 1]), (b"", []), (None, [])],
+    ids=["changed", "cut", "emptied", "deleted"],
+)
+def test_a_damaged_outbox_of_format_1_gives_its_sound_events_and_a_notice(tmp_path, old, kept):
+    tally = checksummed(b'{"type":"tally","waiting":3,"newest":["07be55",1]}')
+    found, (notice,) = start_on(tmp_path, {"outbox": old, "outbox-tally": tally})
+    assert (found, "some may be lost" in notice) == ([IN_THE_FIXTURES[n] for n in kept], True)
+    assert files_in(tmp_path).get("outbox.damaged-1") == old
+
+
+def test_a_newer_format_is_refused_untouched(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / OUTBOX)) as db:
+        db.execute("PRAGMA user_version = 3")
+    before = files_in(tmp_path)
+    with pytest.raises(CannotRun, match="newer Battlekeep"):
+        open_outbox(tmp_path)
+    assert files_in(tmp_path) == before
+
+
+def test_each_commit_is_synced(outbox):
+    assert outbox._file._db.execute("PRAGMA synchronous").fetchone() == (2,)
+
+
+def test_a_power_cut_loses_no_saved_event_and_raises_no_notice(tmp_path, outbox):
+    """The disk has any part of the commit that was being written, and any earlier witness."""
+    chance, witnesses = random.Random(1), [None, b"", bytes(20)]
+    for seq in range(1, 13):
+        before, waited = files_in(tmp_path), list(outbox.events.values())
+        witnesses.append(before[OUTBOX_WITNESS])
+        if seq % 3:
+            outbox.add(events(seq), 0)
+        else:
+            outbox.acknowledge(next(iter(outbox.events)), 0)
+            outbox.save(0)
+        after, synced = files_in(tmp_path), len(before[WAL])
+        at = chance.randrange(synced, len(after[WAL]))
+        for wal in (after[WAL][:at], zeroed(after[WAL], at, 512), after[WAL]):
+            found, notices = start_on(tmp_path / "cut", after | {WAL: wal, OUTBOX_WITNESS: chance.choice(witnesses)})
+            assert (found in (waited, list(outbox.events.values())), notices) == (True, [])
+
+
+DAMAGE = {
+    "cut": lambda data, older, at: data[:at],
+    "end zeroed": lambda data, older, at: zeroed(data, at, len(data)),
+    "page zeroed": lambda data, older, at: zeroed(data, at // 4096 * 4096, 4096),
+    "all zeroed": lambda data, older, at: bytes(len(data)),
+    "emptied": lambda data, older, at: b"",
+    "deleted": lambda data, older, at: None,
+    "older copy": lambda data, older, at: older,
+}
+
+
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("how", DAMAGE)
+def test_after_damage_nothing_is_lost_or_a_notice_says_so(tmp_path, how, killed):
+    chance, folder = random.Random(how), tmp_path / "node"
+    older = files = {}
+    for first in (1, 151):
+        older = files
+        with contextlib.closing(open_outbox(folder)) as outbox:
+            for seq in range(first, first + 150, 50):
+                outbox.add(events(*range(seq, seq + 50)), 0)
+            files = files_in(folder)
+        files = files if killed else files_in(folder)
+    for name in [*files] * 3:
+        damaged = DAMAGE[how](files[name], older[name], chance.randrange(len(files[name])))
+        found, notices = start_on(folder, files | {name: damaged})
+        assert found == events(*range(1, 301)) or "some may be lost" in notices[0], name
+        assert name in (OUTBOX, WAL) or notices == [], name
+        assert start_on(folder) == (found, notices)
+
+
+def test_losing_an_outbox_in_which_nothing_waits_raises_no_notice(tmp_path, outbox):
     outbox.add(events(1), 0)
     outbox.acknowledge(("boot", 1), 0)
-    outbox.tidy(outbox.due_at)
-    assert (syncs, read_outbox(path).events) == ([[("boot", 1)]], {})
+    outbox.close()
+    (tmp_path / OUTBOX).unlink()
+    assert start_on(tmp_path) == ([], [])
 
 
-def test_a_power_cut_at_any_byte_keeps_every_whole_event_and_is_no_damage(path, monkeypatch):
-    skip_syncs(monkeypatch)
-    lines = [encode_lines([event]) for event in events(1, 2)]
-    for cut in range(len(lines[1]) - 1):
-        path.write_bytes(HEADING + lines[0] + lines[1][:cut] + b"\0" * (cut % 2))
-        path.with_name("outbox-tally").unlink(missing_ok=True)
-        outbox = open_outbox(path)
-        outbox.add(events(3), 0)
-        outbox.close()
-        assert (list(read_outbox(path).events), notices(path)) == ([("boot", 1), ("boot", 3)], [])
-
-
-def test_a_damaged_outbox_is_set_aside_and_its_sound_events_are_kept(path):
-    damaged = HEADING + encode_lines(events(1, 2, 3)).replace(b'"seq":2', b'"seq":7')
-    path.write_bytes(damaged)
-    outbox = open_outbox(path)
-    assert seqs(outbox) == [1, 3]
-    assert "some may be lost" in notices(path)[0]
-    assert path.with_name("outbox.damaged-1").read_bytes() == damaged
-    assert read_outbox(path) == (outbox.events, False)
-
-
-@given(st.binary(max_size=300), st.integers(0, 400))
-def test_no_bytes_stop_an_outbox_from_opening_or_invent_an_event(junk, where):
-    whole = HEADING + encode_lines(events(1, 2, 3))
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        skip_syncs(patch)
-        path = Path(folder, "outbox")
-        path.write_bytes(whole[:where] + b"?" + junk + whole[where:])
-        outbox = open_outbox(path)
-        outbox.close()
-        told = notices(path)
-    assert set(outbox.events.values()) <= set(events(1, 2, 3))
-    assert len(outbox.events) == 3 or (len(outbox.events) == 2 and told) or where == len(whole) - 1
-
-
-def test_a_newer_format_is_refused_untouched(path):
-    path.write_bytes(newer := b"battlekeep outbox 2\nwho knows\n")
-    with pytest.raises(CannotRun, match="newer Battlekeep"):
-        open_outbox(path)
-    assert (path.read_bytes(), os.listdir(path.parent)) == (newer, ["outbox"])
-
-
-def test_the_file_does_not_grow_with_what_was_delivered(path, monkeypatch):
-    monkeypatch.setattr(outbox_module, "COMPACT_AFTER_LINES", 20)
-    outbox = open_outbox(path)
+def test_an_outbox_that_is_deleted_while_the_node_runs_is_not_lost_in_silence(tmp_path, outbox):
+    (tmp_path / OUTBOX).unlink()
     outbox.add(events(1), 0)
-    for seq in range(2, 200):
-        outbox.add(events(seq), 0)
+    found, notices = start_on(tmp_path / "next", files_in(tmp_path))
+    assert found == events(1) or "some may be lost" in notices[0]
+
+
+def test_what_happens_on_a_full_disk_is_saved_once_there_is_room(tmp_path, outbox):
+    outbox.add(events(1, 2), 0)
+    with full_disk():
+        outbox.add(events(3), 0)
+        outbox.acknowledge(("boot", 1), 0)
+        outbox.save(outbox.due_at)
+    assert ("Hits cannot be saved" in outbox.problems()[0], outbox.is_safe) == (True, False)
+    outbox.save(outbox.due_at)
+    assert (outbox.problems(), outbox.is_safe) == ([], True)
+    assert start_on(tmp_path / "next", files_in(tmp_path)) == (events(2, 3), [])
+
+
+@pytest.mark.parametrize(("name", "fixture"), [("outbox", "outbox-format-1"), (OUTBOX, "outbox-format-2")])
+def test_a_node_that_starts_on_a_full_disk_has_its_backlog_and_keeps_it(tmp_path, name, fixture):
+    shutil.copy(FIXTURES / fixture, tmp_path / name)
+    with full_disk():
+        outbox = open_outbox(tmp_path)
+        outbox.close()
+    assert (list(outbox.events.values()), len(outbox.problems())) == (IN_THE_FIXTURES, 1)
+    assert start_on(tmp_path) == (IN_THE_FIXTURES, [])
+
+
+def test_damage_on_a_full_disk_is_set_aside_once_and_still_told_after_a_power_cut(tmp_path, outbox):
+    outbox.add(events(1), 0)
+    outbox.close()
+    os.truncate(tmp_path / OUTBOX, 5000)
+    with full_disk():
+        again = open_outbox(tmp_path)
+        again.save(again.due_at)
+        again.close()
+    assert [path.name for path in tmp_path.glob("*.damaged-?")] == [f"{OUTBOX}.damaged-1"]
+    assert "some may be lost" in start_on(tmp_path)[1][0]
+
+
+def test_the_file_does_not_grow_with_what_was_delivered(tmp_path, outbox, monkeypatch):
+    monkeypatch.setattr(outbox_file, "ROWS_KEPT", 5)
+    outbox.add(events(*range(1, 101)), 0)
+    for seq in range(2, 101):
         outbox.acknowledge(("boot", seq), 0)
-        outbox.tidy(0)
-    assert len(path.read_bytes().splitlines()) < 30
-    assert list(read_outbox(path).events) == [("boot", 1)]
+    outbox.close()
+    with contextlib.closing(sqlite3.connect(tmp_path / OUTBOX)) as db:
+        assert [seq for (seq,) in db.execute("SELECT seq FROM events ORDER BY id")] == [1, 96, 97, 98, 99, 100]
+    assert start_on(tmp_path) == (events(1), [])
 
 
-def test_a_backlog_has_a_limit_and_says_when_it_is_reached(path, monkeypatch):
+def test_a_backlog_has_a_limit_and_says_when_it_is_reached(tmp_path, outbox, monkeypatch):
     monkeypatch.setattr(outbox_module, "MAX_EVENTS", 3)
-    outbox = open_outbox(path)
     outbox.add(events(1, 2, 3, 4, 5), 0)
     outbox.close()
-    assert "the oldest were given up" in notices(path)[0]
-    assert seqs(outbox) == seqs(open_outbox(path)) == [3, 4, 5]
+    found, (notice,) = start_on(tmp_path)
+    assert (found, "the oldest were given up" in notice) == (events(3, 4, 5), True)
 
 
-@pytest.fixture
-def backlog(path):
-    outbox, sent = open_outbox(path), []
-    outbox.add(events(*range(1, 10_001)), 0)
-    return EventSender(outbox, lambda event: sent.append(event.seq)), sent
-
-
-def test_a_backlog_goes_out_in_order_once_each_and_a_window_at_a_time(backlog):
-    sender, sent = backlog
-    for seq in range(1, 10_001):
-        # A hub on a slow SD card: 20 ms a commit.
-        sender.send(now := seq * 0.02)
-        assert len(sent) == min(seq - 1 + MAX_IN_FLIGHT, 10_000)
-        sender.acknowledge(("boot", seq), now)
-    assert sent == list(range(1, 10_001))
-
-
-def test_a_silent_hub_is_asked_less_and_less_often_and_gets_all_when_it_is_back(backlog):
-    sender, sent = backlog
-    times = [0]
-    for _ in range(6):
-        sender.send(times[-1])
-        times.append(sender.due_at)
-    assert times == [0, 0.25, 0.75, 1.75, 3.75, 5.75, 7.75]
-    assert sent == [*range(1, MAX_IN_FLIGHT + 1), *[1, 2] * 5]
-    del sent[:-2]
-    for seq in sent:  # It grows meanwhile, though no time passes.
-        sender.acknowledge(("boot", seq), 5.75)
-        sender.send(5.75)
-    assert sorted(sent) == list(range(1, 10_001))
-
-
-def test_one_lost_event_is_sent_again_though_the_others_keep_being_answered(backlog):
-    sender, sent = backlog
-    for seq in range(2, 150):
-        sender.send(now := seq * 0.02)
-        sender.acknowledge(("boot", seq), now)
-    assert (sent.count(1), len(sent) - len(set(sent))) == (2, 1)
-
-
-@pytest.mark.parametrize("each_s", [0.02, 0.1, 0.3, 0.7, 1.5])
-def test_copies_do_not_swamp_a_slow_hub(backlog, each_s):
-    """The hub takes as long over a copy as over a new event."""
-    sender, queue = backlog
-    sender.send(0)
-    answered, longest = [], 0
-    for turn in range(1, 601):
-        while sender.due_at < turn * each_s:
-            sender.send(sender.due_at)
-        answered.append(queue.pop(0))
-        sender.acknowledge(("boot", answered[-1]), turn * each_s)
-        sender.send(turn * each_s)
-        longest = max(longest, len(queue))
-    assert longest <= 3 * MAX_IN_FLIGHT
-    assert len(set(answered)) >= 0.8 * len(answered)
-
-
-def test_a_hit_does_not_wait_for_the_next_copy_of_an_older_one(path):
-    outbox, sent = open_outbox(path), []
-    sender = EventSender(outbox, lambda event: sent.append(event.seq))
-    for seq in range(1, 6):
-        outbox.add(events(seq), seq)
-        sender.send(seq)
-        assert sent[-1] == seq
-
-
-@given(st.lists(st.tuples(st.booleans(), st.sampled_from("ab"), st.integers(250, 262)), max_size=60))
-def test_a_backlog_holds_what_a_dict_would(steps):
-    backlog, model = Backlog(), {}
-    for at, (adding, boot, seq) in enumerate(steps):
-        if adding:
-            backlog[boot, seq] = model[boot, seq] = SavedEvent(boot, seq, f"input-{at % 3}", "hit", "clock", at / 7)
-        else:
-            assert backlog.pop((boot, seq), None) == model.pop((boot, seq), None)
-        assert (dict(backlog), len(backlog), backlog.newest()) == (model, len(model), [None, *backlog][-1])
-
-
-def test_an_outbox_opens_with_little_memory_for_each_event(path):
-    path.write_bytes(HEADING + encode_lines(events(*range(1, 10_001))))
-    tracemalloc.start()
-    try:
-        outbox = open_outbox(path)
-        assert tracemalloc.get_traced_memory()[1] < 800_000
-    finally:
-        tracemalloc.stop()
-    assert len(outbox.events) == len(read_outbox(path).events) == 10_000
+def test_notices_that_an_earlier_release_saved_are_kept(tmp_path):
+    (tmp_path / NOTICES).write_bytes(checksummed(b'3 {"4be1":"Some hits may be lost."}'))
+    assert Notices(tmp_path / NOTICES).waiting == {"4be1": "Some hits may be lost."}

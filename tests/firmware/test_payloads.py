@@ -21,6 +21,7 @@ from battlekeep_common.protocol.messages import (
 from battlekeep_firmware.delivery.link import Link
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.sensing.inputs import Inputs
+from battlekeep_firmware.traces.recorder import Recorder
 
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
@@ -58,7 +59,7 @@ def test_any_payload_is_taken_or_counted(leaf, payload):
 
 @given(st.lists(configs, min_size=1, max_size=3))
 def test_any_run_of_wirings_gives_no_event_and_a_status_that_the_hub_can_read(run):
-    inputs = Inputs(VirtualHardware(), lambda: None, lambda *_: None)
+    inputs = Inputs(VirtualHardware(), lambda: None, Recorder(None))
     for config in (config for payload in run for config in receive("config", json.dumps(payload).encode()).configs):
         inputs.rewire(config.inputs, config.watch)
         assert inputs.poll() == []

@@ -14,6 +14,7 @@ from battlekeep_firmware.outputs import REOPEN_EVERY_S, Outputs
 from battlekeep_firmware.sensing.contact import MAX_EDGES
 from battlekeep_firmware.sensing.inputs import Inputs
 from battlekeep_firmware.traces.analysis import analyse_trace
+from battlekeep_firmware.traces.recorder import Recorder
 from support.firmware_clock import FirmwareClock
 from support.pin_libraries import install_lgpio, install_rpigpio, run_as_service
 
@@ -46,7 +47,9 @@ class Bench:
                 self.hardware = pi.open_rpigpio()
         self.events, self.broken, self.polling = [], False, True
         self.recorded = []
-        self.inputs = Inputs(self.hardware, self._wake, lambda *edge: self.recorded.append(edge))
+        recorder = Recorder(None)
+        recorder.edge = lambda *edge: self.recorded.append(edge)
+        self.inputs = Inputs(self.hardware, self._wake, recorder)
         self.wires.drive(TOWER, 0)
         self.wires.drive(WALKER, 0)
         self.inputs.rewire(WIRING, watch=False)

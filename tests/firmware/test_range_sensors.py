@@ -10,6 +10,7 @@ from battlekeep_firmware.hardware import vl53l0x
 from battlekeep_firmware.hardware.pi import PiHardware
 from battlekeep_firmware.sensing import range_input
 from battlekeep_firmware.sensing.inputs import Inputs
+from battlekeep_firmware.traces.recorder import Recorder
 from support.firmware_clock import FirmwareClock
 from support.i2c_bus import NO_TARGET, Bus, Chip
 from support.pin_libraries import run_as_service
@@ -22,7 +23,7 @@ class Bench:
     def __init__(self, bus, wiring):
         self.bus, self.happened = bus, []
         self.hardware = PiHardware(bus.pin_factory(), "test")
-        self.inputs = Inputs(self.hardware, lambda: None, lambda *_: None)
+        self.inputs = Inputs(self.hardware, lambda: None, Recorder(None))
         self.inputs.rewire(wiring, watch=False)
 
     def until(self, condition):

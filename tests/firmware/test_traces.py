@@ -131,7 +131,48 @@ def test_a_recording_stops_at_the_limit_and_can_still_be_read(tmp_path, monkeypa
     assert list(load_trace(tmp_path / "t.csv")) == [(0, 4, 0), (1, 4, 1)]
 
 
-def test_a_recording_overwrites_nothing_but_an_earlier_recording(tmp_path):
+def record(path, first_levels, edges):
+    """One run of a node, whose pins rest low."""
+    recorder = Recorder(path)
+    recorder.open()
+    for pin, level in first_levels.items():
+        recorder.first_level(500, pin, level, rest=0)
+    recorder.begin(500)
+    for seconds, pin, level in edges:
+        recorder.edge(500 + seconds, pin, level)
+    recorder.close()
+
+
+def detect(path):
+    wiring = {"tower": InputSpec(sensor="switch", pin=4), "gate": InputSpec(sensor="switch", pin=5)}
+    return [(event.input, event.kind) for event in analyse_trace(load_trace(path), wiring).events]
+
+
+def test_a_restart_adds_to_the_recording_and_each_hit_is_detected_once(tmp_path):
+    record(path := tmp_path / "t.csv", {4: 0, 5: 0}, [(7, 4, 1), (8, 5, 1)])
+    first_run = path.read_bytes()
+    assert first_run == b"seconds,pin,level\n7.000000,4,1\n8.000000,5,1\n"
+    # The tower was set again while the node was off, and the gate was not.
+    record(path, {4: 0, 5: 1}, [(1, 4, 1)])
+    assert path.read_bytes().startswith(first_run)
+    assert detect(path) == [("tower", "hit"), ("gate", "hit"), ("tower", "set"), ("tower", "hit")]
+
+
+@pytest.mark.parametrize("end", [b"", b"\n", b"\n9.5", b"\n9.5,4,", b"\n\0\0\0"])
+def test_a_recording_that_a_power_cut_tore_goes_on_from_its_last_whole_row(tmp_path, end):
+    (path := tmp_path / "t.csv").write_bytes(b"seconds,pin,level\n7.000000,4,1" + end)
+    record(path, {4: 1}, [(1, 4, 0)])
+    assert list(load_trace(path)) == [(7, 4, 1), (10, 4, 0)]
+
+
+def test_the_limit_counts_what_earlier_runs_recorded(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder_module, "MAX_TRACE_BYTES", 40)
+    record(path := tmp_path / "t.csv", {}, [(1, 4, 1)])
+    record(path, {}, [(1, 4, 0)])
+    assert list(load_trace(path)) == [(1, 4, 1)]
+
+
+def test_a_recording_adds_to_nothing_but_an_earlier_recording(tmp_path):
     (path := tmp_path / "table.toml").write_text("[board]")
     with pytest.raises(BadInput, match="not an earlier recording"):
         Recorder(path).open()

@@ -32,13 +32,24 @@ class Network:
     in_range = joining = False
 
     class WLAN:
+        PM_NONE = 0
+
         def __init__(self, interface):
             pass
 
         def active(self, on):
             pass
 
+        def config(self, pm):
+            print("saves power:", pm != self.PM_NONE)
+
+        def disconnect(self):
+            Network.joining = False
+
         def connect(self, name, password):
+            if Network.joining:
+                raise OSError("Wifi Internal Error")
+            print("joining")
             Network.joining = True
 
         def isconnected(self):

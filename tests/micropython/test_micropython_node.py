@@ -36,12 +36,12 @@ class Pico:
         shutil.copy(SHIPPED / "main.py", folder)
         typed = f'HUB = "127.0.0.1"\nPORT = {self.proxy.port}\nPASSWORD = {password or url.password!r}\n'
         (folder / "settings.py").write_text((SHIPPED / "settings.py").read_text() + typed)
+        micropython = shutil.which("micropython", path=ROOT / "build/micropython/bin") or program("micropython")
+        self.command = [micropython, Path(__file__).with_name("run_on_fake_pins.py"), folder]
 
     def switch_on(self):
-        micropython = shutil.which("micropython", path=ROOT / "build/micropython/bin") or program("micropython")
-        command = [micropython, Path(__file__).with_name("run_on_fake_pins.py"), self.folder]
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, bufsize=0)
+        self.process = subprocess.Popen(self.command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, bufsize=0)
         self.printed = []
         self._reader = threading.Thread(target=lambda: self.printed.extend(map(bytes.decode, self.process.stdout)))
         self._reader.start()
@@ -213,6 +213,27 @@ def test_it_sends_an_event_again_until_that_is_acknowledged_and_leaves_a_will(tm
     assert third["age_ms"] > first["age_ms"] + 1000
     after_reset = until(lambda: (status := hub.received("status")[-1])["online"] and status)
     assert (after_reset["boot"] != boot, after_reset["seq"]) == (True, 0)
+
+
+def test_it_saves_no_power_and_joins_afresh_when_the_wifi_drops(start):
+    hub, pico = start()
+    join(hub, pico)
+
+    pico.tell("wifi", 0)
+    hub.stop()
+
+    until(lambda: pico.printed.count("joining\n") >= 2, what=pico.printed)
+    assert "saves power: False\n" in pico.printed
+
+
+def test_a_pin_with_no_pull_up_is_refused_by_name(tmp_path, mosquitto, stack):
+    pico = stack.enter_context(closing(Pico(tmp_path / "pico", mosquitto.url, "any")))
+    with (pico.folder / "settings.py").open("a") as settings:
+        settings.write('PINS = {"gate": 34}\n')
+
+    run = subprocess.run(pico.command, input="", capture_output=True, text=True, timeout=60, check=False)
+
+    assert (run.returncode, "GPIO34 has no pull-up" in run.stdout + run.stderr) == (1, True)
 
 
 def test_a_wrong_password_is_named(start):

@@ -43,7 +43,7 @@ class HubEnd:
 
     def wire(self, inputs, watch=False, **more):
         """Send a wiring to a node that is up, and return the status that confirms it."""
-        more = {"replaces": self.status(lambda status: status["online"]).get("config")} | more
+        self.status(lambda status: status["online"])
         self._digests += 1
         digest = f"digest-{self._digests}"
         self.send("config", {"digest": digest, "inputs": inputs, "watch": watch} | more)

@@ -2,7 +2,7 @@
 
 import itertools
 
-from battlekeep_firmware.delivery.outbox_format import read_outbox
+from battlekeep_firmware.delivery.outbox_file import read_outbox
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
 from support.hub_end import HubEnd
@@ -62,7 +62,7 @@ class Rig:
         self.hub.close()
 
     def saved(self):
-        return list(read_outbox(self.folder / "outbox").events)
+        return [event.key for event in read_outbox(self.folder).events]
 
     def files(self):
         return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in self.folder.iterdir()}

@@ -3,7 +3,6 @@
 import logging
 import secrets
 import socket
-import ssl
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -26,8 +25,6 @@ class Connection:
 
     Each attempt gets a new paho client. A reused one would send its old queue again, with ages that are
     no longer true; here whatever was in flight is dropped, and the outbox sends it afresh.
-
-    The broker must allow all the `subscriptions`. It may refuse the `optional` ones.
     """
 
     def __init__(
@@ -37,18 +34,12 @@ class Connection:
         on_message: Callable[[str, bytes], None],
         on_change: Callable[[bool], None],
         will: tuple[str, bytes] | None = None,
-        optional: Sequence[str] = (),
         on_retained: Callable[[str], None] = lambda _topic: None,
     ) -> None:
         self.url = url
-        self.hosts = [url.host]
-        """Where to look for the broker, in turn. An owner may add an address, for when the name fails."""
-        self.address: str | None = None
-        """The IP address of the latest connection that worked."""
         self.trouble: str | None = None
         """Why there is no connection, as a sentence with its remedy."""
         self._subscriptions = subscriptions
-        self._optional = optional
         self._last_published: MQTTMessageInfo | None = None
         self._on_message = on_message
         self._on_change = on_change
@@ -90,27 +81,27 @@ class Connection:
         return published is not None and published.rc == MQTTErrorCode.MQTT_ERR_SUCCESS
 
     def _run(self) -> None:
-        failures = tried = 0
+        failures = 0
         while not self._stopping.is_set():
             try:
-                self._connect_and_listen(self.hosts[tried % len(self.hosts)])
+                self._connect_and_listen()
             except socket.gaierror:
                 self._report(
                     f"Cannot look up the name {self.url.host}. Is the hub running, and on this network? "
-                    "If so, run `battlekeep doctor` on it: Avahi may have renamed it."
+                    "If so, run `battlekeep doctor` on it, since Avahi may have renamed it. "
+                    "Or put the hub's address in the broker URL, in place of its name."
                 )
             except OSError as error:
                 self._report(f"Cannot reach the broker at {self.url}: {error.strerror or error}. Is the hub running?")
             except Exception:
                 log.exception("The MQTT client failed, and is started again")
-            tried += 1
             if self._live is not None:
-                self._live, failures, tried = None, 0, 0
+                self._live, failures = None, 0
                 self._call_safely(self._on_change, False)
             self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
             failures += 1
 
-    def _connect_and_listen(self, host: str) -> None:
+    def _connect_and_listen(self) -> None:
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, clean_session=True, reconnect_on_failure=False)
         client.connect_timeout = CONNECT_TIMEOUT_S
         client.max_queued_messages_set(MAX_UNSENT)
@@ -118,7 +109,7 @@ class Connection:
         if self.url.user:
             client.username_pw_set(self.url.user, self.url.password)
         if self.url.tls:
-            client.tls_set_context(_TlsForName.create(self.url.host))
+            client.tls_set()
         if self._will:
             client.will_set(*self._will, qos=1)
         client.on_socket_open = _no_delay
@@ -128,7 +119,7 @@ class Connection:
         # With this callback set, paho leaves all writing to the thread in `loop`, so packets never interleave.
         client.on_socket_register_write = lambda *_: None
         self._answered = False
-        client.connect(host, self.url.port, KEEPALIVE_S)
+        client.connect(self.url.host, self.url.port, KEEPALIVE_S)
         while client.loop(1.0) == MQTTErrorCode.MQTT_ERR_SUCCESS:
             if self._stopping.is_set():
                 client.disconnect()
@@ -143,25 +134,18 @@ class Connection:
                 "`battlekeep pair NODE` on the hub prints a node's URL with its password."
             )
         else:
-            client.subscribe([(topic, 1) for topic in (*self._subscriptions, *self._optional)])
+            client.subscribe([(topic, 1) for topic in self._subscriptions])
 
     def _subscribed(self, client: Client, _data: Any, _mid: int, reasons: Any, _properties: Any) -> None:
-        topics = (*self._subscriptions, *self._optional)
-        for refused in (topic for topic, reason in zip(topics, reasons, strict=False) if reason.is_failure):
-            if refused in self._subscriptions:
-                self._report(f"The broker at {self.url} does not let this login read {refused}. Check the names.")
+        for topic, reason in zip(self._subscriptions, reasons, strict=False):
+            if reason.is_failure:
+                self._report(f"The broker at {self.url} does not let this login read {topic}. Check the names.")
                 client.disconnect()
                 return
-            log.info("The broker at %s does not let this login read %s, so it does without", self.url, refused)
         log.info("Connected to the broker at %s", self.url)
-        sock: Any = client.socket()
-        # Unlike the bare peer name, this keeps the "%wlan0" that a link-local IPv6 address needs.
-        self.address = socket.getnameinfo(sock.getpeername(), socket.NI_NUMERICHOST | socket.NI_NUMERICSERV)[0]
-        if client.host != self.url.host:
-            log.warning("%s did not lead to the broker, so its last address is used: %s", self.url.host, client.host)
         self._logged_troubles.clear()
         self._live, self.trouble = client, None
-        # An error here must end the connection: an owner that never learns of it would never publish.
+        # An error here ends the connection, so that it is made again. Otherwise the owner would never publish.
         self._on_change(True)
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
@@ -182,23 +166,6 @@ class Connection:
             self._logged_troubles.add(trouble)
             log.warning("%s", trouble)
         self.trouble = trouble
-
-
-class _TlsForName(ssl.SSLContext):
-    """Checks the broker's certificate against its name, even when the connection is made to a bare address."""
-
-    name: str
-
-    @classmethod
-    def create(cls, name: str) -> "_TlsForName":
-        context = cls(ssl.PROTOCOL_TLS_CLIENT)
-        context.load_default_certs()
-        context.name = name
-        return context
-
-    def wrap_socket(self, *arguments: Any, **named: Any) -> ssl.SSLSocket:
-        named["server_hostname"] = self.name
-        return super().wrap_socket(*arguments, **named)
 
 
 def _no_delay(_client: Client, _data: Any, sock: Any) -> None:

@@ -8,8 +8,8 @@ SensorKind = Literal["switch", "tilt", "range"]
 
 # The GPIOs left beside I²C and the serial port.
 FREE_PINS = (*range(4, 14), *range(16, 28))
-# GPIO 0 to 8 are pulled high while a Pi boots, which would switch an output on.
-OUTPUT_PINS = range(9, 28)
+# While a Pi boots, GPIO 0 to 8 and the serial port's 14 and 15 can be high, which would switch an output on.
+OUTPUT_PINS = (*range(9, 14), *range(16, 28))
 LONGEST_PULSE_MS = 10_000
 # The 40-pin header's position of each GPIO.
 HEADER_PINS = {
@@ -36,7 +36,7 @@ class InputSpec(msgspec.Struct, frozen=True, kw_only=True):
     guards: str | None = None
     weapon: str | None = None
     button: Literal["roll", "miss", "power"] | None = None
-    # For the drawings and the checklist. No node is sent these two, or the button "power".
+    # For the drawings and the checklist. No node is sent these two.
     cable: str | None = None
     wire: int | None = None
 

@@ -3,7 +3,6 @@
 import logging
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
@@ -18,14 +17,12 @@ from battlekeep_common.protocol.messages import (
     encode,
     topic,
 )
-from battlekeep_firmware.delivery.broker_address import read_address, save_address
 
 log = logging.getLogger(__name__)
 
 # More than a Pi has pins. A status that named many more could outgrow the payload limit.
 MAX_INPUTS = 32
 MAX_ACKS = 4096
-MAX_CONFIGS = 16
 MAX_COMMANDS = 256
 
 
@@ -36,7 +33,7 @@ class Link:
         self.session: object | None = None
         """A new object for each connection, so that a reconnection can be noticed. None while disconnected."""
         self.acks: deque[Ack] = deque(maxlen=MAX_ACKS)
-        self.configs: deque[Config] = deque(maxlen=MAX_CONFIGS)
+        self.configs: deque[Config] = deque(maxlen=1)  # Only the latest matters.
         self.commands: deque[Command] = deque(maxlen=MAX_COMMANDS)
         self.dropped = 0
         self._wake = wake
@@ -44,20 +41,15 @@ class Link:
         self._event, self._status = topic(table, node, "event"), topic(table, node, "status")
         self._will = (self._status, encode(Status(online=False, boot=boot)))
         self._command = topic(table, node, "command")
-        # A broker that was set up for an earlier release does not let a node read its commands.
-        self._connection = Connection(
-            broker, (self._ack, config), self._received, self._changed, self._will, optional=(self._command,)
-        )
+        subscriptions = (self._ack, config, self._command)
+        self._connection = Connection(broker, subscriptions, self._received, self._changed, self._will)
 
     @property
     def all_delivered(self) -> bool:
         """Whether the broker has all that was published."""
         return self._connection.all_delivered
 
-    def start(self, address_file: Path) -> None:
-        self._address_file = address_file
-        if address := read_address(address_file, self._connection.url):
-            self._connection.hosts.append(address)
+    def start(self) -> None:
         self._connection.start()
 
     def stop(self) -> None:
@@ -70,10 +62,6 @@ class Link:
     def _changed(self, connected: bool) -> None:
         self.session = object() if connected else None
         self._wake()
-        broker, address = self._connection.url, self._connection.address
-        if connected and address and address != broker.host:
-            self._connection.hosts = [broker.host, address]
-            save_address(self._address_file, broker, address)
 
     def _received(self, where: str, payload: bytes) -> None:
         try:

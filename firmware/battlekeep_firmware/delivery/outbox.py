@@ -1,81 +1,52 @@
-"""The outbox keeps each sensor event on the node's disk until the hub has acknowledged it.
+"""The outbox keeps each sensor event until the hub has acknowledged it.
 
-Lines are appended, so saving an event costs one sync. If the disk fails, events wait in memory.
+The events that wait are all in memory, and the file is their copy for the next start. If the disk fails, they are still
+sent, and the file is brought up to date once the disk works again.
 """
 
-import contextlib
 import itertools
 import math
-import os
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Sequence
 from pathlib import Path
 
-from battlekeep_common.system.files import replacing, set_aside
-from battlekeep_firmware.delivery.backlog import Backlog, EventKey, SavedEvent
-from battlekeep_firmware.delivery.outbox_format import (
-    HEADING,
-    TALLY_BYTES,
-    SavedAck,
-    Tally,
-    encode_lines,
-    read_outbox,
-    read_tally,
-)
-from battlekeep_firmware.folder import DISK_REMEDY, OUTBOX, OUTBOX_TALLY
+from battlekeep_common.system.files import set_aside
+from battlekeep_firmware.delivery.old_outbox import read_old_outbox, remove_old_outbox
+from battlekeep_firmware.delivery.outbox_file import EventKey, OutboxFile, SavedEvent, read_outbox
+from battlekeep_firmware.folder import DISK_REMEDY, OUTBOX, RETRY_S
 from battlekeep_firmware.notices import CHECK_THE_SCORE, Notices
 
 # Enough for years of play without a hub. With no limit, faulty sensors could use up the Pi's memory.
 MAX_EVENTS = 200_000
-# Acknowledgements are written in batches and never synced. If one is lost, its event is just sent again.
-WRITE_ACKS_AFTER_S = 0.5
-RETRY_S = 2.0
-COMPACT_AFTER_LINES = 2000
-# Writing more events than this holds up the loop, so it is done seldom.
-QUICK_TO_WRITE = 1000
-
-_sync = getattr(os, "fdatasync", os.fsync)
-_WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
+# Acknowledgements are saved in batches, to spare the SD card. If a power cut loses one, its event is just sent again.
+SAVE_ACKS_AFTER_S = 0.5
 
 
 class Outbox:
-    """The events that wait for the hub, in memory and on disk. `add` saves some, and `acknowledge` drops one."""
+    """`add` saves some events, and `acknowledge` drops one. Call `save` when `due_at` comes."""
 
     def __init__(self, folder: Path, notices: Notices) -> None:
-        self.events = Backlog()  # Not yet acknowledged.
-        self.due_at = math.inf  # When to call `tidy`.
-        self._path, self._tally_path = folder / OUTBOX, folder / OUTBOX_TALLY
+        self.events: OrderedDict[EventKey, SavedEvent] = OrderedDict()  # Not yet acknowledged, oldest first.
+        self.due_at = math.inf
+        self._folder = folder
         self._notices = notices
-        self._handle: int | None = None
-        self._lines = self._size = 0
-        self._unwritten_acks: list[SavedAck] = []
+        self._file: OutboxFile | None = None  # None while the disk fails.
+        self._unsaved_acks: list[EventKey] = []
         self._disk_problem: str | None = None
-        self._has_given_up = False
-        tally = read_tally(self._tally_path)
-        try:
-            self.events, self._damaged = read_outbox(self._path, tally)
-        except FileNotFoundError:
-            self._damaged = bool(tally and tally.waiting)
-        except OSError:
-            self._damaged = True
-        if self._damaged:
-            # Before the files are written afresh, since they are the only other sign of the loss.
-            notices.add(
-                "The file in which hits wait for the hub was damaged or replaced, so some may be lost. "
-                f"{CHECK_THE_SCORE} If this keeps happening, replace the node's SD card.",
-                0.0,
-            )
-        self._rewrite(0.0)
+        self._has_read_file = self._has_set_aside = self._has_given_up = False
+        self.save(0.0)
 
     @property
     def is_safe(self) -> bool:
         """Whether a power cut would lose no event."""
-        return self._handle is not None or not self.events
+        return self._file is not None or not self.events
 
     def problems(self) -> list[str]:
         return [self._disk_problem] if self._disk_problem else []
 
     def add(self, events: Sequence[SavedEvent], now: float) -> None:
-        """The events are on disk when this returns, unless `problems` says otherwise."""
+        """The events are on the disk when this returns, unless `problems` says otherwise."""
         self.events.update((event.key, event) for event in events)
         if (excess := len(self.events) - MAX_EVENTS) > 0:
             if not self._has_given_up:
@@ -84,104 +55,66 @@ class Outbox:
                 self._notices.add(f"{text} {CHECK_THE_SCORE}", now)
             for key in list(itertools.islice(self.events, excess)):
                 self.acknowledge(key, now)
-        self._append(events, now, sync=True)
+        if self._file:
+            try:
+                self._file.add(events)
+            except (sqlite3.Error, OSError) as error:
+                self._failed(error, now)
 
     def acknowledge(self, key: EventKey, now: float) -> None:
-        if self.events.pop(key, None) and self._handle is not None:
-            self._unwritten_acks.append(SavedAck(*key))
-            self.due_at = min(self.due_at, now + WRITE_ACKS_AFTER_S)
+        if self.events.pop(key, None) and self._file:
+            self._unsaved_acks.append(key)
+            self.due_at = min(self.due_at, now + SAVE_ACKS_AFTER_S)
         if not self.events:
             self._has_given_up = False
 
-    def tidy(self, now: float) -> None:
-        """The work that can wait: write acknowledgements, shrink the file, try a failed disk again."""
-        self.due_at = math.inf
-        most_lines = COMPACT_AFTER_LINES + 4 * (len(self.events) if len(self.events) <= QUICK_TO_WRITE else MAX_EVENTS)
-        if not self._is_as_left() or self._lines > most_lines:
-            self._rewrite(now)
-        else:
-            done, self._unwritten_acks = self._unwritten_acks, []
-            self._append(done, now, sync=False)
+    def save(self, now: float) -> None:
+        """Bring the file up to date: save the acknowledgements, or try a failed disk again."""
+        acks, self._unsaved_acks, self.due_at = self._unsaved_acks, [], math.inf
+        try:
+            if self._file is None:
+                self._open(now)
+            elif acks:
+                self._file.acknowledge(acks, any_wait=bool(self.events))
+        except (sqlite3.Error, OSError) as error:
+            self._failed(error, now)
 
     def close(self) -> None:
-        self.tidy(0.0)
+        self.save(0.0)
         self._close_file()
 
-    def _is_as_left(self) -> bool:
-        """False if the disk has failed, or something else has cut, deleted or replaced the file."""
-        with contextlib.suppress(OSError):
-            if self._handle is not None:
-                named = self._path.stat()
-                return named.st_size == self._size and os.path.samestat(named, os.fstat(self._handle))
-        return False
+    def _open(self, now: float) -> None:
+        old, saved = read_old_outbox(self._folder), read_outbox(self._folder)
+        if not self._has_read_file:
+            self._has_read_file = True
+            events = (*old.events, *saved.events, *self.events.values())
+            self.events = OrderedDict((event.key, event) for event in events)
+            if old.damaged or saved.damaged:
+                # Save the notice first. Once the file is replaced, nothing else shows that events were lost.
+                self._notices.add(
+                    "The file in which hits wait for the hub was damaged or replaced, so some may be lost. "
+                    f"{CHECK_THE_SCORE} If this keeps happening, replace the node's SD card.",
+                    now,
+                )
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # On a full disk the new file stays empty, and looks damaged too. It is not set aside at every try.
+        if saved.damaged and not self._has_set_aside:
+            set_aside(self._folder / OUTBOX)
+            self._has_set_aside = True
+        self._file = OutboxFile(self._folder, self.events.values())
+        remove_old_outbox(self._folder, old.damaged)
+        self._disk_problem, self._has_set_aside = None, False
 
-    def _append(self, records: Sequence[SavedEvent | SavedAck], now: float, sync: bool) -> None:
-        if self._handle is None or not records:
-            return
-        if not self._is_as_left():
-            self._rewrite(now)
-            return
-        try:
-            text = encode_lines(records)
-            self._lines, self._size = self._lines + len(records), self._size + len(text)
-            while text:
-                text = text[os.write(self._handle, text) :]
-            if sync:
-                _sync(self._handle)
-            self._write_tally(self._tally())
-        except OSError as error:
-            self._failed(error, now)
-
-    def _tally(self) -> Tally:
-        return Tally(len(self.events), self.events.newest())
-
-    def _write_tally(self, tally: Tally, sync: bool = False) -> None:
-        # In place, which needs no room on a full disk and leaves the file system nothing else to write.
-        handle = os.open(self._tally_path, _WRITE | os.O_CREAT, 0o600)
-        try:
-            os.write(handle, encode_lines([tally]).ljust(TALLY_BYTES, b"\n"))
-            if sync:
-                _sync(handle)
-        finally:
-            os.close(handle)
-
-    def _rewrite(self, now: float) -> None:
-        """Replace the file with what is in memory. This also drops half a line left by a failed write."""
+    def _failed(self, error: sqlite3.Error | OSError, now: float) -> None:
         self._close_file()
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            # An old tally may name events that the new file leaves out. An empty one is true of both files.
-            self._write_tally(Tally(0, None), sync=True)
-            if self._damaged:
-                set_aside(self._path)
-                self._damaged = False
-            with replacing(self._path) as file:
-                file.writelines(self._contents())
-            self._write_tally(self._tally(), sync=bool(self.events))
-            self._handle = os.open(self._path, _WRITE | os.O_APPEND)
-            self._size = os.fstat(self._handle).st_size
-        except OSError as error:
-            self._failed(error, now)
-        else:
-            self._lines, self._unwritten_acks, self._disk_problem = len(self.events), [], None
-
-    def _contents(self) -> Iterator[bytes]:
-        yield HEADING
-        events = iter(self.events.values())
-        while lines := encode_lines(itertools.islice(events, QUICK_TO_WRITE)):
-            yield lines
-
-    def _failed(self, error: OSError, now: float) -> None:
-        self._close_file()
-        self._unwritten_acks = []
-        self.due_at = now + RETRY_S * max(1, len(self.events) / QUICK_TO_WRITE / 5)
+        self.due_at = now + RETRY_S
+        cause = error.strerror if isinstance(error, OSError) else error
         self._disk_problem = (
-            f"Hits cannot be saved on this node's disk ({error.strerror}). They are still sent, but a power cut "
+            f"Hits cannot be saved on this node's disk ({cause}). They are still sent, but a power cut "
             f"would lose those that wait. {DISK_REMEDY}"
         )
 
     def _close_file(self) -> None:
-        handle, self._handle = self._handle, None
-        if handle is not None:
-            with contextlib.suppress(OSError):
-                os.close(handle)
+        file, self._file = self._file, None
+        if file:
+            file.close()

@@ -1,11 +1,11 @@
-"""The rule for sending each event until the hub acknowledges it, without swamping a hub that is only slow."""
+"""Sends each event until the hub acknowledges it, without swamping a hub that is only slow."""
 
 import itertools
 import math
 from collections.abc import Callable
 
-from battlekeep_firmware.delivery.backlog import EventKey, SavedEvent
 from battlekeep_firmware.delivery.outbox import Outbox
+from battlekeep_firmware.delivery.outbox_file import EventKey, SavedEvent
 
 MAX_IN_FLIGHT = 32
 FIRST_RESEND_AFTER_S = 0.25
@@ -35,10 +35,10 @@ class EventSender:
 
     def start_over(self) -> None:
         """Call this when the connection changes: the events in flight may have been lost with the old one."""
-        self._sent_at: dict[EventKey, float] = {}  # In the order of their first copies.
-        self._overdue: set[EventKey] = set()
+        self._sent_at: dict[EventKey, float] = {}  # When each event in flight was last sent, oldest event first.
+        self._overdue: set[EventKey] = set()  # In flight when the hub fell silent, and not sent since.
         self._resent: set[EventKey] = set()
-        self._overtaken: set[EventKey] = set()  # Lost, it seems, since a later event has been acknowledged.
+        self._overtaken: set[EventKey] = set()  # Probably lost, because a later event has been acknowledged.
         self._copies_allowed = 0
         self._resend_after_s = FIRST_RESEND_AFTER_S
         self._silent_at = math.inf
@@ -47,7 +47,8 @@ class EventSender:
         if key in self._sent_at:
             self._overtaken.update(itertools.takewhile(key.__ne__, self._sent_at))
             took_s = now - self._sent_at.pop(key)
-            # An answer to a resent event may be the slow answer to its first copy.
+            # A quick answer shows that the hub keeps up again. That of a resent event shows nothing,
+            # because it may be the slow answer to the first copy.
             if not self._sent_at or (key not in self._resent and took_s < self._resend_after_s):
                 self._resend_after_s = FIRST_RESEND_AFTER_S
             for keys in (self._overdue, self._resent, self._overtaken):

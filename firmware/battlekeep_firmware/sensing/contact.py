@@ -4,18 +4,16 @@ import contextlib
 from collections import deque
 from collections.abc import Callable
 
-from battlekeep_common.protocol.messages import Level
+from battlekeep_common.protocol.messages import Level, Pulses
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.hardware.base import Hardware
 from battlekeep_firmware.sensing.detector import DetectedEvent, Detector, rest_level
+from battlekeep_firmware.traces.recorder import Recorder
 
 MAX_EDGES = 4096
 # If a pin's level has changed and no edge arrives within this time, the edge counts as missed.
 MISSED_AFTER_S = 0.1
 MISSED_EDGES_TO_REPORT = 3
-
-RecordEdge = Callable[[float, int, int], None]
-"""Takes a time, a pin and a level."""
 
 
 class Line:
@@ -62,21 +60,24 @@ class Line:
 class ContactInput:
     """One switch or tilt input. `poll` gives its queued edges to its detector, and returns the events found."""
 
-    def __init__(self, name: str, spec: InputSpec, pin: int, line: Line, record: RecordEdge, now: float) -> None:
+    def __init__(self, name: str, spec: InputSpec, pin: int, line: Line, recorder: Recorder, now: float) -> None:
         self.pin = pin
         self._line = line
         self._rest = rest_level(spec)
-        self._record = record
+        self._recorder = recorder
         self._mismatch_at: float | None = None  # When the pin was first read at a level that no edge explains.
         self._misses = 0
         line.edges.clear()
         self._detector = Detector(name, spec, line.read() != self._rest)
-        if self._detector.away:
-            record(now, pin, 1 - self._rest)
+        recorder.first_level(now, pin, self._rest ^ self._detector.away, self._rest)
 
     @property
     def level(self) -> Level:
         return self._detector.level
+
+    @property
+    def pulses(self) -> Pulses:
+        return self._detector.meter.pulses
 
     @property
     def fault(self) -> str | None:
@@ -128,11 +129,11 @@ class ContactInput:
         self._mismatch_at, self._misses = None, 0
         events = []
         for at, level in edges:
-            self._record(at, self.pin, level)
+            self._recorder.edge(at, self.pin, level)
             events += self._detector.edge(level != self._rest, at)
         return events
 
     def _assume_missed_edge(self, noticed_at: float) -> None:
         self._mismatch_at = None
         at = self._detector.missed_edge(noticed_at)
-        self._record(at, self.pin, self._rest ^ self._detector.away)
+        self._recorder.edge(at, self.pin, self._rest ^ self._detector.away)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from battlekeep_common.protocol.messages import Kind, Level
 from battlekeep_common.protocol.wiring import SET_AFTER_MS, InputSpec
 from battlekeep_firmware.sensing.flapping import FlapWatch
+from battlekeep_firmware.sensing.pulses import PulseMeter
 
 SET_AFTER_S = SET_AFTER_MS / 1000
 # An input chatters when it has moved for this long without resting for SET_AFTER_S. A carried walker rattles for
@@ -44,6 +45,7 @@ class Detector:
         self._chatter_s = CHATTER_S[spec.sensor]
         self._hit = away
         self._flaps = FlapWatch()
+        self.meter = PulseMeter(self._hold_s - ROUNDING_S, SET_AFTER_S - ROUNDING_S, away)
         self._last_edge_at = self._burst_began_at = -math.inf
 
     @property
@@ -78,6 +80,7 @@ class Detector:
         elif at - self._burst_began_at + ROUNDING_S >= self._chatter_s:
             self.chattering = True
         self.away, self._last_edge_at = away, at
+        self.meter.edge(away, at)
         return events
 
     def missed_edge(self, noticed_at: float) -> float:
@@ -86,6 +89,7 @@ class Detector:
         undecided = self.away != self._hit and not self.chattering
         at = self._last_edge_at if undecided else max(noticed_at, self._last_edge_at)
         self.away, self._last_edge_at = not self.away, at
+        self.meter.edge(self.away, at)
         return at
 
     def advance(self, now: float) -> list[DetectedEvent]:
@@ -95,6 +99,7 @@ class Detector:
             self._flaps.event(event.kind == "hit", event.decided_at)
         events = [event] if event and not self.flapping else []
         self._flaps.advance(now)
+        self.meter.advance(now)
         return events
 
     def _settle(self, now: float) -> DetectedEvent | None:

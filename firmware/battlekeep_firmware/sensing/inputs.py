@@ -5,14 +5,15 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from battlekeep_common.protocol.messages import Level
+from battlekeep_common.protocol.messages import Level, Pulses
 from battlekeep_common.protocol.wiring import FREE_PINS, InputSpec
 from battlekeep_firmware.hardware.base import Hardware
-from battlekeep_firmware.sensing.contact import ContactInput, Line, RecordEdge
+from battlekeep_firmware.sensing.contact import ContactInput, Line
 from battlekeep_firmware.sensing.detector import DetectedEvent, rest_level
 from battlekeep_firmware.sensing.plan import SensingPlan, plan_of
 from battlekeep_firmware.sensing.range_input import RangeInput, RangeThread
 from battlekeep_firmware.sensing.watch import FreePinWatch
+from battlekeep_firmware.traces.recorder import Recorder
 
 REREAD_EVERY_S = 0.25
 REOPEN_EVERY_S = 2.0
@@ -21,13 +22,13 @@ REOPEN_EVERY_S = 2.0
 class Inputs:
     """Only the node's loop uses this. The pin and range threads call `wake`, so that the loop calls `poll`."""
 
-    def __init__(self, hardware: Hardware, wake: Callable[[], None], record_edge: RecordEdge) -> None:
+    def __init__(self, hardware: Hardware, wake: Callable[[], None], recorder: Recorder) -> None:
         self.watch = FreePinWatch(hardware, wake)
         self.due_at = 0.0
         """When to `poll` next, at the latest."""
         self._hardware = hardware
         self._wake = hardware.wake = wake
-        self._record_edge = record_edge
+        self._recorder = recorder
         self._plan = SensingPlan({}, {}, frozenset())
         self._open: dict[str, ContactInput | RangeInput] = {}
         self._unopened: dict[str, str] = {}  # For each input whose pin cannot be used, the reason.
@@ -86,6 +87,11 @@ class Inputs:
     def ranges(self) -> dict[str, int | None]:
         return {name: sensor.mm for name, sensor in self._open.items() if isinstance(sensor, RangeInput)}
 
+    def pulses(self) -> dict[str, Pulses]:
+        """For each switch that has had a knock or a hit. A change to its wiring opens it anew, and so resets these."""
+        contacts = {name: sensor for name, sensor in self._open.items() if isinstance(sensor, ContactInput)}
+        return {name: contact.pulses for name, contact in contacts.items() if contact.pulses != Pulses()}
+
     def starting(self) -> int:
         """How many range sensors have yet to give a level or a fault."""
         return sum(sensor.level is None for sensor in self._open.values() if isinstance(sensor, RangeInput))
@@ -118,7 +124,7 @@ class Inputs:
         for name, (pin, line) in lines.items():
             try:
                 spec = self._plan.inputs[name]
-                self._open[name] = ContactInput(name, spec, pin, line, self._record_edge, time.monotonic())
+                self._open[name] = ContactInput(name, spec, pin, line, self._recorder, time.monotonic())
             except Exception as error:
                 line.close()
                 self._mark_unopened(name, error)

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from battlekeep_common.protocol.messages import Pulses
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.detector import ROUNDING_S, SET_AFTER_S, DetectedEvent, Detector, rest_level
 from battlekeep_firmware.sensing.plan import plan_of
@@ -17,16 +18,16 @@ class ContactStats:
         self.spec = spec
         self.edges = self.hits = self.faults = self.flaps = 0
         self.longest_bounce_s = 0.0
-        self.filtered = 0
-        """Times that it left its set level, in bursts that gave no hit."""
-        self.longest_filtered_s = 0.0
         self.briefest_hit_s = math.inf
         """The shortest of the stretches that made a hit, among contacts that sprang back by themselves."""
         self._detector = Detector(name, spec, away=False)
         self._burst = array("d")
         self._began_away = False
         self._hits_before = 0
-        self._flapped = False  # Whether the burst's events were withheld.
+
+    @property
+    def pulses(self) -> Pulses:
+        return self._detector.meter.pulses
 
     def edge(self, level: int, at: float) -> list[DetectedEvent]:
         detector = self._detector
@@ -37,7 +38,7 @@ class ContactStats:
         if self._burst and at - self._burst[-1] + ROUNDING_S >= SET_AFTER_S:
             self._close_burst()
         if not self._burst:
-            self._began_away, self._flapped = detector.away, detector.flapping
+            self._began_away = detector.away
         chattered = detector.chattering
         detector.edge(away, at)
         self.faults += detector.chattering and not chattered
@@ -47,6 +48,7 @@ class ContactStats:
 
     def end(self) -> list[DetectedEvent]:
         events = self._advance(math.inf)
+        self._detector.meter.advance(math.inf)
         if self._burst:
             self._close_burst()
         return events
@@ -58,7 +60,6 @@ class ContactStats:
             flapped = detector.flapping
             events += detector.advance(due_at)
             self.flaps += detector.flapping and not flapped
-            self._flapped |= detector.flapping
         self.hits += sum(event.kind == "hit" for event in events)
         return events
 
@@ -73,9 +74,6 @@ class ContactStats:
             # A brief hit: the contact bounced as it left its set level, and again as it came back.
             self.briefest_hit_s = min(self.briefest_hit_s, length)
             self.longest_bounce_s = max(self.longest_bounce_s, left - burst[0], burst[-1] - back)
-        elif not self._flapped:
-            self.filtered += len(burst) // 2
-            self.longest_filtered_s = max(self.longest_filtered_s, length)
 
 
 class TraceAnalysis(NamedTuple):
