@@ -19,7 +19,7 @@ END
 
 pi='' role='' arguments='' work='' folder='' table_file='' url_file=''
 
-# As one word for the Pi's shell, whatever it holds.
+# quoted TEXT: that text as one word for the Pi's shell.
 quoted() { printf "'%s'" "$(printf %s "$1" | LC_ALL=C sed "s/'/'\\\\''/g")"; }
 
 read_arguments() {
@@ -46,7 +46,7 @@ read_arguments() {
     [[ -n $pi ]] || refuse "Name the Pi and your user on it, like parent@castle.local. See --help."
 }
 
-# A file goes to the Pi beside the source, under a plain name.
+# read_option NAME VALUE: a file that it names is copied to the Pi, so the installer is given the copy's name.
 read_option() {
     local value=$2 ready
     ready=$SOURCE/hub/battlekeep_hub/tables/$(printf %s "$2" | tr '[:upper:]' '[:lower:]').toml
@@ -54,13 +54,14 @@ read_option() {
         [[ -r $2 && ! -d $2 ]] || refuse "Cannot read $2. Check the path."
         url_file=$2 value=./url
     elif [[ $1 == --table && ($2 == */* || ! -f $ready) ]]; then
-        [[ -f $2 && -r $2 ]] || refuse "There is no table file called '$2'. Give $READY_TABLES or the path of a file."
+        [[ -f $2 && -r $2 ]] || refuse_table "$SOURCE" "$2"
         table_file=$2 value=./table.toml
     fi
     arguments="$arguments $1 $(quoted "$value")"
 }
 
-# on_pi COMMAND [SSH OPTION]: through the one login. If that has ended, ProxyCommand makes it fail, and not ask again.
+# on_pi COMMAND [SSH OPTION]: runs it over the connection that log_in opened.
+# If that has dropped, ProxyCommand makes ssh fail at once, instead of asking for the password again.
 on_pi() { ssh -S "$work/ssh" -o ControlMaster=no -o ProxyCommand=false -o LogLevel=ERROR "${2:--T}" -- "$pi" "$1"; }
 
 log_in() {
@@ -93,10 +94,12 @@ copy() {
 run_installer() {
     [[ -n $role ]] || on_pi "test -e $UNITS/battlekeep-hub.service -o -e $UNITS/battlekeep-node.service" </dev/null ||
         arguments="both$arguments"
-    # With a terminal, sudo can ask for its password, and the installer shows the QR codes.
-    local terminal=-T
-    [[ ! -t 0 || ! -t 1 ]] || terminal=-t
-    on_pi "cd $folder && sudo bash systemd/install.sh $arguments" $terminal
+    local installer="bash systemd/install.sh $arguments" terminal=-T
+    # sudo needs a terminal on the Pi to ask for its password.
+    [[ ! -t 0 ]] || terminal=-t
+    # The installer shows the pairing codes only on a terminal. If our output goes to a log, `cat` keeps them out of it.
+    [[ -t 1 ]] || installer="bash -o pipefail -c $(quoted "$installer | cat")"
+    on_pi "cd $folder && sudo $installer" $terminal
 }
 
 fetch_card() {

@@ -105,7 +105,7 @@ read_url() {
     fi
     read_login "$url" ||
         refuse "A node needs its URL, like mqtt://table%2Fsiege:PASSWORD@castle.local:1883." \
-            "'battlekeep pair NODE' on the hub prints it."
+            "'battlekeep pair NODE' on the hub prints it. The hub's address may stand in place of its name."
 }
 
 # The new release must accept the table file before it takes over.
@@ -117,7 +117,7 @@ prepare_table() {
             refuse "$TABLE is missing. To put it back, run: battlekeep-setup table $LAST_GOOD_TABLE"
         file=${table:-$(table_path "$release" one-pi)}
     elif [[ -n $table ]] && ! cmp -s "$table" "$TABLE"; then
-        # Its path may be in a temporary copy of the checkout.
+        # Name a ready table by its name: its path may be in a temporary copy of the checkout.
         [[ $table != "$SOURCE"/hub/* ]] || choice=$(basename "$table" .toml)
         echo "Your table file is kept. To replace it, run this on the Pi: battlekeep-setup table $choice"
     fi
@@ -139,7 +139,7 @@ prepare_settings() {
         begin_settings hub
         ! wants switch-off || set_setting "$SETTINGS/hub.env" BATTLEKEEP_SWITCH_OFF_FILE /run/battlekeep-hub/switch-off
     elif wants switch-off; then
-        # Only a second Pi's node. The hub's own Pi must stay on until the hub has told the others.
+        # Only on a second Pi does the node switch off. The hub's Pi must stay on until the hub has told the others.
         switch_off_file=/run/battlekeep-node/switch-off
     fi
     wants node || return 0
@@ -155,7 +155,7 @@ prepare_settings() {
     fi
 }
 
-# go_back does not undo these, so they wait until the new release has started.
+# go_back cannot undo these changes, so they are made only once the new release has started.
 set_up_pins_and_wifi() {
     if [[ -n $wifi_name ]]; then
         if wants hub; then save_wifi ap; else save_wifi infrastructure; fi
@@ -238,6 +238,7 @@ main() {
     if $on_pi; then
         step "Setting up the Pi"
         keep_wifi_awake
+        save_netplan_connections
         ! wants node || usermod --append --groups gpio,i2c "$SERVICE_USER"
         choose_parts_of_a_pi
     fi
@@ -261,6 +262,7 @@ main() {
     # The new release has started, so a later failure must not undo it.
     previous=''
     release_journal
+    make_data_private
     ! $on_pi || set_up_pins_and_wifi
     say_what_is_next
 }

@@ -42,7 +42,9 @@ def examine(
     if machine.is_pi:
         yield from check_model(machine)
         yield from check_power(machine)
-        if pins == "mock":
+        if machine.has_only_a_hub and not node:
+            yield Finding("skip", "Pins", "No node is installed here, and a hub needs no pins, groups or I²C.")
+        elif pins == "mock":
             yield Finding("skip", "Pins", "Mock pins need no pin library, groups or I²C.")
         elif is_external:
             yield Finding("skip", "Pins", f"{node} is a board with firmware of its own, so it uses no pin of this Pi.")

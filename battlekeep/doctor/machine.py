@@ -28,6 +28,12 @@ class Machine:
     def is_pi_5(self) -> bool:
         return bool(re.match(r"Raspberry Pi (Compute Module )?5", self.model))
 
+    @property
+    def has_only_a_hub(self) -> bool:
+        """Whether the installer was given the role `hub`."""
+        units = {path.name for path in self.find("etc/systemd/system/battlekeep-*.service")}
+        return "battlekeep-hub.service" in units and "battlekeep-node.service" not in units
+
     def read(self, path: str | Path) -> str:
         """Empty if it cannot be read."""
         with contextlib.suppress(OSError):

@@ -58,9 +58,10 @@ def check_i2c(machine: Machine, plan: SensingPlan | None) -> Iterator[Finding]:
         if found := next((address for address in places if address in answers), None):
             yield Finding("ok", "I²C", f"Something answers at {found:#04x}, where {name} should be.")
         else:
+            # It may not be built yet. Only the hub knows whether it has ever worked, and the tablet says so if it has.
             yield Finding(
-                "FAIL",
+                "note",
                 "I²C",
-                f"{name} does not answer. Check its wires: 3.3 V (header pin 1), SDA (3), SCL (5) and ground (6). "
-                "If you have no such sensor, give it `enabled = false` in the table file.",
+                f"{name} does not answer. If you have built it, check its wires: 3.3 V (header pin 1), SDA (3), "
+                "SCL (5) and ground (6).",
             )

@@ -50,7 +50,7 @@ def _holders(machine: Machine) -> Iterator[Holder]:
 
 def _serial_port_is_on(machine: Machine) -> bool:
     if machine.is_pi_5:
-        # Its serial0 is a socket of its own, and not on the header.
+        # On a Pi 5, serial0 is a separate debug socket. The header's port is ttyAMA0.
         return bool(machine.find("dev/ttyAMA0")) or _setting(machine, "dtparam=uart0") == "on"
     has_console = "console=serial0" in _boot_file(machine, "cmdline.txt")
     return bool(machine.find("dev/serial0")) or has_console or _setting(machine, "enable_uart") == "1"

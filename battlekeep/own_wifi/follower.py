@@ -20,7 +20,7 @@ class Follower:
         # With no network, the node is left as it is: the hub's Pi may only be looking for home.
         if place is not Place.NOWHERE:
             self._tell_node(joined=place is Place.OWN_WIFI)
-        # A scan delays packets, so a Pi whose node has its hub never scans.
+        # Scanning delays hits, so never scan while the node is connected to its hub.
         if place is Place.OWN_WIFI or (place is Place.KNOWN_NETWORK and self._network.reaches_broker()):
             return
         if self._network.sees_own_wifi():

@@ -17,9 +17,9 @@ FIRST_LOOK_AFTER_S = 2 * 60
 """Time for a router to start after a power cut. Each look that finds nothing doubles it, up to the next figure."""
 LONGEST_BETWEEN_LOOKS_S = 8 * 60
 AFTER_USE_S = 5 * 60
-"""A tablet that slept during a pause finds the table where it was."""
+"""The Wi-Fi stays on this long after it was last used, since a tablet may only be asleep during a pause."""
 IDLE_GUEST_S = 30 * 60
-"""A phone may join by itself and never open the scoreboard. It keeps the Pi from home only for this long."""
+"""A phone may join by itself and never open the scoreboard. That delays the next look by only this long."""
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Host:
             self._update_place()
 
     def _is_in_use(self) -> bool:
-        """A node alone is no use of it: a second Pi follows the hub's wherever it goes."""
+        """Whether a person is using the table's own Wi-Fi. Nodes do not count, since a second Pi follows the hub."""
         now, stations = self._now(), self._network.stations()
         self._nodes |= {one.mac for one in stations if one.uses_broker}
         self._joined_at = {one.mac: self._joined_at.get(one.mac, now) for one in stations if one.mac not in self._nodes}

@@ -62,7 +62,7 @@ class Network:
         return _setting("ssid", "id", PROFILE) in _scan()
 
     def join_known_wifi(self) -> None:
-        """Try each that may be in range. After some failures NetworkManager would not, for minutes or for good."""
+        """Try each known network that may be in range. NetworkManager itself gives up after a few failures."""
         in_range = _scan()
         for uuid, kind, automatic in _rows("--fields", "UUID,TYPE,AUTOCONNECT", "connection"):
             if (kind, automatic) != ("802-11-wireless", "yes"):

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# Takes the pins that the table needs from the Pi's other uses of them.
+# Turns off whatever else would use the table's pins: the serial port, SPI, I²C or the search for a HAT.
 
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly BOOT_COMMAND_LINE=/boot/firmware/cmdline.txt
 
 # pins_of RELEASE FILE NODE: the GPIO numbers that the node opens, as doctor counts them, with commas between.
 pins_of() {
-    "$1/venv/bin/battlekeep" check --json "$2" 2>/dev/null | "$1/venv/bin/python" -I -c 'import json, sys, msgspec
+    as_reader_of "$2" "$1/venv/bin/battlekeep" check --json "$2" 2>/dev/null |
+        "$1/venv/bin/python" -I -c 'import json, sys, msgspec
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_firmware.sensing.plan import plan_of
 node = json.load(sys.stdin)["nodes"][sys.argv[1]]
@@ -20,7 +21,7 @@ add_to_boot_config() {
     grep -qsx "$1" "$BOOT_CONFIG" || printf '\n[all]\n# Battlekeep needs the pins.\n%s\n' "$1" >>"$BOOT_CONFIG"
 }
 
-# free_pins PINS: I²C is on, for hand guards, unless the table has its pins. To raspi-config, 0 is on and 1 is off.
+# free_pins PINS: also turns I²C on, for hand guards, unless PINS has 2 or 3. To raspi-config, 0 is on and 1 is off.
 free_pins() {
     local pins=,$1, before
     before=$(boot_settings)

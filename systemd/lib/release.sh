@@ -23,7 +23,7 @@ put() {
     mv "$2.new" "$2"
 }
 
-# The unit that starts a part. To start the service behind the path unit would switch the Pi off.
+# The unit to enable and start for a part. For switch-off that is the path unit: its service would switch the Pi off.
 unit_of() {
     if [[ $1 == switch-off ]]; then echo "battlekeep-$1.path"; else echo "battlekeep-$1.service"; fi
 }
@@ -49,7 +49,7 @@ use_release() {
     sync --file-system "$release"
 }
 
-# While the data folder is locked, a new hub saves nothing to an older journal, so the release before can still open it.
+# A new hub does not upgrade the journal while the data folder is locked. So after a failure, the old release can open it.
 hold_journal() { exec 8<"$DATA" && flock --wait 30 8; }
 release_journal() { exec 8<&-; }
 

@@ -4,7 +4,11 @@
 restore_installed() {
     local file=$1 copy services=(battlekeep-hub.service) status=0
     has hub || refuse "This Pi has no hub. Run that on the hub's Pi."
-    [[ $file == - || (-r $file && ! -d $file) ]] || refuse "Cannot read $file. Check the path."
+    if [[ $file != - ]]; then
+        # It may be one of the hub's daily copies, which only the services' user can read.
+        [[ $(realpath -m -- "$file") != "$DATA"/* ]] || file=$(realpath -m -- "$file")
+        as_reader_of "$file" test -r "$file" -a ! -d "$file" || refuse "Cannot read $file. Check the path."
+    fi
     ! has node || services+=(battlekeep-node.service)
 
     # The services' user cannot read the caller's folders. /tmp may be in memory, and too small.
@@ -12,7 +16,7 @@ restore_installed() {
     trap 'as_service rm -rf "$stage"' EXIT
     as_service mkdir "$stage/copy"
     copy=$stage/copy/${file##*/}
-    if [[ $file == - ]]; then cat; else cat <"$file"; fi | as_service tee "$copy" >/dev/null
+    read_file "$file" | as_service tee "$copy" >/dev/null
     # A trial in an empty folder finds a bad file while the game goes on.
     as_service "$PROGRAM" restore --data "$stage/trial" "$copy" 2>&1 >/dev/null | sed "s|$stage/copy/||g" >&2
     as_service rm -rf "$stage/trial"

@@ -55,6 +55,12 @@ add_user() {
     install -d -m 755 "$SETTINGS"
 }
 
+# Earlier releases let every user read the table file and its copies.
+make_data_private() {
+    find "$DATA" -maxdepth 1 -type f -name 'table*' -exec chown --no-dereference "$SERVICE_USER:" {} +
+    as_service find . -ignore_readdir_race -type f -user "$SERVICE_USER" -perm /077 -exec chmod go= {} +
+}
+
 # "battlekeep" is a likely name to type into the Imager, and --purge would then delete that person's account.
 check_user_name() {
     local home

@@ -1,9 +1,23 @@
 # shellcheck shell=bash
-# The name and password of the table's own Wi-Fi, and its NetworkManager profile. battlekeep/own_wifi/ turns it on and off.
+# NetworkManager's profiles: for the home network, and for the table's own Wi-Fi, which battlekeep/own_wifi/ turns on.
 
 has_network_manager() { command -v nmcli >/dev/null; }
 
-# random_letters COUNT: none that is easily misread.
+# Trixie keeps the Imager's Wi-Fi in netplan files, which it rewrites at each boot. A power cut then can empty them.
+# So save each connection as a plain keyfile too, which nothing rewrites. Its lower priority leaves the original in use.
+save_netplan_connections() {
+    local generated
+    for generated in /run/NetworkManager/system-connections/netplan-*.nmconnection; do
+        [[ -s $generated ]] || continue
+        # Without a uuid, NetworkManager makes one from the file's name.
+        sed -e '/^\[connection\]/,/^\[/ { /^uuid=/d; /^autoconnect-priority=/d; s/^id=\(netplan-\)\?/id=saved-/; }' \
+            -e '/^\[connection\]/a autoconnect-priority=-1' "$generated" |
+            put /dev/stdin "$PROFILES/saved-${generated##*/netplan-}" 600
+        sync "$PROFILES"
+    done
+}
+
+# random_letters COUNT: letters and digits, without those that are easily misread.
 random_letters() {
     /usr/bin/python3 -c 'import secrets, sys
 print("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(int(sys.argv[1]))))' "$1"

@@ -178,13 +178,21 @@ def test_an_outputs_pin_is_checked_and_an_external_board_has_none(pi):
     assert pi.findings("FAIL", node="pico") == []
 
 
-def test_a_range_sensor_is_missed_only_where_the_wiring_has_one(pi):
-    pi.chip.plugged = False
-    assert "castle-guard does not answer" in pi.failure()
+def test_a_pi_with_only_a_hub_needs_no_groups_or_pins(pi):
+    pi.write({"etc/group": "", "dev/gpiochip0": None, "etc/systemd/system/battlekeep-hub.service": ""})
     assert pi.findings("FAIL", node=None) == []
+
+    pi.write({"etc/systemd/system/battlekeep-node.service": ""})
+    assert "There is no group gpio" in pi.findings("FAIL", node=None)[0]
+
+
+def test_a_range_sensor_that_may_not_be_built_yet_is_only_noted(pi):
+    pi.chip.plugged = False
+    assert pi.findings("FAIL") == pi.findings("note", node=None) == []
+    assert "castle-guard does not answer" in pi.findings("note")[0]
     (folder := pi.data / "nodes" / "moat").mkdir(parents=True)
     (folder / "wiring.json").write_text('{"format": 1, "digest": "a", "inputs": {"eye": {"sensor": "range"}}}')
-    assert "eye does not answer" in pi.failure(node=None)
+    assert "eye does not answer" in pi.findings("note", node=None)[0]
 
 
 def test_the_data_folder_and_the_table_file_are_checked(pi, monkeypatch):

@@ -64,3 +64,32 @@ def test_one_command_installs_a_blank_pi_and_another_restores_the_familys_games(
     pi.wait_for_switches()
     players.check_score()
     players.fire("tower-1")
+
+
+@pytest.mark.by_hand
+def test_a_hub_alone_installs_though_sudo_wants_a_password_and_the_output_is_piped(own_machine, tmp_path_factory):
+    pi, laptop = own_machine, tmp_path_factory.mktemp("laptop")
+    pi.run_as_parent("battlekeep-setup uninstall --purge")
+    pi.run("rm /etc/sudoers.d/parent; echo parent:drawbridge | chpasswd")
+    pi.start_ssh()
+    keyboard, terminal = os.openpty()
+
+    with subprocess.Popen(
+        ["bash", CHECKOUT / "systemd/install-on.sh", "parent@castle.local", "hub"],
+        cwd=laptop,
+        env=laptop_for(pi, laptop),
+        stdin=terminal,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as installing:
+        printed = b""
+        while b"password for parent" not in printed and (more := installing.stdout.read1()):
+            printed += more
+        os.write(keyboard, b"drawbridge\n")
+        log = (printed + installing.stdout.read()).decode()
+    os.close(keyboard)
+    os.close(terminal)
+
+    assert installing.returncode == 0, log
+    assert "Nothing to mend" in log
+    assert not any(secret in log for secret in ("drawbridge", pi.run("cat /var/lib/battlekeep/token"), pi.wifi()[1]))

@@ -10,12 +10,23 @@ from machine.pi import ready_table
 RADIOS = "/opt/machine/radios"
 ON_SIEGE = f"{RADIOS} siege"
 JOIN = "ssh -o StrictHostKeyChecking=accept-new parent@192.168.1.20 battlekeep-setup join siege 192.168.1.20 | bash"
+NETPLAN_FILE = "/etc/netplan/50-cloud-init.yaml"
+IMAGERS_WIFI = """
+network:
+  version: 2
+  renderer: NetworkManager
+  wifis:
+    wlan0:
+      dhcp4: true
+      access-points: {"Our: house": {password: correct-horse}}
+"""
+SAVE_CONNECTIONS = "bash -ec 'source common.sh; source release.sh; source wifi.sh; save_netplan_connections'"
 BROKERS_CLIENTS = "ss -Htn state established '( sport = :1883 )'"
 
 
 def wait_for_wifi(pi, profile, on="", seconds=180):
     command = f"{on} nmcli --get-values NAME connection show --active || true"
-    pi.until(lambda: profile in pi.run(command).split(), f"{on or 'castle'} to be on {profile}", seconds, step_s=5)
+    pi.until(lambda: profile in pi.run(command).splitlines(), f"{on or 'castle'} to be on {profile}", seconds, 5)
 
 
 def wait_for_siege(pi, hubs_address):
@@ -96,3 +107,20 @@ def test_a_second_pi_follows_the_hub_to_its_own_wifi_and_home_and_is_switched_of
     assert pi.post("/api/power", {"type": "off"})[0] == 200
     pi.until(lambda: pi.run("systemctl show --value --property ActiveState siege") != "active\n", "siege to stop", 120)
     assert "Switches the Pi off" in pi.run("journalctl --directory /run/siege/root/var/log/journal")
+
+
+@pytest.mark.by_hand
+def test_the_home_wifi_outlasts_a_power_cut_that_empties_netplans_file(own_machine):
+    pi = own_machine
+    pi.write(NETPLAN_FILE, IMAGERS_WIFI)
+    pi.run(f"chmod 600 {NETPLAN_FILE}; netplan generate; cd /opt/battlekeep/current/systemd/lib; {SAVE_CONNECTIONS}")
+    pi.run(f"systemctl stop battlekeep-node; KNOWS_HOME=no {RADIOS} begin; {RADIOS} router")
+    wait_for_wifi(pi, "netplan-wlan0-Our\\: house")
+
+    pi.run(f": >{NETPLAN_FILE}; sync {NETPLAN_FILE}")
+    pi.cut_power()
+    pi.boot()
+    pi.run(f"systemctl stop battlekeep-node; KNOWS_HOME=no {RADIOS} begin; {RADIOS} router")
+
+    wait_for_wifi(pi, "saved-wlan0-Our\\: house")
+    assert '"game"' in pi.run(f"{RADIOS} at router busybox wget -q -O - http://192.168.1.20:8080/api/state")

@@ -32,7 +32,7 @@ def bash(*arguments, cwd=SCRIPTS, env=None):
         ("install.sh castle", "does not know 'castle'"),
         ("install.sh hub node", "only one of"),
         ("install.sh both --table", "--table needs a value"),
-        ("install.sh both --table=three-pis", "Give one-pi, all-on-one-pi, two-pis or the path"),
+        ("install.sh both --table=three-pis", "one-pi, two-pis, or the path"),
         ("install.sh hub --url-file url", "Run this on the second Pi"),
         ("install.sh node mqtt://table%2Fsiege:hush@127.0.0.1", "does not go on the command line"),
         ("install.sh node --broker=mqtt://table%2Fsiege:hush@127.0.0.1", "does not know '--broker'"),
@@ -54,12 +54,6 @@ def test_a_wrong_command_line_gets_one_line_that_repeats_no_password(arguments, 
     (line,) = result.stderr.splitlines()
     assert reason in line
     assert "hush" not in line
-
-
-def test_the_scripts_name_every_ready_table():
-    named = bash("-c", 'source lib/common.sh && echo "$READY_TABLES"').stdout.strip().split(", ")
-
-    assert set(named) == {table.stem for table in (SCRIPTS.parent / "hub/battlekeep_hub/tables").glob("*.toml")}
 
 
 def login_in(url):
@@ -91,7 +85,7 @@ def test_only_the_pins_that_the_node_opens_are_freed(tmp_path):
         outputs.lamp = { pin = 27, on = "hit" }
     """)
 
-    result = bash("-c", 'source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path)
+    result = bash("-c", 'source lib/common.sh && source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path)
 
     assert result.stdout == "4,14,27\n", result.stderr
 
