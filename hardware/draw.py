@@ -9,6 +9,7 @@ from pathlib import Path
 
 from generators.circuits import circuits
 from generators.mounts import BadModel, mounts
+from generators.target import switch_under_a_target
 
 from battlekeep_hub.table import drawings as from_table
 from battlekeep_hub.table.reader import read_table, ready_table
@@ -41,6 +42,7 @@ def main() -> None:
         drawings = {DRAWINGS / name: drawing for name, drawing in (*of_ready_tables(), *circuits(), *mounts())}
     except BadModel as error:
         sys.exit(str(error))
+    drawings[DRAWINGS / "switch-under-a-target.svg"] = switch_under_a_target()
     left_over = set(DRAWINGS.glob("*.svg")) - drawings.keys()
     if check:
         stale = left_over | {path for path, drawing in drawings.items() if not is_current(path, drawing)}

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from battlekeep_hub.table.cables import cables_of
+from battlekeep_hub.table.drawings import DRAWINGS
 from battlekeep_hub.table.reader import read_table, ready_table
 from battlekeep_hub.table.wires import PULL_UP_OHMS, SERIES_OHMS
 
@@ -25,7 +26,8 @@ needs_openscad = pytest.mark.skipif(not shutil.which("openscad"), reason="OpenSC
 def test_the_parts_list_has_what_the_table_file_needs_at_the_cost_that_the_guide_gives(step):
     column = f"count_{step.replace('-', '_')}"
     bought = {part["part_number"]: int(part[column]) for part in PARTS}
-    nodes = read_table(ready_table(step), step).nodes
+    table = read_table(ready_table(step), step)
+    nodes = table.nodes
     sensors = Counter(spec.sensor for inputs in nodes.values() for spec in inputs.values())
     cost = sum(int(part[column]) * float(part["estimated_usd_each"]) for part in PARTS)
 
@@ -34,6 +36,8 @@ def test_the_parts_list_has_what_the_table_file_needs_at_the_cost_that_the_guide
     assert bought["SW-520D"] == 3 * sensors["tilt"]
     assert bought["3317"] == sensors["range"]
     assert bought["CFR-25JB-52-2K2"] == bought["CFR-25JB-52-470R"] == sensors["switch"] + sensors["tilt"]
+    (boards,) = (int(part[column]) for part in PARTS if part["part"].startswith("Stripboard"))
+    assert boards == sum(DRAWINGS["stripboard"](table, node).count('class="link"') for node in nodes)
     (breakouts,) = (int(part[column]) for part in PARTS if part["part"].startswith("RJ45"))
     assert breakouts == 2 * sum(len(cables_of(inputs)) for inputs in nodes.values())
     assert int(re.search(rf"/{step}\.toml\) \| \$(\d+)", GUIDE)[1]) == pytest.approx(cost, abs=5)

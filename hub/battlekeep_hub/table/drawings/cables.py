@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.cables import GROUND_WIRE, WIRE_COLOURS, cables_of
-from battlekeep_hub.table.drawings.svg import FAINT, INK, WARNING, box, document, text, wire
+from battlekeep_hub.table.drawings.svg import FAINT, INK, WARNING, box, document, pin_name, text, wire
 from battlekeep_hub.table.model import Inputs, Table
 from battlekeep_hub.table.wires import PULL_UP_OHMS, PULL_UP_POWER, SERIES_OHMS, cable_ground
 
@@ -71,8 +70,7 @@ def _cable(cable: str, contacts: Inputs, ground: int | None) -> Iterator[str]:
 
 def _signal(y: int, name: str, contacts: Inputs) -> Iterator[str]:
     spec = contacts[name]
-    pin = "Its board's pin" if spec.pin is None else f"GPIO{spec.pin}, pin {HEADER_PINS[spec.pin]}"
-    yield text(PI - 8, y + 5, pin, 13, anchor="end")
+    yield text(PI - 8, y + 5, pin_name(spec.pin), 13, anchor="end")
     yield _line(f"M{PI} {y}H{NEAR}M236 {y}v-14H{RAIL}")
     yield box(174, y - 5, 36, 10, "#ffffff", 1.5)
     yield box(254, y - 19, 36, 10, "#f6c344", 1.5)

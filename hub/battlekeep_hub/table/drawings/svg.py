@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
+from battlekeep_common.protocol.wiring import HEADER_PINS
 from battlekeep_hub.table.wires import COLOURS
 
 INK, FAINT, WARNING, PAPER = "#2b1d12", "#6f655a", "#a81e14", "#fbf1d8"
@@ -48,6 +49,11 @@ def text(
         f'<text x="{x:g}" y="{y:g}" font-size="{size:g}" fill="{fill}" text-anchor="{anchor}"{weight}{length}>'
         f"{escape(words)}</text>"
     )
+
+
+def pin_name(gpio: int | None) -> str:
+    """`gpio` is None on a board with firmware of its own."""
+    return "Its board's pin" if gpio is None else f"GPIO{gpio}, pin {HEADER_PINS[gpio]}"
 
 
 def box(x: float, y: float, width: float, height: float, fill: str, line: float = 0, corner: float = 0) -> str:
