@@ -85,7 +85,9 @@ def test_only_the_pins_that_the_node_opens_are_freed(tmp_path):
         outputs.lamp = { pin = 27, on = "hit" }
     """)
 
-    result = bash("-c", 'source lib/common.sh && source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path)
+    result = bash(
+        "-c", 'source lib/common.sh && source lib/pins.sh && pins_of "$1" "$1/mine.toml" castle', "-", tmp_path
+    )
 
     assert result.stdout == "4,14,27\n", result.stderr
 
