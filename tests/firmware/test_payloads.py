@@ -1,4 +1,4 @@
-"""Whatever arrives on a node's two topics, it is dropped or it is safe to act on."""
+"""Whatever arrives on a node's topics, it is dropped or it is safe to act on."""
 
 import json
 

@@ -23,8 +23,8 @@ MAX_UNSENT = 1000
 class Connection:
     """Calls `on_message(topic, payload)` and `on_change(connected)` on its own thread, and survives their errors.
 
-    Each attempt gets a new paho client. A reused one would send its old queue again, with ages that are
-    no longer true; here whatever was in flight is dropped, and the outbox sends it afresh.
+    Each attempt gets a new paho client, because a reused one would send its old queue again, with ages that are no
+    longer true. So whatever was in flight is dropped, and the outbox sends it afresh.
     """
 
     def __init__(

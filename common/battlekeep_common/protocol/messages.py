@@ -64,7 +64,7 @@ class Status(msgspec.Struct, frozen=True):
     pending: Count | UnsetType = UNSET
     config: Label | UnsetType | None = UNSET
     sent_ms: Millis | UnsetType | None = UNSET
-    # The last event of this boot that `inputs` reflects, so that a resent older one changes no level.
+    # The last event that `inputs` reflects. If an older event is sent again, the hub leaves the level alone.
     seq: Count | UnsetType = UNSET
     # For each input that is a `fault`, a sentence that says why.
     faults: dict[Label, str] | UnsetType = UNSET

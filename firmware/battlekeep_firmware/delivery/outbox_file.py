@@ -7,6 +7,7 @@ is not synced. A power cut can therefore leave it behind the table, but never ah
 
 import os
 import sqlite3
+import sys
 from collections.abc import Collection, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -80,6 +81,8 @@ def read_outbox(folder: Path) -> Contents:
             if version == 0:  # The file is empty.
                 return Contents(events, damaged=witnessed > 0)
             db.row_factory = sqlite3.Row
+            # The same few names fill every row. Sharing them saves a long backlog much memory.
+            db.text_factory = lambda text: sys.intern(text.decode())
             for row in db.execute("SELECT * FROM events WHERE NOT acknowledged ORDER BY id"):
                 events.append(msgspec.convert(dict(row), SavedEvent))
             sound = db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"

@@ -22,7 +22,7 @@ def open_factory(chip: int) -> Any:
 
     class Factory(LGPIOFactory):  # type: ignore[misc]
         def close(self) -> None:
-            # Over a copy, since each pin takes itself out of `pins`.
+            # Loop over a copy, because closing a pin removes it from `pins`.
             for pin in list(self.pins.values()):
                 pin.close()
             super().close()

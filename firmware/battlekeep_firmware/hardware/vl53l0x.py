@@ -43,7 +43,7 @@ def open_bus() -> Any:
             return True
 
         def unlock(self) -> None:
-            """One thread uses the bus."""
+            """No lock is needed, because only one thread uses the bus."""
 
     try:
         return Bus(1)
@@ -60,7 +60,7 @@ class Vl53l0x:
         except ImportError:
             raise CannotRun(NO_DRIVER) from None
 
-        # An address lasts until the power goes, so a sensor with no XSHUT pin may be where an earlier run left it.
+        # A sensor keeps its address until it loses power. One with no XSHUT pin may still have the last run's.
         moved = xshut_pin is None and _answers(bus, ASIDE_ADDRESS)
         found = ASIDE_ADDRESS if moved else FACTORY_ADDRESS
         self._driver = VL53L0X(bus, found, io_timeout_s=IO_TIMEOUT_S)

@@ -22,7 +22,7 @@ class Line:
     def __init__(self, hardware: Hardware, pin: int, rest: int, wake: Callable[[], None]) -> None:
         self.error: Exception | None = None  # What `_on_edge` last raised.
         self.edges: deque[tuple[float, int]] = deque(maxlen=MAX_EDGES)
-        """(time, level), oldest first. Each pin has its own, so that a noisy one crowds out no other."""
+        """(time, level), oldest first. Each pin has its own queue, so that a noisy pin cannot push out another's."""
         self._edge_time = hardware.edge_time
         self._wake = wake
         self._device = hardware.open_input(pin, rest)

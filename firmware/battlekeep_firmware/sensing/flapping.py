@@ -1,4 +1,7 @@
-"""Tells an input that flaps by itself from one that children play with: they pause, and it does not."""
+"""Finds an input that flaps: it gives hit after hit by itself, as when a curtain sways before a guard.
+
+Children at play pause now and then, so only a pace that is kept up for minutes counts.
+"""
 
 import math
 from collections import deque
@@ -18,7 +21,7 @@ SHORTEST_QUIET_S = 10.0
 
 
 class FlapWatch:
-    """It has no clock. Call `event` for each that the debouncing finds, and `advance` when `due_at` comes."""
+    """It has no clock. Call `event` for each hit and each set, and `advance` when `due_at` comes."""
 
     def __init__(self) -> None:
         self.flapping = False

@@ -17,7 +17,7 @@ SHOW_FOR_S = 0.6
 class _WatchedPin:
     line: Line
     shown: int
-    expires_at: float = 0.0  # `shown` stays until then. Infinite until a status has reported it.
+    expires_at: float = 0.0  # When `shown` may change again. Infinite until a status has reported it.
 
 
 class FreePinWatch:
