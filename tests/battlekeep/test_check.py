@@ -55,6 +55,7 @@ def test_it_lists_the_referees_times_that_are_not_the_usual_ones(check, tmp_path
         (f'{INPUTS}a = {{ sensor = "switch", pin = 20, button = "roll" }}', "castle.a will read backwards"),
         (f'{INPUTS}a = {{ sensor = "switch", pin = 20, weapon = "red" }}', 'Give it set_level = "high".'),
         ("[referee]\nput_back_ms = 30", "If you mean 30 s, write 30000."),
+        ("[referee]\nlull_ms = 60000", "referee.lull_ms does nothing"),
         ("# Ours", "is empty, so the built-in wiring is used. Fill it in, or delete it."),
         ('[nodes.castle.outputs]\nlamp = { pin = 27, on = "hit" }', "outputs but no inputs"),
     ],

@@ -1,40 +1,52 @@
 """A change from the tablet, as the edits that it makes to the table file."""
 
+from collections.abc import Callable
 from typing import Any
 
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.games.playset.pieces import MAX_SPACES, Board
+from battlekeep_hub.games.playset.pieces import MAX_SPACES, Board, Playset
 from battlekeep_hub.table.editing import Edit, apply, find, rewrite
-from battlekeep_hub.table.inputs import INPUT_KEYS
+from battlekeep_hub.table.inputs import INPUT_KEYS, fits
 from battlekeep_hub.table.model import Table
+from battlekeep_hub.table.nodes import read_node
 from battlekeep_hub.table.pins import gpio
+from battlekeep_hub.table.playset import as_typed, read_playset
 from battlekeep_hub.table.reader import BOARD_KEYS, BUILT_IN, DICE_KEYS, read_table, ready_table, resolve
 from battlekeep_hub.table.syntax import parse, text_of
-from battlekeep_hub.table.values import flag, section, shown, whole_number
+from battlekeep_hub.table.values import flag, named_section, section, shown, whole_number
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
-_WRONG_SHAPE = (
-    'A change gives "board" or "dice"; or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
-)
+_WRONG_SHAPE = 'A change gives "board" or "dice"; or "playset"; '
+    'or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
 
 
 def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, Table]:
     """The file after the change, and the table that it then gives."""
     table = read_table(raw, source)
     text = text_of(raw)
-    asked = section(change, "The change", (*_SETTINGS, "node", "input", "set", "from", "remove"))
+    asked = section(change, "The change", (*_SETTINGS, "playset", "node", "input", "set", "from", "remove"))
+    document = parse(raw)
+    edits: list[Edit] = []
+
+    def make(*more: Edit) -> None:
+        for edit in more:
+            apply(edit, document)
+            edits.append(edit)
+
     if asked and asked.keys() <= _SETTINGS.keys():
         _check_board_from_form(asked.get("board"))
-        document = parse(raw)
-        edits = [edit for part, value in asked.items() for edit in _setting_edits(part, value)]
+        make(*(edit for part, value in asked.items() for edit in _setting_edits(part, value)))
+    elif asked.keys() == {"playset"}:
+        playset = read_playset(_as_in_a_file(asked["playset"]))
+        make(Edit(("playset",), None if asked["playset"] is None else as_typed(playset)))
+        _shelve(document, playset, make)
     else:
-        if find(parse(raw), ("nodes",)) is None:
+        if find(document, ("nodes",)) is None:
             text += f"\n\n{_built_in_nodes()}"
-        document = parse(text.encode())
-        edits = _input_edits(asked, table, document)
-    for edit in edits:
-        apply(edit, document)
+            document = parse(text.encode())
+            _shelve(document, table.playset, make)
+        make(*_input_edits(asked, table, document))
     resolve(document)
     written = rewrite(text, edits, document)
     result = (written.replace("\n", "\r\n") if b"\r" in raw else written).encode()
@@ -44,6 +56,36 @@ def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, T
 def _built_in_nodes() -> str:
     paragraphs = text_of(ready_table(BUILT_IN)).split("\n\n")
     return "\n\n".join(paragraph for paragraph in paragraphs if "[nodes." in paragraph)
+
+
+def _as_in_a_file(playset: Any, depth: int = 0) -> Any:
+    """A playset in the state's shape has `built_in` and nulls, which a file does not."""
+    if playset is None:
+        return {}
+    if not isinstance(playset, dict) or depth > 2:
+        return playset
+    kept = {key: item for key, item in playset.items() if item is not None and (depth or key != "built_in")}
+    return {key: _as_in_a_file(item, depth + 1) for key, item in kept.items()}
+
+
+def _shelve(document: dict[str, Any], playset: Playset, make: Callable[[Edit], None]) -> None:
+    """Shelves each input whose figures the playset lacks, and brings back each shelved one whose figures it has."""
+    returning = []
+    for node in named_section(find(document, ("nodes",)) or {}, "nodes", "node"):
+        for name, value in named_section(find(document, ("nodes", node, "inputs")) or {}, node, "input").items():
+            typed = section(value, name, INPUT_KEYS)
+            is_shelved = flag(typed.get("shelved", False), name)
+            if not fits(typed, playset) and not is_shelved:
+                make(Edit((*_path(node, name), "shelved"), True))
+            elif fits(typed, playset) and is_shelved:
+                returning.append((node, name))
+    for node, name in returning:
+        make(Edit((*_path(node, name), "shelved"), None))
+        try:
+            read_node(find(document, ("nodes", node)), node, playset)
+        except BadInput:
+            # Another input has taken its pin or its wire meanwhile.
+            make(Edit((*_path(node, name), "enabled"), False))
 
 
 def _check_board_from_form(board: object) -> None:
@@ -86,6 +128,8 @@ def _place_input(
     table: Table, document: dict[str, Any], node: str, name: str, origin: str, fields: dict[str, Any]
 ) -> list[Edit]:
     path = _path(node, name)
+    if (node, name) in table.shelved:
+        raise BadInput(f"{node} has an input named {name}, which is shelved for another playset. Choose another name.")
     here = name in table.nodes.get(node, {})
     if here and origin == node:
         return [Edit((*path, key), value) for key, value in fields.items()]

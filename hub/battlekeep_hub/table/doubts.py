@@ -12,6 +12,8 @@ TOO_SHORT_BY = 50
 
 
 def doubts(table: Table) -> Iterator[str]:
+    for key in table.unused_keys:
+        yield f"referee.{key} does nothing, since the referee no longer uses it. You can remove it."
     usual = asdict(Times())
     for key, ms in asdict(table.referee).items():
         if 0 < ms <= usual[key] / TOO_SHORT_BY:

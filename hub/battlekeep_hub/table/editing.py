@@ -47,7 +47,7 @@ def apply(edit: Edit, table: Any, depth: int = 0) -> None:
         if type(table) is dict:
             table[key] = value
         else:
-            _put(table, key, _item(value, depth, isinstance(table, InlineTable)))
+            _put(table, key, _item(value, depth + _head_start(edit.path[0]), isinstance(table, InlineTable)))
 
 
 def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
@@ -64,7 +64,7 @@ def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
         if tomllib.loads(attempt := tomlkit.dumps(document)) == expected:
             written = attempt
     if written is None:
-        written = tomlkit.dumps({key: _item(value, 0, False) for key, value in expected.items()})
+        written = tomlkit.dumps({key: _item(value, _head_start(key), False) for key, value in expected.items()})
     lost = Counter(comments(text)) - Counter(comments(written))
     return "\n".join([written.rstrip("\n"), *lost.elements(), ""])
 
@@ -83,6 +83,11 @@ def _put(table: Any, key: str, item: Any) -> None:
         ending.append(body.pop())
     table[key] = item
     body.extend(reversed(ending))
+
+
+def _head_start(part: str) -> int:
+    """A figure gets one line, as an input does, though his path is one key shorter."""
+    return 1 if normalise_key(part) == "playset" else 0
 
 
 def _item(value: Any, depth: int, inline: bool) -> Any:

@@ -7,12 +7,12 @@ import msgspec
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES, TARGETS, WALKERS
+from battlekeep_hub.games.playset.pieces import ARMIES, TARGETS, Playset
 from battlekeep_hub.table.cables import read_cable, read_wire
 from battlekeep_hub.table.pins import gpio
-from battlekeep_hub.table.values import flag, normalise_word, number, section, shown, whole_number, word
+from battlekeep_hub.table.values import did_you_mean, flag, normalise_word, number, section, shown, whole_number, word
 
-INPUT_KEYS = InputSpec.__struct_fields__
+INPUT_KEYS = (*InputSpec.__struct_fields__, "shelved")
 SENSORS = ("switch", "tilt", "range")
 ROLES = ("figures", "guards", "weapon", "button")
 MAX_HOLD_MS = 60_000
@@ -31,9 +31,12 @@ _KEY_HINTS = {
 } | {"disabled": "To switch it off, write enabled = false."}
 
 
-def read_input(value: object, node: str, name: str, is_external: bool) -> InputSpec:
+def read_input(value: object, node: str, name: str, is_external: bool, playset: Playset) -> InputSpec | None:
+    """None if it is shelved."""
     where = f"{node}.{name}"
     typed = section(value, where, INPUT_KEYS, _KEY_HINTS.get)
+    if flag(typed.pop("shelved", False), f"{where}.shelved"):
+        return None
     if is_external:
         # Such a board numbers its pins in its own way, so one given here is only a note for the reader.
         typed = {key: item for key, item in typed.items() if key not in ("pin", "xshut_pin")}
@@ -44,9 +47,9 @@ def read_input(value: object, node: str, name: str, is_external: bool) -> InputS
         if key in typed:
             remedy = "It is wired to I2C: remove it, or write xshut_pin." if sensor == "range" else "Remove it."
             raise BadInput(f"{where} is a {sensor} sensor, which has no {key}. {remedy}")
-    fields = {key: _read_field(key, item, f"{where}.{key}", sensor) for key, item in typed.items()}
+    fields = {key: _read_field(key, item, f"{where}.{key}", sensor, playset) for key, item in typed.items()}
     spec = msgspec.convert(fields, InputSpec)
-    _check_role(spec, where, name)
+    _check_role(spec, where, name, playset)
     if spec.wire and sensor == "range":
         raise BadInput(f"{where} is a range sensor, which has a lead of its own with four wires. Remove its wire.")
     if spec.wire and not spec.cable:
@@ -59,7 +62,16 @@ def read_input(value: object, node: str, name: str, is_external: bool) -> InputS
     return spec.with_defaults()
 
 
-def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
+def fits(typed: dict[str, Any], playset: Playset) -> bool:
+    """Whether the playset has all of this input's figures, on one side."""
+    try:
+        _figures(typed.get("figures", []), "", playset)
+    except BadInput:
+        return False
+    return True
+
+
+def _read_field(key: str, value: object, where: str, sensor: str, playset: Playset) -> Any:
     match key:
         case "pin" | "xshut_pin":
             return gpio(value, where)
@@ -72,7 +84,7 @@ def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
         case "enabled":
             return flag(value, where)
         case "figures":
-            return _figures(value, where)
+            return _figures(value, where, playset)
         case "guards" | "weapon":
             return word(value, where, ARMIES)
         case "button":
@@ -84,27 +96,33 @@ def _read_field(key: str, value: object, where: str, sensor: str) -> Any:
     return sensor
 
 
-def _figures(value: object, where: str) -> list[str]:
+def _figures(value: object, where: str, playset: Playset) -> list[str]:
     figures: list[str] = []
     for typed in value if isinstance(value, list) else [value]:
         if isinstance(typed, str) and len(parts := tuple(re.findall(r"[^,\s]+", typed))) > 1 and "," in typed:
             raise BadInput(f"{where} has several figures in one pair of quotes. Write {_figures_line(parts[:3])}.")
-        if isinstance(typed, str) and (thrown := TARGETS.get(normalise_word(typed))):
+        if isinstance(typed, str) and playset.built_in and (thrown := TARGETS.get(normalise_word(typed))):
             raise BadInput(f"{where}: {shown(typed)} is a target, not a figure. Write {_figures_line(thrown)}.")
-        if (figure := word(typed, where, FIGURES)) in figures:
+        if isinstance(typed, str) and not playset.built_in and normalise_word(typed) not in playset.figures:
+            remedy = did_you_mean(normalise_word(typed), playset.figures)
+            raise BadInput(
+                f"{where}: the playset has no figure {shown(typed)}. {remedy} "
+                "To keep the input for another playset, give it shelved = true."
+            )
+        if (figure := word(typed, where, playset.figures)) in figures:
             raise BadInput(f'{where} has "{figure}" twice. Remove one, or name the other figure.')
         figures.append(figure)
-    if len({figure.partition("-")[0] for figure in figures}) > 1:
+    if len({playset.army_of[figure] for figure in figures}) > 1:
         raise BadInput(f"{where} has figures of both armies. Give each army's figures an input of their own.")
     return figures
 
 
-def _check_role(spec: InputSpec, where: str, name: str) -> None:
+def _check_role(spec: InputSpec, where: str, name: str, playset: Playset) -> None:
     roles = [role for role in ROLES if getattr(spec, role)]
     if len(roles) > 1:
         raise BadInput(f"{where} has {' and '.join(roles)}, but an input stands for one thing. Keep one of them.")
     if not roles:
-        usual = TARGETS.get(name) or ((name,) if name in WALKERS else ())
+        usual = (name,) if name in playset.figures else TARGETS.get(name) if playset.built_in else None
         remedy = _figures_line(usual) if usual else "one of figures, guards, weapon or button"
         raise BadInput(f"{where} does not say what it stands for. Add {remedy}.")
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec.structs import asdict
 
 from battlekeep_common.protocol.wiring import HEADER_PINS, InputSpec, OutputSpec
-from battlekeep_hub.games.playset.pieces import FIGURES
+from battlekeep_hub.games.playset.pieces import ARMIES, CASTLE_COMBAT, Playset
 from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.table.cables import cables_of
 from battlekeep_hub.table.model import Table, Webhook
@@ -23,6 +23,8 @@ def describe(table: Table) -> Iterator[str]:
     usual = asdict(Times())
     changed = [f"{key} = {ms} (usually {usual[key]})" for key, ms in asdict(table.referee).items() if ms != usual[key]]
     yield f"Referee: {', '.join(changed) or 'the usual times'}"
+    if table.playset != CASTLE_COMBAT:
+        yield from _playset(table.playset)
     for node in table.nodes:
         yield f"\nNode {node}{', a board with firmware of its own' if node in table.external else ''}"
         yield from _columns(list(_rows(table, node)))
@@ -31,8 +33,19 @@ def describe(table: Table) -> Iterator[str]:
         yield "\nWebhooks"
         yield from _columns([(name, _when(webhook)) for name, webhook in table.webhooks.items()])
     specs = [spec for inputs in table.nodes.values() for spec in inputs.values() if spec.enabled]
-    if by_tap := [figure for figure in FIGURES if not any(figure in spec.figures for spec in specs)]:
+    if by_tap := [figure for figure in table.playset.figures if not any(figure in spec.figures for spec in specs)]:
         yield f"\nScored by tap, for want of a sensor: {', '.join(by_tap)}"
+
+
+def _playset(playset: Playset) -> Iterator[str]:
+    yield f"\nPlayset: {playset.name}"
+    for side in ARMIES:
+        figures = (
+            figure + " (leader)" * each.leader + " (walks)" * each.walks
+            for figure, each in playset.figures.items()
+            if each.side == side
+        )
+        yield f"  {playset.sides[side]} ({side}): {', '.join(figures)}"
 
 
 def _rows(table: Table, node: str) -> Iterator[tuple[str, ...]]:
@@ -44,6 +57,8 @@ def _rows(table: Table, node: str) -> Iterator[tuple[str, ...]]:
 
 
 def _notes(table: Table, node: str) -> Iterator[str]:
+    if shelved := sorted(name for its_node, name in table.shelved if its_node == node):
+        yield f"These inputs are shelved, for another playset: {', '.join(shelved)}."
     for pin, name in used_pins(table.nodes[node]):
         if pin in SHARED_PINS:
             yield f"{name} is on GPIO{pin}, which works only while {SHARED_PINS[pin]}."

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
-from battlekeep_hub.games.playset.pieces import Board, Dice
+from battlekeep_hub.games.playset.pieces import CASTLE_COMBAT, Board, Dice, Playset
 from battlekeep_hub.games.sensors.times import Times
 
 Inputs = dict[str, InputSpec]
@@ -33,6 +33,11 @@ class Table(msgspec.Struct, frozen=True):
     board_counted: bool = False
     """The file gives a board, so the tablet need not ask the owner to count the path."""
     referee: Times = Times()
+    unused_keys: tuple[str, ...] = ()
+    """The keys of `[referee]` that the file has, and that do nothing."""
+    playset: Playset = CASTLE_COMBAT
+    shelved: frozenset[tuple[str, str]] = frozenset()
+    """The node and name of each input that is kept for another playset. None of them is in `nodes`."""
     outputs: dict[str, Outputs] = {}
     """Every node's, even if it has none."""
     webhooks: dict[str, Webhook] = {}
@@ -49,7 +54,7 @@ class Table(msgspec.Struct, frozen=True):
             "board": {"spaces": self.board.spaces, "woods": list(self.board.woods)},
             "dice": {"faces": list(self.dice.faces)},
             "referee": msgspec.to_builtins(self.referee),
-        }
+        } | ({} if self.playset == CASTLE_COMBAT else {"playset": msgspec.to_builtins(self.playset)})
 
     def resolved(self) -> dict[str, Any]:
         """What `battlekeep check --json` prints. It has the webhooks' URLs, so it is for the file's owner alone."""

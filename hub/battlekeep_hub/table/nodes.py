@@ -5,6 +5,7 @@ from typing import NamedTuple
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES, encode
 from battlekeep_common.protocol.wiring import FREE_PINS
 from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.playset.pieces import Playset
 from battlekeep_hub.table.cables import check_cables
 from battlekeep_hub.table.inputs import read_input
 from battlekeep_hub.table.model import Inputs, Outputs, node_config
@@ -22,10 +23,11 @@ class Node(NamedTuple):
     outputs: Outputs
     is_external: bool
     has_only_outputs: bool
+    shelved: tuple[str, ...]
     mistakes: tuple[str, ...] = ()
 
 
-def read_node(value: object, name: str) -> Node:
+def read_node(value: object, name: str, playset: Playset) -> Node:
     where = f"nodes.{name}"
     hint = f"A node has inputs, under the heading [{where}.inputs], and may have [{where}.outputs] or external = true."
     typed = section(value, where, ("inputs", "outputs", "external"), lambda _: hint)
@@ -37,11 +39,13 @@ def read_node(value: object, name: str) -> Node:
             f"{where} is external, so the hub cannot work its outputs. "
             "Move them to a Pi, or have the board listen to the news."
         )
+    specs = {key: read_input(item, name, key, is_external, playset) for key, item in inputs.items()}
     node = Node(
-        {key: read_input(item, name, key, is_external) for key, item in inputs.items()},
+        {key: spec for key, spec in specs.items() if spec},
         {key: read_output(item, name, key) for key, item in outputs.items()},
         is_external,
         has_only_outputs=bool(outputs) and "inputs" not in typed,
+        shelved=tuple(key for key, spec in specs.items() if spec is None),
     )
     check_cables(node.inputs, name)
     if not is_external:

@@ -9,26 +9,30 @@ import msgspec
 
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
-from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice
-from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice, Playset
+from battlekeep_hub.games.sensors.times import UNUSED_KEYS, Times
+from battlekeep_hub.table.inputs import fits
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.nodes import Node, read_node
+from battlekeep_hub.table.playset import read_playset
 from battlekeep_hub.table.reactions import read_webhook
 from battlekeep_hub.table.syntax import parse
-from battlekeep_hub.table.values import named_section, section, shown, whole_number
+from battlekeep_hub.table.values import did_you_mean, named_section, section, shown, whole_number
 
 BUILT_IN = "two-pis"
 BOARD_KEYS = ("spaces", "woods")
 DICE_KEYS = ("faces",)
-REFEREE_KEYS = Times.__struct_fields__
+REFEREE_KEYS = tuple(key for key in Times.__struct_fields__ if key not in UNUSED_KEYS)
 
-_PARTS = ("name", "board", "dice", "referee", "nodes", "webhooks")
+_PARTS = ("name", "board", "dice", "referee", "playset", "nodes", "webhooks")
 _WHERE_KEYS_BELONG = {
     "name": "It belongs at the top of the file, above every [heading].",
     "spaces": "It belongs under the heading [board].",
     "woods": "It belongs under the heading [board].",
     "faces": "It belongs under the heading [dice].",
     **dict.fromkeys(REFEREE_KEYS, "It belongs under the heading [referee]."),
+    "sides": "It belongs under the heading [playset].",
+    "figures": "A playset's figures belong under the heading [playset.figures].",
     "inputs": "Inputs belong to a node, under a heading such as [nodes.castle.inputs].",
     "outputs": "Outputs belong to a node, under a heading such as [nodes.castle.outputs].",
     "external": "It belongs to a node, under a heading such as [nodes.pico].",
@@ -50,7 +54,9 @@ def read_table(raw: bytes, source: str) -> Table:
 def resolve(document: dict[str, Any]) -> Table:
     typed = section(document, "The file", _PARTS, _WHERE_KEYS_BELONG.get)
     board = section(typed.get("board", {}), "[board]", BOARD_KEYS, _WHERE_KEYS_BELONG.get)
-    nodes = _nodes(typed["nodes"] if "nodes" in typed else parse(ready_table(BUILT_IN))["nodes"])
+    referee = section(typed.get("referee", {}), "[referee]", (*REFEREE_KEYS, *UNUSED_KEYS), _referee_hint)
+    playset = read_playset(typed.get("playset", {}))
+    nodes = _nodes(typed["nodes"] if "nodes" in typed else _built_in_nodes(playset), playset)
     webhooks = named_section(typed.get("webhooks", {}), "webhooks", "webhook")
     return Table(
         name=_name(typed.get("name", "table")),
@@ -58,7 +64,10 @@ def resolve(document: dict[str, Any]) -> Table:
         dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _WHERE_KEYS_BELONG.get)),
         nodes={name: node.inputs for name, node in nodes.items()},
         board_counted=bool(board),
-        referee=_referee(section(typed.get("referee", {}), "[referee]", REFEREE_KEYS, _WHERE_KEYS_BELONG.get)),
+        referee=_referee({key: value for key, value in referee.items() if key in REFEREE_KEYS}),
+        unused_keys=tuple(key for key in referee if key in UNUSED_KEYS),
+        playset=playset,
+        shelved=frozenset((name, each) for name, node in nodes.items() for each in node.shelved),
         outputs={name: node.outputs for name, node in nodes.items()},
         webhooks={name: read_webhook(item, name) for name, item in webhooks.items()},
         external=frozenset(name for name, node in nodes.items() if node.is_external),
@@ -98,6 +107,10 @@ def _dice(typed: dict[str, Any]) -> Dice:
         raise BadInput(f"dice.faces: {error}") from None
 
 
+def _referee_hint(key: str) -> str:
+    return _WHERE_KEYS_BELONG.get(key) or did_you_mean(key, REFEREE_KEYS)
+
+
 def _referee(typed: dict[str, Any]) -> Times:
     if not typed:
         return Times()
@@ -108,8 +121,17 @@ def _referee(typed: dict[str, Any]) -> Times:
     )
 
 
-def _nodes(value: object) -> dict[str, Node]:
-    return {node: read_node(item, node) for node, item in named_section(value, "nodes", "node").items()}
+def _built_in_nodes(playset: Playset) -> dict[str, Any]:
+    """For a file that has no nodes. The inputs of figures that its playset lacks are shelved."""
+    nodes: dict[str, Any] = parse(ready_table(BUILT_IN))["nodes"]
+    for node in nodes.values():
+        for typed in node["inputs"].values():
+            typed["shelved"] = not fits(typed, playset)
+    return nodes
+
+
+def _nodes(value: object, playset: Playset) -> dict[str, Node]:
+    return {node: read_node(item, node, playset) for node, item in named_section(value, "nodes", "node").items()}
 
 
 def _misspelt_nodes(nodes: dict[str, Node]) -> Iterator[str]:

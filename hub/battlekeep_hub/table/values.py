@@ -3,12 +3,15 @@
 import difflib
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 from typing import Any
 
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
+from battlekeep_hub.games.names import name_key, without_overrides
 
+MAX_LABEL_CHARACTERS = 40
 _SHOWN_CHARACTERS = 50
 
 
@@ -60,13 +63,13 @@ def section(
     return normalised
 
 
-def named_section(value: object, where: str, what: str) -> dict[str, Any]:
+def named_section(value: object, where: str, what: str, respell: Callable[[str], str] = str) -> dict[str, Any]:
     """A TOML table whose keys are names that the owner chose, such as those of nodes."""
 
     def name(typed: str) -> str:
         if ":/" in typed:
             raise BadInput(f"{where} has a URL where a name belongs. Give the {what} a short name.")
-        return plain_name(typed, what)
+        return plain_name(respell(typed), what)
 
     return _normalised(value, where, name)
 
@@ -91,6 +94,17 @@ def word(value: object, where: str, known: Collection[str]) -> str:
     if (normalised := normalise_word(value)) not in known:
         raise BadInput(f"{where} cannot be {shown(value)}. {did_you_mean(normalised, known)}")
     return normalised
+
+
+def label(value: object, where: str) -> str:
+    """A name for people to read, in any language."""
+    text = " ".join(without_overrides(value).split()) if isinstance(value, str) else ""
+    is_text = name_key(text) and not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text)
+    if not is_text or len(text) > MAX_LABEL_CHARACTERS:
+        raise BadInput(
+            f"{where} cannot be {shown(value)}. Give a name of 1 to {MAX_LABEL_CHARACTERS} characters, in quotes."
+        )
+    return text
 
 
 def number(value: object, where: str, least: int, most: int) -> int | float:

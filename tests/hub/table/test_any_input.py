@@ -17,7 +17,9 @@ FORMAT_1 = (Path(__file__).parents[2] / "fixtures" / "table-format-1.toml").read
 
 words = st.sampled_from(["switch", "tilt", "range", "blue", "roll", "high", "near", "blue-gate", "GPIO4", "BOARD1"])
 scalars = words | st.integers(-1, 30) | st.integers() | st.floats() | st.booleans() | st.text(max_size=8)
-keys = st.sampled_from(["name", "board", "dice", "nodes", "inputs", "spaces", "woods", "faces"]) | st.text(max_size=4)
+keys = st.sampled_from(
+    ["name", "board", "dice", "nodes", "inputs", "spaces", "woods", "faces", "figures", "side", "at"]
+) | st.text(max_size=4)
 
 
 def nested(leaves):
@@ -42,6 +44,7 @@ changes = st.one_of(
     st.fixed_dictionaries({"node": nodes, "input": names, "set": fields(scalars | st.none())}),
     st.fixed_dictionaries({"node": nodes, "input": names, "remove": st.just(True)}),
     st.dictionaries(st.sampled_from(["node", "input", "set", "from", "remove", "board", "dice"]), json_values),
+    json_values.map(lambda odd: {"playset": odd}),
     json_values,
 )
 

@@ -10,7 +10,8 @@ from battlekeep_common.protocol.messages import Config, decode, encode
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.games.sensors.times import Times
-from battlekeep_hub.table.reader import read_table, ready_table
+from battlekeep_hub.table.doubts import doubts
+from battlekeep_hub.table.reader import REFEREE_KEYS, read_table, ready_table
 
 FORMAT_1 = (Path(__file__).parents[2] / "fixtures" / "table-format-1.toml").read_text()
 
@@ -157,14 +158,31 @@ def test_any_wiring_that_is_accepted_fits_in_a_config_message():
     assert len(decode(encode({"digest": "5be0", "inputs": inputs, "watch": False}), Config).inputs) == 140
 
 
-@pytest.mark.parametrize("key", Times.__struct_fields__)
+@pytest.mark.parametrize("key", REFEREE_KEYS)
 def test_each_of_the_referees_times_can_be_set(key):
     typed = key.upper().replace("_", "-")
 
     assert read(f'[Referee]\n{typed} = "1234"').referee == Times(**{key: 1234})
 
 
+# Every time that the manual has ever named.
+RELEASED_TIMES = """same_ball same_shot still_rolling lull after_a_hand being_moved bump slipping put_back slow_put_back
+    back_after_a_win stays_set spring_back lifted nearby before_a_bump double_roll double_miss stale"""
+
+
+@pytest.mark.parametrize("key", [f"{name}_ms" for name in RELEASED_TIMES.split()])
+def test_a_released_time_still_opens_and_is_either_used_or_said_to_do_nothing(key):
+    table = read(f"[referee]\n{key} = 123456")
+
+    if key in REFEREE_KEYS:
+        assert (getattr(table.referee, key), list(doubts(table))) == (123456, [])
+    else:
+        assert table.referee == Times()
+        assert f"referee.{key} does nothing" in next(doubts(table))
+
+
 MISTAKES = [
+    ("[referee]\nlul_ms = 1", 'unknown key, "lul_ms"'),
     ("[referee]\nsame_ball = 1500", 'Did you mean "same_ball_ms"?'),
     ("[referee]\nsame_ball_ms = 1.5", "same_ball_ms, in milliseconds, cannot be 1.5. Give a whole number"),
     ("[referee]\nbump_ms = -1", "Give a number from 0 to 3600000"),

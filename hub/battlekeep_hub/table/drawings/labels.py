@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from battlekeep_hub.games.playset.pieces import ARMY_OF
 from battlekeep_hub.table.cables import cables_of
 from battlekeep_hub.table.drawings.svg import FAINT, WARNING, box, document, text
 from battlekeep_hub.table.model import Inputs, Table
@@ -23,14 +22,14 @@ def labels_svg(table: Table, node: str) -> str:
     for row, (cable, carried) in enumerate(cables.items()):
         for column, place in enumerate(PLACES):
             x, y = GAP + column * (LABEL_WIDTH + GAP), TOP + row * (LABEL_HEIGHT + GAP)
-            parts += _label(x, y, cable, _colour(carried), place)
+            parts += _label(x, y, cable, _colour(table, carried), place)
     size = (WIDTH, TOP + len(cables) * (LABEL_HEIGHT + GAP))
     return document(f"Labels for the cables of {node}", ", ".join(cables), size, parts, "#ffffff", "mm")
 
 
-def _colour(carried: Inputs) -> str:
+def _colour(table: Table, carried: Inputs) -> str:
     """The checklist's picture of a plug has this colour too, and the same letter."""
-    armies = (ARMY_OF[figure] for spec in carried.values() for figure in spec.figures)
+    armies = (table.playset.army_of[figure] for spec in carried.values() for figure in spec.figures)
     return next((ARMY_COLOURS[army] for army in armies), FAINT)
 
 
