@@ -17,8 +17,10 @@ from battlekeep_hub.table.syntax import parse, text_of
 from battlekeep_hub.table.values import flag, named_section, section, shown, whole_number
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
-_WRONG_SHAPE = 'A change gives "board" or "dice"; or "playset"; '
+_WRONG_SHAPE = (
+    'A change gives "board" or "dice"; or "playset"; '
     'or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
+)
 
 
 def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, Table]:
