@@ -53,7 +53,7 @@ CONTROLS = """() => {
     .map((e) => {
       const box = e.getBoundingClientRect().toJSON();
       const name = e.getAttribute("aria-label") || e.textContent.trim() || e.outerHTML.slice(0, 80);
-      return { name, ...cut(box, e) };
+      return { name, inScene: e.matches(".cc-target"), ...cut(box, e) };
     });
 }"""
 
@@ -187,10 +187,11 @@ def assert_no_overlap(screen):
 
 
 def assert_finger_sized(screen):
+    """A figure or an arrow may be smaller, because a tap beside it goes to the nearest."""
     small = [
         f"{c['name']}: {c['width']:.0f} by {c['height']:.0f}"
         for c in screen.evaluate(CONTROLS)
-        if min(c["width"], c["height"]) < FINGER_PX - 0.5
+        if min(c["width"], c["height"]) < FINGER_PX - 0.5 and not c["inScene"]
     ]
     assert not small, f"Smaller than {FINGER_PX} px: {small}"
 

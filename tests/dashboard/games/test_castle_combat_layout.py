@@ -21,14 +21,25 @@ from support.screens import (
 
 every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
-# For every length of path, checks that each place where a figure can stand is finger-sized and overlaps no other.
+TABLETS = [(1024, 768), (1024, 600), (1024, 520), (960, 540), (600, 960), (768, 1024), (800, 480)]
+every_tablet = pytest.mark.parametrize("size", TABLETS, ids=str)
+
+# Names each figure, arrow or dice key that is not wholly on the screen, or that has something else on top of it.
+OUT_OF_SIGHT = """() => [...document.querySelectorAll(".cc-target, .cc-turn-controls .btn")].filter((control) => {
+  const { left, right, top, bottom } = control.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const edges = [[left + 2, y], [right - 2, y], [x, top + 2], [x, bottom - 2]];
+  return edges.some((edge) => !control.contains(document.elementFromPoint(...edge)));
+}).map((control) => control.dataset.key)"""
+
+# For every length of path, checks that each place where a figure can stand is in the picture and overlaps no other.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
-  const { planScene, TOUCH_SIZE } = await import("/static/playset/plan.js");
+  const { planScene } = await import("/static/playset/plan.js");
   const { drawBuildings } = await import("/static/playset/buildings.js");
-  const { CHEST } = await import("/static/playset/figures.js");
+  const { CHEST, TOUCH_SIZE } = await import("/static/playset/geometry.js");
   const faults = [];
   for (let spaces = 1; spaces <= 60; spaces += 1) for (const flipped of [false, true]) {
-    const plan = planScene({ width, height, flipped, board: { spaces, woods: [1, spaces] } });
+    const plan = planScene({ width, height, flipped, messagePx: 112, board: { spaces, woods: [1, spaces] } });
     const path = plan.road.stops.map((index) => plan.road.points[index]);
     const posts = Object.values(drawBuildings(plan.buildings).feet);
     const feet = [...posts, ...plan.circles.red, ...plan.circles.blue, ...path];
@@ -36,7 +47,7 @@ FAULTY_PLANS = """async ([width, height, mayScroll]) => {
     const margin = ({ x, y }) => Math.min(x, plan.width - x, y - CHEST - plan.sky, plan.height - y + CHEST);
     const found = {
       missing: path.length !== spaces,
-      small: TOUCH_SIZE * plan.scale < 44,
+      small: TOUCH_SIZE * plan.scale < 26,
       overlapping: feet.some((a, n) => feet.slice(0, n).some((b) => touch(a, b))),
       outside: [...plan.circles.red, ...plan.circles.blue, ...path].some((p) => margin(p) < TOUCH_SIZE / 2),
       scrolling: !mayScroll && plan.height * plan.scale > height + 1,
@@ -58,7 +69,7 @@ HIDDEN_THINGS = """async ([width, height]) => {
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
   const faults = [];
   for (const flipped of [false, true]) for (const army of ["red", "blue"]) for (let space = 1; space <= 17; space++) {
-    const plan = planScene({ width, height, flipped, board: { spaces: 17, woods: [7, 11] } });
+    const plan = planScene({ width, height, flipped, messagePx: 112, board: { spaces: 17, woods: [7, 11] } });
     const scene = withFiringLines(createScene(plan, () => {}));
     const [name, onward] = [`${army}-walker-1`, army === "red" ? 1 : -1];
     const onPath = (to) => (to >= 1 && to <= 17 ? to : null);
@@ -156,8 +167,59 @@ def test_the_form_and_the_rules_are_well_made(screens, hub, size):
     assert_well_made(rules, scrolls=size == PHONE)
 
 
+@every_tablet
+def test_a_tablet_shows_every_figure_and_the_dice_without_scrolling(screens, hub, size):
+    busy_game(hub)
+    tablet = screens.open(hub, size)
+    expect(tablet.locator('.cc-message-panel[data-news="question"]')).to_be_visible()
+    expect(tablet.locator("[data-figure] .cc-target")).to_have_count(26)
+
+    for _ in ("as it begins", "flipped"):
+        settle(tablet)
+        assert tablet.evaluate(OUT_OF_SIGHT) == []
+        assert_no_scrolling(tablet)
+        assert_no_overlap(tablet)
+        key(tablet, "flip").tap()
+
+
+@every_tablet
+def test_target_practice_shows_both_armies_without_scrolling(screens, hub, size):
+    hub.new_game("target-practice", options={"army": "both"})
+    tablet = screens.open(hub, size)
+
+    expect(tablet.locator("[data-figure] .cc-target")).to_have_count(26)
+    assert tablet.evaluate(OUT_OF_SIGHT) == []
+
+
+def test_a_tap_beside_a_figure_goes_to_the_nearest_and_a_far_one_to_nobody(screens, hub):
+    hub.new_game(options={"free_fire": True})
+    hub.act(type="start")
+    tablet = screens.open(hub, (1024, 520))
+    gate, tower = (target(tablet, name).bounding_box() for name in ("blue-gate", "blue-tower-2"))
+
+    tablet.mouse.click(*centre(tablet.locator(".cc-scene")))
+    tablet.mouse.click(gate["x"] - 15, gate["y"] + gate["height"] - 2)
+    expect_down(tablet, "blue-gate")
+    tablet.touchscreen.tap(tower["x"] + tower["width"] / 2, tower["y"] + tower["height"] + 25)
+    expect_down(tablet, "blue-tower-2")
+
+    assert hub.fallen() == {"blue-gate", "blue-tower-2"}
+
+
+@pytest.mark.parametrize("size", [(320, 568), PHONE, (390, 844), (414, 896), (844, 390)], ids=str)
+def test_on_a_phone_every_walker_at_home_has_his_arrow(screens, hub, size):
+    hub.red_to_fire()
+    phone = screens.open(hub, size)
+    expect(phone.locator(".cc-arrow.cc-red")).to_have_text(list("123456"))
+    assert_no_overlap(phone)
+
+    hub.act(type="roll", army="blue", dice=[2, 3])
+    expect(phone.locator(".cc-arrow.cc-blue")).to_have_text(list("1234"))
+    assert_no_overlap(phone)
+
+
 @every_size
-def test_a_path_of_any_length_keeps_every_target_finger_sized(screens, hub, size):
+def test_a_path_of_any_length_gives_every_space_its_own_room(screens, hub, size):
     busy_game(hub, spaces=60, woods=(25, 36))
     screen = screens.open(hub, size)
     expect(screen.locator("[data-tile]")).to_have_count(60)

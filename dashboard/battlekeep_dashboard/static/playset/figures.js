@@ -2,12 +2,13 @@
 
 import { s } from "../lib/dom.js";
 import { at, picture, soldier, sprite } from "./art.js";
-import { isWalker, nameOf } from "./pieces.js";
-import { TOUCH_SIZE } from "./plan.js";
+import { CHEST, TOUCH_SIZE } from "./geometry.js";
+import { isBuiltIn, isWalker, nameOf } from "./pieces.js";
 
-/** From a figure's feet up to the middle of his touch area. */
-export const CHEST = 24;
+export { CHEST };
 
+// A tap that is further than this from every touch area does nothing.
+const NEAR_PX = 32;
 const BADGE_PLACE = { x: 19, y: -50 };
 
 /** A picture of any figure of any playset, to go in HTML. He lies if he is `down`. `badge` names one of art.js's badges. */
@@ -30,6 +31,14 @@ export function touchArea(y, name, key, onPress) {
   return s("rect", { class: "cc-target", ...square, ...buttonAttributes(onPress), "aria-label": name, "data-key": key });
 }
 
+/** A click handler for a scene. On a small screen a touch area is less than a finger wide, so a miss goes to the nearest. */
+export function passToNearest({ target, currentTarget: scene, clientX, clientY, detail }) {
+  if (target !== scene) return;
+  const gapTo = ({ left, right, top, bottom }) => Math.hypot(Math.max(left - clientX, clientX - right, 0), Math.max(top - clientY, clientY - bottom, 0));
+  const [nearest] = Array.from(scene.querySelectorAll(".cc-target"), (area) => ({ area, gap: gapTo(area.getBoundingClientRect()) })).sort((a, b) => a.gap - b.gap);
+  if (nearest.gap <= NEAR_PX) nearest.area.dispatchEvent(new MouseEvent("click", { clientX, clientY, detail }));
+}
+
 export function createFigure(name, feet, onPress) {
   const badge = s("g", { class: "cc-badge", transform: `translate(${BADGE_PLACE.x} ${BADGE_PLACE.y})` });
   const button = onPress && touchArea(-CHEST, nameOf(name), name, () => onPress(name));
@@ -37,7 +46,7 @@ export function createFigure(name, feet, onPress) {
     "g",
     { class: "cc-figure", "data-figure": name },
     button,
-    !isWalker(name) && s("g", { class: "cc-wreck" }, sprite("wreck")),
+    isBuiltIn(name) && !isWalker(name) && s("g", { class: "cc-wreck" }, sprite("wreck")),
     s("g", { "aria-hidden": "true" }, soldier(name)),
     badge,
   );

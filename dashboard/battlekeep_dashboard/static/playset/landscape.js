@@ -1,9 +1,10 @@
-// Everything that never changes during a game: sky, meadow, road, spaces and the Woods.
+// Everything that never changes during a game: sky, meadow, photo, road, spaces and the Woods.
 
 import { s } from "../lib/dom.js";
 import { at, fromMarkup, INK, sprite } from "./art.js";
+import { distance, TOUCH_SIZE } from "./geometry.js";
+import { PHOTO } from "./photo.js";
 import { ARMIES } from "./pieces.js";
-import { distance } from "./plan.js";
 
 const DIRT = "#e6cd94";
 const TRODDEN = "#bcd584";
@@ -92,16 +93,35 @@ function plantTrees(plan, spaces, woods) {
 export const circle = (army, feet) =>
   s("ellipse", { class: `cc-${army}`, cx: feet.x, cy: feet.y - 2, rx: 22, ry: 12, fill: "#fff6df", stroke: "currentColor", "stroke-width": 3.5 });
 
-/** The scenery in two layers, so that a game can paint on the road but under its spaces. */
+/** The photo, cut to its area, with a pin for each token that had to stand away from his place on it. */
+function photo({ photo: { area, picture }, pins, flipped, width }) {
+  const image = s("image", { ...picture, preserveAspectRatio: "none" });
+  // Safari 12.0 knows only this spelling of href.
+  image.setAttributeNS("http://www.w3.org/1999/xlink", "href", PHOTO.src);
+  // The photo is faded a little, so that the tokens stand out from it.
+  const veil = s("rect", { ...picture, fill: "#fff", "fill-opacity": 0.3 });
+  const moved = pins.filter(([token, place]) => distance(token, place) > TOUCH_SIZE / 2);
+  return [
+    s("g", { transform: flipped && `matrix(-1 0 0 1 ${width} 0)` }, s("svg", { ...area, viewBox: `${area.x} ${area.y} ${area.width} ${area.height}` }, image, veil)),
+    moved.map((pin) => [stroke(line(pin), "#fff", 2.5), s("circle", { cx: pin[1].x, cy: pin[1].y, r: 4, fill: "#fff", stroke: INK })]),
+  ];
+}
+
+/** The built-in armies' trodden ground. */
+const camps = (plan) => [
+  stroke(ARMIES.map((army) => yard(plan.circles[army])).join(""), TRODDEN, 58),
+  stroke(ARMIES.map((army) => trackToRoad(plan, army)).join(""), TRODDEN, 30),
+];
+
+/** The scenery in two layers, `under` and `over`, so that a game can paint on the road but under its spaces. */
 export function landscape(plan) {
+  if (!plan.road) return { trees: [], under: [countryside(plan), plan.photo && photo(plan)], over: [] };
   const { points, stops } = plan.road;
   const [first, last] = plan.board.woods;
   const spaces = stops.map((index) => points[index]);
   const woods = spaces.slice(first - 1, last);
   const forest = line([woods[0], ...points.slice(stops[first - 1], stops[last - 1] + 1)]);
   const shade = Math.min(124, plan.road.room * 2);
-  const tracks = ARMIES.map((army) => trackToRoad(plan, army)).join("");
-  const yards = ARMIES.map((army) => yard(plan.circles[army])).join("");
   const tiles = spaces.map((space, n) => {
     const wooded = woods.includes(space);
     const drawn = at(
@@ -120,11 +140,10 @@ export function landscape(plan) {
     under: [
       countryside(plan),
       stroke(forest, "#5aa64c", shade),
-      stroke(yards, TRODDEN, 58),
-      stroke(tracks, TRODDEN, 30),
+      !plan.homes && camps(plan),
       stroke(line(points), VERGE, 44),
       stroke(line(points), DIRT, 38),
     ],
-    over: [trees.map((tree) => tree.element), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+    over: [trees.map((tree) => tree.element), tiles, plan.photo && photo(plan), ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
   };
 }

@@ -4,7 +4,7 @@ import { FIGURES, placeOf } from "./pieces.js";
 
 const CUT_OUT_PX = 128;
 // A cut-out's width, as a share of the photo's longer side. Between these, it is the distance to the next figure.
-const [NARROWEST, WIDEST] = [0.07, 0.16];
+const [NARROWEST, WIDEST] = [0.07, 0.13];
 
 /** The loaded image, or null while the figures stand on the plain landscape. */
 export let PHOTO = null;

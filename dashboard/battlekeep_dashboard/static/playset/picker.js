@@ -3,10 +3,11 @@
 import { fill, h, s } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { drawBuildings } from "./buildings.js";
-import { createFigure } from "./figures.js";
-import { circle } from "./landscape.js";
-import { ARMIES, ARMY_NAME, namesOf, WALKERS } from "./pieces.js";
+import { createFigure, passToNearest } from "./figures.js";
+import { circle, landscape } from "./landscape.js";
+import { ARMIES, ARMY_NAME, BUILT_IN, FIGURES, figuresIn, namesOf, WALKERS } from "./pieces.js";
 import { figureUpdater } from "./scene.js";
+import { planTokens } from "./token-plan.js";
 
 export const [WIDTH, HEIGHT] = [356, 400];
 const MIDDLE = WIDTH / 2;
@@ -23,24 +24,33 @@ const POSTS = {
   blue: { castle: { x: MIDDLE, y: 156 } },
 };
 
-/** One army at its posts. `onPress` and `update` are as for a scene, and `figures` is a Map by id. */
-export function armyPicture(army, onPress) {
+function builtInCamp(army) {
   const { drawings, feet } = drawBuildings(POSTS[army]);
   const circles = WALKERS[army].map((name, n, all) => {
     feet[name] = { x: MIDDLE + (n - (all.length - 1) / 2) * (WIDTH / all.length - 2), y: HEIGHT - 18 };
     return circle(army, feet[name]);
   });
-  const figures = new Map(Object.keys(feet).map((name) => [name, createFigure(name, feet[name], onPress)]));
+  const sky = s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" });
+  const hill = s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" });
+  return { width: WIDTH, height: HEIGHT, homes: new Map(Object.entries(feet)), scenery: [sky, hill, drawings, circles] };
+}
+
+function tokenCamp(army) {
+  const plan = planTokens({ width: WIDTH, height: HEIGHT, figures: figuresIn(army) });
+  return { ...plan, scenery: landscape(plan).under };
+}
+
+/** One army at its posts, in the proportions of WIDTH to HEIGHT. `onPress` and `update` are as for a scene. `figures` is a Map by id. */
+export function armyPicture(army, onPress) {
+  const { width, height, homes, scenery } = BUILT_IN ? builtInCamp(army) : tokenCamp(army);
+  const figures = new Map(Array.from(homes, ([name, feet]) => [name, createFigure(name, feet, onPress)]));
   const element = s(
     "svg",
-    { class: "cc-scene", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: onPress ? "group" : "img", "aria-label": `${ARMY_NAME[army]}'s army` },
-    s("rect", { width: WIDTH, height: HEIGHT, fill: "#a9dcf5" }),
-    s("path", { d: `M0 160Q${MIDDLE} 110 ${WIDTH} 160V${HEIGHT}H0z`, fill: "#8cc765" }),
-    drawings,
-    circles,
+    { class: "cc-scene", viewBox: `0 0 ${width} ${height}`, role: onPress ? "group" : "img", "aria-label": `${ARMY_NAME[army]}'s army`, onclick: onPress && passToNearest },
+    scenery,
     Array.from(figures.values(), (figure) => figure.element),
   );
-  return { element, figures, ...figureUpdater(element, WIDTH, figures, (name) => feet[name]) };
+  return { element, figures, ...figureUpdater(element, width, figures, (name) => homes.get(name)) };
 }
 
 /** `onPick(figure)` is called for a tap or a key. `mark(figures)` highlights those figures, and no others. */
@@ -58,7 +68,8 @@ export function figurePicker({ onPick }) {
 
 /** A folded part of a new-game form. `read()` gives its `left_out`. */
 export function lostFigures(before) {
-  let lost = before;
+  // The last game may have been played with another playset.
+  let lost = before.filter((figure) => FIGURES.includes(figure));
   const summary = h("summary", null);
   const picker = figurePicker({
     onPick(figure) {
@@ -71,7 +82,7 @@ export function lostFigures(before) {
     picker.mark(lost);
     fill(summary, `Lost figures: ${lost.length > 0 ? namesOf(lost) : "none"}`);
   }
-  show(before);
+  show(lost);
   const hint = h("p", null, "Tap any figure that your box has lost, and the game is played without him.");
   return { element: h("details", { class: "panel cc-lost" }, summary, hint, picker.element), read: () => lost };
 }

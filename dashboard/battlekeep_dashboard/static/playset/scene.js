@@ -3,7 +3,8 @@
 import { h, s } from "../lib/dom.js";
 import { icon } from "./art.js";
 import { drawBuildings } from "./buildings.js";
-import { CHEST, createFigure } from "./figures.js";
+import { createFigure, passToNearest } from "./figures.js";
+import { CHEST } from "./geometry.js";
 import { landscape } from "./landscape.js";
 import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 
@@ -79,13 +80,14 @@ function smallSheet(plan, { element, feet }) {
 }
 
 /**
- * `plan` comes from planScene. With `onPress(figure)` every figure is a button; without, the scene is one picture.
+ * `plan` comes from planScene or planTokens. With `onPress(figure)` every figure is a button; without, the scene is one picture.
  * `update` takes {figures: {name: {standing, space}}} and, optionally, {name: badge}.
  */
 export function createScene(plan, onPress) {
   const { under, over, trees } = landscape(plan);
   const { drawings, feet: homes } = drawBuildings(plan.buildings);
   for (const army of ARMIES) WALKERS[army].forEach((name, n) => (homes[name] = plan.circles[army][n]));
+  if (plan.homes) plan.homes.forEach((feet, name) => (homes[name] = feet));
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
   // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
   const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
@@ -94,7 +96,7 @@ export function createScene(plan, onPress) {
   const sheetsOf = (names) => names.map((name) => figures.get(name).sheet);
   const element = h(
     "div",
-    { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": "The battlefield" },
+    { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": "The battlefield", onclick: onPress && passToNearest },
     h("div", { class: "cc-sheets", "aria-hidden": "true" }, wholeSheet(plan, under, layers.onRoad, over, drawings), wholeSheet(plan, layers.behindFigures)),
     sheetsOf(FIGURES.filter((name) => !isWalker(name))),
     h("div", { class: "cc-sheets" }, sheetsOf(FIGURES.filter(isWalker)), wholeSheet(plan, layers.overFigures)),

@@ -26,8 +26,8 @@ const SHAPES = Object.values(EMBLEMS);
 const GROUNDS = ["#fff6df", "#1c2340"];
 
 const FRAMES = {
-  red: `<circle r="24.5" fill="currentColor"/>`,
-  blue: `<rect x="-24" y="-24" width="48" height="48" rx="9" fill="currentColor"/>`,
+  red: `<circle r="25" fill="currentColor" stroke="#fff"/>`,
+  blue: `<rect x="-24" y="-24" width="48" height="48" rx="9" fill="currentColor" stroke="#fff"/>`,
 };
 const CROWN = `<path d="M-11-20l-3-14l8 6l6-9l6 9l8-6l-3 14z" fill="#f6c344"/>`;
 const CROSS = `<path class="cc-dazed" d="M-17-17l34 34m0-34l-34 34" stroke-width="6"/>`;

@@ -1,27 +1,31 @@
 // The middle of the view: the scene fitted to its box, with the walkers' controls and every figure's badge.
 
 import { fill, h } from "../../lib/dom.js";
-import { armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
+import { figuresOf, unsetInputs } from "../../playset/checklist.js";
+import { armyOf, BUILT_IN, ENEMY, FIGURES, GENERALS, isWalker } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
-import { figuresOf, unsetInputs } from "../../playset/checklist.js";
+import { planTokens } from "../../playset/token-plan.js";
 import { withFiringLines } from "./firing-line.js";
 import { spotlights } from "./spotlights.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
-const CASTLE_WIDTH = 384;
+// The height that the message panel needs at the top of the field. In a narrow window, its buttons take a second row.
+const [MESSAGE_PX, TWO_ROW_MESSAGE_PX, NARROW_WINDOW_PX] = [112, 146, 650];
+// A box that is smaller, or hidden, is planned as if it were this large.
+const SMALLEST_BOX_PX = 200;
 
 /** Which badge each figure shows. A later line overrides an earlier one. */
 function badges(game, nodes) {
   const byFigure = {};
   const give = (badge, figures) => figures.filter((name) => game.figures[name] && game.figures[name].standing).forEach((name) => (byFigure[name] = badge));
-  // With no sensors at all every figure is scored by tap, and saying so 26 times would be noise.
+  // With no sensors at all every figure is scored by tap, and saying so for each would be noise.
   if (Object.values(nodes).some(({ online }) => online)) give("tap", game.by_tap);
   if (game.phase === "setup") give("yes", figuresOf(game.checklist.filter(({ level }) => level === "set")));
   give("rest", game.sitting_out);
   give("unset", [...game.set_again, ...figuresOf(unsetInputs(game))]);
   for (const name of Object.keys(game.figures)) if (game.figures[name].unsure && byFigure[name] !== "unset") byFigure[name] = "unsure";
-  for (const name of figuresOf(game.questions)) byFigure[name] = "ask";
+  for (const name of figuresOf(game.questions.filter(({ kind }) => kind !== "roll-call"))) byFigure[name] = "ask";
   return byFigure;
 }
 
@@ -51,26 +55,29 @@ export function createField(shell, messagePanel, onPress) {
 
   /** Builds the scene anew if its box or its side has changed. On a phone held `sideways`, the message is beside the field. */
   function fit({ board, free_fire: freeFire }, flipped, sideways) {
-    const [width, height] = [element.clientWidth, element.clientHeight];
+    const [width, height] = [element.clientWidth, element.clientHeight].map((px) => Math.max(px, SMALLEST_BOX_PX));
     const wanted = `${width} ${height} ${flipped}`;
-    if (scene && (wanted === fittedTo || width === 0)) return;
+    if (wanted === fittedTo) return;
     fittedTo = wanted;
-    const plan = planScene({ width: width || 1024, height: height || 524, board, flipped, touch: shell.paired, sideways });
-    // A phone's scene does not depend on the height, which changes as its address bar slides away.
-    if (scene && ["width", "height", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
-    scrolls = plan.height * plan.scale > height + 1;
+    const messagePx = sideways ? 0 : window.innerWidth > NARROW_WINDOW_PX ? MESSAGE_PX : TWO_ROW_MESSAGE_PX;
+    const hasSteps = !freeFire && FIGURES.some(isWalker);
+    const box = { width, height: Math.max(height, messagePx + 100), messagePx, flipped };
+    const plan = BUILT_IN ? planScene({ ...box, board, mayScroll: shell.paired }) : planTokens({ ...box, board: hasSteps ? board : null, figures: FIGURES });
+    // A scrolling scene does not depend on the box's height, which changes as a phone's address bar slides away.
+    if (scene && ["width", "height", "scale", "flipped"].every((key) => plan[key] === scene.plan[key])) return;
+    scrolls = Boolean(plan.scrolls);
     messageInSky = !scrolls && !sideways;
     scene = createScene(plan, shell.paired ? onPress : null);
     sceneIsNew = true;
-    if (!freeFire) scene = withFiringLines(scene);
-    element.classList.toggle("cc-no-steps", freeFire);
+    if (hasSteps) scene = withFiringLines(scene);
+    element.classList.toggle("cc-no-steps", !hasSteps);
     scene.element.style.height = `${Math.floor(plan.height * plan.scale)}px`;
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
-    const clear = messageInSky && plan.shape === "wide" ? `${CASTLE_WIDTH * plan.scale}px` : "";
+    const clear = messageInSky && plan.besideMessage ? `${plan.besideMessage * plan.scale}px` : "";
     Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
     fill(scroller, scene.element);
     showSpotlights = spotlights(scene);
-    if (!shell.paired || freeFire) return;
+    if (!shell.paired || !hasSteps) return;
     showArrows = stepArrows(scene, (figure, direction) => shell.act({ type: "step", figure, direction }));
     dragWalkers(scene, { spacesFor, onDrop: (figure, space) => shell.act({ type: "place", figure, space }), scrolls: () => scrolls });
   }

@@ -3,9 +3,9 @@
 import { s } from "../../lib/dom.js";
 import { at, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
+import { clearance } from "../../playset/geometry.js";
 import { line, stroke } from "../../playset/landscape.js";
-import { ARMIES } from "../../playset/pieces.js";
-import { clearance } from "../../playset/plan.js";
+import { ARMIES, BUILT_IN } from "../../playset/pieces.js";
 
 // Half the width and height of what is drawn about a point.
 const WEAPON = { x: 22, y: 19 };
@@ -43,6 +43,19 @@ function firingLine(plan, army, trees) {
   let shown;
   let weapon;
 
+  /** As near to the line as it can stand while it hides nothing, or else where it hides the least. */
+  function placeWeapon(beside) {
+    let best = { score: -Infinity };
+    for (const reach of [48, -48, 60, -60, 76, -76]) {
+      for (let back = -30; back <= 90; back += 15) {
+        const spot = beside(reach, back);
+        const score = Math.min(room(spot), 2) - (Math.abs(reach) + Math.abs(back)) / 40;
+        if (score > best.score) best = { ...spot, score, side: Math.sign(reach) };
+      }
+    }
+    return best;
+  }
+
   function show(space) {
     if (space === shown) return;
     shown = space;
@@ -57,18 +70,7 @@ function firingLine(plan, army, trees) {
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     const beside = (reach, back = 0) => ({ x: front.x - reach * sin - back * cos, y: front.y + reach * cos - back * sin });
 
-    // The weapon stands as near the line as it can while it hides nothing, or else where it hides the least.
-    weapon = { score: -Infinity };
-    for (const reach of [48, -48, 60, -60, 76, -76]) {
-      for (let back = -30; back <= 90; back += 15) {
-        const spot = beside(reach, back);
-        const score = Math.min(room(spot), 2) - (Math.abs(reach) + Math.abs(back)) / 40;
-        if (score > weapon.score) weapon = { ...spot, score, side: Math.sign(reach) };
-      }
-    }
-
-    for (const tree of trees) tree.element.classList.toggle(`cc-cleared-${army}`, clearance(tree, weapon) < CLEARING);
-
+    weapon = placeWeapon(beside);
     if (space) {
       const across = line([beside(-36), beside(36)]);
       ground.appendChild(stroke(line(held), "currentColor", 38, { "stroke-opacity": 0.62, "stroke-linecap": "butt" }));
@@ -76,6 +78,9 @@ function firingLine(plan, army, trees) {
       ground.append(stroke(across, "#fff", 9), stroke(across, "currentColor", 5, { "stroke-dasharray": "7 8" }));
       mark.append(at({ ...beside(-36 * weapon.side), size: 0.75 }, sprite("flag")));
     }
+    // Nobody knows what a family's own playset shoots with.
+    if (!BUILT_IN) return;
+    for (const tree of trees) tree.element.classList.toggle(`cc-cleared-${army}`, clearance(tree, weapon) < CLEARING);
     const facing = (army === "red") === Boolean(plan.flipped) ? -1 : 1;
     const drawing = s("g", { class: "cc-weapon", transform: `scale(${facing} 1)` }, sprite(army === "red" ? "cannon" : "catapult"));
     mark.appendChild(at({ x: weapon.x, y: weapon.y + WEAPON.y - 1, size: 0.9 }, drawing));
@@ -92,5 +97,5 @@ export function withFiringLines(scene) {
     ARMIES.forEach((army, n) => lines[n].show(game.armies[army].firing_line));
     return scene.update(game, badges);
   }
-  return { ...scene, update, weapons: () => lines.map((each) => each.weapon()) };
+  return { ...scene, update, weapons: () => (BUILT_IN ? lines.map((each) => each.weapon()) : []) };
 }

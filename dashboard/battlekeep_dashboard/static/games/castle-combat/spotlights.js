@@ -1,9 +1,8 @@
 // Pointing at the figures that a message is about: a spotlight behind each, and a dotted line to it from the message.
 
 import { redrawn, s } from "../../lib/dom.js";
-import { CHEST } from "../../playset/figures.js";
+import { CHEST, distance } from "../../playset/geometry.js";
 import { line } from "../../playset/landscape.js";
-import { distance } from "../../playset/plan.js";
 
 const RADIUS = 40;
 

@@ -2,57 +2,55 @@
 
 import { redrawn, s } from "../../lib/dom.js";
 import { at, sprite } from "../../playset/art.js";
-import { CHEST, touchArea } from "../../playset/figures.js";
+import { touchArea } from "../../playset/figures.js";
+import { CHEST, chest, clearance, distance, nearestFreeSpot, TOUCH_SIZE } from "../../playset/geometry.js";
 import { line } from "../../playset/landscape.js";
-import { armyOf, nameOf, WALKERS } from "../../playset/pieces.js";
-import { clearance, distance, TOUCH_SIZE } from "../../playset/plan.js";
+import { armyOf, nameOf, walkerNumber, WALKERS } from "../../playset/pieces.js";
 
+// How far from its own direction an arrow may stand, best first.
 const TURNS_RAD = [0, 0.35, -0.35, 0.7, -0.7, 1.1, -1.1, 1.57, -1.57];
-// In a crowd, any free spot will do: an arrow wears its walker's number, and a line joins it to him.
-const ALL_ROUND_RAD = [...TURNS_RAD, 2, -2, 2.36, -2.36, 2.75, -2.75, Math.PI];
-const REACHES = [1, 1.3, 1.6, 2];
 const BODY_HEIGHT = 62;
 const WEAPON_ROOM = 41;
 const DRAG_PX = 10;
 const SNAP_DISTANCE = 60;
 
-const chest = (feet) => ({ x: feet.x, y: feet.y - CHEST });
-
-/** Like `clearance`, from a walker's chest. With his plume and his space's number he is taller than his touch area. */
+/** Like `clearance`, but it asks for more room above and below a walker: for his plume, and for his space's number. */
 const bodyClearance = (a, b) => Math.max(Math.abs(a.x - b.x), (Math.abs(a.y - b.y) * TOUCH_SIZE) / BODY_HEIGHT);
 
-/** The touch area that adjoins the one at `from`, in that direction and by that measure, or `further` times as far. */
-function beside(from, angle, measure, further = 1) {
+/** The middle of a touch area that just clears the walker whose chest is at `from`, in that direction. */
+function beside(from, angle) {
   const way = { x: Math.cos(angle), y: Math.sin(angle) };
-  const reach = (further * TOUCH_SIZE) / measure(way, { x: 0, y: 0 });
+  const reach = TOUCH_SIZE / bodyClearance(way, { x: 0, y: 0 });
   return { x: from.x + reach * way.x, y: from.y + reach * way.y };
 }
 
 /**
  * Finds each arrow a spot beside its walker that overlaps no other touch area and, if it can, hides no head, number or
- * weapon. Forward arrows choose first.
+ * weapon. Forward arrows choose first. `spaces` is a Map from each figure to his space.
  */
-function placeArrows(scene, steps, figures) {
+function placeArrows(scene, steps, spaces) {
   const { plan } = scene;
-  const bodies = Object.keys(figures).map((name) => chest(scene.feetAt(name, figures[name].space)));
+  const bodies = Array.from(spaces, ([name, space]) => chest(scene.feetAt(name, space)));
   const taken = bodies.slice();
   const inset = TOUCH_SIZE / 2;
   const clearOf = (others, measure, room) => (spot) => others.every((other) => measure(spot, other) >= room - 0.01);
-  const free = (spot) =>
-    Math.min(spot.x, spot.y, plan.width - spot.x, plan.height - spot.y) >= inset && clearOf(taken, clearance, TOUCH_SIZE)(spot);
+  const inScene = ({ x, y }) => Math.min(x, y, plan.width - x, plan.height - y) >= inset;
+  const underMessage = ({ x, y }) => y - inset < plan.sky && (plan.flipped ? x : plan.width - x) + inset > (plan.besideMessage || 0);
+  const free = (spot) => inScene(spot) && !underMessage(spot) && clearOf(taken, clearance, TOUCH_SIZE)(spot);
   const clearOfWeapons = clearOf(scene.weapons(), clearance, WEAPON_ROOM);
   const arrows = [];
   for (const direction of ["forward", "back"]) {
     for (const figure of Object.keys(steps).filter((name) => direction in steps[name])) {
-      const { space } = figures[figure];
+      const space = spaces.get(figure);
       const from = chest(scene.feetAt(figure, space));
       const to = chest(scene.feetAt(figure, steps[figure][direction]));
       const way = space ? { x: to.x - from.x, y: to.y - from.y } : plan.out[armyOf(figure)];
       const heading = Math.atan2(way.y, way.x);
-      const spots = (measure) => TURNS_RAD.map((turn) => beside(from, heading + turn, measure)).filter(free);
-      const roomy = spots(bodyClearance).filter(clearOf(bodies, bodyClearance, TOUCH_SIZE));
-      const anywhere = () => REACHES.flatMap((further) => ALL_ROUND_RAD.map((turn) => beside(from, heading + turn, clearance, further))).find(free);
-      const spot = roomy.find(clearOfWeapons) || roomy[0] || anywhere();
+      const roomy = TURNS_RAD.map((turn) => beside(from, heading + turn)).filter(free).filter(clearOf(bodies, bodyClearance, TOUCH_SIZE));
+      // At home, an arrow that swerved round a weapon would take the next walker's spot.
+      const best = (space && roomy.find(clearOfWeapons)) || roomy[0];
+      // In a crowd, any free spot will do: an arrow wears its walker's number, and a line joins it to him.
+      const spot = best || nearestFreeSpot(from, free, Math.max(plan.width, plan.height));
       if (spot) {
         taken.push(spot);
         arrows.push({ figure, direction, from, spot, heading });
@@ -76,16 +74,17 @@ export function stepArrows(scene, onStep) {
         { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },
         sprite("arrow"),
         s("g", { class: "cc-pointer", transform: `rotate(${(heading * 180) / Math.PI})` }, sprite("pointer")),
-        at({ x: 16, y: 14 }, s("g", { class: "cc-owner" }, s("circle", { r: 10.5 }), s("text", { y: 5.5 }, WALKERS[armyOf(figure)].indexOf(figure) + 1))),
+        at({ x: 16, y: 14 }, s("g", { class: "cc-owner" }, s("circle", { r: 10.5 }), s("text", { y: 5.5 }, walkerNumber(figure)))),
       ),
     );
     return at(spot, arrow);
   };
-  const show = redrawn(layer, ({ arrows, names }) => {
+  const show = redrawn(layer, ({ steps, spaces, names }) => {
+    const arrows = placeArrows(scene, steps, new Map(spaces));
     linesToArrows.setAttribute("d", arrows.map(({ from, spot }) => line([from, spot])).join(""));
     return arrows.map((arrow) => draw(arrow, names));
   });
-  return (game) => show({ arrows: placeArrows(scene, game.can.step, game.figures), names: game.names });
+  return ({ can, figures, names }) => show({ steps: can.step, spaces: Object.keys(figures).map((name) => [name, figures[name].space]), names });
 }
 
 /** One press on a walker, from when it lands until it lifts. It becomes a drag once it has travelled. */

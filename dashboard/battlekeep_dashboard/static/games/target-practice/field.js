@@ -4,13 +4,11 @@ import { h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "../../playset/checklist.js";
 import { armyPicture, HEIGHT, WIDTH } from "../../playset/picker.js";
 import { ARMIES } from "../../playset/pieces.js";
-import { TOUCH_SIZE } from "../../playset/plan.js";
 import { light } from "./art.js";
 
 const GAP_PX = 9;
-const FINGER_PX = 44;
 
-/** Which badge each standing figure shows. A later line overrides an earlier one. */
+/** Which badge each figure shows. A later line overrides an earlier one. */
 function badgesOf(game, nodes) {
   const given = [
     ["tap", Object.values(nodes).some(({ online }) => online) ? game.by_tap : []],
@@ -21,6 +19,7 @@ function badgesOf(game, nodes) {
   for (const [badge, figures] of given) {
     for (const name of figures) if (game.figures[name] && game.figures[name].standing) badges[name] = badge;
   }
+  for (const name of Object.keys(game.figures)) if (game.figures[name].unsure && badges[name] !== "unset") badges[name] = "unsure";
   return badges;
 }
 
@@ -39,22 +38,17 @@ export function createField(army, onPress) {
     for (const { figures } of pictures) {
       figures.forEach((figure, id) => figure.element.classList.toggle("tp-called", id === name));
       const called = figures.get(name);
-      if (!called) continue;
-      called.element.insertBefore(lamp, called.element.firstChild);
-      // Where the armies are stacked, only one can be seen at a time.
-      const offset = called.element.getBoundingClientRect().top - element.getBoundingClientRect().top;
-      element.scrollTop += offset - element.clientHeight / 3;
+      if (called) called.element.insertBefore(lamp, called.element.firstChild);
     }
   }
 
   return {
     element,
-    /** It scrolls rather than make a figure smaller than a finger. */
+    /** Puts the armies side by side or one above the other, whichever shows them larger. */
     fit() {
-      const [width, height] = [element.clientWidth, element.clientHeight];
-      const largest = Math.min(width / frames.length - GAP_PX, ((height - GAP_PX) * WIDTH) / HEIGHT);
-      const smallest = Math.min(Math.ceil((WIDTH * FINGER_PX) / TOUCH_SIZE), width - GAP_PX);
-      for (const frame of frames) frame.style.width = `${Math.floor(Math.max(largest, smallest))}px`;
+      const widthIn = (columns, rows) => Math.min(element.clientWidth / columns - GAP_PX, ((element.clientHeight / rows - GAP_PX) * WIDTH) / HEIGHT);
+      const width = Math.floor(Math.max(widthIn(frames.length, 1), widthIn(1, frames.length)));
+      for (const frame of frames) frame.style.width = `${width}px`;
     },
     showFalls: (game) => pictures.filter((picture) => picture.showFalls(game)).length > 0,
     update(game, nodes) {

@@ -1,0 +1,44 @@
+"""A family's own playset for the page's tests and benchmark: its table file, and a stand-in for its photo."""
+
+import base64
+import random
+
+# Paints a wooden table with a toy of its own colour at each place, and speckles it so that it compresses like a photo.
+PAINT = """(places) => {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 1600, height: 1200 });
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = "#a9794a";
+  pen.fillRect(0, 0, 1600, 1200);
+  for (let n = 0; n < 30000; n += 1) {
+    pen.fillStyle = `hsl(30, 40%, ${35 + ((n * 7) % 25)}%)`;
+    pen.fillRect((n * 7919) % 1601, (n * 104729) % 1201, 24, 2);
+  }
+  places.forEach(([x, y], n) => {
+    pen.fillStyle = `hsl(${(n * 137) % 360}, 90%, 55%)`;
+    pen.fillRect(x * 1600 - 22, y * 1200 - 20, 44, 60);
+    pen.fillStyle = "#ffd2a6";
+    pen.fillRect(x * 1600 - 13, y * 1200 - 46, 26, 26);
+  });
+  return canvas.toDataURL("image/jpeg", 0.85).split(",")[1];
+}"""
+
+
+def figures(a_side, walkers=0):
+    """Red is scattered over the left half and Blue over the right. Each side's first leads, and its last few walk."""
+    chance = random.Random(1)
+    return {
+        f"{prefix}{n}": {
+            "side": side,
+            "name": f"{title} {n}",
+            "leader": n == 1,
+            "walks": n > a_side - walkers,
+            "at": [round(left + chance.uniform(0, 0.42), 3), round(chance.uniform(0.08, 0.92), 3)],
+        }
+        for side, prefix, title, left in (("red", "pirate-", "Pirate", 0.04), ("blue", "sailor-", "Sailor", 0.54))
+        for n in range(1, a_side + 1)
+    }
+
+
+def paint_photo(page, figures):
+    """A JPEG with a toy where each figure stands."""
+    return base64.b64decode(page.evaluate(PAINT, [figure["at"] for figure in figures.values()]))
