@@ -27,7 +27,9 @@ def examine(
         file = TableFile(data, table_path)
         table_name, nodes = file.table.name, file.table.nodes
         yield Finding("ok", "Table", f"{file.path or 'The built-in table'} has: {', '.join(nodes) or 'no nodes'}.")
-        yield from (Finding("note", "Table", warning) for warning in file.warnings())
+        yield from (Finding("FAIL", "Table", mistake) for mistake in file.table.mistakes)
+        if not file.table.mistakes:
+            yield from (Finding("note", "Table", warning) for warning in file.warnings())
         if node and not saved and node in nodes:
             inputs, outputs, is_external = nodes[node], file.table.outputs[node], node in file.table.external
         elif node and not saved:

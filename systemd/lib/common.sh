@@ -123,7 +123,5 @@ write_table() {
     as_service install -m 600 /dev/null "$TABLE.new"
     read_file "$1" | as_service tee "$TABLE.new" >/dev/null
     as_service sync "$TABLE.new"
-    # This change is meant, so the hub must not take a shorter or older file for damage.
-    as_service rm -f "$LAST_GOOD_TABLE"
     as_service mv "$TABLE.new" "$TABLE"
 }

@@ -178,6 +178,11 @@ def test_an_outputs_pin_is_checked_and_an_external_board_has_none(pi):
     assert pi.findings("FAIL", node="pico") == []
 
 
+def test_an_output_on_the_serial_ports_pin_is_a_fault(pi):
+    (pi.data / "table.toml").write_bytes(ready_table("one-pi") + b'[nodes.castle.outputs.lamp]\npin = 14\non = "hit"')
+    assert "GPIO14" in pi.failure()
+
+
 def test_a_pi_with_only_a_hub_needs_no_groups_or_pins(pi):
     pi.write({"etc/group": "", "dev/gpiochip0": None, "etc/systemd/system/battlekeep-hub.service": ""})
     assert pi.findings("FAIL", node=None) == []

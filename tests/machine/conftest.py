@@ -61,7 +61,7 @@ def machine(shared_pi):
         pi.boot()
     if pi.run(f"cat {DATA}/table.toml") != table:
         pi.write(f"{DATA}/table.toml", table)
-        pi.run(f"rm -f {DATA}/table.last-good.toml; sync; systemctl restart battlekeep-hub")
+        pi.run("sync; systemctl restart battlekeep-hub")
     pi.pins = PINS
     pi.until(lambda: not pi.problems(), "the hub to have no problems")
     pi.set_targets()
