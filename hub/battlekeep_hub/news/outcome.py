@@ -10,7 +10,7 @@ from battlekeep_hub.games.contract import Json
 class Outcome(msgspec.Struct, frozen=True):
     result: Literal["waiting", "ok", "failed"]
     text: str
-    """Any screen may read this, so it never holds a part of a URL or of a reply."""
+    """The Sensors page shows this, so it never quotes a URL or a reply, which may hold a secret."""
     at: float
 
     def as_json(self, now: float) -> Json:

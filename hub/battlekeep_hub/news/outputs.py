@@ -6,7 +6,7 @@ from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.roster import Roster
 
-# A lamp that lights later than this seems to answer something else.
+# The node drops a pulse that arrives later than this, since players would no longer connect it with the hit.
 PULSE_WITHIN_MS = 1500
 
 

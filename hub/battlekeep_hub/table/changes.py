@@ -91,7 +91,7 @@ def _shelve(document: dict[str, Any], playset: Playset, make: Callable[[Edit], N
 
 
 def _check_board_from_form(board: object) -> None:
-    """Errors in the words of the New game form. `resolve` would name the table file's keys."""
+    """Refuses a bad board in the words of the New game form. `resolve` would refuse it too, but by the file's keys."""
     match board:
         case {"spaces": spaces, "woods": [first, last]} if spaces is not None:
             spaces = whole_number(spaces, "Spaces on the path", 1, MAX_SPACES)

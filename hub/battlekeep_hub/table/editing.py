@@ -12,7 +12,7 @@ from tomlkit.items import InlineTable, Table
 from battlekeep_hub.table.syntax import comments
 from battlekeep_hub.table.values import normalise_key
 
-# Where a path nodes.<node>.inputs.<input> holds a name. In a name, unlike a key, "-" and "_" differ.
+# In the path nodes.<node>.inputs.<input>, these places hold names. In a name, unlike a key, "-" and "_" differ.
 _NAME_DEPTHS = (1, 3)
 
 
@@ -70,6 +70,7 @@ def rewrite(text: str, edits: list[Edit], expected: dict[str, Any]) -> str:
 
 
 def _spelling(parent: Any, path: tuple[str, ...], depth: int) -> str:
+    """The key `path[depth]` as the file spells it, such as "Hold-MS" for "hold_ms"."""
     is_name = path[0] == "nodes" and depth in _NAME_DEPTHS
     typed = (key for key in parent if (key.strip().lower() if is_name else normalise_key(key)) == path[depth])
     return next(typed, path[depth])
@@ -86,7 +87,7 @@ def _put(table: Any, key: str, item: Any) -> None:
 
 
 def _head_start(part: str) -> int:
-    """A figure gets one line, as an input does, though his path is one key shorter."""
+    """Added to a depth, so that playset.figures.<id> gets one line, as the longer nodes.<node>.inputs.<input> does."""
     return 1 if normalise_key(part) == "playset" else 0
 
 

@@ -13,6 +13,7 @@ from battlekeep_hub.table.pins import I2C_PINS, SERIAL_PINS, range_sensors, used
 from battlekeep_hub.table.reactions import read_output
 from battlekeep_hub.table.values import flag, named_section, section
 
+# Stands in for the digest when a config message is measured.
 _LONGEST_DIGEST = "0" * 128
 # GPIO0 to GPIO8 are pulled high while a Pi boots, and so are the serial port's pins. An output there would switch on.
 _LOWEST_OUTPUT_PIN = 9

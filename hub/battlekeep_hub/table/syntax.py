@@ -10,9 +10,10 @@ from battlekeep_hub.table.values import shown
 
 MAX_FILE_BYTES = 256 * 1024
 
-# A string that is never closed still matches, or the search would start again at each of its quotes.
+# Any TOML string. An unclosed one matches too: otherwise a file full of quotes would be very slow to search.
 _STRING = r"""(?s:"{3}.*?(?:"{3,5}|\Z)|'{3}.*?(?:'{3,5}|\Z))|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(#.*)")
+# Group 1 is a True, a FALSE or a no-break space that is outside every string and comment.
 _FORGIVEN = re.compile(rf"{_STRING}|#.*|(=[ \t\xa0]*(?i:true|false)\b|\xa0)")
 # tomllib's memory grows with the square of a dotted key's length.
 _ENDLESS_KEY = re.compile(r'(?:\.[ \t]*+[\w"-]++[ \t]*+){16}')
@@ -43,6 +44,7 @@ _TYPING_MISTAKES = (
 
 
 def text_of(raw: bytes) -> str:
+    """The file as text that a TOML parser will take."""
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"It is over 256 KiB, the limit for a table file. {_WRONG_FILE}")
     # TOML refuses True and FALSE, and the no-break spaces that come with text copied from a web page.
@@ -78,6 +80,7 @@ def _without_strings(text: str) -> str:
 
 
 def _explain(error: str, text: str) -> str:
+    """Turns tomllib's error into the line's number and a remedy."""
     lines = text.rstrip().split("\n")
     found = re.search(r"\(at line (\d+), column \d+\)$", error)
     number = min(int(found[1]), len(lines)) if found else len(lines)
