@@ -172,7 +172,7 @@ def test_news_from_while_the_broker_was_away_never_arrives(start, mosquitto):
     connection = hub.server.hub._link.connection
     # The hub is kept away until a listener is there, which would then hear anything that was queued.
     listener_is_there, connect = threading.Event(), connection._connect_and_listen
-    connection._connect_and_listen = lambda host: listener_is_there.wait(60) and connect(host)
+    connection._connect_and_listen = lambda: listener_is_there.wait(60) and connect()
     mosquitto.stop()
     until(lambda: not connection.connected)
     hit(hub)
