@@ -10,7 +10,7 @@ from typing import Self
 
 from flask import Flask
 
-from battlekeep.hub_address import ALL_INTERFACES, HubAddress, is_loopback
+from battlekeep.hub_address import ALL_INTERFACES, HubAddress
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.system.clock import Clock, SystemClock
 from battlekeep_common.system.errors import BadInput, CannotRun
@@ -19,12 +19,12 @@ from battlekeep_dashboard.app import create_app
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.server import WebServer
 from battlekeep_hub.access import mosquitto
-from battlekeep_hub.access.mosquitto_log import MosquittoLog
 from battlekeep_hub.access.secrets import Secrets
-from battlekeep_hub.access.troubles import BrokerTroubles
 from battlekeep_hub.backup import swap
 from battlekeep_hub.broker.server import EmbeddedBroker
 from battlekeep_hub.hub import Hub
+from battlekeep_hub.nodes.refused import RefusedMessages
+from battlekeep_hub.notices import Notices
 from battlekeep_hub.table.file import TableFile
 
 
@@ -92,28 +92,23 @@ class Server:
             )
         stack.enter_context(held)
         web_listener = stack.enter_context(_listen(settings.host, settings.port, "--port"))
-        self.secrets.create_missing()
+        for loss in self.secrets.create_missing():
+            Notices(data).add("secret-lost", loss)
 
-        troubles = BrokerTroubles(name, lambda: table_file.table.nodes, settings.clock)
+        refused = RefusedMessages(settings.clock)
         broker = settings.broker
         if broker is None:
             mqtt_host = settings.mqtt_host or settings.host
             mqtt_listener = stack.enter_context(_listen(mqtt_host, settings.mqtt_port, "--mqtt-port"))
             broker = self.secrets.with_login(BrokerUrl(_local(mqtt_host), mqtt_listener.getsockname()[1]), name)
-            embedded = EmbeddedBroker(mqtt_listener, name, self.secrets, troubles)
+            embedded = EmbeddedBroker(mqtt_listener, name, self.secrets, refused)
             embedded.start()
             stack.callback(embedded.stop)
         elif mosquitto.is_ours(data):
             mosquitto.share_logins(data, name, table_file.table.nodes)
-            if is_loopback(broker.host) and not broker.user and mosquitto.publishes_log(data):
-                broker_log = MosquittoLog(self.secrets.with_login(broker, mosquitto.LOG_READER), name, troubles)
-                broker_log.connection.start()
-                stack.callback(broker_log.connection.stop)
             broker = broker if broker.user else self.secrets.with_login(broker, name)
 
-        self.hub = Hub(
-            data, table_file, broker, settings.clock, settings.heartbeat, settings.switch_off_file, troubles.problems
-        )
+        self.hub = Hub(data, table_file, broker, settings.clock, settings.heartbeat, settings.switch_off_file, refused)
         table_path = str(settings.table_path.absolute()) if settings.table_path else None
         port = web_listener.getsockname()[1]
         self.address = HubAddress(settings.host, port, name, table_path, str(broker), settings.broker is None)

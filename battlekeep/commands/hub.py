@@ -1,6 +1,5 @@
 """`battlekeep hub`"""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -37,14 +36,9 @@ def command(
 
     service.exit_on_signals()
 
-    # What the imports make lasts as long as the hub, so searching it for garbage would only slow the start.
-    gc.disable()
     from battlekeep.browser import open_browser
     from battlekeep.serve import Server, Settings
     from battlekeep_common.protocol.broker_url import BrokerUrl
-
-    gc.freeze()
-    gc.enable()
 
     settings = Settings(
         data,

@@ -54,7 +54,8 @@ def command(
     if node is not None and (node := plain_name(node, "node")) not in nodes:
         raise BadInput(f"The table file has no node called {node}. Its nodes are: {', '.join(nodes) or 'none'}.")
 
-    secrets.create_missing()
+    for loss in secrets.create_missing():
+        click.echo(loss, err=True)
     if reset:
         secrets.reset(keep_nodes=keep_nodes)
         click.echo("Every tablet and program is unpaired.", err=True)

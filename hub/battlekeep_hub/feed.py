@@ -14,8 +14,6 @@ from battlekeep_hub.games.contract import Json
 # A reader that falls further behind skips the older ones. Each state is complete, so it still ends up right.
 STATES_KEPT = 32
 VERSIONS_RESERVED = 1_000_000
-# Python runs one thread at a time. Without this rest, the streams would wait for whatever the publisher does next.
-STREAMS_HEAD_START_S = 0.0003
 
 
 class Versions:
@@ -48,7 +46,6 @@ class Feed:
         self._body = b""
         self._states: deque[tuple[int, bytes]] = deque(maxlen=STATES_KEPT)
         self._changed = threading.Condition(threading.Lock())
-        self._readers_waiting = 0
         self.closed = False
 
     def publish(self, state: Json) -> None:
@@ -58,8 +55,6 @@ class Feed:
             with self._changed:
                 self._states.append((version, b'{"version":%d,%s' % (version, body[1:])))
                 self._changed.notify_all()
-            if self._readers_waiting:
-                time.sleep(STREAMS_HEAD_START_S)
 
     def latest(self) -> tuple[int, bytes]:
         return self._states[-1]
@@ -68,9 +63,7 @@ class Feed:
         """The states since `version`, waiting up to `timeout` for one."""
         with self._changed:
             if self._states[-1][0] <= version and not self.closed:
-                self._readers_waiting += 1
                 self._changed.wait(timeout)
-                self._readers_waiting -= 1
             return [state for state in self._states if state[0] > version]
 
     def close(self) -> None:

@@ -29,7 +29,7 @@ class Moment(msgspec.Struct, frozen=True):
     def load(cls, stored: str, game: CurrentGame | None) -> Self:
         with suppress(msgspec.MsgspecError):
             return msgspec.json.decode(stored, type=cls)
-        # An older release stored none. This name lasts until the first action, and is the same at every start.
+        # None is stored yet. This name lasts until the first action, and is the same at every start.
         return cls(f"{game.row.id}-{game.row.started}" if game else "")
 
     def check(self, request: Json) -> None:

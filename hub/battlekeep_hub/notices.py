@@ -3,11 +3,12 @@
 import logging
 import secrets
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from battlekeep_common.system.kept_twice import KeptTwice
+from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.games.contract import Json
 
 log = logging.getLogger(__name__)
@@ -33,17 +34,23 @@ class Notices:
     """They are not in the journal, which may be the file that is damaged. Use this on the hub's loop only."""
 
     def __init__(self, data: Path) -> None:
-        self._files = KeptTwice(data / FILE_NAME, Saved)
-        found = self._files.load()
-        self._saved = found or Saved()
-        self._is_on_disk = True
-        if found is None and self._files.exists():
+        self._path = data / FILE_NAME
+        self._saved, self._is_on_disk = Saved(), True
+        try:
+            # Battlekeep 0.1 wrote two numbers before the JSON.
+            _, brace, rest = self._path.read_bytes().partition(b"{")
+            self._saved = msgspec.json.decode(brace + rest, type=Saved)
+        except FileNotFoundError:
+            pass
+        except (OSError, UnicodeError, msgspec.DecodeError):
+            with suppress(OSError):
+                set_aside(self._path)
             self.add("damaged", "The hub's saved warnings were damaged, so one may be missing. Check the score.")
 
     def add(self, code: str, text: str, *, key: str | None = None) -> bool:
         """Returns whether it is on the disk. If not, it is still shown, and `save` tries again.
 
-        The same words never stand twice. A `key` is only ever added once, even after its notice was dismissed.
+        No text is shown twice. A notice with a `key` is not added again, even after it was dismissed.
         """
         saved = self._saved
         if key is None or key not in saved.keys:
@@ -57,7 +64,10 @@ class Notices:
         return self.save()
 
     def add_from_node(self, node: str, texts: Mapping[str, str]) -> Iterator[str]:
-        """Yields the id of each that is on the disk. A node may fill half the list, and keeps the rest for later."""
+        """Yields the id of each notice that is saved, so that its node can forget it.
+
+        Nodes may fill only half the list, to leave room for the hub's own notices. They send the rest again later.
+        """
         for notice_id, text in texts.items():
             key = f"node:{node}/{notice_id}"
             has_room = key in self._saved.keys or len(self._saved.standing) < MOST_NOTICES // 2
@@ -65,7 +75,7 @@ class Notices:
                 yield notice_id
 
     def dismiss(self, notice_id: str | None = None) -> None:
-        """That one, or else all."""
+        """With no id, dismisses every notice."""
         left = [notice for notice in self._saved.standing if notice_id not in (None, notice.id)]
         if left != self._saved.standing:
             self._saved.standing, self._is_on_disk = left, False
@@ -75,7 +85,7 @@ class Notices:
         """Writes only if something has changed. Returns whether all is on the disk."""
         if not self._is_on_disk:
             try:
-                self._files.save(self._saved)
+                write_whole(self._path, msgspec.json.encode(self._saved))
             except OSError:
                 return False
             self._is_on_disk = True

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from battlekeep_hub.access.troubles import SHOWN_FOR_S
+from battlekeep_hub.nodes.refused import KEPT_FOR_S
 from support.hub import RunningHub
 from support.installed import Installed
 from support.machine_clock import MachineClock
 from support.raw_mqtt import RawClient
-from support.waiting import until
 
 
 class Table:
@@ -46,24 +45,6 @@ class Table:
             board.publish(f"battlekeep/v1/{board.url.user}/event", event := self.event())
         return {"boot": event["boot"], "seq": event["seq"]} in iter(board.next_payload, None)
 
-    def troubles(self):
-        # This shows the state at once, which saves each test half a second.
-        self.hub.server.hub.dismiss_notice("none")
-        return [problem for problem in self.hub.state()["problems"] if problem["code"].startswith("broker-")]
-
-    def tablet_says(self, code, *words):
-        def says():
-            return any(one["code"] == code and all(word in one["text"] for word in words) for one in self.troubles())
-
-        return until(says, what=f"{code} with {words}")
-
-    def codes_so_far(self):
-        """The tablet's troubles, once it has caught up with a last one that this causes."""
-        marker = f"marker-{secrets.token_hex(4)}"
-        self.client("table/siege", marker)
-        self.tablet_says("broker-topic", marker)
-        return {one["code"] for one in self.troubles() if "marker" not in one["text"]}
-
 
 @pytest.fixture(scope="module")
 def embedded_hub(tmp_path_factory):
@@ -74,25 +55,16 @@ def embedded_hub(tmp_path_factory):
 @pytest.fixture(scope="module")
 def mosquitto_hub(tmp_path_factory):
     with ExitStack() as stack:
-        hub = Installed(tmp_path_factory.mktemp("installed"), stack, clock=MachineClock()).hub
-
-        def follows_the_log():
-            with ExitStack() as clients:
-                Table(hub, clients).client("table/siege", "battlekeep/marker")
-            return hub.problems()
-
-        until(follows_the_log)
-        yield hub
+        yield Installed(tmp_path_factory.mktemp("installed"), stack, clock=MachineClock()).hub
 
 
 def _table(hub):
     with ExitStack() as stack:
-        # No message or trouble of the test before is left on its way.
+        # No message of the test before is left on its way, or on the Sensors page.
         before = Table(hub, stack)
         before.is_acknowledged(before.board())
-        before.codes_so_far()
         stack.close()
-        hub.clock.advance(SHOWN_FOR_S + 1)
+        hub.clock.advance(KEPT_FOR_S + 1)
         yield Table(hub, stack)
 
 

@@ -62,27 +62,16 @@ def test_an_unknown_version_is_refused_with_code_1(table):
     board = table.open(version=6).connect("board")
 
     assert (board.code, board.until_closed()) == (1, [])
-    assert table.tablet_says("broker-protocol", "3.1.1")
 
 
 @VERSIONS
 def test_only_a_logins_own_password_lets_it_in(table, version):
     wrong = [{"user": None, "password": None}, {"password": "guess"}, {"password": None}]
-    wrong += [{"user": user} for user in ("table/siege", "table", NEWS, "é/x", "attic/castle", "$log")]
+    wrong += [{"user": user} for user in ("table/siege", "table", NEWS, "é/x", "attic/castle")]
 
     for login in wrong:
         board = table.open(table.url(**login), version).connect("board")
         assert (board.code, board.until_closed()) == (0x87 if version == 5 else 5, []), login
-
-
-def test_a_wrong_password_is_shown_until_it_is_mended(table):
-    for _ in range(3):
-        table.open(table.url(password="outdated")).connect("board")
-
-    assert table.tablet_says("broker-login", "password", "battlekeep pair")
-    assert "outdated" not in json.dumps(table.hub.state())
-    table.board()
-    assert table.codes_so_far() == set()
 
 
 def test_a_refused_client_is_not_heard_and_cuts_nobody_off(table):
@@ -127,29 +116,20 @@ def test_packets_may_come_a_byte_at_a_time_or_all_at_once(table):
 
 
 @VERSIONS
-def test_of_two_nodes_with_one_client_id_the_older_is_cut_off_and_the_tablet_says_why(table, version):
+def test_of_two_nodes_with_one_client_id_the_older_is_cut_off(table, version):
     """[3.1.4-2]. Most sketches call themselves ESP32Client."""
     older = table.board("castle", client_id="ESP32Client", version=version)
     newer = table.board("siege", client_id="ESP32Client", version=version)
 
     assert older.until_closed() in ([], [(DISCONNECT, b"\x8e")], [(DISCONNECT, b"\x8e\0")])
     assert table.is_acknowledged(newer)
-    assert table.tablet_says("broker-client-id", "ESP32Client", "castle", "siege", "client id")
 
 
-def test_two_boards_with_one_login_and_one_client_id_are_named(table):
+def test_of_boards_with_one_login_and_one_client_id_the_newest_stays(table):
     boards = [table.board(client_id="umqtt_client") for _ in range(4)]
 
     assert [board.until_closed() for board in boards[:-1]] == [[]] * 3
     assert table.is_acknowledged(boards[-1])
-    assert table.tablet_says("broker-client-id", "umqtt_client", "castle")
-
-
-def test_our_own_node_may_reconnect_over_its_dead_connections_without_alarm(table):
-    boards = [table.board(client_id="battlekeep0123456789ab") for _ in range(4)]
-
-    assert table.is_acknowledged(boards[-1])
-    assert table.codes_so_far() == set()
 
 
 def test_a_board_that_never_closes_its_sockets_shuts_nobody_out(table):
@@ -361,7 +341,7 @@ def test_the_largest_payload_passes(table):
         pytest.param(packet(0x00, b""), id="no such packet"),
     ],
 )
-def test_a_broken_packet_ends_only_its_own_connection_and_the_tablet_says_so(table, sent):
+def test_a_broken_packet_ends_only_its_own_connection(table, sent):
     """[4.8.0-1]"""
     other, board = table.board("siege"), table.client()
 
@@ -369,7 +349,6 @@ def test_a_broken_packet_ends_only_its_own_connection_and_the_tablet_says_so(tab
 
     assert board.until_closed() == []
     assert table.is_acknowledged(other)
-    assert table.tablet_says("broker-packet", "castle")
 
 
 # Who may do what
@@ -421,11 +400,9 @@ def test_a_topic_that_is_not_the_nodes_is_refused_in_mqtt_5(table):
     assert table.is_acknowledged(board)
 
 
-def test_a_subscription_that_can_bring_nothing_is_granted_and_the_tablet_says_so(table):
+def test_a_subscription_that_can_bring_nothing_is_granted(table):
     """umqtt raises at a refusal, and PubSubClient never looks."""
     assert table.client().subscribe("battlekeep/table/castle/ack") == b"\0\1\1"
-
-    assert table.tablet_says("broker-topic", "castle", "battlekeep/table/castle/ack", f"{CASTLE}/ack")
 
 
 def test_a_listener_reads_the_news_and_does_nothing_else(table, battlekeep):
@@ -440,12 +417,6 @@ def test_a_listener_reads_the_news_and_does_nothing_else(table, battlekeep):
         hub.publish(topic, b"test")
 
     assert listener.next_message()[::2] == (0x32, NEWS)
-
-
-def test_a_lamps_own_topics_are_no_trouble(table):
-    table.client(NEWS, NEWS, "wled/all", will=("wled/status", b"offline")).publish("wled/status", b"online")
-
-    assert table.codes_so_far() == set()
 
 
 def test_a_listener_that_stops_reading_holds_up_nothing(table):
@@ -469,4 +440,3 @@ def test_a_reset_cuts_nodes_and_listeners_off_and_changes_their_passwords(table,
         assert table.open(client.url).connect("again").code == 5
     assert table.is_acknowledged(table.board())
     table.client(NEWS).ping()
-    assert table.codes_so_far() <= {"broker-login"}

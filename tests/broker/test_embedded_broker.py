@@ -1,4 +1,4 @@
-"""What only the embedded broker does: its limits, and the troubles that Mosquitto's log does not tell of."""
+"""What only the embedded broker does: its limits, and what it lists on the Sensors page."""
 
 import json
 
@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets
-from battlekeep_hub.access.troubles import MOST_SHOWN, SHOWN_FOR_S, TEXT_STAYS_S, BrokerTroubles
 from battlekeep_hub.broker.client import LOGIN_WITHIN_S, Client
 from battlekeep_hub.broker.router import FULL_BACKLOG, MOST_CONNECTIONS_OF_A_NODE, Router
 from battlekeep_hub.broker.server import MOST_NOT_LOGGED_IN
+from battlekeep_hub.nodes.refused import RefusedMessages
 from support.machine_clock import MachineClock
 from support.raw_mqtt import connect_packet, field, packet
-from support.waiting import until
 
 CASTLE, NEWS = "battlekeep/v1/table/castle", "battlekeep/v1/table/news"
 
@@ -31,7 +30,6 @@ def test_a_login_over_its_limit_loses_its_quietest_connection_but_stays_online(e
     assert quietest.until_closed() == []
     busy.publish(f"{CASTLE}/status", b"here")
     assert hub.next_message()[3] == b"here"
-    assert embedded.tablet_says("broker-limit", "castle", str(MOST_CONNECTIONS_OF_A_NODE))
 
 
 def test_an_idle_connection_makes_way_before_a_login_that_has_begun(embedded):
@@ -67,60 +65,19 @@ def test_nothing_is_retained(embedded):
     assert b"old" not in iter(lambda: listener.next_message()[3], b"new")
 
 
-@pytest.mark.parametrize(
-    ("login", "words"),
-    [
-        ({"password": "guess"}, ["castle", "wrong password", "battlekeep pair castle"]),
-        ({"user": "castle"}, ["wrong user name", "table/castle"]),
-        ({"user": "table%2Fcastle"}, ["wrong user name", "table/castle"]),
-        ({"user": NEWS}, ["listener", "battlekeep pair --listener"]),
-    ],
-)
-def test_one_refusal_of_a_known_login_names_it(embedded, login, words):
-    embedded.open(embedded.url(**login)).connect("board")
+def test_sensors_lists_a_refused_login_a_wrong_topic_and_a_broken_packet(embedded):
+    embedded.open(embedded.url(user="rude words", password="outdated")).connect("rude words")
+    board = embedded.client()
+    board.publish("battlekeep/v1/table/siege/event", {})
+    board.send(packet(0x36, field(f"{CASTLE}/event") + b"\0\1{}"))
+    board.until_closed()
 
-    assert embedded.tablet_says("broker-login", *words)
-
-
-def test_a_stranger_is_shown_only_if_it_keeps_trying_and_never_in_its_own_words(embedded):
-    stranger = embedded.url(user="rude words")
-    embedded.open(stranger).connect("rude words")
-    assert embedded.codes_so_far() == set()
-
-    for _ in range(3):
-        embedded.open(stranger).connect("rude words")
-
-    assert embedded.tablet_says("broker-login", "127.0.0.1")
-    assert "rude" not in json.dumps(embedded.hub.state())
-
-
-def test_tls_is_named(embedded):
-    for _ in range(3):
-        board = embedded.open()
-        board.send(b"\x16\x03\x01\x02\x00\x01")
-        assert board.until_closed() == []
-
-    assert embedded.tablet_says("broker-protocol", "TLS")
-
-
-def test_a_wrong_topic_is_named_beside_the_right_one_until_a_minute_has_passed(embedded):
-    embedded.client().publish(f"{CASTLE}/events", {}, qos=0)
-    assert embedded.tablet_says("broker-topic", f"'{CASTLE}/events'", f"{CASTLE}/event ")
-
-    embedded.hub.clock.advance(SHOWN_FOR_S + 1)
-
-    until(lambda: "broker-topic" not in embedded.hub.problems())
-
-
-def test_a_board_that_counts_on_a_session_that_it_does_not_have_is_named(embedded):
-    board = embedded.client(clean=False)
-
-    for _ in range(3):
-        board.publish(f"{CASTLE}/event", embedded.event())
-
-    assert embedded.tablet_says("broker-subscription", "castle", "subscribe again")
-    board.subscribe(f"{CASTLE}/ack")
-    assert embedded.codes_so_far() == set()
+    login, topic, broken = listed = embedded.hub.get("/api/sensors")["mistakes"]
+    assert (login["node"], "battlekeep pair" in login["text"]) == ("127.0.0.1", True)
+    assert (topic["node"], topic["message"]) == ("castle", "battlekeep/v1/table/siege/event")
+    assert (broken["node"], "a QoS of 3" in broken["text"]) == ("castle", True)
+    assert not any(word in json.dumps(listed) for word in ("rude", "outdated"))
+    assert embedded.hub.problems() == {}
 
 
 @pytest.mark.parametrize("name", ["news", "listener", "battlekeep", "v1"])
@@ -142,10 +99,7 @@ class Bench:
         self.restart()
 
     def restart(self):
-        self.clock = MachineClock()
-        self.clock.freeze()
-        self.troubles = BrokerTroubles("table", lambda: ["castle"], self.clock)
-        self.router = Router("table", self.secrets, self.troubles)
+        self.router = Router("table", self.secrets, RefusedMessages(MachineClock()))
 
     def login(self, user, client_id, **settings):
         return connect_packet(self.secrets.with_login(BrokerUrl("127.0.0.1"), user), client_id, **settings)
@@ -219,16 +173,6 @@ def test_time_outs(bench):
     assert not bench.client("table/castle", "other", keep_alive=0).has_timed_out(1e9)
 
 
-def test_a_board_that_restarts_is_no_trouble_but_one_that_cuts_a_talking_board_off_is(bench):
-    bench.client("table/castle", "board", now=0)
-    bench.client("table/castle", "board", now=5)
-    assert bench.troubles.problems() == []
-
-    bench.client("table/castle", "board", now=5.5)
-
-    assert [code for code, _ in bench.troubles.problems()] == ["broker-client-id"]
-
-
 def test_few_sessions_are_kept_for_one_login(bench):
     def has_session(client_id):
         return bench.client("table/castle", client_id, clean=False).unsent[2]
@@ -237,23 +181,6 @@ def test_few_sessions_are_kept_for_one_login(bench):
         has_session(str(number))
 
     assert (has_session("1"), has_session("0")) == (1, 0)
-
-
-def test_of_two_mistakes_the_first_is_shown_until_it_stops(bench):
-    def shown_after(topic):
-        bench.troubles.may_not_publish("table/castle", topic)
-        return [text.split("'")[1] for _, text in bench.troubles.problems()]
-
-    assert shown_after("one") == shown_after("two") == ["one"]
-    bench.clock.advance(TEXT_STAYS_S + 1)
-    assert shown_after("two") == ["two"]
-
-
-def test_troubles_do_not_fill_the_tablet(bench):
-    for number in range(100):
-        bench.troubles.unserved_protocol(f"192.0.2.{number}")
-
-    assert len(bench.troubles.problems()) == MOST_SHOWN
 
 
 @settings(max_examples=300)

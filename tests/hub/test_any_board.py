@@ -1,4 +1,4 @@
-"""Seeded evenings of a board that repeats its `boot`, and of one that keeps the contract: each event is saved once."""
+"""Seeded evenings of a board with firmware of its own, on a link that stalls and drops: each event is saved once."""
 
 import random
 
@@ -13,10 +13,10 @@ STEPS = 120
 
 
 class Evening:
-    """`habits` are the fields that the board sends truly. Messages go straight to the hub's loop, in order."""
+    """The board keeps its `boot` when it is reset. Messages go straight to the hub's loop, in order."""
 
-    def __init__(self, hub, seed, habits):
-        self.hub, self.luck, self.habits = hub, random.Random(seed), habits
+    def __init__(self, hub, seed, has_a_clock):
+        self.hub, self.luck, self.has_a_clock = hub, random.Random(seed), has_a_clock
         self.made, self.held_up = 0, None
         self.start(uptime_s=WRAP_MS / 1000 - 40)
 
@@ -25,7 +25,7 @@ class Evening:
         self.status()
 
     def ticks(self):
-        return round((self.hub.clock.now() - self.started_at) * 1000) % WRAP_MS if "clock" in self.habits else UNSET
+        return round((self.hub.clock.now() - self.started_at) * 1000) % WRAP_MS if self.has_a_clock else UNSET
 
     def send(self, message):
         if self.held_up is not None:
@@ -35,13 +35,11 @@ class Evening:
         return hub._loop.call(lambda: take("pico", message, hub.clock.now()))
 
     def status(self):
-        seq = self.seq if "seq" in self.habits else UNSET
-        self.send(Status(True, "same", {"gate": "set"}, sent_ms=self.ticks(), seq=seq))
+        self.send(Status(True, "same", {"gate": "set"}, sent_ms=self.ticks(), seq=self.seq))
 
     def resend(self):
         for seq, kind, at in self.waiting:
-            age_ms = round((self.hub.clock.now() - at) * 1000) if "age" in self.habits else 0
-            self.send(Event("same", seq, "gate", kind, age_ms, self.ticks()))
+            self.send(Event("same", seq, "gate", kind, round((self.hub.clock.now() - at) * 1000), self.ticks()))
 
     def hit(self):
         self.seq, self.made = self.seq + 1, self.made + 1
@@ -63,25 +61,20 @@ class Evening:
 
     def reconnect(self):
         self.send(Status(False, "same"))
-        self.hub.clock.advance(self.luck.uniform(0, 10))
+        self.hub.clock.advance(self.luck.choice([0, 5, 100, 3600]))
         self.status()
 
-    def reset(self):
-        if abs(self.hub.clock.now() - self.started_at - WRAP_MS / 1000) < 90:
-            return  # To a hub that has only the clock to go by, this would look like the wrap.
-        if self.luck.random() < 0.5:
-            self.send(Status(False, "same"))
-        self.hub.clock.advance(self.luck.uniform(5, 30))
+    def switch_off_and_on(self):
+        self.send(Status(False, "same"))
+        self.hub.clock.advance(self.luck.choice([61, 86_400]))
         self.start(uptime_s=self.luck.uniform(2, 3))
-        self.hub.clock.advance(2)
-        self.status()
 
     def restart_hub(self):
         self.hub.restart()
         self.status()
 
     def play(self):
-        steps = {self.hit: 9, self.resend: 6, self.status: 6, self.acknowledged: 6, self.reset: 3}
+        steps = {self.hit: 9, self.resend: 6, self.status: 6, self.acknowledged: 6, self.switch_off_and_on: 3}
         steps |= {self.stall: 2, self.reconnect: 2, self.restart_hub: 1}
         for step in self.luck.choices(list(steps), list(steps.values()), k=STEPS):
             self.hub.clock.advance(self.luck.uniform(0.1, 3))
@@ -89,52 +82,17 @@ class Evening:
             yield step.__name__
 
 
-class FaithfulEvening(Evening):
-    """It is never reset, but sends copies however late, and its last messages again when it reconnects."""
-
-    def __init__(self, *given):
-        self.sent = []
-        super().__init__(*given)
-
-    def send(self, message):
-        self.sent.append(message)
-        super().send(message)
-
-    def reconnect(self):
-        last = [message for message in self.sent[-self.luck.randint(1, 8) :] if getattr(message, "online", True)]
-        self.send(Status(False, "same"))
-        self.hub.clock.advance(self.luck.choice([0, 5, 100]))
-        for message in last:
-            super().send(message)
-        self.status()
-
-    def reset(self):
-        self.hub.clock.advance(self.luck.choice([90, 3600, 4 * 86_400]))
-        self.resend()
-
-
-def play(data, evening_of, seed, habits):
-    hub = hub_with_board(data).start()
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 3])
+@pytest.mark.parametrize("has_a_clock", [False, True])
+def test_each_event_is_saved_once(tmp_path, seed, has_a_clock):
+    hub = hub_with_board(tmp_path / "data").start()
     hub.clock.freeze()
     try:
-        evening, steps = evening_of(hub, seed, habits), []
+        evening, steps = Evening(hub, seed, has_a_clock), []
         for step in evening.play():
             steps.append(step)
             with hub.server.hub.archive() as archive:
                 assert len(archive.sensor_events(0, 1000)) == evening.made, steps[-12:]
-        return hub.problems()
     finally:
         hub.close()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 3])
-@pytest.mark.parametrize("habits", ["seq clock age", "seq", "seq clock", "clock age", "clock"])
-def test_each_event_is_saved_once(tmp_path, seed, habits):
-    assert "same-boot" in play(tmp_path / "data", Evening, seed, habits)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("habits", ["", "seq", "seq clock", "clock age", "clock"])
-def test_a_board_that_keeps_the_contract_is_never_taken_to_be_reset(tmp_path, habits):
-    assert "same-boot" not in play(tmp_path / "data", FaithfulEvening, 1, habits)

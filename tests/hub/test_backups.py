@@ -26,7 +26,7 @@ class Evening:
 
     def hub(self):
         hub = StillHub(self.data)
-        hub._backups._today = lambda: self.day
+        hub._store.backups._today = lambda: self.day
         return hub
 
     def flap(self, hub):
@@ -77,7 +77,7 @@ def test_a_win_that_is_taken_back_and_won_again_has_another(evening):
 
 def test_a_win_whose_backup_a_power_cut_prevented_gets_it_later(evening):
     with evening.hub() as hub:
-        hub._backups.played = lambda *_, **__: None
+        hub._store.backups.played = lambda *_, **__: None
         finish(hub)
     with evening.hub() as hub:
         evening.flap(hub)
@@ -115,7 +115,7 @@ def test_after_a_deletion_no_copy_has_the_game_and_older_copies_stay(evening, is
 
     with evening.hub() as hub:
         if is_stopped_first:
-            hub._backups.history_changed = lambda: None
+            hub._store.backups.history_changed = lambda: None
         hub.change_history({"type": "delete", "game": 2})
         until(lambda: is_stopped_first or evening.copies() == 4)
     with evening.hub():

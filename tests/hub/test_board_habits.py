@@ -65,7 +65,7 @@ def board(hub):
 ALL_SET = dict.fromkeys(["gate", "tower-1", "tower-2"], "set")
 
 
-def test_an_event_that_differs_from_its_namesake_scores_once_and_the_mistake_is_named(hub, board):
+def test_an_event_with_a_used_seq_but_another_input_scores_once(hub, board):
     board.send(1, "gate")
     hub.clock.advance(5)
     for _ in range(2):
@@ -76,87 +76,38 @@ def test_an_event_that_differs_from_its_namesake_scores_once_and_the_mistake_is_
 
     assert board.saved() == [("gate", "hit"), ("tower-1", "hit")]
     assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate", "blue-tower-1"}, 3)
-    assert "pico uses the same `boot`" in hub.problems()["same-boot"]
-
-
-@pytest.mark.parametrize("hub_restarts", [False, True])
-def test_once_a_reset_is_known_later_events_count_though_they_match(hub, board, hub_restarts):
-    for seq, name, kind in [(1, "tower-1", "hit"), (2, "gate", "hit"), (3, "gate", "set")]:
-        board.send(seq, name, kind)
-    board.next_game()
-    board.send(1, "tower-2")
-    if hub_restarts:
-        board.restart_hub()
-    hub.clock.advance(5)
-    for _ in range(2):
-        board.send(2, "gate")
-
-    assert hub.fallen() == {"blue-tower-2", "blue-gate"}
-    assert len(board.saved()) == 5
-    assert hub.state()["nodes"]["pico"]["inputs"]["gate"] == "hit"
-
-
-def test_a_third_run_may_begin_as_the_first_did(hub, board):
-    for name in ("gate", "tower-1", "gate"):
-        board.next_game()
-        board.send(1, name)
-        assert hub.fallen() == {f"blue-{name}"}
-
-
-# The status and the hit before the reset. Then the statuses after it, which come 2 s apart, and the hit.
-SIGNS_OF_A_RESET = {
-    "the status's seq fell": ({"seq": 1}, {}, [{"seq": 0}] * 2, {}),
-    "the status's clock went back": ({"sent_ms": 90_000}, {"sent_ms": 90_000}, [{"sent_ms": 3000}], {"sent_ms": 5000}),
-    "the clock lost time, though it reads more": (
-        {"sent_ms": 9000, "seq": 1},
-        {"sent_ms": 9000},
-        [{"sent_ms": 7500, "seq": 1}],
-        {"sent_ms": 9500},
-    ),
-    "the event's clock went back": (None, {"sent_ms": 9000}, [], {"sent_ms": 8000}),
-}
 
 
 @pytest.mark.parametrize("hub_goes", ["on", "restarts", "reboots"])
-@pytest.mark.parametrize("sign", SIGNS_OF_A_RESET)
-def test_the_same_hit_after_a_reset_scores_once(hub, board, sign, hub_goes):
-    status_before, hit_before, statuses_after, hit_after = SIGNS_OF_A_RESET[sign]
-    board.send(1, "gate", **hit_before)
-    if status_before:
-        board.status(inputs=ALL_SET, **status_before)
-    board.next_game()
-    if hub_goes != "on":
-        board.restart_hub(reboot=hub_goes == "reboots")
-    for status in statuses_after:
-        board.status(inputs=ALL_SET, **status)
-        hub.clock.advance(2)
-    for _ in range(2):
-        board.send(1, "gate", **hit_after)
-        hub.clock.advance(1)
+def test_a_board_that_repeats_its_boot_and_gives_no_time_scores_every_evening(hub, board, hub_goes):
+    for evening in (1, 2, 3):
+        for _ in range(2):
+            board.send(1, "gate")
+            hub.clock.advance(1)
 
-    assert (hub.fallen(), hub.game()["points"], hub.game()["questions"]) == ({"blue-gate"}, 4, [])
-    assert (len(board.saved()), board.ago_s()) == (2, pytest.approx(2, abs=0.1))
-    assert hub.state()["nodes"]["pico"]["inputs"]["gate"] == "hit"
-    assert "same-boot" in hub.problems()
+        assert (hub.fallen(), hub.game()["points"], len(board.saved())) == ({"blue-gate"}, 4, 2 * evening - 1)
+        assert (hub.state()["nodes"]["pico"]["inputs"]["gate"], hub.problems()) == ("hit", {})
+        board.send(2, "gate", "set")
+        if hub_goes != "on":
+            board.restart_hub(reboot=hub_goes == "reboots")
+        hub.clock.advance(60)
+        board.next_game()
 
 
-def test_a_reset_that_only_a_status_showed_outlasts_a_restart_of_the_hub(hub, board):
-    board.send(1, "gate")
-    board.next_game()
-    for _ in range(2):
-        board.status(seq=0)
-        hub.clock.advance(2)
-    board.restart_hub()
+def test_the_levels_of_a_board_that_came_back_with_the_same_boot_are_believed(hub, board):
+    board.send(7, "gate")
+    board.status(online=False)
+    for level in ("hit", "set"):
+        board.status(inputs={"gate": level}, seq=0)
 
-    board.send(1, "gate")
-
-    assert hub.fallen() == {"blue-gate"}
+    assert hub.state()["nodes"]["pico"]["inputs"] == {"gate": "set"}
 
 
 def test_a_clock_that_lost_time_over_a_last_will_has_restarted_though_it_reads_more(hub, board):
     board.status(sent_ms=4000)
     board.send(1, "gate", sent_ms=4000)
     board.status(online=False)
+    hub.clock.advance(60)
     board.next_game()
     board.status(sent_ms=6000)
     hub.clock.advance(1.5)
@@ -193,31 +144,26 @@ def test_a_true_copy_never_counts_again_after_a_last_will_a_new_game_and_a_resta
     board.send(1, "gate", **again)
 
     assert (board.saved(), hub.fallen(), hub.game()["questions"]) == ([("gate", "hit")], set(), [])
-    assert "same-boot" not in hub.problems()
 
 
 def assert_counted_once(hub, board):
     assert (len(board.saved()), hub.fallen(), hub.game()["questions"]) == (1, set(), [])
-    assert "same-boot" not in hub.problems()
 
 
-@pytest.mark.parametrize("has_a_clock", [False, True])
-def test_a_copy_with_no_age_is_still_one_minutes_and_days_later(hub, board, has_a_clock):
-    board.send(1, "gate", **{"sent_ms": 5000} if has_a_clock else {})
+@pytest.mark.parametrize("says", ["its true age", "no age", "its clock"])
+def test_a_copy_is_still_one_minutes_and_days_later(hub, board, says):
+    board.send(1, "gate", **{"clock": "a"} if says == "its clock" else {})
     board.next_game()
-    sent_ms = 25_000
+    age_s = 20
     for seconds, reboots in [(90, False), (4 * 86_400, False), (60, True)]:
         hub.clock.advance(seconds)
+        age_s += seconds
         if reboots:
             board.restart_hub(reboot=True)
-        sent_ms += seconds * 1000
-        board.status(**{"sent_ms": sent_ms} if has_a_clock else {})
-        hub.clock.advance(2)
-        sent_ms += 2000
-        board.send(1, "gate", **{"sent_ms": sent_ms} if has_a_clock else {})
+        fields = {"its true age": {"age_ms": age_s * 1000}, "no age": {"age_ms": None}, "its clock": {"clock": "a"}}
+        board.send(1, "gate", **fields[says])
 
     assert_counted_once(hub, board)
-    assert any("taken for a copy" in mistake["text"] for mistake in hub.get("/api/sensors")["mistakes"])
 
 
 @pytest.mark.parametrize("seq", [1, 9])

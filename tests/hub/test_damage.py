@@ -10,12 +10,12 @@ from datetime import date
 import pytest
 
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_hub.decider import Timeline
 from battlekeep_hub.journal import writer
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal
 from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.notices import Notices
+from battlekeep_hub.timeline import Timeline
 from support.waiting import until
 
 
@@ -111,7 +111,7 @@ def test_a_newer_journal_that_crashed_keeps_its_wal_too(hub, journal):
 
 @pytest.mark.parametrize(
     ("where", "has_witness", "damaged"),
-    [(0, False, True), (-60_000, False, True), (-100, True, True), (-100, False, False)],
+    [(0, True, True), (-60_000, True, True), (-100, True, True), (-100, False, False)],
     ids=["header", "middle", "an answered end", "torn end"],
 )
 @pytest.mark.slow

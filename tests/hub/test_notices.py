@@ -1,6 +1,7 @@
 """A notice stays until a player dismisses it or begins a new game."""
 
 import json
+import zlib
 
 import pytest
 
@@ -46,21 +47,16 @@ def test_a_new_game_ends_every_notice_but_a_repeat_of_its_request_does_not(hub):
     assert hub.problems() == {}
 
 
-@pytest.mark.parametrize("name", ["notices", "notices.spare"])
-def test_either_file_may_be_damaged_or_old(tmp_path, name):
-    path = tmp_path / name
-    Notices(tmp_path).add("damaged", "One.")
-    older = path.read_bytes()
-    Notices(tmp_path).add("damaged", "Two.")
-    for content in (older, b"", path.read_bytes().replace(b"Two", b"Tw0")):
-        path.write_bytes(content)
-        assert [notice["text"] for notice in Notices(tmp_path).view()] == ["One.", "Two."]
-
-
-def test_the_loss_of_both_files_is_a_notice(tmp_path):
-    for name in ("notices", "notices.spare"):
-        (tmp_path / name).write_bytes(bytes(100))
+def test_a_file_that_cannot_be_read_is_set_aside_and_is_a_notice(tmp_path):
+    (tmp_path / "notices").write_bytes(bytes(100))
     assert "may be missing" in Notices(tmp_path).view()[0]["text"]
+    assert (tmp_path / "notices.damaged-1").read_bytes() == bytes(100)
+
+
+def test_the_notices_that_version_0_1_saved_are_shown(tmp_path):
+    body = b'1 {"standing":[{"id":"a1","code":"restored","text":"Check the score."}],"keys":[]}\n'
+    (tmp_path / "notices").write_bytes(b"%08x %s" % (zlib.crc32(body), body))
+    assert Notices(tmp_path).view() == [{"code": "restored", "text": "Check the score.", "notice": "a1"}]
 
 
 def test_a_notice_that_cannot_be_saved_is_shown_and_its_node_is_not_answered(tmp_path):

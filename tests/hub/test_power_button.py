@@ -3,19 +3,19 @@
 import pytest
 
 from battlekeep_common.protocol.messages import Event, Status
-from battlekeep_hub.power.button import PowerButton
+from battlekeep_hub.power.button import PROVEN_AFTER_S, PowerButton
 
 
 class Wire:
     def __init__(self, timed=True):
         self.button, self.timed, self.seq, self.boot = PowerButton("power"), timed, 0, "a"
 
-    def event(self, kind, at, arrives=None, name="power", is_news=True, ageless=False):
+    def event(self, kind, at, arrives=None, name="power", is_latest=True, ageless=False):
         self.seq += 1
         times = {"sent_ms": at * 1000} if self.timed else {}
         event = Event(self.boot, self.seq, name, kind, None if ageless else 0, **times)
         arrives = arrives or at
-        self.button.on_event(event, None if ageless else at if self.timed else arrives, is_news, arrives)
+        self.button.on_event(event, None if ageless else at if self.timed else arrives, is_latest, arrives)
         return self.button.take_long_press(arrives)
 
     def status(self, level, at, arrives=None):
@@ -45,14 +45,26 @@ def test_the_release_shows_how_long_it_was_held(wire, seconds, counts):
     assert wire.event("set", 10 + seconds) == counts
 
 
-def test_a_stuck_or_backwards_wire_never_counts():
+@pytest.mark.parametrize("timed", [True, False])
+@pytest.mark.parametrize("sends_status", [True, False])
+@pytest.mark.parametrize("pressed_s", [0.2, 4, 20])
+def test_a_button_that_is_wired_backwards_never_counts(timed, sends_status, pressed_s):
+    wire, counted = Wire(timed), []
+    for at in range(2, 200, int(pressed_s) + 5):
+        if sends_status:
+            counted += [wire.status("hit", at - 1.5), wire.status("hit", at - 1), wire.button.take_long_press(at)]
+        counted += [wire.event("set", at), wire.event("hit", at + pressed_s)]
+    assert not any(counted)
+
+
+def test_a_button_that_was_stuck_counts_once_it_has_rested():
     wire = Wire()
-    assert not any([wire.status("hit", 1), wire.event("hit", 2), wire.status("hit", 6), wire.event("set", 7)])
-    wire.event("hit", 8)
-    assert wire.status("hit", 11), "a real press counts once it has been seen released"
+    assert not any([wire.status("hit", 1), wire.event("set", 7), wire.status("set", 8)])
+    wire.event("hit", 8 + PROVEN_AFTER_S)
+    assert wire.status("hit", 11 + PROVEN_AFTER_S)
 
 
-@pytest.mark.parametrize("how", [{"arrives": 13}, {"ageless": True}, {"is_news": False}])
+@pytest.mark.parametrize("how", [{"arrives": 13}, {"ageless": True}, {"is_latest": False}])
 def test_a_stale_ageless_or_repeated_press_never_counts(wire, how):
     assert not any([wire.event("hit", 10, **how), wire.status("hit", 14), wire.event("set", 15)])
 
@@ -103,6 +115,7 @@ def test_a_node_that_gives_no_times_can_switch_off_too():
 @pytest.mark.parametrize(("seconds", "counts"), [(2.9, False), (3.1, True)])
 def test_the_release_counts_from_a_node_that_gives_no_times(statuses, seconds, counts):
     wire = Wire(timed=False)
+    wire.event("hit", 8.8)
     wire.event("set", 9)
     for at in statuses[:1]:
         wire.status("set", at)

@@ -114,7 +114,7 @@ def test_the_fold_of_the_journal_is_the_live_state(hub):
                     hub.post("/api/actions", deed)
         running = hub.server.hub
         with closing(open_to_read(hub.data / "journal.sqlite3")) as db:
-            live, facts = running._loop.call(lambda: (game := running._decider.game, stored_facts(db, game.row)))
+            live, facts = running._loop.call(lambda: (game := running._store.game, stored_facts(db, game.row)))
         assert CurrentGame.load(live.row, facts).state == live.state
 
     play()

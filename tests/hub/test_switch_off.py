@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from battlekeep_common.system.clock import SystemClock
+from battlekeep_hub.games import KINDS
 from battlekeep_hub.power.switch import GIVE_UP_AFTER_S, WAIT_FOR_NODES_S
 from support.hub import RunningHub
 from support.machine_clock import MachineClock
@@ -86,7 +87,7 @@ def test_the_hubs_own_pi_goes_last_and_a_command_is_sent_until_it_is_done(table)
     assert (power(table)["phase"], power(table)["not_told"]) == ("off", [])
 
 
-@pytest.mark.parametrize("siege", [None, {}, {"commands": ["off"]}], ids=["offline", "released", "silent"])
+@pytest.mark.parametrize("siege", [None, {}, {"commands": ["off"]}], ids=["offline", "cannot", "silent"])
 def test_it_names_a_pi_that_could_not_be_told_and_goes_off_anyway(table, siege):
     table.pi("castle", commands=["pulse"], clock=table.clock.boot_id)
     if siege is not None:
@@ -106,7 +107,19 @@ def test_a_request_from_before_the_last_start_leaves_it_on_and_the_game_is_there
     assert table.post("/api/power", OFF | {"id": "once"})[0] == 200
     status, answer = table.post("/api/power", OFF | {"id": "late", "boot": before["power"]["boot"]})
     assert (status, answer["error"]["code"], power(table)["phase"]) == (409, "stale", "on")
-    assert [table.game()[key] for key in ("seen", "phase")] == [before["game"][key] for key in ("seen", "phase")]
+    assert table.act(type="resume")["game"]["points"] == before["game"]["points"]
+
+
+@pytest.mark.parametrize("kind", sorted(KINDS))
+def test_a_game_in_play_is_paused_first_and_any_other_is_left_as_it_is(table, kind):
+    table.new_game(kind)
+    assert table.post("/api/power", OFF)[1]["game"]["phase"] == "setup"
+    table.restart()
+    table.act(type="start")
+    for _ in range(2):
+        status, state = table.post("/api/power", OFF)
+        assert (status, state["game"]["phase"]) == (200, "paused")
+        table.restart()
 
 
 def test_the_tablet_is_told_if_nothing_acts_on_the_file(table):
@@ -126,7 +139,7 @@ def test_the_power_button_switches_off_and_is_no_part_of_the_game(table):
     table.clock.advance(3.1)
     castle.report()
     until(lambda: table.clock.advance(0.1) or table.file.exists())
-    assert table.game()["seen"] == game["seen"]
+    assert table.game()["phase"] == "paused"
 
 
 def test_a_games_clock_stands_still_while_the_table_is_off(table):
@@ -139,12 +152,12 @@ def test_a_games_clock_stands_still_while_the_table_is_off(table):
     table.post("/api/power", OFF)
     table.stop()
     table.clock.reboot(uptime=3600)
-    table.start().act(type="miss")
+    table.start().act(type="resume")
     assert elapsed_ms() == pytest.approx(1500, abs=2)
 
 
 @pytest.mark.slow
-def test_a_real_nodes_button_that_was_stuck_at_the_start_works_once_it_is_released(table, tmp_path):
+def test_a_real_nodes_button_switches_off(table, tmp_path):
     def level():
         return table.state()["nodes"]["castle"]["inputs"].get("power")
 
@@ -158,18 +171,12 @@ def test_a_real_nodes_button_that_was_stuck_at_the_start_works_once_it_is_releas
 
     table.restart(clock=SystemClock())
     node = WiredNode("castle", table.broker_url("castle"), tmp_path, tmp_path / "node.log")
-    node.levels[5] = 0
+    node.levels[5] = 1
     node.start()
     try:
-        until(lambda: level() == "hit")
+        until(lambda: level() == "set")
         assert power(table)["phase"] == "on"
         until(press_until_off)
     finally:
         node.kill()
     assert power(table)["not_told"] == ["siege"]
-
-
-def test_a_config_never_names_the_power_button_since_a_released_node_would_reject_it(table):
-    castle = table.pi("castle", config=None)
-    sent = until(lambda: castle.received("config"))[0]["inputs"]["power"]
-    assert (sent["pin"], sent.get("button")) == (5, None)

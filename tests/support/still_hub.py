@@ -17,15 +17,15 @@ class StillHub(Hub):
 
     def __enter__(self):
         self._loop.start()
-        self._backups.start()
+        self._store.backups.start()
         return self
 
     def __exit__(self, *_):
         self.stop()
         # `stop` gives up on a thread that a busy machine holds back.
         self._loop._thread.join()
-        self._backups._thread.join()
-        self._journal.close()
+        self._store.backups._thread.join()
+        self._store.close()
 
     def state(self):
         return json.loads(self.feed.latest()[1])

@@ -1,7 +1,7 @@
-"""The broker's logins, and the topics that each may use. `systemd/mosquitto.acl` says the same to Mosquitto.
+"""The broker's logins, and the topics that each may use. `mosquitto.py` writes the same rules for Mosquitto.
 
 The hub logs in as `<table>`, and a node as `<table>/<node>`. A listener logs in under the name of the one topic that
-it may read. That name has three slashes, so no table or node can have it, and one Mosquitto rule serves every table.
+it may read. That name has three slashes, so no table or node can have it.
 """
 
 import re
@@ -25,12 +25,12 @@ def node_of(user: str) -> str | None:
 
 
 def may_publish(user: str, topic: str) -> bool:
-    return any(_overlap(allowed, topic) for allowed in _writable(user))
+    return any(_overlap(allowed, topic) for allowed in writable(user))
 
 
 def may_read(user: str, topic_or_filter: str) -> bool:
     """Whether this login may read the topic, or any of those that the filter stands for."""
-    return any(_overlap(allowed, topic_or_filter) for allowed in _readable(user))
+    return any(_overlap(allowed, topic_or_filter) for allowed in readable(user))
 
 
 def _overlap(allowed: str, wanted: str) -> bool:
@@ -42,14 +42,14 @@ def _overlap(allowed: str, wanted: str) -> bool:
     return True
 
 
-def _writable(user: str) -> tuple[str, ...]:
+def writable(user: str) -> tuple[str, ...]:
     """Topic filters for all that this login may publish, its last will included."""
     if "/" not in user:
         return (*(f"{ROOT}/{user}/+/{leaf}" for leaf in HUB_LEAVES), listener_of(user))
     return tuple(f"{ROOT}/{user}/{leaf}" for leaf in NODE_LEAVES) if node_of(user) else ()
 
 
-def _readable(user: str) -> tuple[str, ...]:
+def readable(user: str) -> tuple[str, ...]:
     """Topic filters for all that this login may be sent."""
     if "/" not in user:
         return tuple(f"{ROOT}/{user}/+/{leaf}" for leaf in NODE_LEAVES)

@@ -1,7 +1,6 @@
 """Which nodes have not come back since `battlekeep pair --reset` changed their passwords.
 
-Mosquitto does not tell the hub whose login it refused. So, for either broker, the reset leaves an empty file named
-after each node, and the hub removes it when that node next connects.
+The reset leaves an empty file named after each node, and the hub removes it when that node next connects.
 """
 
 import contextlib

@@ -8,10 +8,10 @@ from paho.mqtt.client import topic_matches_sub
 from battlekeep_common.protocol.messages import MAX_PAYLOAD_BYTES
 from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets, matches
-from battlekeep_hub.access.troubles import BrokerTroubles
 from battlekeep_hub.broker import packets
 from battlekeep_hub.broker.client import Client, Session
 from battlekeep_hub.broker.packets import MQTT_3_1, MQTT_5, Body, Connect, Kind, Malformed, Message, Reason
+from battlekeep_hub.nodes.refused import RefusedMessages
 
 # A smaller oversized packet reaches the hub, which counts it as dropped. A larger one gets its sender cut off.
 LARGEST_PACKET = 16 * MAX_PAYLOAD_BYTES
@@ -24,18 +24,16 @@ MOST_SUBSCRIPTIONS = 256
 LONGEST_FILTER = 256
 # With more than this waiting, a node or listener misses messages, and the hub makes the nodes wait.
 FULL_BACKLOG = 64 * 1024
-# A client that is cut off only to be replaced by itself has been silent for longer, while it restarted or timed out.
-JUST_HEARD_S = 1.0
-TLS_HANDSHAKE = 0x16
 DUP = 0x08
 DISCONNECT_WITH_WILL = 0x04
+WRONG_LOGIN = "Its user name or password is wrong. `battlekeep pair NODE` prints a node's login."
 
 
 class Router:
-    def __init__(self, table: str, passwords: Secrets, troubles: BrokerTroubles) -> None:
+    def __init__(self, table: str, passwords: Secrets, refused: RefusedMessages) -> None:
         self._table = table
         self._passwords = passwords
-        self._troubles = troubles
+        self._refused = refused
         self._clients: dict[str, Client] = {}
         """Those that are logged in, by client id, oldest first."""
         self._kept_sessions: dict[str, dict[str, Session]] = {}
@@ -52,8 +50,6 @@ class Router:
         try:
             while client.received and not client.is_closed:
                 if not client.is_logged_in and client.received[0] != Kind.CONNECT:
-                    if client.received[0] == TLS_HANDSHAKE:
-                        self._troubles.tried_tls(client.address)
                     raise Malformed("no CONNECT")
                 is_publish = client.received[0] & 0xF0 == Kind.PUBLISH
                 found = packets.take_packet(client.received, LARGEST_PACKET if is_publish else LARGEST_OTHER_PACKET)
@@ -63,10 +59,10 @@ class Router:
                 if client.is_logged_in:
                     self._answer(client, found[0], Body(found[1], client.login.version))
                 else:
-                    self._connect(client, found[1], now)
+                    self._connect(client, found[1])
         except Malformed as error:
             if client.is_logged_in:
-                self._troubles.broke_protocol(client.login.user, str(error))
+                self._refused.add(_sender(client.login.user), f"The broker cut it off, because it sent {error}.")
             self.close(client, error.reason)
 
     def close(self, client: Client, reason: Reason | None = None) -> None:
@@ -98,28 +94,25 @@ class Router:
         is_ours = logins.table_of(login.user) == self._table
         return is_ours and matches(login.password, self._passwords.password(login.user))
 
-    def _connect(self, client: Client, data: bytes, now: float) -> None:
+    def _connect(self, client: Client, data: bytes) -> None:
         try:
             login = packets.read_connect(data)
         except packets.UnservedProtocol:
-            self._troubles.unserved_protocol(client.address)
             return self._refuse(client, packets.MQTT_3_1_1, Reason.UNSERVED_PROTOCOL)
         if login.has_authentication_method:
             return self._refuse(client, login.version, Reason.BAD_AUTHENTICATION_METHOD)
         if not self._has_password(login):
-            self._troubles.refused(login.user, client.address)
+            self._refused.add(client.address, WRONG_LOGIN)
             return self._refuse(client, login.version, Reason.NOT_AUTHORIZED)
         if not login.client_id and (login.version == MQTT_3_1 or (login.resumes_session and login.version < MQTT_5)):
-            self._troubles.broke_protocol(login.user, "an empty client id")
             return self._refuse(client, login.version, Reason.BAD_CLIENT_ID)
-        return self._admit(client, login, now)
+        return self._admit(client, login)
 
     def _refuse(self, client: Client, version: int, reason: Reason) -> None:
         client.unsent += packets.connack(version, reason)
         self.close(client)
 
-    def _admit(self, client: Client, login: Connect, now: float) -> None:
-        self._troubles.logged_in(login.user, client.address)
+    def _admit(self, client: Client, login: Connect) -> None:
         properties: dict[str, int | str] = {
             "MaximumPacketSize": LARGEST_PACKET,
             "SharedSubscriptionAvailable": 0,
@@ -134,13 +127,10 @@ class Router:
         older = self._clients.pop(login.client_id, None)
         client.login, self._clients[login.client_id] = login, client
         if older:
-            was_live = now - older.heard_at < JUST_HEARD_S
-            self._troubles.took_over(login.client_id, older.login.user, login.user, was_live)
             self.close(older, Reason.TAKEN_OVER)
         # The newest always gets in: a board that resets, or forgets to close a socket, leaves dead ones behind.
         most = MOST_CONNECTIONS_OF_A_NODE if logins.node_of(login.user) else MOST_CONNECTIONS_OF_OTHERS
         if len(same_login := self._clients_of(login.user)) > most:
-            self._troubles.too_many_connections(login.user, most)
             self.close(min(same_login, key=lambda other: other.heard_at), Reason.QUOTA_EXCEEDED)
 
         kept = self._kept_sessions.setdefault(login.user, {})
@@ -189,8 +179,6 @@ class Router:
             self._pass_on(Message(topic, body.rest(), qos))
             if qos == 2:
                 session.unreleased.append(packet_id)
-            if login.resumes_session and not session.subscriptions and topic.endswith("/event"):
-                self._troubles.not_subscribed(login.user)
         if qos:
             kind, reason = (
                 Kind.PUBACK if qos == 1 else Kind.PUBREC,
@@ -201,7 +189,9 @@ class Router:
     def _may_publish(self, user: str, topic: str) -> bool:
         if logins.may_publish(user, topic):
             return True
-        self._troubles.may_not_publish(user, topic)
+        # Boards such as Tasmota also publish on topics of their own, which are no mistake.
+        if topic.startswith("battlekeep/") and topic.rpartition("/")[2] in logins.NODE_LEAVES:
+            self._refused.add(_sender(user), "Its login may not publish on this topic.", topic.encode())
         return False
 
     def _pass_on(self, message: Message) -> None:
@@ -215,14 +205,13 @@ class Router:
 
     def _subscribe(self, client: Client, body: Body) -> None:
         """As on Mosquitto, a client may subscribe to anything, and is sent only what its login may read."""
-        user, subscriptions = client.login.user, client.session.subscriptions
+        subscriptions = client.session.subscriptions
         packet_id, codes = body.packet_id(), list[int]()
         body.properties()
         while body.has_more or not codes:
             wanted, qos = body.topic_filter(), body.number(1) & 3
             if qos == 3:
                 raise Malformed("a QoS of 3")
-            self._troubles.subscribed(user, wanted)
             if len(wanted) > LONGEST_FILTER or len(subscriptions.keys() | {wanted}) > MOST_SUBSCRIPTIONS:
                 codes.append(Reason.FAILURE)
             else:
@@ -238,3 +227,7 @@ class Router:
             client.session.subscriptions.pop(body.topic_filter(), None)
             count += 1
         client.unsent += packets.unsuback(body.version, packet_id, count)
+
+
+def _sender(user: str) -> str:
+    return logins.node_of(user) or user

@@ -10,10 +10,10 @@ from collections import Counter
 
 from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets
-from battlekeep_hub.access.troubles import BrokerTroubles
 from battlekeep_hub.broker.client import Client
 from battlekeep_hub.broker.packets import Reason
 from battlekeep_hub.broker.router import Router
+from battlekeep_hub.nodes.refused import RefusedMessages
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +30,9 @@ CHECK_EVERY_S = 1.0
 class EmbeddedBroker:
     """Serves a listening socket."""
 
-    def __init__(self, listener: socket.socket, table: str, secrets: Secrets, troubles: BrokerTroubles) -> None:
+    def __init__(self, listener: socket.socket, table: str, secrets: Secrets, refused: RefusedMessages) -> None:
         self._listener = listener
-        self._router = Router(table, secrets, troubles)
+        self._router = Router(table, secrets, refused)
         self._sockets: dict[Client, socket.socket] = {}
         self._selector = selectors.DefaultSelector()
         self._watched: dict[socket.socket, int] = {}

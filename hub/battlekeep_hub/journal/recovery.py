@@ -2,7 +2,6 @@
 
 import logging
 import os
-import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,7 +51,7 @@ def open_journal(
         # Until the players' notice is saved, the witness stays ahead, and the next start finds the loss again.
         if (recovery_text or has_lost_moves) and notices.add("restored", recovery_text or MOVES_LOST):
             witness.go_back_to(journal.last_entry())
-        # A backup would mend this too, but at the cost of the latest games.
+        # Only tell of this. Restoring a backup would mend an old game at the cost of the latest ones.
         if looks_cut and (records := journal.records_with_zeros()):
             notices.add("damaged", HISTORY_DAMAGED, key=f"zeros:{records}")
         return journal, game
@@ -72,14 +71,13 @@ def _open(
     try:
         game = journal.load_current_game()
         has_lost_moves = bool(expected and not journal.holds(*expected))
-        if wal and (valid_frames := journal.checkpoint()) is not None:
-            has_lost_moves = has_lost_moves or lost_commits(wal, valid_frames)
-            if has_lost_moves:
+        if has_lost_moves:
+            if wal:
+                # SQLite drops the damaged end of its WAL without an error, and soon writes over it.
                 with suppress(OSError):
                     write_whole(path.with_name("journal-wal"), wal)
                     set_aside(path.with_name("journal-wal"))
-        if has_lost_moves:
-            # Half a journal may be older than the other half.
+            # The file may be an older copy under a newer WAL, so check that the two fit together.
             journal.verify()
         if backups.go_beyond(journal.last_entry()[0]):
             raise Damaged("it ends before its own backup does")
@@ -93,7 +91,7 @@ def _open(
 
 
 def _ends_in_zeros(path: Path) -> bool:
-    """Or in mid-page, which SQLite reads as zeros. Few whole journals do, since a page fills from its end."""
+    """Whether the file ends in zeros, or in mid-page. A whole journal seldom does, since a page fills from its end."""
     with suppress(FileNotFoundError), path.open("rb") as file:
         if size := file.seek(0, os.SEEK_END):
             file.seek(max(0, size - len(TAIL)))
@@ -109,23 +107,3 @@ def _restore_backup(path: Path, backups: Backups) -> str:
     if day:
         return f"{text} The backup of {day} is restored, without any later moves. {CHECK_THE_SCORE}"
     return f"{text} There is no backup, so the history is empty. Start a new game."
-
-
-# The WAL's header and each frame's, from SQLite's file format.
-HEADER = struct.Struct(">I4xI4x8s8x")
-FRAME = struct.Struct(">4xI8s8x")
-MAGIC = (0x377F0682, 0x377F0683)
-
-
-def lost_commits(wal: bytes, valid_frames: int) -> bool:
-    """Whether the WAL holds commits beyond the frames that SQLite accepted. SQLite drops those without an error."""
-    if len(wal) <= HEADER.size:
-        return False
-    magic, page_size, salt = HEADER.unpack_from(wal)
-    if magic not in MAGIC:
-        return True
-    step = FRAME.size + page_size
-    beyond = (FRAME.unpack_from(wal, at) for at in range(HEADER.size + valid_frames * step, len(wal) - step + 1, step))
-    # Frames with another salt are left over from before the WAL was reused. One commit may have been torn by
-    # a power cut, and was then never acknowledged.
-    return sum(pages > 0 and its_salt == salt for pages, its_salt in beyond) > 1

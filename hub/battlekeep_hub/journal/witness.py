@@ -1,7 +1,7 @@
 """Remembers, outside the journal, how far the journal has got. SQLite cannot tell that its file is an older one."""
 
 import os
-import zlib
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,7 +28,7 @@ class Witness:
             if self._file is None:
                 self._file = os.open(self._path, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600)
             os.lseek(self._file, 0, os.SEEK_SET)
-            os.write(self._file, _line(entry))
+            os.write(self._file, b"%020d %020d\n" % entry)
 
     def go_back_to(self, entry: tuple[int, int]) -> None:
         """After a loss has been reported. This is synced, or a power cut could have it reported again."""
@@ -43,15 +43,7 @@ class Witness:
             self._file = None
 
     def _read(self) -> tuple[int, int] | None:
-        with suppress(OSError, ValueError), self._path.open("rb") as file:
-            line = file.readline(100)
-            entry_id, at, _ = line.split()
-            entry = int(entry_id), int(at)
-            if entry[0] and line == _line(entry):
-                return entry
+        with suppress(OSError), self._path.open("rb") as file:
+            if (found := re.match(rb"(\d{20}) (\d{20})\s", file.readline(100))) and int(found[1]):
+                return int(found[1]), int(found[2])
         return None
-
-
-def _line(entry: tuple[int, int]) -> bytes:
-    numbers = b"%020d %020d" % entry
-    return b"%s %08x\n" % (numbers, zlib.crc32(numbers))

@@ -9,13 +9,13 @@ import msgspec
 
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.access.logins import listener_of
-from battlekeep_hub.decider import Change
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.journal.replay import CurrentGame
 from battlekeep_hub.news.finder import Finder, News
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.webhooks import Webhooks
+from battlekeep_hub.store import Change
 from battlekeep_hub.table.file import TableFile
 from battlekeep_hub.table.model import Webhook
 

@@ -50,7 +50,17 @@ class FormerInputs:
     def find(self, node: str, name: str) -> Known | None:
         return next((known for known in self._known if (known.node, known.input) == (node, name)), None)
 
-    def successor(self, former: Known) -> Wired | None:
+    def stand_in_for(self, node: str, name: str, happened_at: int | None) -> Wired | None:
+        """The input to judge an event by, when the table file has none of its name. None if it cannot be judged."""
+        former = self.find(node, name)
+        if former is None:
+            return None
+        if former.spec.enabled and (successor := self._successor(former)):
+            return successor
+        was_still_wired = happened_at is None or former.left_at is None or happened_at <= former.left_at
+        return Wired(former.node, former.input, former.spec) if was_still_wired or not former.spec.enabled else None
+
+    def _successor(self, former: Known) -> Wired | None:
         """The present input that stands for the same thing. Of several, the one on the same node and pin."""
         same = [known for known in self._known if known.left_at is None and _job(known.spec) == _job(former.spec)]
         if not same:

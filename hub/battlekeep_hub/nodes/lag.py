@@ -14,8 +14,9 @@ DRIFT = 100e-6
 WRAP_MS = 2**29
 WRAPS_S = tuple(sign * times * WRAP_MS / 1000 for times in (1, 2, 4, 8) for sign in (1, -1))
 WRAP_SLACK_S = 60.0
-# A message may be older than one that came before it by this much: any message, and one that waited on its node.
+# Any message may have been sent this much earlier than one that arrived before it.
 JITTER_S = 1.0
+# A message that waited on its node is delivered within this long of the link's working again.
 OVERTAKEN_S = 15.0
 
 Baselines = dict[str, tuple[float, float]]
@@ -25,8 +26,8 @@ Baselines = dict[str, tuple[float, float]]
 @dataclass
 class NodeClock:
     buckets: deque[tuple[float, float]]
-    """When each began, and the least transit time of its BUCKET_S seconds. Only an arrival starts a new one, so the
-    minimum from before a stall survives however long the stall lasts."""
+    """For each stretch of BUCKET_S seconds: when it began, and its least transit time. Only an arrival starts a new
+    stretch, so the minimum from before a stall survives however long the stall lasts."""
     newest_s: float
     """Its highest reading."""
 
@@ -46,7 +47,7 @@ class NodeClock:
             return False
         if in_order:
             return True
-        # Whatever waited on the node was delivered soon after the link worked again.
+        # Compare it with what the clock read OVERTAKEN_S ago, since a message that only waited is no older than that.
         began_at, least = next((b for b in reversed(self.buckets) if now - b[0] >= OVERTAKEN_S), self.buckets[0])
         return sent_s < min(began_at - least, self.newest_s) - OVERTAKEN_S
 
@@ -89,14 +90,6 @@ class LagMeter:
             return None
         sent_s = message.sent_ms / 1000
         return max(0.0, arrived_at - sent_s - clock.wrapped_by(sent_s, arrived_at) - clock.least_transit(arrived_at))
-
-    def is_on_time(self, message: Event | Status, arrived_at: float) -> bool:
-        """Whether it is surely not late. A clock that is new here may have been measured by late messages."""
-        lag_s = self.lag_s(message, arrived_at)
-        if lag_s is None:
-            return False
-        measured_since, _ = self._clocks[message.clock or message.boot].buckets[0]
-        return lag_s <= JITTER_S <= arrived_at - measured_since
 
     def has_restarted(self, message: Event | Status, arrived_at: float, in_order: bool) -> bool:
         clock = self._clocks.get(message.clock or message.boot)

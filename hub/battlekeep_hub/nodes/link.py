@@ -1,6 +1,5 @@
 """The hub's end of MQTT."""
 
-import logging
 from collections.abc import Callable
 
 import msgspec
@@ -9,24 +8,21 @@ from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.protocol.connection import Connection
 from battlekeep_common.protocol.messages import Ack, Command, Event, Status, UnreadableMessage, decode, encode, topic
 from battlekeep_hub.nodes.lag import WRAP_MS
-from battlekeep_hub.nodes.malformed import explain
-from battlekeep_hub.nodes.mistakes import Mistake, Mistakes
-
-log = logging.getLogger(__name__)
+from battlekeep_hub.nodes.refused import RefusedMessages
 
 MAX_NODE_NAME = 64
-RETAINED = "The broker had kept an old message on its `{leaf}` topic, which was ignored. Publish with `retain` off."
+RETAINED = "The broker had kept an old `{leaf}`, which was ignored. Publish with `retain` off."
 
 
 class Link:
     def __init__(
-        self, url: BrokerUrl, table: str, on_message: Callable[[str, Event | Status], None], mistakes: Mistakes
+        self, url: BrokerUrl, table: str, on_message: Callable[[str, Event | Status], None], refused: RefusedMessages
     ) -> None:
         self.dropped = 0
         """How many messages were malformed."""
         self._table = table
         self._on_message = on_message
-        self._mistakes = mistakes
+        self._refused = refused
         topics = [topic(table, "+", "event"), topic(table, "+", "status")]
         self.connection = Connection(url, topics, self._received, lambda _connected: None, on_retained=self._retained)
 
@@ -46,20 +42,14 @@ class Link:
                 raise UnreadableMessage("its topic names no node")
             message = _event(payload) if leaf == "event" else decode(payload, Status)
         except UnreadableMessage as error:
-            for mistake in explain(payload, Event if leaf == "event" else Status, str(error)):
-                self._mistakes.add(node[:MAX_NODE_NAME], mistake)
+            self._refused.add(node[:MAX_NODE_NAME], f"Its `{leaf}` could not be read: {error}.", payload)
             self.dropped += 1
-            # Log only the 1st, 2nd, 4th, 8th and so on, so that a flood cannot fill the log.
-            if self.dropped.bit_count() == 1:
-                log.warning(
-                    "Dropped a malformed message on %r (%d so far): %r", its_topic[:120], self.dropped, str(error)
-                )
         else:
             self._on_message(node, message)
 
     def _retained(self, its_topic: str) -> None:
         *_, node, leaf = its_topic.split("/")
-        self._mistakes.add(node[:MAX_NODE_NAME], Mistake(f"retained {leaf}", None, RETAINED.format(leaf=leaf)))
+        self._refused.add(node[:MAX_NODE_NAME], RETAINED.format(leaf=leaf))
 
 
 def _event(payload: bytes) -> Event:
@@ -67,6 +57,6 @@ def _event(payload: bytes) -> Event:
     if event.age_ms is None or event.age_ms >= 0:
         return event
     if event.age_ms > -WRAP_MS / 2:
-        raise UnreadableMessage("its age is negative")
+        raise UnreadableMessage("its `age_ms` is negative")
     # The board subtracted two readings of a counter that wrapped between them.
     return msgspec.structs.replace(event, age_ms=event.age_ms % WRAP_MS)

@@ -1,17 +1,11 @@
 """What the hub knows of one node: whether it is online, what its inputs read, and how late its messages are."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S, STATUS_EVERY_S, Event, Level, Status
-from battlekeep_hub.nodes.lag import JITTER_S, LagMeter
+from battlekeep_hub.nodes.lag import LagMeter
 
 BOOTS_REMEMBERED = 8
-
-
-class Fall(NamedTuple):
-    from_seq: int
-    seen_at: float
 
 
 @dataclass
@@ -19,9 +13,9 @@ class Boot:
     """One run of a node's program."""
 
     status_seq: int = 0
+    """The last event that its latest status reflects."""
     event_seqs: dict[str, int] = field(default_factory=dict)
-    fall: Fall | None = None
-    """Set while its statuses count fewer events than it has sent."""
+    """Each input's highest `seq`."""
     has_reported: bool = False
     is_loaded: bool = False
     """True once `event_seqs` holds what the journal knows."""
@@ -79,40 +73,15 @@ class Presence:
 
     def clock_has_restarted(self, status: Status, arrived_at: float) -> bool:
         """Ask this before the status is recorded."""
-        if self.lag_meter.has_restarted(status, arrived_at, in_order=not self.is_from_earlier_boot(status)):
+        if self.lag_meter.has_restarted(status, arrived_at, in_order=not self._is_from_earlier_boot(status)):
             return True
         if self._is_connected or status.clock:
             return False
-        # A counter that started again may have passed its old reading. But a link that was just made has not stalled.
+        # A new connection has not had time to stall. So if its first status seems late, the clock has restarted.
         return (self.lag_meter.lag_s(status, arrived_at) or 0) > STATUS_EVERY_S
 
-    def is_from_earlier_boot(self, status: Status) -> bool:
+    def _is_from_earlier_boot(self, status: Status) -> bool:
         return self.status is not None and self.status.boot != status.boot and self._boot(status.boot).has_reported
-
-    def count_has_fallen(self, status: Status, highest_saved: int, now: float) -> bool:
-        """Whether the boot's statuses go on counting fewer events than it has sent. Ask before this one is recorded.
-
-        One such status proves nothing: a client may send its last few messages again when it reconnects.
-        """
-        boot = self._boot(status.boot)
-        if status.clock or not isinstance(status.seq, int) or self.is_from_earlier_boot(status):
-            return False
-        if boot.fall and status.seq < boot.fall.from_seq:
-            return now - boot.fall.seen_at >= JITTER_S
-        highest_seq = max(boot.highest_seq, highest_saved)
-        was_silent = self.heard_at is None or now - self.heard_at > STATUS_EVERY_S + JITTER_S
-        is_afresh = was_silent or self.status is None or self.status.boot != status.boot
-        boot.fall = Fall(highest_seq, now) if status.seq < (highest_seq if is_afresh else boot.status_seq) else None
-        return False
-
-    def count_is_low(self, boot: str) -> bool:
-        return self._boot(boot).fall is not None
-
-    def begin_again(self, message: Event | Status) -> None:
-        """The node was reset, and has kept its `boot`. Forget how far it had counted, and what its clock read."""
-        boot = self._boot(message.boot)
-        boot.status_seq, boot.event_seqs, boot.fall, boot.is_loaded = 0, {}, None, True
-        self.lag_meter.forget(message)
 
     def clock_ms(self, now: float) -> float | None:
         """What the node's clock reads now. None if it is offline, or its status gives no time."""
@@ -124,7 +93,8 @@ class Presence:
         """When the event happened, by the hub's clock."""
         if event.age_ms is None:
             return None
-        # A board may keep an event as it first wrote it, and send it after a newer status, but not after a newer event.
+        # A board may send a stored event, with its old `sent_ms`, after a newer status. So only a board that sends no
+        # status is known to send its times in order.
         in_order = self.status is None and not event.clock and event.seq > self._boot(event.boot).highest_seq
         # An event has an age only if its machine has not rebooted since, so `sent_ms` is by the same clock.
         return arrived_at - self.lag_meter.record(event, arrived_at, in_order) - event.age_ms / 1000
@@ -132,10 +102,15 @@ class Presence:
     def knows_seqs_of(self, boot: str) -> bool:
         return self._boot(boot).is_loaded
 
-    def load_seqs(self, boot: str, saved: list[tuple[str, int]]) -> None:
+    def load_seqs(self, boot: str, saved: dict[str, int]) -> None:
         """Learn each input's highest seq from the journal, after the hub has restarted."""
         known = self._boot(boot)
-        known.event_seqs, known.is_loaded = dict(sorted(saved)), True
+        known.event_seqs, known.is_loaded = saved, True
+
+    def forget_seqs(self, boot: str) -> None:
+        """The board was reset and has kept its `boot`, so a low `seq` is no longer an old one."""
+        known = self._boot(boot)
+        known.status_seq, known.event_seqs = 0, {}
 
     def is_latest(self, event: Event, happened_at: float | None) -> bool:
         """Whether the event gives its input's level now, and no later event or status has overtaken it."""
@@ -166,6 +141,9 @@ class Presence:
 
     def _go_offline(self) -> None:
         self.levels, self.status, self.heard_at = {}, None, None
+        # It may come back from a reset with the same `boot`. If not, its next event loads these from the journal.
+        for boot in self._boots.values():
+            boot.status_seq, boot.event_seqs, boot.is_loaded = 0, {}, False
 
     def _boot(self, name: str) -> Boot:
         boot = self._boots.pop(name, None) or Boot()

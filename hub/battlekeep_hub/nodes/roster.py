@@ -1,13 +1,13 @@
 """The table's nodes, as the table file wires them and as they report."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
 
-from battlekeep_common.protocol.messages import SILENT_AFTER_S, TWO_HUBS, Status, encode
+from battlekeep_common.protocol.messages import SILENT_AFTER_S, Event, Status, encode
+from battlekeep_common.system.version import VERSION
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
 from battlekeep_hub.nodes.built import BuiltInputs
@@ -19,6 +19,14 @@ from battlekeep_hub.table.wires import wire_of
 
 MOST_UNKNOWN_NODES = 8
 WATCH_S = 5.0
+TWO_HUBS = (
+    "Two hubs have this table's name, and node {node} is being sent the wiring of both."
+    " Stop one hub, or give its table another name."
+)
+OTHER_VERSION = (
+    "Node {node} runs {its_version}, but the hub runs Battlekeep {version}. They may not work together."
+    " Install the same version on both."
+)
 
 
 class Roster:
@@ -27,7 +35,7 @@ class Roster:
         self.nodes: dict[str, Presence] = {}
         self._unknown_nodes: dict[str, float] = {}
         self._watched_at: float | None = None
-        self._config_senders: defaultdict[str, ConfigSender] = defaultdict(ConfigSender)
+        self._config_senders: dict[str, ConfigSender] = {}
         self.built = BuiltInputs()
         self.rewire(table)
 
@@ -38,7 +46,9 @@ class Roster:
         self._configs = {
             node: node_config(wiring[node], table.outputs[node]) for node in wiring if node not in table.external
         }
-        self._digests = {node: _digest(config) for node, config in self._configs.items()}
+        self._digests = {
+            node: hashlib.sha256(encode(config)).hexdigest()[:12] for node, config in self._configs.items()
+        }
 
     def record_status(self, node: str, status: Status, arrived_at: float) -> None:
         if node in self.nodes:
@@ -49,6 +59,11 @@ class Roster:
             self.nodes[node].record_status(status, arrived_at)
         elif status.online and (node in self._unknown_nodes or len(self._unknown_nodes) < MOST_UNKNOWN_NODES):
             self._unknown_nodes[node] = arrived_at
+
+    def record_event(self, node: str, event: Event, is_latest: bool, arrived_at: float) -> None:
+        """Call this once the event is saved."""
+        if event.input in self.wiring.get(node, ()):
+            self.nodes[node].record_event(event, is_latest, arrived_at)
 
     def mark_built(self, node: str, names: Iterable[str]) -> bool:
         """Note that these inputs have read set. Returns whether any was not built before."""
@@ -88,11 +103,17 @@ class Roster:
         presence = self.nodes[node] if node in self._configs else None
         if presence is None or presence.status is None or presence.heard_at is None:
             return None
-        watch = self._watched_at is not None
+        status, watch = presence.status, self._watched_at is not None
+        if status.config is msgspec.UNSET:
+            return None
+        sender = self._config_senders.get(node)
+        if sender is None or sender.boot != status.boot:
+            sender = self._config_senders[node] = ConfigSender(status.boot)
         # With `watch` in the digest, a lost message is noticed and sent again like any other change.
         digest = self._digests[node] + "w" * watch
-        config = self._configs[node] | {"watch": watch}
-        return self._config_senders[node].due(presence.status, digest, config, presence.heard_at)
+        if not sender.is_due(status, digest, presence.heard_at):
+            return None
+        return encode({"digest": digest, **self._configs[node], "watch": watch})
 
     def readings(self) -> tuple[Reading, ...]:
         """The inputs that a game may use: those that are built, except the power button."""
@@ -121,12 +142,14 @@ class Roster:
         for node, presence in self.nodes.items():
             if presence.twin_heard_at is not None:
                 found.append(("same-name", f"Two nodes are both called {node}. Stop one, or give it another name."))
-            if presence.heard_at is not None and self._config_senders[node].has_rival(presence.heard_at):
-                found.append(("node", f"Node {node}: {TWO_HUBS}"))
-            if (status := presence.status) and status.problems:
-                # A node repeats a new notice among its problems, for a hub that knows no notices.
-                texts = [text for text in status.problems if text not in (status.notices or {}).values()]
-                found += [("node", f"Node {node}: {text[:300]}") for text in texts[:3]]
+            status, sender = presence.status, self._config_senders.get(node)
+            if status is None or presence.heard_at is None:
+                continue
+            if sender and sender.sees_two_hubs(presence.heard_at):
+                found.append(("node", TWO_HUBS.format(node=node)))
+            if node not in self.table.external and (its_version := _other_version(status)):
+                found.append(("version", OTHER_VERSION.format(node=node, its_version=its_version, version=VERSION)))
+            found += [("node", f"Node {node}: {text[:300]}") for text in (status.problems or [])[:3]]
         return found + [
             (
                 "unknown-node",
@@ -166,9 +189,12 @@ class Roster:
         return {"nodes": nodes, "strangers": sorted(self._unknown_nodes)}
 
 
-def _digest(config: Json) -> str:
-    """With no outputs, it is of the inputs alone, which is what a node of the first release has saved."""
-    return hashlib.sha256(encode(config if "outputs" in config else config["inputs"])).hexdigest()[:12]
+def _other_version(status: Status) -> str | None:
+    """What the node runs, in words, if that is Battlekeep but not the hub's version."""
+    if status.version:
+        return None if status.version == VERSION else f"Battlekeep {status.version}"
+    # Battlekeep 0.1 sent no version. Unlike other firmware, it always sent these two.
+    return "an older Battlekeep" if status.clock and status.config is not msgspec.UNSET else None
 
 
 def _level(presence: Presence, name: str) -> Level:

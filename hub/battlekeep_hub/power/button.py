@@ -14,6 +14,8 @@ FORGET_AFTER_S = 10.0
 BURST_S = 0.3
 # A longer gap between two statuses shows a stalled link.
 STALL_S = STATUS_EVERY_S + 0.5
+# A button that first reads pressed may be wired backwards. It counts only once it has read released for this long.
+PROVEN_AFTER_S = 60.0
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Press:
     event: Event
     happened_at: float
     status_due_at: float
-    """It stays in the past once a status has been late. Infinite for a node that sends none."""
+    """When the next status must come. Once one has been late, this stays as it is. Infinite if the node sends none."""
     later_seqs: set[int] = field(default_factory=set)
     """The node's events that have arrived since, for any input."""
     counts_at: float = math.inf
@@ -35,7 +37,7 @@ class Press:
         return node_ms - began_ms >= HOLD_S * 1000
 
     def was_long(self, release: Event, released_at: float | None, now: float) -> bool:
-        """By the node's clock. If it gives no times then by the hub's, unless the release may have been held up."""
+        """Judged by the node's clock. If it gives no times, by the hub's, unless the release may have been held up."""
         if (held := self.held_until(_happened_ms(release))) is not None:
             return held
         if released_at is None or self.has_ended or now > self.status_due_at:
@@ -57,9 +59,12 @@ class PowerButton:
         self._press: Press | None = None
         self._was_held = False
         self._status_due_at = math.inf
+        self._is_right_way_round: bool | None = None
+        """None until its first level is known."""
+        self._released_since = math.inf
 
-    def on_event(self, event: Event, happened_at: float | None, is_news: bool, now: float) -> None:
-        """Give it all of the node's events. `is_news` means that it is no repeat, and nothing has overtaken it."""
+    def on_event(self, event: Event, happened_at: float | None, is_latest: bool, now: float) -> None:
+        """Give it all of the node's events. `is_latest` is false for a copy, and if a newer level is known."""
         press = self._press
         if press and press.event.boot == event.boot:
             press.later_seqs.add(event.seq)
@@ -67,14 +72,20 @@ class PowerButton:
                 self._press = None
                 if event.kind == "set" and press.has_heard_up_to(event.seq) and press.was_long(event, happened_at, now):
                     self._was_held = now - press.happened_at <= FORGET_AFTER_S
-        if event.input != self._name or not is_news:
+        if event.input != self._name or not is_latest:
             return
         released_in_boot, self._released_in_boot = self._released_in_boot, None
-        if happened_at is None or now - happened_at > FRESH_S:
+        is_stale = happened_at is None or now - happened_at > FRESH_S
+        if is_stale:
+            self._released_since = math.inf
+        # Until this event, it had the other level.
+        self._note_level("hit" if event.kind == "set" else "set", now)
+        self._note_level(event.kind, now)
+        if happened_at is None or is_stale:
             return
         if event.kind == "set":
             self._released_in_boot = event.boot
-        elif released_in_boot == event.boot:
+        elif released_in_boot == event.boot and self._is_right_way_round:
             self._press = Press(event, happened_at, self._status_due_at)
 
     def on_status(self, status: Status, level: str | None, now: float) -> None:
@@ -82,6 +93,8 @@ class PowerButton:
         press, self._status_due_at = self._press, now + STALL_S
         # If a node reports no levels at all, its last event stands.
         is_unknown = not status.online or (bool(status.inputs) and level not in ("hit", "set"))
+        if level or is_unknown:
+            self._note_level(level, now)
         if level == "set":
             self._released_in_boot = status.boot
         elif is_unknown:
@@ -108,6 +121,14 @@ class PowerButton:
             self._press, self._was_held = None, True
         was_held, self._was_held = self._was_held, False
         return was_held
+
+    def _note_level(self, level: str | None, now: float) -> None:
+        """Wired backwards, a button reads pressed while nobody touches it, so a tap would begin a long press."""
+        if self._is_right_way_round is None and level in ("hit", "set"):
+            self._is_right_way_round = level == "set"
+        self._released_since = min(self._released_since, now) if level == "set" else math.inf
+        if now - self._released_since >= PROVEN_AFTER_S:
+            self._is_right_way_round = True
 
 
 def _happened_ms(event: Event) -> float | None:

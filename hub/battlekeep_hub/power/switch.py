@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from battlekeep_common.protocol.messages import Event, Status
+from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.nodes.commands import Commands
@@ -38,7 +39,7 @@ class PowerSwitch:
     def __init__(self, file: Path | None, roster: Roster, commands: Commands, clock: Clock) -> None:
         self._file, self._roster, self._commands, self._clock = file, roster, commands, clock
         self._boot = secrets.token_hex(8)
-        self._buttons: dict[tuple[str, str], PowerButton] = {}
+        self._buttons: dict[tuple[str, str, InputSpec], PowerButton] = {}
         self._on_this_pi: set[str] = set()
         self._other_pis: Telling | None = None
         self._this_pi: Telling | None = None
@@ -95,9 +96,9 @@ class PowerSwitch:
                 self._file.unlink()
             self._give_up(f"nothing acted on {self._file}")
 
-    def on_event(self, node: str, event: Event, happened_at: float | None, is_news: bool) -> None:
+    def on_event(self, node: str, event: Event, happened_at: float | None, is_latest: bool) -> None:
         for button in self._buttons_of(node).values():
-            button.on_event(event, happened_at, is_news, self._clock.now())
+            button.on_event(event, happened_at, is_latest, self._clock.now())
 
     def on_status(self, node: str, status: Status) -> None:
         """Call it after the roster has recorded the status."""
@@ -120,9 +121,10 @@ class PowerSwitch:
         if self._file is None:
             return {}
         wiring = self._roster.wiring.get(node, {})
-        names = [name for name, spec in wiring.items() if spec.button == "power" and spec.enabled]
-        self._buttons = {key: button for key, button in self._buttons.items() if key[0] != node or key[1] in names}
-        return {name: self._buttons.setdefault((node, name), PowerButton(name)) for name in names}
+        # A button whose wiring has changed starts afresh.
+        keys = [(node, name, spec) for name, spec in wiring.items() if spec.button == "power" and spec.enabled]
+        self._buttons = {key: button for key, button in self._buttons.items() if key[0] != node or key in keys}
+        return {key[1]: self._buttons.setdefault(key, PowerButton(key[1])) for key in keys}
 
     def _start_telling(self, nodes: list[str]) -> Telling:
         telling = Telling(nodes, self._clock.now() + WAIT_FOR_NODES_S)

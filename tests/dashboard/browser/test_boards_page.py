@@ -15,7 +15,7 @@ def hub(tmp_path):
     running.close()
 
 
-def test_a_board_has_no_pins_to_show_and_each_of_its_mistakes_is_named(screens, hub):
+def test_a_board_has_no_pins_to_show_and_its_refused_messages_are_listed(screens, hub):
     screen = screens.open(hub, PHONE, page="sensors")
     card = screen.get_by_role("region", name="pico")
     expect(card).to_contain_text("This board is not being heard")
@@ -26,7 +26,8 @@ def test_a_board_has_no_pins_to_show_and_each_of_its_mistakes_is_named(screens, 
     pico.publish(f"{pico.prefix}/status", b'{"online":true,"boot":"b","inputs":{"gate":"set","tow')
 
     expect(card).to_contain_text("sends events, but no status")
-    expect(screen.locator(".mistakes li")).to_contain_text(['"boot": 4711', '"seq": "1"', "<b>HIT", "buffer larger"])
+    expect(screen.locator(".mistakes li")).to_contain_text(["$.boot", "truncated"])
+    expect(screen.locator(".mistakes li").first).to_contain_text("<b>HIT")
     expect(screen.locator(".notice")).to_contain_text("2 messages made no sense")
     assert_well_made(screen, scrolls=True)
     expect(screen.locator(".page-column")).not_to_contain_text("Pi")

@@ -1,4 +1,4 @@
-// The Sensors page's words for boards with firmware of their own, and the mistakes in any node's messages.
+// The Sensors page's words for boards with firmware of their own, and the last few messages that were refused.
 
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
@@ -14,20 +14,28 @@ export const BOARD_IS_OFFLINE =
   "This board is not being heard. Check its power, Wi-Fi and password. If its firmware sends no status, it shows as offline between hits, and they still count.";
 export const BOARD_SENDS_NO_STATUS = "This board sends events, but no status. Its hits count, but the tablet cannot tell which targets are set.";
 
-function mistakeRow({ node, text, count, when }) {
+function mistakeRow({ node, text, message, count, when }) {
   return h(
     "li",
     null,
     h("span", { class: "outcome failed" }, icon("warning")),
-    h("span", { class: "event-words" }, h("b", null, node), h("span", { class: "soft" }, count > 1 ? `, ${count} times, the last ${when}` : `, ${when}`), h("br"), withCommands(text)),
+    h(
+      "span",
+      { class: "event-words" },
+      h("b", null, node),
+      h("span", { class: "soft" }, count > 1 ? `, ${count} times, the last ${when}` : `, ${when}`),
+      h("br"),
+      withCommands(text),
+      message ? [h("br"), h("code", null, message)] : [],
+    ),
   );
 }
 
-/** Empty while no node has made a mistake. */
+/** Empty while nothing has been refused. */
 export function mistakesPanel() {
   const element = h("div");
   const show = redrawn(element, (mistakes) =>
-    mistakes.length ? h("section", { class: "panel mistakes" }, h("h3", null, "Mistakes to mend"), h("ol", { class: "events" }, mistakes.map(mistakeRow))) : [],
+    mistakes.length ? h("section", { class: "panel mistakes" }, h("h3", null, "Refused messages"), h("ol", { class: "events" }, mistakes.map(mistakeRow))) : [],
   );
   return { element, update: ({ mistakes }) => show(mistakes.map(({ ago_s, ...mistake }) => ({ ...mistake, when: ago(ago_s) }))) };
 }

@@ -64,7 +64,7 @@ def test_the_clock_keeps_the_time_before_an_outage_and_leaves_out_the_outage(hub
     hub.new_game("target-practice", options={"mode": "called", "seconds": 60})
     version = hub.act(type="start")["version"]
     hub.clock.advance(25)
-    timeline = hub.server.hub._decider.timeline
+    timeline = hub.server.hub._store.timeline
     until(lambda: timeline.last_on_at == timeline.now())
     assert hub.state()["version"] == version, "the state does not change as the clock runs"
     hub.stop()

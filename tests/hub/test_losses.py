@@ -1,4 +1,4 @@
-"""Each kind of damage, to each file in the hub's folder: either nothing is lost, or the tablet says what may be."""
+"""A journal that has lost something never plays on in silence, and a power cut is no loss."""
 
 import random
 import shutil
@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import pytest
 
-from battlekeep_hub.access import mosquitto
-from battlekeep_hub.access.secrets import NAMES, Secrets
-from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.journal import writer
+from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.notices import Notices
 from battlekeep_hub.table.reader import ready_table
 from support.hub import RunningHub
@@ -31,7 +29,7 @@ class Evening(NamedTuple):
     promised: dict
 
 
-def what_is_kept(data, hub):
+def what_is_kept(hub):
     with hub.archive() as archive:
         events = archive.sensor_events(0, 1000)
         games = archive.page(2**62, 100)
@@ -39,8 +37,6 @@ def what_is_kept(data, hub):
         "game": hub.state()["game"],
         "games": games,
         "events": [(event["input"], event["kind"]) for event in events],
-        "table": hub.table_file.table,
-        "secrets": [(data / name).read_text() for name in NAMES],
     }
 
 
@@ -61,9 +57,6 @@ def evening(tmp_path_factory):
         until(lambda: list(data.glob("backups/journal-2-*")) and not list(data.glob("backups/draft*")))
         shutil.copytree(data, folder / "earlier")
 
-        hub.post("/api/table", {"node": "castle", "input": "gate", "set": {"hold_ms": 40}})
-        Secrets(data).reset(keep_nodes=False)
-        UnpairedNodes(data).add(["siege"])
         hub.stop()
         Notices(data).add("damaged", WARNING)
         castle = hub.start().simple_node("castle", heartbeat=False)
@@ -78,7 +71,7 @@ def evening(tmp_path_factory):
         hub.stop()
     shutil.copytree(data, folder / "stopped")
     with StillHub(data) as hub:
-        promised = what_is_kept(data, hub)
+        promised = what_is_kept(hub)
     assert len(promised["events"]) == 2
     return Evening(folder / "earlier", folder / "killed", folder / "stopped", promised)
 
@@ -92,8 +85,7 @@ def damages(whole, older, chance):
         return
     yield "emptied", b""
     yield "zeroed", bytes(len(whole))
-    line_ends = [at + 1 for at, byte in enumerate(whole[:-1]) if byte == ord("\n") and b"\0" not in whole]
-    for at in {chance.randrange(len(whole)), len(whole) - 1, *chance.sample(line_ends, min(len(line_ends), 4))}:
+    for at in {chance.randrange(len(whole)), len(whole) - 1}:
         yield f"cut at {at}", whole[:at]
     for at in {chance.randrange(len(whole)), *(max(0, len(whole) - size) for size in (4096, 32768))} - {0}:
         yield f"zeroed from {at}", whole[:at] + bytes(len(whole) - at)
@@ -103,12 +95,10 @@ def start_and_check(data, promised):
     """Returns what was lost, once it has checked that the tablet says so, after a restart too."""
     with StillHub(data) as hub:
         said = hub.texts()
-        lost = [what for what, kept in what_is_kept(data, hub).items() if kept != promised[what]]
+        lost = [what for what, kept in what_is_kept(hub).items() if kept != promised[what]]
     assert WARNING in said
     said.remove(WARNING)
-    if "table" in lost:
-        assert any("table file" in text for text in said)
-    if set(lost) - {"table"}:
+    if lost:
         assert any("Check the score" in text for text in said), lost
     if said:
         with StillHub(data) as hub:
@@ -122,7 +112,7 @@ def test_nothing_is_lost_in_silence(evening, end, tmp_path):
     source, chance, costly = getattr(evening, end), random.Random(16), set()
     names = {path.relative_to(folder) for folder in (source, evening.earlier) for path in folder.rglob("*")}
     for name in sorted(name for name in names if not (source / name).is_dir()):
-        if end == "stopped" and not name.match("journal.sqlite3*"):
+        if not any(name.match(pattern) for pattern in ("journal*", "witness")):
             continue
         whole, older = (
             (path.read_bytes() if path.exists() else None) for path in (source / name, evening.earlier / name)
@@ -138,7 +128,7 @@ def test_nothing_is_lost_in_silence(evening, end, tmp_path):
             if lost or said:
                 costly.add(str(name))
             shutil.rmtree(data)
-    assert costly == {"journal.sqlite3", "journal.sqlite3-wal"} | ({"table.toml"} if end == "killed" else set())
+    assert costly == {"journal.sqlite3", "journal.sqlite3-wal"}
 
 
 def test_a_power_cut_is_no_damage(evening, tmp_path):
@@ -146,7 +136,6 @@ def test_a_power_cut_is_no_damage(evening, tmp_path):
     chance, before = random.Random(16), evening.killed
     after = shutil.copytree(before, tmp_path / "after")
     with StillHub(after) as hub:
-        # The start empties the WAL, and this first commit writes its header, which SQLite syncs by itself.
         hub.act({"type": "resume"})
         before = shutil.copytree(after, tmp_path / "before")
         hub.act({"type": "hit", "figures": ["blue-tower-2"]})
@@ -159,8 +148,7 @@ def test_a_power_cut_is_no_damage(evening, tmp_path):
         sectors = (chance.choice((old, *[new] * (1 + 5 * cut)))[at : at + 512] for at in range(0, len(new), 512))
         (data / "journal.sqlite3-wal").write_bytes(b"".join(sectors))
         (data / "journal.sqlite3-shm").write_bytes(chance.randbytes(32768))
-        torn = bytes(chance.choice(pair) for pair in zip(*witnesses, strict=True))
-        (data / "witness").write_bytes([*witnesses, torn, b""][cut % 4])
+        (data / "witness").write_bytes([*witnesses, bytes(42), b""][cut % 4])
         with StillHub(data) as hub:
             assert (hub.texts(), hub.state()["game"]["phase"]) == ([WARNING], "playing")
 
@@ -232,47 +220,22 @@ def test_a_large_journal_whose_end_is_gone_is_checked_at_once(evening, tmp_path,
         assert "is restored" in hub.texts()[1]
 
 
+@pytest.mark.parametrize("left", [None, b"", b"12345", b"0123456789abcdef0123", bytes(32)])
 @pytest.mark.parametrize("name", ["token", "code", "node-secret"])
-def test_a_secret_that_is_lost_with_its_spare_is_renewed_and_the_remedy_named(evening, tmp_path, name):
-    data = shutil.copytree(evening.stopped, tmp_path / "data")
-    (data / "secrets.spare").unlink()
-    (data / name).write_bytes(bytes(32))
-    # As `battlekeep pair` does, perhaps before the hub has started.
-    Secrets(data).create_missing()
-    with StillHub(data) as hub:
-        (_, loss) = hub.state()["problems"]
-        assert "`battlekeep pair" in loss["text"]
-        hub.dismiss_notice(loss["notice"])
-    with StillHub(data) as hub:
-        assert hub.texts() == [WARNING]
-
-
-def test_a_secret_that_an_older_release_has_reset_is_kept(evening, tmp_path):
-    data = shutil.copytree(evening.stopped, tmp_path / "data")
-    (data / "token").write_text("f" * 32)
-    Secrets(data).create_missing()
-    (data / "token").unlink()
-    assert Secrets(data).token == "f" * 32
-
-
-def test_a_node_still_gets_in_after_its_secret_was_zeroed(hub):
-    url = hub.broker_url("castle")
+def test_a_lost_secret_is_renewed_and_the_tablet_names_the_remedy_once(hub, name, left):
     hub.stop()
-    (hub.data / "node-secret").write_bytes(bytes(32))
-    assert hub.start().broker_url("castle") == url
-    hub.simple_node("castle")
+    path = hub.data / name
+    path.unlink() if left is None else path.write_bytes(left)
+
+    (loss,) = hub.start().state()["problems"]
+
+    assert "`battlekeep pair" in loss["text"]
+    assert [aside.read_bytes() for aside in hub.data.glob(f"{name}.damaged-*")] == [left] * (left is not None)
+    assert hub.post("/api/notices", {"type": "dismiss", "notice": loss["notice"]})[0] == 200
+    hub.restart()
     assert hub.problems() == {}
 
 
-def test_mosquittos_passwords_are_written_again_without_what_damage_left(tmp_path):
-    (tmp_path / "mosquitto").mkdir()
-    Secrets(tmp_path).create_missing()
-    for table in ("attic", "kitchen"):
-        mosquitto.share_logins(tmp_path, table, ["castle"])
-    path = tmp_path / "mosquitto/passwords"
-    whole = path.read_bytes()
-    lines = set(whole.splitlines())
-    for left in (whole[:at] + zeros for at in range(0, len(whole), 13) for zeros in (b"", bytes(50))):
-        path.write_bytes(left)
-        mosquitto.share_logins(tmp_path, "kitchen", ["castle"])
-        assert {line for line in lines if b"kitchen" in line} <= set(path.read_bytes().splitlines()) <= lines
+def test_the_witness_of_version_0_1_is_read(tmp_path):
+    (tmp_path / "witness").write_bytes(b"00000000000000000007 00000000000001000123 5d1c0a9e\n")
+    assert Witness(tmp_path).entry == (7, 1000123)
