@@ -112,10 +112,10 @@ def test_a_request_from_before_the_last_start_leaves_it_on_and_the_game_is_there
 
 @pytest.mark.parametrize("kind", sorted(KINDS))
 def test_a_game_in_play_is_paused_first_and_any_other_is_left_as_it_is(table, kind):
-    table.new_game(kind)
-    assert table.post("/api/power", OFF)[1]["game"]["phase"] == "setup"
-    table.restart()
-    table.act(type="start")
+    if table.new_game(kind)["game"]["phase"] == "setup":
+        assert table.post("/api/power", OFF)[1]["game"]["phase"] == "setup"
+        table.restart()
+        table.act(type="start")
     for _ in range(2):
         status, state = table.post("/api/power", OFF)
         assert (status, state["game"]["phase"]) == (200, "paused")

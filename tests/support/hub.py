@@ -50,7 +50,7 @@ class Api:
         return status, json.loads(answer)
 
     def state(self):
-        return self.get("/api/state")
+        return json.loads(self.request("GET", "/api/state")[2])
 
     def game(self):
         return self.state()["game"]

@@ -10,11 +10,6 @@ from battlekeep_common.protocol.wiring import InputSpec, OutputSpec
 MAX_PAYLOAD_BYTES = 16 * 1024
 STATUS_EVERY_S = 2.0
 SILENT_AFTER_S = 6.0
-# Said by a node, or else by a hub, whichever can tell.
-TWO_HUBS = (
-    "Two hubs with the same table name are on this broker, and the node can follow only one's wiring. "
-    "Stop one hub, or give its table another name."
-)
 
 Leaf = Literal["event", "ack", "status", "config", "command"]
 CommandType = Literal["pulse", "off", "noted"]
@@ -84,8 +79,6 @@ class Status(msgspec.Struct, frozen=True):
     version: Label | UnsetType = UNSET
     # For each input that has had a knock or a hit, since the node started or that input's wiring changed.
     pulses: dict[Label, Pulses] | UnsetType = UNSET
-    # True asks a hub for its config, even if `config` names it. A node that sends this field chooses between two hubs.
-    asking: bool | UnsetType = UNSET
 
 
 class Config(msgspec.Struct, frozen=True):
@@ -93,8 +86,6 @@ class Config(msgspec.Struct, frozen=True):
     inputs: dict[Label, InputSpec]
     watch: bool = False
     outputs: dict[Label, OutputSpec] = {}
-    # The digest of this hub's own earlier config, if that is the one that the node has.
-    replaces: Label | None = None
 
 
 class Command(msgspec.Struct, frozen=True):
