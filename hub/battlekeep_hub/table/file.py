@@ -56,9 +56,6 @@ class TableFile:
             _make_private(path)
         self._copy_to_last_good()
 
-    def guard(self, _tell: object) -> None:
-        self.keep_last_good()
-
     def warnings(self) -> list[str]:
         """For `battlekeep check` and `doctor`."""
         return [*filter(None, [self.mistake]), *doubts(self.table)]
