@@ -1,7 +1,5 @@
-"""A real Mosquitto with the settings and ACL that the installer ships, and passwords that a real hub wrote."""
+"""A real Mosquitto with the settings that the installer ships, and passwords and access rules that a real hub wrote."""
 
-import shutil
-import signal
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +17,7 @@ def shipped_mosquitto(folder, files):
     """Started. `files` is the `mosquitto` folder in a hub's data folder."""
     files.mkdir(parents=True)
     (files / "passwords").touch(0o600)
-    shutil.copy(SHIPPED / "mosquitto.acl", files / "acl")
+    (files / "acl").touch(0o600)
     # Only the places change: the paths, and a listener on loopback.
     settings = (SHIPPED / "mosquitto.conf").read_text().replace("listener 1883\n", "")
     for place in ("/var/lib/battlekeep/mosquitto", "/run/battlekeep-broker"):
@@ -43,12 +41,12 @@ class Installed:
         return self.stack.enter_context(closing(RunningHub(data, broker=self.broker.url, **settings).start()))
 
     def add_table(self, name):
-        """As docs/installing.md says: copy its lines to the shared broker's password file, and reload."""
+        """As docs/installing.md says: copy its lines to the shared broker's password file, and restart its hub."""
         guest = self._start_hub(name)
         with (self.files / "passwords").open("a") as passwords:
             passwords.write((guest.data / "mosquitto" / "passwords").read_text())
-        self.broker.process.send_signal(signal.SIGHUP)
-        until(lambda: not guest.problems(), what="the second hub to log in")
+        self.hub.restart()
+        until(lambda: not guest.problems() and not self.hub.problems(), what="both hubs to log in")
         return guest
 
     def login(self, user, hub=None):

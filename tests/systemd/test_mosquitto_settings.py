@@ -56,6 +56,20 @@ def test_reset_cuts_a_connected_node_off_until_it_has_its_new_url(installed):
     assert not hub.game()["figures"]["blue-tower-1"]["standing"]
 
 
+def test_an_earlier_releases_rules_and_log_reader_are_replaced(installed):
+    acl, passwords = installed.files / "acl", installed.files / "passwords"
+    rules, logins = acl.read_text(), passwords.read_text()
+    acl.write_text("pattern write battlekeep/v1/%u/event\nuser $log\ntopic read $SYS/broker/log/#\n")
+    passwords.write_text(logins + "$log:$7$101$c2FsdA==$aGFzaA==\n")
+
+    installed.hub.restart()
+
+    assert (acl.read_text(), passwords.read_text()) == (rules, logins)
+    # Mosquitto 2.1 would apply no pattern to a node, whose login holds a slash.
+    assert "pattern" not in rules
+    assert f"topic write {CASTLE}/event" in rules.split("user table/castle\n")[1].partition("\n\n")[0]
+
+
 def test_two_tables_on_one_broker_do_not_cross(installed):
     table, attic = installed.hub, installed.add_table("attic")
     attic_hub = installed.connect(installed.login("attic", attic), "#")

@@ -1,9 +1,10 @@
-"""The password file of a Mosquitto that keeps its files in the data folder, as the installer's does."""
+"""The passwords and access rules of a Mosquitto that keeps its files in the data folder, as the installer's does."""
 
 import base64
 import contextlib
 import hashlib
 import os
+import re
 import signal
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,57 +13,56 @@ from battlekeep_common.system.files import write_whole
 from battlekeep_hub.access import logins
 from battlekeep_hub.access.secrets import Secrets
 
-# Mosquitto's own default. The passwords are random, so more rounds would protect nothing.
+# Mosquitto 2.0's own default. The passwords are random, so more rounds would protect nothing.
 ROUNDS = 101
-# The login with which the hub on the broker's own machine reads its log. No table can have this name.
-LOG_READER = "$log"
+PASSWORD_LINE = re.compile(r"^([a-z0-9][a-z0-9/_-]*):(\$\S+)", re.MULTILINE)
 
 
 def is_ours(data: Path) -> bool:
     return (data / "mosquitto").is_dir()
 
 
-def publishes_log(data: Path) -> bool:
-    """Whether the ACL in use has the log's reader."""
-    try:
-        return f"\nuser {LOG_READER}\n".encode() in (data / "mosquitto" / "acl").read_bytes()
-    except OSError:
-        return False
-
-
 def share_logins(data: Path, table: str, nodes: Iterable[str]) -> None:
-    """Give Mosquitto this table's logins, in place of its old ones. Other tables' lines are kept."""
+    """Give Mosquitto this table's logins, in place of its old ones. Other tables' logins are kept."""
     if not is_ours(data):
         return
-    path, secrets = data / "mosquitto" / "passwords", Secrets(data)
-    before = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
-    users = [table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes)]
-    if publishes_log(data):
-        users.append(LOG_READER)
-    whole = filter(_is_whole, before)
-    others = [line for line in whole if logins.table_of(line.partition(":")[0]) not in (table, LOG_READER)]
-    ours = [_line(user, secrets.password(user)) for user in users]
-    if sorted(before) != sorted(others + ours):
-        write_whole(path, "".join(f"{line}\n" for line in others + ours).encode())
-        _reload(data / "mosquitto" / "pid")
+    folder, secrets = data / "mosquitto", Secrets(data)
+    known = PASSWORD_LINE.findall(_read(folder / "passwords"))
+    hashes = {user: hashed for user, hashed in known if logins.table_of(user) != table}
+    for user in (table, logins.listener_of(table), *(f"{table}/{node}" for node in nodes)):
+        hashes[user] = _hash(user, secrets.password(user))
+    wanted = {
+        folder / "acl": "".join(map(_rules, hashes)),
+        folder / "passwords": "".join(f"{user}:{hashed}\n" for user, hashed in hashes.items()),
+    }
+    for path, text in wanted.items():
+        if _read(path) != text:
+            write_whole(path, text.encode())
+    # Even if nothing was written: somebody may have changed another table's passwords by hand.
+    _reload(folder / "pid")
 
 
-def _is_whole(line: str) -> bool:
-    """Mosquitto may refuse to start on a line that was cut or zeroed. Lines in other programs' forms are kept."""
-    hashed, ours = line.partition(":")[2], f"$7${ROUNDS}$"
-    is_cut = hashed.startswith(ours[: len(hashed)]) and not hashed.endswith("==")
-    return "\0" not in line and (line.startswith("#") or not is_cut)
+def _read(path: Path) -> str:
+    return path.read_text("utf-8", "replace") if path.exists() else ""
 
 
-def _line(user: str, password: str) -> str:
+def _rules(user: str) -> str:
+    """Each login needs a block of its own: Mosquitto 2.1 applies no `pattern` to a login that holds a slash."""
+    lines = [f"user {user}"]
+    lines += (f"topic read {topic}" for topic in logins.readable(user))
+    lines += (f"topic write {topic}" for topic in logins.writable(user))
+    return "\n".join(lines) + "\n\n"
+
+
+def _hash(user: str, password: str) -> str:
     # A salt derived from the login keeps the file the same from start to start.
     salt = hashlib.sha256(f"{user}:{password}".encode()).digest()[:12]
     digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, ROUNDS)
-    return f"{user}:$7${ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"
+    return f"$7${ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"
 
 
 def _reload(pid_file: Path) -> None:
-    # A Mosquitto that is not running reads the file when it starts. A stale pid may be another program's by now.
+    # A Mosquitto that is not running reads the files when it starts. A stale pid may be another program's by now.
     with contextlib.suppress(FileNotFoundError, ProcessLookupError, ValueError):
         pid = int(pid_file.read_text())
         if Path(f"/proc/{pid}/comm").read_text().strip() == "mosquitto":
