@@ -87,8 +87,8 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
             return reply({"kinds": kinds_of_game()})
         table = hub.table_file.table
         with hub.archive() as archive:
-            playset = {"board": table.board, "dice": table.dice, "board_counted": table.board_counted}
-            return reply({"kinds": archive.kinds(), "players": archive.known_players(), "table": playset})
+            shown = {name: getattr(table, name) for name in ("board", "dice", "board_counted", "playset")}
+            return reply({"kinds": archive.kinds(), "players": archive.known_players(), "table": shown})
 
     @api.get("/games")
     def history() -> Response:

@@ -7,7 +7,7 @@ from flask import Flask, Response, render_template, request
 from battlekeep_dashboard.api import create_api
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import explain_errors, reply
-from battlekeep_hub.games.playset.pieces import GENERALS, NAMES, PIECES
+from battlekeep_hub.games.playset.pieces import CASTLE_COMBAT, TARGETS
 from battlekeep_hub.hub import Hub
 
 # Set here because Windows often reports these types as text/plain, and a browser then refuses the files.
@@ -16,13 +16,13 @@ TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+x
 # Every page's template carries this as JSON, and static/playset/pieces.js reads it there.
 PIECES_FOR_PAGES = [
     {
-        "id": one.id,
-        "army": one.army,
-        "name": NAMES[one.id],
-        "target": one.target,
-        "general": one.id in GENERALS.values(),
+        "id": figure,
+        "army": one.side,
+        "name": one.name,
+        "target": next((target for target, thrown in TARGETS.items() if figure in thrown), None),
+        "general": one.leader,
     }
-    for one in PIECES
+    for figure, one in CASTLE_COMBAT.figures.items()
 ]
 
 

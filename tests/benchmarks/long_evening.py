@@ -17,7 +17,8 @@ from support.waiting import until
 EVENTS = 50_000
 REAL_FLAPS = 10
 READERS = 6
-IDLE_CONNECTIONS = 410
+# Nearly as many as the hub accepts.
+IDLE_CONNECTIONS = 390
 PEAK_MIB = 60
 STARTS = 5
 

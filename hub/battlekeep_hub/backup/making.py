@@ -6,8 +6,8 @@ The work is done in files that have no name, so they vanish even if the process 
 import os
 import sqlite3
 import tempfile
-import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,8 @@ from battlekeep_hub.journal import schema
 from battlekeep_hub.table.file import FILE_NAME as TABLE_FILE
 from battlekeep_hub.table.file import TableFile, last_good
 
-_one_at_a_time = threading.Lock()
+# Each thread keeps the memory that it has once used, so the hub makes all its backups on one.
+_maker = ThreadPoolExecutor(1, "backup-download")
 
 
 def table_to_back_up(data: Path, named: Path | None) -> tuple[bytes | None, str | None]:
@@ -42,11 +43,10 @@ def backup_to_download(data: Path, table_path: Path | None) -> IO[bytes]:
     """A backup in a file that vanishes when it is closed."""
     table, _ = table_to_back_up(data, table_path)
     # On a Pi the system's temporary folder may be in memory, so it serves only if the hub's own disk takes no more.
-    with _one_at_a_time:
-        try:
-            return _nameless_backup(data, table, data)
-        except (OSError, schema.NotSaved):
-            return _nameless_backup(data, table, None)
+    try:
+        return _maker.submit(_nameless_backup, data, table, data).result()
+    except (OSError, schema.NotSaved):
+        return _maker.submit(_nameless_backup, data, table, None).result()
 
 
 def _nameless_backup(data: Path, table: bytes | None, work_in: Path | None) -> IO[bytes]:

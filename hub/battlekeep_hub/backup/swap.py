@@ -23,7 +23,6 @@ REPLACED = (
     "witness",
     *TABLE_FILES,
     "notices",
-    "notices.spare",
 )
 
 

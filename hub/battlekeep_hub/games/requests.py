@@ -93,7 +93,7 @@ def read_options(sent: object, shape: type[Shape]) -> Shape:
 
 
 def read_players(sent: object, shape: type[Entrant], fewest: int, most: int) -> list[Entrant]:
-    """A list of names or of objects, each given its name. None stands for the fewest players."""
+    """Reads a list of names or of objects. One with no name becomes "Player 1" and so on. None gives the fewest."""
     if sent is None:
         sent = [{}] * fewest
     if not isinstance(sent, list) or not fewest <= len(sent) <= most:

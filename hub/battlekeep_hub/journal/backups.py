@@ -101,7 +101,7 @@ class Backups:
         return sorted(((int(match[1]), match[2], path) for match, path in matches if match), reverse=True)
 
     def go_beyond(self, entry_id: int) -> bool:
-        """Whether the newest backup has later entries. A damaged one must not condemn a whole journal."""
+        """Whether the newest backup has entries after this one. A damaged backup is not believed."""
         return any(_last_entry_id(path) > entry_id and _is_whole(path) for _, _, path in self.newest_first()[:1])
 
     def differ_from(self, journal: Path) -> bool:
@@ -144,7 +144,7 @@ class Backups:
             except Damaged:
                 self._on_damage()
             except (NotSaved, OSError) as error:
-                # Each try may write nearly a whole copy before it fails.
+                # Wait longer each time: a failed try may have written nearly a whole copy to the card.
                 rest_s = min(2 * rest_s, LONGEST_RETRY_S)
                 log.warning("No backup could be made (%s). It is tried again in %d minutes.", error, rest_s // 60)
                 self._wanted = not self._stopping

@@ -24,7 +24,7 @@ Summarised = tuple[int, str, Summary]
 
 
 def stored_summaries(db: sqlite3.Connection, kind: str, holding: str = "scores") -> Iterator[Summarised]:
-    """That kind's summaries, oldest first. SQLite passes over those in which that key or value is nowhere."""
+    """That kind's summaries, oldest first. Only those whose JSON has the string `holding` are decoded."""
     query = "SELECT id, CAST(summary AS BLOB) FROM games WHERE kind = ? AND instr(summary, ?) ORDER BY id"
     for game_id, summary in db.execute(query, (kind, to_json(holding))):
         # One garbled summary must not hide the others.

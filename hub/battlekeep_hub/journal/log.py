@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 def oldest_first(db: sqlite3.Connection, game: GameRow) -> Iterator[Json]:
-    """No query is open while this waits to be asked for more."""
+    """Reads the rows in batches, so that no query stays open while the caller sends them."""
     renamings = renamings_of(db, game.id)
     for part in _parts(db, game):
         while rows := _read(db, part, "ASC", ROWS_READ_AT_ONCE, renamings):

@@ -84,7 +84,7 @@ class Journal:
             schema.verify_open(self._db)
 
     def records_with_zeros(self) -> int:
-        """SQLite's own check does not look inside a value. JSON never holds a zero byte."""
+        """How many stored values are damaged by zero bytes, which JSON never has. SQLite's own check misses them."""
         with suppress(sqlite3.Error):
             (count,) = self._db.execute(
                 "SELECT count(*) FROM (SELECT facts AS json FROM entries UNION ALL SELECT setup FROM games"
@@ -97,15 +97,8 @@ class Journal:
         with plain_errors():
             return bool(self._db.execute("SELECT 1 FROM entries WHERE id = ? AND at = ?", (entry_id, at)).fetchone())
 
-    def checkpoint(self) -> int | None:
-        """Copy the WAL into the file, and return how many of its frames were valid. None if it cannot be done."""
-        with suppress(sqlite3.Error):
-            if self._writable:
-                return int(self._db.execute("PRAGMA wal_checkpoint").fetchone()[1])
-        return None
-
     def earlier_best(self, kind: str, contest: Contest, name: str) -> int | None:
-        """None too if it cannot be read, since a game can be played without it."""
+        """None if there is none, or if it cannot be read: a game can be played without it."""
         with suppress(sqlite3.Error):
             return bests.earlier_best(self._db, kind, contest, name)
         return None
@@ -209,7 +202,7 @@ def delete_game(db: sqlite3.Connection, row: GameRow) -> None:
 
 
 def _revise(db: sqlite3.Connection, revision: Revision, revised_by: int) -> None:
-    """The search runs backwards, and ends at the hit or at the first entry that is older than the hit."""
+    """Finds the entry of the hit, searching back no further than the hit's time, and stores its new text."""
     at = revision.happened_at
     timed, untimed = (to_json(schema.event_input(revision.node, revision.input, "hit", when)) for when in (at, None))
     found = db.execute(

@@ -1,5 +1,7 @@
 import csv
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -71,6 +73,33 @@ def test_odd_and_long_names_stay_text_and_fit_a_phone(screens, hub):
         phone = screens.open(hub, PHONE, page=page)
         expect(phone.get_by_text(f"{markup} beat")).to_be_visible()
         assert_well_made(phone, scrolls=True)
+
+
+LEFT_EDGES = """(element, parts) => parts.map((part) => {
+  const text = element.firstChild, range = new Range(), at = text.data.indexOf(part);
+  range.setStart(text, at);
+  range.setEnd(text, at + part.length);
+  return range.getBoundingClientRect().left;
+})"""
+
+
+def test_a_name_that_runs_right_to_left_leaves_its_sentence_in_order(screens, hub):
+    hub.red_to_fire(players={"red": "Mia"})
+    hub.new_game("lucha-wars", players=["שרה", "ليلى"])
+    hub.stop()
+    with closing(sqlite3.connect(hub.data / "journal.sqlite3")) as db, db:
+        # An older release stored an override as it was typed.
+        db.execute("UPDATE games SET summary = replace(summary, 'Mia', ?)", ["\u202eMia"])
+    hub.start().act(type="start")
+    tablet = screens.open(hub, page="history")
+
+    def is_in_order(element, *parts):
+        edges = element.evaluate(LEFT_EDGES, parts)
+        return edges == sorted(edges)
+
+    assert is_in_order(tablet.locator(".past-words").first, "שרה", " v ", "ليلى", ",", "unfinished")
+    assert is_in_order(tablet.locator(".past-words").last, "M", "ia", " v ", "Blue")
+    assert not set(hub.fetch("/api/export?format=csv")[2].decode()) & set("\u202e\u2068\u2069")
 
 
 def in_sheet(screen, name):

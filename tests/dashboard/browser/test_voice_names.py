@@ -45,10 +45,12 @@ def test_a_call_has_the_name_only_where_the_voice_is_known_to_be_local(screens, 
 
 @pytest.mark.parametrize("kind", ["target-practice", "lucha-wars", "wrestling-challenge", "gameshop-gladiators"])
 def test_other_games_players_are_numbered(screens, hub, kind):
-    hub.new_game(kind, players=["Al", "Mia"])
+    hub.new_game(kind, players=["Al", "Mia-Alexandria"])
     tablet = open_with_voice(screens, hub, ANDROID)
 
-    tablet.evaluate("import('/static/app/voice.js').then((voice) => voice.say('test', 'All hail! Mia beat Al.'))")
+    tablet.evaluate(
+        "import('/static/app/voice.js').then((voice) => voice.say('test', 'All hail! Mia-Alexan… beat Al.'))"
+    )
 
     assert "All hail! Player 2 beat Player 1." in heard_up_to(tablet, "All hail")
 

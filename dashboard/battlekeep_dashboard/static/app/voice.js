@@ -1,5 +1,6 @@
 // Speaks calls one at a time, from our own queue, because the browser's queue cannot drop a single call.
 
+import { shortName } from "../playset/pieces.js";
 import { pref } from "./prefs.js";
 
 // A call that has waited this long is dropped: the players have moved on.
@@ -45,7 +46,9 @@ export function setPlayers(game) {
   const standIn = (id) => ({ red: "Red", blue: "Blue" })[id] || `Player ${id.slice(1)}`;
   standIns = Object.entries((game && game.players) || {})
     .map(([id, player]) => [player.name || player, standIn(id)])
-    .filter(([name]) => !/^(red|blue|player \d+)$/i.test(name));
+    .filter(([name]) => !/^(red|blue|player \d+)$/i.test(name))
+    // The page's own sentences cut a long name short.
+    .flatMap(([name, instead]) => [[name, instead], [shortName(name), instead]]);
 }
 
 function withoutNames(text) {
