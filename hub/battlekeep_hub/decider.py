@@ -159,7 +159,7 @@ class Decider:
         try:
             change = _decide(game, SensorLevels(*self._id_time_and_bits(), readings), None, "hub", {"type": "survey"})
         except GameFault as fault:
-            # Levels come every second, and must neither fill the log nor hide a message about a hit.
+            # Levels come every second. Reporting each fault would fill the log, and hide any message about a hit.
             if not self._fault_text:
                 self._report(fault, "Battlekeep went wrong checking the sensors. Check the score against the table.")
             return None

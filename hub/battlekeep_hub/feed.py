@@ -21,7 +21,7 @@ class Versions:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        # Start no lower than the date, in case the file is lost or could not be written.
+        # Start no lower than the time in milliseconds, in case the file is lost or could not be written.
         self._last = int(time.time() * 1000)
         with contextlib.suppress(OSError, ValueError):
             self._last = max(self._last, int(path.read_text()) % 2**52)

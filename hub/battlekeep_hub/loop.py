@@ -10,7 +10,7 @@ from typing import TypeVar
 log = logging.getLogger(__name__)
 
 QUEUE_LIMIT = 2000
-# The loop is behind if this many jobs wait, and one has waited nearly as long as a node does before it resends.
+# A copy is dropped if this many jobs wait, and the original has waited this long. A node resends after 0.25 s.
 BEHIND_JOBS, BEHIND_S = 8, 0.2
 Result = TypeVar("Result")
 

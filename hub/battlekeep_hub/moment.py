@@ -17,7 +17,7 @@ class Moment(msgspec.Struct, frozen=True):
     """
 
     seen: str
-    """Its name, which a tap sends back. It is random, since a restored backup would use a count's numbers again."""
+    """Its name, which a tap sends back. It is random, because a counter would repeat after a backup is restored."""
     last_tap: str | int | None = None
     """The `id` of the request that began it. By this a tablet tells its own taps from another's."""
 
@@ -33,7 +33,7 @@ class Moment(msgspec.Struct, frozen=True):
         return cls(f"{game.row.id}-{game.row.started}" if game else "")
 
     def check(self, request: Json) -> None:
-        """Refuses a request that was made in another moment. One without `seen` belongs to any."""
+        """Refuses a request that was made in another moment. A request without `seen` is always accepted."""
         seen = request.get("seen")
         if seen is not None and not isinstance(seen, str):
             raise Malformed("`seen` must be the text that the state's `game.seen` held.")

@@ -59,6 +59,9 @@ class Players:
             # Every other turn ends without a look at the score, so that some hits arrive a turn late.
             if looks:
                 game = self._await(lambda game, fallen=fallen: fallen <= _fallen(game) or game["questions"])
+                for roll_call in [one for one in game["questions"] if one["kind"] == "roll-call"]:
+                    self._post("/api/actions", {"type": "answer", "question": roll_call["id"], "answer": "count"})
+                    game = self._retry(self._rig.hub.game)
                 seen.append(
                     {key: game[key] for key in ("turn", "points", "winner")} | {"fallen": sorted(_fallen(game))}
                 )

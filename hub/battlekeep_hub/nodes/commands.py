@@ -1,4 +1,4 @@
-"""Sends a node a command that it cannot carry out late, or after a restart."""
+"""Sends commands to nodes. Each names a deadline and the node's `boot`, so that a late one is not carried out."""
 
 import itertools
 import secrets
@@ -14,7 +14,7 @@ class Commands:
 
     def __init__(self, link: Link, roster: Roster, clock: Clock) -> None:
         self._link, self._roster, self._clock = link, roster, clock
-        # A node outlives a restart of the hub, and ignores an id that it has had.
+        # A node ignores an id that it has seen before, so a restarted hub must not count from 0 again.
         self._ids = itertools.count(secrets.randbelow(2**29))
 
     def send(self, node: str, kind: CommandType, *, within_ms: int, **fields: str) -> int | None:

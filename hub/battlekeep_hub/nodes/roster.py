@@ -53,7 +53,7 @@ class Roster:
     def record_status(self, node: str, status: Status, arrived_at: float) -> None:
         if node in self.nodes:
             before = self.nodes[node].status
-            # Only a new connection proves the new password. An old one lasts for a moment after a reset.
+            # Only a new connection proves the new password, since an old connection outlasts a reset by a moment.
             if status.online and (before is None or before.boot != status.boot):
                 self._unpaired.discard(node)
             self.nodes[node].record_status(status, arrived_at)

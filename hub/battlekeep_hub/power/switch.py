@@ -18,14 +18,14 @@ from battlekeep_hub.power.button import PowerButton
 log = logging.getLogger(__name__)
 
 WAIT_FOR_NODES_S = 5.0
-# A Pi that is shutting down stops the hub long before this.
+# If the hub is still running this long after making its file, the Pi is not shutting down.
 GIVE_UP_AFTER_S = 60.0
 NOT_SET_UP = "This hub cannot switch its machine off. The installer sets that up on a Raspberry Pi."
 
 
 @dataclass
 class Telling:
-    """Some nodes, who are sent `off` until each that can obey has said so, or the time is up."""
+    """A group of nodes that is being sent `off`, until each has confirmed it or the time is up."""
 
     nodes: list[str]
     until: float
@@ -141,7 +141,7 @@ class PowerSwitch:
             if status is None or node in telling.done:
                 continue
             can_obey = "off" in (status.commands or ())
-            # A node that does not list its commands may still obey. It is sent one, and not waited for.
+            # A board that does not list its commands may still obey. It is sent one, and not waited for.
             if can_obey or (node not in telling.sent and not isinstance(status.commands, list)):
                 sent = self._commands.send(node, "off", within_ms=int(WAIT_FOR_NODES_S * 1000))
                 if sent is not None:
