@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import Flask
 from waitress import wasyncore
+from waitress.channel import ClientDisconnected
 from waitress.server import create_server
 
 from battlekeep_dashboard.downloads import MAX_DOWNLOADS
@@ -21,11 +22,18 @@ KIB, MIB = 1024, 1024**2
 UNANSWERED_MS = 20_000
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """False for an error of waitress's own, when a client sends something other than HTTP and hangs up."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, AttributeError) and isinstance(error.__context__, ClientDisconnected))
+
+
 class WebServer:
     """Serves a listening socket, on threads of its own."""
 
     def __init__(self, app: Flask, listener: socket.socket) -> None:
         logging.getLogger("waitress").setLevel(logging.ERROR)
+        logging.getLogger("waitress").addFilter(_is_worth_logging)
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNANSWERED_MS)
         self._connections: dict[int, Any] = {}
