@@ -27,13 +27,19 @@ function armyCard(army) {
   const name = h("div", { class: "cc-name" });
   const pips = h("div", { class: "cc-pips", "aria-hidden": "true" });
   const dice = h("div", { class: "cc-dice", role: "img" });
-  const strength = h("div", { class: "cc-strength" });
+  const count = document.createTextNode("");
+  const outOf = h("span", null);
+  const strength = h("div", { class: "cc-strength" }, count, outOf);
   const showName = redrawn(name, String);
   const showPips = redrawn(pips, (total) => times(total, () => h("i", null)));
-  const showStrength = redrawn(strength, ({ isRace, count, of }) => [
-    String(count),
+  const showOutOf = redrawn(outOf, ([isRace, of]) =>
     isRace ? [h("small", null, `/${of}`), h("span", { class: "sr-only" }, " felled")] : h("span", { class: "sr-only" }, ` of ${of} standing`),
-  ]);
+  );
+  function showCount(game) {
+    const score = countOf(game, army);
+    if (count.data !== String(score.count)) count.data = score.count;
+    return score;
+  }
   const showDice = redrawn(dice, ([count, bonus]) => {
     dice.setAttribute("aria-label", `Rolls ${count === 1 ? "one die" : "two dice"}${bonus ? `, plus ${bonus}` : ""}`);
     return [times(2, (n) => h("span", { class: n < count ? "" : "cc-spent" }, die(3 - n))), bonus > 0 && h("b", { class: "cc-bonus" }, `+${bonus}`)];
@@ -46,15 +52,16 @@ function armyCard(army) {
       h("div", { class: "cc-army-words" }, name, pips, dice),
       strength,
     ),
+    showCount,
     update(game) {
-      const score = countOf(game, army);
+      const score = showCount(game);
       showName(game.players[army]);
       showPips(score.of);
       pips.classList.toggle("cc-race", Boolean(score.isRace));
       Array.from(pips.children).forEach((pip, n) => pip.classList.toggle("cc-spent", n >= score.count));
       dice.hidden = game.options.free_fire;
       showDice([game.armies[army].dice, game.options.bonus[army] || 0]);
-      showStrength(score);
+      showOutOf([score.isRace, score.of]);
     },
   };
 }
@@ -122,6 +129,7 @@ export function createScoreBar(shell) {
   const element = h("div", { class: "cc-score-bar" }, red.element, goal, turn, clock.element, blue.element);
   return {
     element,
+    showCounts: (game) => [red, blue].forEach((card) => card.showCount(game)),
     update(game) {
       red.update(game);
       blue.update(game);

@@ -75,7 +75,11 @@ export function mount(root, shell) {
   window.addEventListener("resize", refit);
 
   return {
-    showFirst: field.showFalls,
+    showFirst(next) {
+      const somebodyFell = field.showFalls(next);
+      if (somebodyFell) scoreBar.showCounts(next);
+      return somebodyFell;
+    },
     update(nextGame, nextState) {
       [game, state] = [nextGame, nextState];
       element.setAttribute("data-phase", game.phase);

@@ -26,7 +26,6 @@ export function mount(root, shell) {
   window.addEventListener("resize", refit);
 
   return {
-    showFirst: (next) => field.showFalls(next),
     update(next, { nodes }) {
       game = next;
       if (!field) {
