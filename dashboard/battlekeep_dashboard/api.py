@@ -9,6 +9,7 @@ from battlekeep_dashboard.downloads import Downloads
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
+from battlekeep_hub import picture
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.history import NoSuchGame
 from battlekeep_hub.hub import Hub
@@ -70,6 +71,22 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
             return reply(hub.change_table(body()))
         except OSError as error:
             raise NotSaved(f"The table file could not be saved: {error.strerror or error}.") from error
+
+    @api.get("/playset/picture")
+    def get_picture() -> Response:
+        jpeg = picture.read_picture(hub.data) or abort(404, "The playset has no picture.")
+        response = Response(jpeg, headers={"Cache-Control": "private, no-cache"}, mimetype="image/jpeg")
+        response.add_etag()
+        response.make_conditional(request)
+        return response
+
+    @api.route("/playset/picture", methods=["PUT", "DELETE"])
+    def change_picture() -> Response:
+        request.max_content_length = picture.MAX_BYTES
+        try:
+            return reply(hub.change_picture(request.get_data() if request.method == "PUT" else None))
+        except OSError as error:
+            raise NotSaved(f"The picture could not be saved: {error.strerror or error}.") from error
 
     @api.get("/nodes/<node>/<any(header, cables, labels):kind>.svg")
     def drawing(node: str, kind: str) -> Response:

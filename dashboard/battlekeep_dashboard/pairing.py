@@ -130,8 +130,8 @@ def _from_another_site(host: str) -> bool:
         return origin.lower() not in (f"http://{host}", f"https://{host}")
     if request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         return True
-    # An old browser sends another site's form with our cookie and no Origin. A form cannot be sent as JSON.
-    return bool(request.cookies) and _bearer_token() is None and not request.is_json
+    # An old browser sends another site's form with our cookie and no Origin. A form is a POST, and never JSON.
+    return request.method == "POST" and bool(request.cookies) and _bearer_token() is None and not request.is_json
 
 
 def _with_headers(response: Response) -> Response:

@@ -15,7 +15,6 @@ log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_NESTING = 16
-TOO_LARGE = f"The request is too large. The limit is {MAX_BODY_BYTES // 1024} KiB."
 
 
 class Denied(Exception):
@@ -67,7 +66,9 @@ def _explain(cause: Exception) -> Response:
         case Stopping():
             return error(503, "stopping", "The hub is stopping. Try again in a moment.")
         case HTTPException(code=413):
-            return error(413, "too-large", TOO_LARGE)
+            kib = (request.max_content_length or MAX_BODY_BYTES) // 1024
+            limit = f"{kib} KiB" if kib < 1024 else f"{kib // 1024} MiB"
+            return error(413, "too-large", f"The request is too large. The limit is {limit}.")
         case HTTPException(code=int(status)):
             return error(status, cause.name.lower().replace(" ", "-"), cause.description or cause.name)
         case _:

@@ -18,6 +18,7 @@ from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.decider import Decider
 from battlekeep_hub.feed import Feed, Versions
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.playset.pieces import Playset
 from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.replay import GameFault
@@ -31,6 +32,7 @@ from battlekeep_hub.nodes.link import Link
 from battlekeep_hub.nodes.refused import RefusedMessages
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.notices import Notices
+from battlekeep_hub.picture import Picture
 from battlekeep_hub.power.switch import PowerSwitch
 from battlekeep_hub.store import Change, Store
 from battlekeep_hub.table.file import TableFile
@@ -40,6 +42,11 @@ log = logging.getLogger(__name__)
 HOUSEKEEPING_EVERY_S = 0.5
 SENSOR_EVENTS_SHOWN = 50
 NOTED_WITHIN_MS = 60_000
+
+
+def _playset_view(playset: Playset) -> Playset | Json:
+    """The built-in figures are left out. Every screen knows them, and the state is sent again at each hit."""
+    return {"name": playset.name, "sides": playset.sides, "built_in": True} if playset.built_in else playset
 
 
 class Hub:
@@ -64,6 +71,7 @@ class Hub:
         self._disk_trouble: str | None = None
         self._loop = Loop(self._between_jobs)
         self._notices = Notices(data)
+        self._picture = Picture(data)
         table_file.keep_last_good()
         if table_file.mistake:
             log.warning("%s", table_file.mistake)
@@ -139,6 +147,9 @@ class Hub:
             self._on_levels()
 
         return self._call(rewire)
+
+    def change_picture(self, jpeg: bytes | None) -> bytes:
+        return self._call(lambda: self._picture.change(jpeg))
 
     def sensors(self) -> Json:
         """What the Sensors page shows. Asking for it makes the nodes report their raw pins for a while."""
@@ -277,6 +288,8 @@ class Hub:
             {
                 "game": self._store.moment.added_to(game.view) if game else None,
                 "nodes": self._roster.view(),
+                "playset": _playset_view(self.table_file.table.playset),
+                "picture": self._picture.version,
                 "history_edit": self._store.history_edit,
                 "power": self._power.view(),
                 "problems": self._notices.view() + [{"code": code, "text": text} for code, text in problems if text],

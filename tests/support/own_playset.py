@@ -1,7 +1,10 @@
 """A family's own playset for the page's tests and benchmark: its table file, and a stand-in for its photo."""
 
 import base64
+import io
 import random
+
+from PIL import Image
 
 # Paints a wooden table with a toy of its own colour at each place, and speckles it so that it compresses like a photo.
 PAINT = """(places) => {
@@ -42,3 +45,9 @@ def figures(a_side, walkers=0):
 def paint_photo(page, figures):
     """A JPEG with a toy where each figure stands."""
     return base64.b64decode(page.evaluate(PAINT, [figure["at"] for figure in figures.values()]))
+
+
+def plain_jpeg(colour):
+    file = io.BytesIO()
+    Image.new("RGB", (160, 120), colour).save(file, "JPEG")
+    return file.getvalue()

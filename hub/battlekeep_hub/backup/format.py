@@ -11,12 +11,13 @@ from typing import IO, NamedTuple, cast
 import msgspec
 
 from battlekeep_common.system.errors import BadInput
+from battlekeep_hub import picture
 from battlekeep_hub.table.syntax import MAX_FILE_BYTES
 
 FORMAT = 1
-MANIFEST, JOURNAL, TABLE = "battlekeep-backup.json", "journal.sqlite3", "table.toml"
+MANIFEST, JOURNAL, TABLE, PICTURE = "battlekeep-backup.json", "journal.sqlite3", "table.toml", "playset.jpg"
 MAX_BYTES = 1024**3
-MAX_MEMBER_BYTES = {MANIFEST: MAX_FILE_BYTES, JOURNAL: MAX_BYTES, TABLE: MAX_FILE_BYTES}
+MAX_MEMBER_BYTES = {MANIFEST: MAX_FILE_BYTES, JOURNAL: MAX_BYTES, TABLE: MAX_FILE_BYTES, PICTURE: picture.MAX_BYTES}
 CHECKSUM_BYTES = 64
 # The manifest is the first member, so its name follows ZIP's first header, which is 30 bytes long.
 NAME_AT = 30
@@ -36,6 +37,7 @@ class Contents(NamedTuple):
     table: bytes | None
     """None if the hub ran on the built-in table."""
     webhooks_left_out: list[str]
+    picture: bytes | None = None
 
 
 def write(file: IO[bytes], journal: IO[bytes], contents: Contents) -> None:
@@ -44,9 +46,10 @@ def write(file: IO[bytes], journal: IO[bytes], contents: Contents) -> None:
         # `open` gives a member no date. `write` and `writestr` would fail on a Pi that thinks it is 1970.
         with archive.open(MANIFEST, "w") as member:
             member.write(msgspec.json.encode(Manifest(FORMAT, contents.webhooks_left_out)))
-        if contents.table is not None:
-            with archive.open(TABLE, "w") as member:
-                member.write(contents.table)
+        for name, content in ((TABLE, contents.table), (PICTURE, contents.picture)):
+            if content is not None:
+                with archive.open(name, "w") as member:
+                    member.write(content)
         with archive.open(JOURNAL, "w") as member:
             shutil.copyfileobj(journal, member, CHUNK_BYTES)
         archive.comment = b"0" * CHECKSUM_BYTES
@@ -98,12 +101,12 @@ def read(file: IO[bytes], journal: Path) -> Contents:
             if isinstance(manifest, dict) and msgspec.convert(manifest.get("format"), int) > FORMAT:
                 raise BadInput("was made by a newer Battlekeep. Upgrade this one first.")
             left_out = msgspec.convert(manifest, Manifest).webhooks_left_out
-            table = _open(archive, TABLE).read(MAX_FILE_BYTES) if TABLE in archive.namelist() else None
+            table, jpeg = _read_if_there(archive, TABLE), _read_if_there(archive, PICTURE)
             with _open(archive, JOURNAL) as source:
                 _save_journal(source, journal)
     except (zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, KeyError, EOFError, RuntimeError) as error:
         raise BadInput(f"cannot be unpacked ({error}). Use another backup.") from error
-    return Contents(table, left_out)
+    return Contents(table, left_out, jpeg)
 
 
 class _SmallReads:
@@ -117,6 +120,10 @@ class _SmallReads:
         if size > MAX_FILE_BYTES + CHUNK_BYTES:
             raise zipfile.BadZipFile("it lists too many files")
         return self._file.read(size)
+
+
+def _read_if_there(archive: zipfile.ZipFile, name: str) -> bytes | None:
+    return _open(archive, name).read(MAX_MEMBER_BYTES[name]) if name in archive.namelist() else None
 
 
 def _open(archive: zipfile.ZipFile, name: str) -> IO[bytes]:

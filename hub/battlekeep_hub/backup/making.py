@@ -19,6 +19,7 @@ from battlekeep_hub.backup import format
 from battlekeep_hub.backup.swap import give_to_owner_of
 from battlekeep_hub.backup.webhooks import without_webhooks
 from battlekeep_hub.journal import schema
+from battlekeep_hub.picture import read_picture
 from battlekeep_hub.table.file import FILE_NAME as TABLE_FILE
 from battlekeep_hub.table.file import TableFile, last_good
 
@@ -62,7 +63,8 @@ def write_backup(file: IO[bytes], data: Path, table: bytes | None, work_in: Path
 
     Raises Damaged, NotSaved or OSError if the journal cannot be copied.
     """
-    contents = format.Contents(None, []) if table is None else format.Contents(*without_webhooks(table))
+    table, webhooks = (None, []) if table is None else without_webhooks(table)
+    contents = format.Contents(table, webhooks, read_picture(data))
     with _copy_of_journal(data / schema.FILE_NAME, work_in) as copy:
         if os.fstat(copy.fileno()).st_size > format.MAX_BYTES:
             raise CannotRun("The journal is over 1 GiB, the limit for a backup. Stop the hub, and copy its folder.")

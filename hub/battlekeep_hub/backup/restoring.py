@@ -12,6 +12,7 @@ from battlekeep_hub.backup import format, swap
 from battlekeep_hub.backup.webhooks import with_webhooks
 from battlekeep_hub.journal import schema
 from battlekeep_hub.journal.archive import open_archive
+from battlekeep_hub.picture import FILE_NAME as PICTURE_FILE
 from battlekeep_hub.table.file import FILE_NAME as TABLE_FILE
 from battlekeep_hub.table.model import Webhook
 from battlekeep_hub.table.reader import read_table
@@ -53,8 +54,10 @@ def _restore_whole_file(file: IO[bytes], data: Path) -> Restored:
             contents = format.read(file, draft / schema.FILE_NAME)
             games = _check_journal(draft / schema.FILE_NAME)
             kept = _write_table(contents.table, data, draft) if contents.table is not None else {}
+            if contents.picture is not None:
+                write_whole(draft / PICTURE_FILE, contents.picture)
             if is_daily_copy := format.is_daily_copy(file):
-                # It holds only the games, so the folder keeps its table file.
+                # It holds only the games, so the folder keeps its table file and picture.
                 for name in swap.TABLE_FILES:
                     with suppress(FileNotFoundError):
                         write_whole(draft / name, (data / name).read_bytes())

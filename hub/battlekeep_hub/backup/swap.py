@@ -15,7 +15,7 @@ from battlekeep_common.system.errors import CannotRun
 from battlekeep_common.system.files import lock, sync_folder
 
 LOCK, DRAFT, DECIDED, OLD = "hub.lock", "restoring.draft", "restoring", "old"
-TABLE_FILES = ("table.toml", "table.last-good.toml")
+TABLE_FILES = ("table.toml", "table.last-good.toml", "playset.jpg")
 # The hub's own copies and warnings are about the old files, so they go with them.
 REPLACED = (
     *(f"journal.sqlite3{suffix}" for suffix in ("", "-wal", "-shm", "-journal")),
