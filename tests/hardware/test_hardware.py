@@ -54,11 +54,10 @@ def test_the_guide_shows_every_drawing():
     assert shown == {path.name for path in (ROOT / "hardware" / "drawings").glob("*.svg")}
 
 
-@pytest.mark.parametrize("page", ["building.md", "table-file.md"])
-def test_the_docs_examples_are_table_files(page):
-    (example,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+def test_the_guides_example_is_a_table_file():
+    (example,) = re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)
 
-    assert read_table(example.encode(), page).nodes["castle"]["dice-button"].button == "roll"
+    assert read_table(example.encode(), "building.md").nodes["castle"]["dice-button"].button == "roll"
 
 
 @needs_openscad

@@ -7,8 +7,6 @@ import pytest
 
 from machine import stages
 
-FIRST_RELEASE = "ec844df"
-
 
 @pytest.mark.by_hand
 @pytest.mark.parametrize("suite", ["bookworm", "trixie"])
@@ -20,15 +18,18 @@ def test_the_life_of_an_install_on_two_pis(suite, can_build, tmp_path):
 
 
 @pytest.mark.by_hand
-def test_a_failed_upgrade_leaves_the_first_release_a_journal_that_it_can_open(can_build, tmp_path):
-    first = tmp_path / "first"
-    first.mkdir()
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=stages.CHECKOUT)
-    subprocess.run(["tar", "--extract", "--directory", first], input=archive, check=True)
+@pytest.mark.parametrize(("release", "journal_format"), [("ec844df", "1"), ("aa953e7", "2")])
+def test_an_earlier_release_plays_on_after_a_failed_upgrade_and_a_good_one(
+    release, journal_format, can_build, tmp_path
+):
+    earlier = tmp_path / "earlier"
+    earlier.mkdir()
+    archive = subprocess.check_output(["git", "archive", release], cwd=stages.CHECKOUT)
+    subprocess.run(["tar", "--extract", "--directory", earlier], input=archive, check=True)
     # The container has no network, and that release has libraries which this one has dropped.
     pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--constraint", stages.CHECKOUT / "constraints.txt"]
-    subprocess.run([*pip, "--wheel-dir", "wheels", ".[pi]"], cwd=first, check=True)
+    subprocess.run([*pip, "--wheel-dir", "wheels", ".[pi]"], cwd=earlier, check=True)
     root = stages.install("bookworm", "pi") / "root"
 
-    command = ["unshare", "--net", stages.HERE / "from-first-release", root, tmp_path, first]
+    command = ["unshare", "--net", stages.HERE / "from-release", root, tmp_path, earlier, journal_format]
     assert subprocess.run(command).returncode == 0
