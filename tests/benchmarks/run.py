@@ -12,13 +12,12 @@ import battlekeep
 import battlekeep_dashboard
 import battlekeep_firmware
 import battlekeep_hub
-from benchmarks import backups, footprint, latency, long_evening, long_history, page, slow_tablet
+from benchmarks import backups, footprint, latency, long_evening, long_history, slow_tablet
 from benchmarks.children import report as children
 from benchmarks.common import Bench
 
 PARTS = {
     "latency": latency.against_a_bare_relay,
-    "page": page.in_chromium,
     "slow-tablet": slow_tablet.against_a_bare_page,
     "hub-memory": footprint.hub_memory,
     "node-memory": footprint.node_memory,

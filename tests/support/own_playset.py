@@ -1,7 +1,10 @@
-"""A family's own playset for the page's tests and benchmark: its table file, and a stand-in for its photo."""
+"""A family's own playset for the page's tests and benchmark: its table file, and a painted photo."""
 
 import base64
 import io
+
+
+import json
 import random
 
 from PIL import Image
@@ -42,6 +45,18 @@ def figures(a_side, walkers=0):
     }
 
 
+def table_file(figures, switches=None):
+    """`switches` gives each input of the node `castle` its figure."""
+    lines = ["[playset]", 'name = "Harbour"', 'sides = { red = "Pirates", blue = "Navy" }', "[playset.figures]"]
+    for name, figure in figures.items():
+        lines.append(f"{name} = {{ {', '.join(f'{key} = {json.dumps(value)}' for key, value in figure.items())} }}")
+    if switches:
+        lines.append("[nodes.castle.inputs]")
+        for pin, (name, figure) in enumerate(switches.items(), 4):
+            lines.append(f'{name} = {{ sensor = "switch", pin = {pin}, figures = "{figure}" }}')
+    return "\n".join(lines) + "\n"
+
+
 def paint_photo(page, figures):
     """A JPEG with a toy where each figure stands."""
     return base64.b64decode(page.evaluate(PAINT, [figure["at"] for figure in figures.values()]))
@@ -51,3 +66,9 @@ def plain_jpeg(colour):
     file = io.BytesIO()
     Image.new("RGB", (160, 120), colour).save(file, "JPEG")
     return file.getvalue()
+
+
+def send_photo(hub, jpeg):
+    headers = {"Authorization": f"Bearer {hub.token}", "Content-Type": "image/jpeg"}
+    status, _, answer = hub.request("PUT", "/api/playset/picture", jpeg, headers)
+    assert status == 200, answer

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.battlefield import DOWN, centre, expect_down, figure, key, standing, target
+from support.field import OUT_OF_SIGHT
 from support.screens import (
     LANDSCAPE,
     PHONE,
@@ -23,14 +24,6 @@ every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
 TABLETS = [(1024, 768), (1024, 600), (1024, 520), (960, 540), (600, 960), (768, 1024), (800, 480)]
 every_tablet = pytest.mark.parametrize("size", TABLETS, ids=str)
-
-# Names each figure, arrow or dice key that is not wholly on the screen, or that has something else on top of it.
-OUT_OF_SIGHT = """() => [...document.querySelectorAll(".cc-target, .cc-turn-controls .btn")].filter((control) => {
-  const { left, right, top, bottom } = control.getBoundingClientRect();
-  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
-  const edges = [[left + 2, y], [right - 2, y], [x, top + 2], [x, bottom - 2]];
-  return edges.some((edge) => !control.contains(document.elementFromPoint(...edge)));
-}).map((control) => control.dataset.key)"""
 
 # For every length of path, checks that each place where a figure can stand is in the picture and overlaps no other.
 FAULTY_PLANS = """async ([width, height, mayScroll]) => {
@@ -370,7 +363,7 @@ def test_a_hit_bursts_unless_motion_is_reduced_and_then_all_is_still(screens, hu
     assert tablet.evaluate("scene.isConnected"), "The scene is patched, not built again."
 
 
-def test_a_sensors_fall_is_drawn_one_frame_before_the_score(screens, hub):
+def test_the_first_frame_of_a_sensors_hit_shows_the_score_and_the_rest_follows(screens, hub):
     castle = hub.simple_node("castle")
     hub.red_to_fire()
     tablet = screens.open_with_paused_clock(hub)
@@ -378,15 +371,16 @@ def test_a_sensors_fall_is_drawn_one_frame_before_the_score(screens, hub):
     expect(strength).to_have_text("13 of 13 standing")
 
     castle.hit("gate")
-    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
-    expect(strength).to_have_text("13 of 13 standing")
-
-    castle.hit("tower-1")
-    expect(figure(tablet, "blue-tower-1")).to_have_class(DOWN)
     expect(strength).to_have_text("12 of 13 standing")
+    expect(tablet.locator(".cc-falling > [data-figure]")).to_have_attribute("data-figure", "blue-gate")
+
+    # A second hit before the next frame loses nothing of the first.
+    castle.hit("tower-1")
+    expect(strength).to_have_text("11 of 13 standing")
+    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
 
     tablet.clock.run_for(40)
-    expect(strength).to_have_text("11 of 13 standing")
+    expect_down(tablet, "blue-tower-1")
     expect(tablet.locator(".cc-burst")).to_have_count(2)
 
 

@@ -86,7 +86,7 @@ function whiteNoise(context) {
   return noises.get(context);
 }
 
-/** Plays an effect into `output`. A name that this page does not know is silent. */
+/** Plays an effect into `output`. An unknown name plays nothing. */
 export function playEffect(name, output) {
   const { context } = output;
   const now = context.currentTime;

@@ -7,7 +7,7 @@ import { keepAwake } from "./awake.js";
 import { lostBanner, problemsBanner } from "./banners.js";
 import { bar } from "./bar.js";
 import { connect } from "./connection.js";
-import { get, request } from "./http.js";
+import { request } from "./http.js";
 import { loadPage } from "./load.js";
 import { sheet, toast } from "./overlays.js";
 import { pref } from "./prefs.js";
@@ -17,7 +17,7 @@ import { taps } from "./taps.js";
 
 const SESSION_RETRY_MS = 1000;
 
-/** `run` is called twice, since a window that is covered gets no frames. */
+/** Calls `run` after the next frame, and again a little later, because a window that is covered gets no frames. */
 function afterOneFrame(run) {
   requestAnimationFrame(() => requestAnimationFrame(run));
   setTimeout(run, 200);
@@ -25,7 +25,8 @@ function afterOneFrame(run) {
 
 function start() {
   let state = null;
-  // A state whose fall is on the screen. A slow tablet paints that much sooner if all else waits for one frame.
+  // A sensor's hit is drawn in two frames, so that a slow tablet shows the score sooner. This holds the state between
+  // them: the first has shown the score and the start of the fall, and the second will show the rest.
   let halfShown = null;
   let viewUndo = null;
 
@@ -35,11 +36,11 @@ function start() {
     hubIsLost: false,
     // The state's `power`. Where there is one, pages/switch-off.js adds `switchOffButton`, for the menu.
     power: null,
-    get,
-    post,
+    get: (path) => ask("GET", path),
+    post: (path, body) => ask("POST", path, body),
     toast,
     sheet,
-    // For a sheet that the game has made out of date. A finger may be on its way to it.
+    // Closes a sheet that is out of date, and ignores taps for a moment, since a finger may be on its way to it.
     withdraw: (outdated) => outdated.close() && tapping.hold(),
     pref,
     act: (action, options) => tapping.act(action, options),
@@ -102,15 +103,15 @@ function start() {
   }
 
   function checkPairing() {
-    return get("/api/session").then(
+    return request("GET", "/api/session").then(
       (session) => setPaired(session.paired),
       () => shell.paired === null && setTimeout(checkPairing, SESSION_RETRY_MS),
     );
   }
 
-  async function post(path, body) {
+  async function ask(method, path, body) {
     try {
-      return await request("POST", path, body);
+      return await request(method, path, body);
     } catch (error) {
       if (error.status === 401) setPaired(false);
       throw error;

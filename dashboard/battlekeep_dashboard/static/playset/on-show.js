@@ -6,6 +6,11 @@ import { usePlayset } from "./pieces.js";
 let shown = null;
 let version = 0;
 
+/** For a page that has called `usePlayset` itself, as it closes. The next `followPlayset` then puts the right one back. */
+export function forgetPlayset() {
+  shown = null;
+}
+
 /**
  * A `game` is drawn with the playset that it began with, and any other page with the table's. The photo is of the
  * table's playset, and only a paired screen may fetch it. `redraw()` is called once it has arrived.

@@ -8,11 +8,7 @@ const COLOURS = { red: "Red", blue: "Blue" };
 const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
 
 // Each page's template carries the built-in figures as JSON.
-const BUILT_IN_PIECES = JSON.parse(document.getElementById("pieces").textContent).map((piece) => ({
-  ...piece,
-  name: piece.name.replace(`${COLOURS[piece.army]}'s `, ""),
-  builtIn: true,
-}));
+const BUILT_IN_PIECES = JSON.parse(document.getElementById("pieces").textContent).map((piece) => ({ ...piece, builtIn: true }));
 
 let pieces;
 let byId;

@@ -13,15 +13,16 @@ const BURST_SIZE = 140;
 const SHEET_SIZE = 100;
 const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out", unsure: "unsure" };
 
-/** Returns a scene's `update` and `showFalls`, for any picture that is `width` units wide and holds a Map of figures. */
+/** Returns `update` and `hasFallen` for a picture that is `width` units wide. `figures` is a Map by id. */
 export function figureUpdater(element, width, figures, feetAt) {
   const shown = new Map();
+  /** Whether he is down `now`, but is still shown standing. */
   const hasFallen = (name, now) => Boolean(now) && !now.standing && shown.has(name) && shown.get(name).standing;
 
-  /** The burst is an element on top of the SVG. Inside it, each frame would make the browser repaint the battlefield. */
+  /** The burst is an element on top of the SVG. If it were inside, each of its frames would repaint the battlefield. */
   function showBurst(feet) {
     const burst = h("div", { class: "cc-burst" }, icon("burst"));
-    // A margin in percent goes by the width, as the scene's scale does.
+    // Even a top margin in percent is a share of the width, so these follow the scene's scale.
     const percent = (units) => `${(100 * units) / width}%`;
     const corner = (centre) => percent(centre - BURST_SIZE / 2);
     Object.assign(burst.style, { width: percent(BURST_SIZE), marginLeft: corner(feet.x), marginTop: corner(feet.y - CHEST) });
@@ -54,21 +55,13 @@ export function figureUpdater(element, width, figures, feetAt) {
   return {
     /** Returns the figures that have just fallen. */
     update: (game, badges = {}) => names.filter((name) => updateFigure(figures.get(name), name, game.figures[name], badges[name], game.names)),
-    /** Begins the fall of whoever has just fallen, and leaves all else to `update`. Returns whether anybody has. */
-    showFalls(game) {
-      const fallen = names.filter((name) => hasFallen(name, game.figures[name]));
-      for (const { element, sheet } of fallen.map((name) => figures.get(name))) {
-        element.classList.add("down");
-        if (sheet) sheet.classList.add("cc-falling");
-      }
-      return fallen.length > 0;
-    },
+    hasFallen,
   };
 }
 
 const wholeSheet = (plan, ...drawings) => s("svg", { viewBox: `0 0 ${plan.width} ${plan.height}`, role: "presentation" }, drawings);
 
-/** For a figure who never leaves his target. */
+/** A sheet just large enough for a figure who never moves. */
 function smallSheet(plan, { element, feet }) {
   // It stays inside the scene, which would otherwise scroll sideways.
   const corner = (centre, whole) => Math.max(0, Math.min(centre - SHEET_SIZE / 2, whole - SHEET_SIZE));
@@ -91,7 +84,7 @@ export function createScene(plan, onPress) {
   const figures = new Map(FIGURES.map((name) => [name, createFigure(name, homes[name], onPress)]));
   // Empty layers for a game's own drawings: on the road and under its spaces, just behind the figures, and over them.
   const layers = { onRoad: s("g", null), behindFigures: s("g", null), overFigures: s("g", null) };
-  // A browser lays out and paints a whole SVG again for any change in it. So each figure has a clear sheet of his own.
+  // A browser lays out and paints a whole SVG again for any change in it. So each figure is on a transparent SVG of his own: a sheet.
   figures.forEach((figure, name) => (figure.sheet = isWalker(name) ? wholeSheet(plan, figure.element) : smallSheet(plan, figure)));
   const sheetsOf = (names) => names.map((name) => figures.get(name).sheet);
   const element = h(
@@ -105,6 +98,8 @@ export function createScene(plan, onPress) {
   /** Where a figure's feet go on a space, or at home for null. */
   const feetAt = (name, space) => (space ? plan.road.points[plan.road.stops[space - 1]] : homes[name]);
 
+  const { update, hasFallen } = figureUpdater(element, plan.width, figures, feetAt);
+
   return {
     element,
     plan,
@@ -112,7 +107,13 @@ export function createScene(plan, onPress) {
     trees,
     layers,
     feetAt,
-    ...figureUpdater(element, plan.width, figures, feetAt),
+    update,
+    /** Fades whoever has just fallen, and leaves all else to `update`. Returns whether anybody has fallen. */
+    showFalls(game) {
+      const fallen = FIGURES.filter((name) => hasFallen(name, game.figures[name]));
+      for (const sheet of sheetsOf(fallen)) sheet.classList.add("cc-falling");
+      return fallen.length > 0;
+    },
     /** A place on the screen, in the scene's units. */
     locate({ clientX, clientY }) {
       const box = element.getBoundingClientRect();

@@ -50,7 +50,6 @@ export function createField(army, onPress) {
       const width = Math.floor(Math.max(widthIn(frames.length, 1), widthIn(1, frames.length)));
       for (const frame of frames) frame.style.width = `${width}px`;
     },
-    showFalls: (game) => pictures.filter((picture) => picture.showFalls(game)).length > 0,
     update(game, nodes) {
       const badges = badgesOf(game, nodes);
       for (const picture of pictures) picture.update(game, badges);
