@@ -121,7 +121,7 @@ const SPRITES = {
   ball: `<circle r="10" fill="#454b59"/><path d="M-6-2q1-4 5-4" stroke="#fff" fill="none" stroke-width="2"/>`,
   miss: `<path d="M-24 6Q-10-26 10-6" fill="none" stroke-dasharray="1 6" stroke-width="3"/>
     <path d="M0 18q-6-7 2-9q14-4 24 0q6 6-2 9z" fill="#d9c9a3"/><circle cx="14" cy="3" r="8" fill="#454b59"/>`,
-  // An open hand means only a hand among the figures. `tap` and `raise` are for what a player should do.
+  // This means "a hand was among the figures". To tell a player what to do, use `tap` or `raise`.
   hand: `<path d="M-9 20Q-14 12-21 2q2-6 8-1l3 3v-20q3-5 6 0v-4q3-5 6 0v3q3-5 6 0v5q3-5 6 0V8q0 8-4 12z" fill="${SKIN}"/>
     <path d="M-4-16V-2m6-15v15m6-10v11" fill="none"/>`,
   raise: `<path d="M-20 22Q4 22 4-4H-6L10-24L26-4H16Q16 26-20 22z" fill="#e8590c"/>`,

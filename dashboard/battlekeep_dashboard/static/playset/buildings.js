@@ -7,14 +7,14 @@ import { at, fromMarkup, sprite } from "./art.js";
 const STONE = "#d9d2c3";
 const SHADE = "#b3aa9b";
 
-/** A wall from x to x + width whose top, at y, has this many merlons. */
-function battlement(x, y, width, bottom, merlons, fill) {
-  const step = width / (merlons * 2 - 1);
-  const teeth = `v-9h${step}v9h${step}`.repeat(merlons - 1);
+/** A wall from x to x + width whose top, at y, has this many teeth. */
+function battlement(x, y, width, bottom, count, fill) {
+  const step = width / (count * 2 - 1);
+  const teeth = `v-9h${step}v9h${step}`.repeat(count - 1);
   return `<path d="M${x} ${bottom}V${y}${teeth}v-9h${step}V${bottom}z" fill="${fill}"/>`;
 }
 
-/** Scattered blocks: enough to say "stone" without a pattern to paint. */
+/** A few scattered blocks. They look like stone, and are quicker to paint than a pattern. */
 function masonry(x, y, width, height) {
   let blocks = "";
   for (let row = 0; row * 17 + 9 < height; row += 1) {

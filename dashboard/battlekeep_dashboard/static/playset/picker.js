@@ -66,7 +66,7 @@ export function figurePicker({ onPick }) {
   return { element, mark };
 }
 
-/** A folded part of a new-game form. `read()` gives its `left_out`. */
+/** The part of a new-game form where lost figures are picked. `read()` gives them, for the option `left_out`. */
 export function lostFigures(before) {
   // The last game may have been played with another playset.
   let lost = before.filter((figure) => FIGURES.includes(figure));

@@ -12,7 +12,7 @@ import { dragWalkers, stepArrows } from "./walking.js";
 
 // The height that the message panel needs at the top of the field. In a narrow window, its buttons take a second row.
 const [MESSAGE_PX, TWO_ROW_MESSAGE_PX, NARROW_WINDOW_PX] = [112, 146, 650];
-// A box that is smaller, or hidden, is planned as if it were this large.
+// A box that is smaller than this, or hidden, is planned as if it were this large.
 const SMALLEST_BOX_PX = 200;
 
 /** Which badge each figure shows. A later line overrides an earlier one. */
@@ -47,6 +47,7 @@ export function createField(shell, messagePanel, onPress) {
     scrollHint.hidden = !scrolls || scroller.scrollTop + scroller.clientHeight > scene.plan.height * scene.plan.scale - 20;
   }
 
+  /** Where a walker may be dragged to. Null is his circle. */
   function spacesFor(name) {
     const { standing, space } = game.figures[name];
     const free = game.can.place[armyOf(name)] || [];
@@ -90,7 +91,7 @@ export function createField(shell, messagePanel, onPress) {
   }
 
   function drawSpotlights() {
-    // A line can start from the message only if that is in the scene.
+    // The dotted lines start at the message panel, so there are none when it is outside the scene.
     const box = pointedAt.length > 0 && messageInSky && messagePanel.getBoundingClientRect();
     showSpotlights(pointedAt, box ? scene.locate({ clientX: box.left + 100, clientY: box.bottom }) : null);
   }
@@ -112,6 +113,7 @@ export function createField(shell, messagePanel, onPress) {
       if (showArrows) showArrows(game);
       drawSpotlights();
       if (scrolls || !scrollHint.hidden) updateScrollHint();
+      // A field that scrolls shows whoever has just fallen, or else the question's figure, or else the army under fire.
       const underFire = game.turn && (sceneIsNew || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
       const wanted = fallen || ((sceneIsNew || underFire) && pointedAt[0]) || underFire;
       if (scrolls && wanted) scrollToFigure(wanted);

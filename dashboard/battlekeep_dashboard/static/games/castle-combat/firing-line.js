@@ -14,7 +14,7 @@ const ARROW = { x: 22, y: 22 };
 const ROAD = { x: 12, y: 12 };
 const CLEARING = 32; // A tree this near to a weapon makes way for it.
 
-/** The free ground around a weapon at `spot`. It is negative if the weapon is on something or out of the picture. */
+/** Returns `room(spot)`: the free ground around a weapon there. It is negative if the weapon is on something or out of the picture. */
 function roomIn(plan) {
   const { points, stops } = plan.road;
   const feet = [...stops.map((index) => points[index]), ...plan.circles.red, ...plan.circles.blue];

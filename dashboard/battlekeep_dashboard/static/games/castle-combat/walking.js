@@ -167,7 +167,7 @@ export function dragWalkers(scene, { spacesFor, onDrop, scrolls }) {
     });
     whileHeld("touchcancel", () => release(false));
     whileHeld("touchend", (event, { clientX, clientY }) => {
-      // A finger that wobbled gets no click from the browser, so every tap on a walker gets this one in its place.
+      // The browser makes no click for a finger that wobbled. So its own click is always cancelled, and this one sent.
       if (event.cancelable) event.preventDefault();
       if (!held.dragging) button.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX, clientY }));
       release(true);
