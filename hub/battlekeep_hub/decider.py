@@ -15,6 +15,7 @@ from battlekeep_hub.games.contract import (
     Input,
     Json,
     Malformed,
+    News,
     Reading,
     Refusal,
     SensorEvent,
@@ -27,8 +28,6 @@ from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, t
 from battlekeep_hub.moment import Moment
 from battlekeep_hub.nodes.intake import HeardEvent
 from battlekeep_hub.store import Change, Store
-
-__all__ = ["Change", "Decider"]
 
 log = logging.getLogger(__name__)
 
@@ -74,11 +73,13 @@ class Decider:
         game, facts = CurrentGame.load(row), None
         # The game can begin without its sensors' levels. A node's next status brings them, and reports the fault.
         with suppress(GameFault):
-            game, facts, _, _ = game.decide(levels)
+            game, facts, _ = game.decide(levels)
         self._fault_text = None
         text = f"A new game of {rules.title}."
         entry = Entry(levels.id, _tap_key(request), levels.at, "tap", to_json({"kind": kind}), facts, text)
-        return Change(entry, game, begins_game=True, moment=Moment.begin(request.get("id")))
+        # A game with sensors waits for Start. Any other is being played from now.
+        news = [] if rules.has_sensors else [News("start", None, f"{rules.title} has begun.")]
+        return Change(entry, game, begins_game=True, moment=Moment.begin(request.get("id")), news=news)
 
     def tap(self, request: Json) -> Change | None:
         if self.is_repeat(request):
@@ -206,12 +207,12 @@ class Decider:
 
 
 def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, stored: Json) -> Change:
-    after, facts, text, revisions = game.decide(given)
+    after, facts, decision = game.decide(given)
     # A press of the Roll or Miss button is a player's action, unless it did nothing.
     pressed = isinstance(given, SensorEvent) and given.spec.button and facts
     moment = Moment.begin() if pressed or after.whose_turn != game.whose_turn else None
-    entry = Entry(given.id, key, given.at, source, to_json(stored), facts, text)
-    return Change(entry, after, revisions=revisions, moment=moment, given=given)
+    entry = Entry(given.id, key, given.at, source, to_json(stored), facts, decision.text)
+    return Change(entry, after, revisions=decision.revisions, moment=moment, news=decision.news)
 
 
 def _start_and_day(now: object) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from battlekeep_hub.games.requests import Action, Undo, player_name, read_action
 from battlekeep_hub.journal import renaming, schema, sittings
 from battlekeep_hub.journal.archive import Archive
 from battlekeep_hub.journal.renaming import RenamedGame
-from battlekeep_hub.journal.replay import CurrentGame, GameFault, summarise
+from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import GameRow
 from battlekeep_hub.journal.writer import Edit, delete_game
 
@@ -137,11 +137,10 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
 
     def tell(given: Input) -> bool:
         nonlocal game
-        game, its_facts, _, _ = game.decide(given)
+        game, its_facts, _ = game.decide(given)
         facts.extend(msgspec.json.decode(its_facts or "[]", type=list[msgspec.Raw]))
         return its_facts is not None
 
-    as_it_stood, text = summarise(db, game.row, game), "Reopened from the history."
     left_at = sittings.of_game(db, row)[-1].ended_at
     was_playing = False
     with suppress(Refusal):
@@ -150,10 +149,5 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
     with suppress(GameFault):
         tell(levels)
     if was_playing:
-        resume = Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"})
-        # Stay paused if resuming would score targets that another game has left down.
-        if summarise(db, game.row, game.decide(resume)[0]) == as_it_stood:
-            tell(resume)
-        else:
-            text += " It is paused, so that its targets can be set again."
-    return Outcome(game, None, True, schema.to_json(facts) if facts else None, text)
+        tell(Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"}))
+    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.")

@@ -247,10 +247,9 @@ class Hub:
     def _save(self, change: Change | None) -> bool:
         if change is None:
             return False
-        before = self._store.game
         self._store.save(change)
         self._disk_works()
-        self._news.note(before, change)
+        self._news.note(change)
         return True
 
     @contextmanager
@@ -349,4 +348,3 @@ class Hub:
 
     def _begin_with_journal(self) -> None:
         self._intake = Intake(self._store, self._roster, self._notices, self.clock)
-        self._news.finder.journal_opened_at = self.now()

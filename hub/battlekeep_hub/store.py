@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from battlekeep_common.system.clock import Clock
-from battlekeep_hub.games.contract import Input, Revision
+from battlekeep_hub.games.contract import News, Revision
 from battlekeep_hub.history import HistoryEdit
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.recovery import open_journal
@@ -32,8 +32,7 @@ class Change(msgspec.Struct, frozen=True):
     moment: Moment | None = None
     """The moment that it begins, if it is a player's action or passes the turn."""
     edit: Edit | None = None
-    given: Input | None = None
-    """What the game decided on. None for a new game, and for a change to the history."""
+    news: Sequence[News] = ()
 
 
 class Store:

@@ -43,6 +43,7 @@ class Table:
         self.now = 1_000_000
         self.entry = 0
         self.luck = random.Random(1)
+        self.news = []
         self._heard = {}
 
     # The hub
@@ -66,6 +67,7 @@ class Table:
         for fact in self.facts.decode(self.journal[-1]):
             self.state = self.game.apply(self.state, fact)
         self.ruling = decision.text
+        self.news += decision.news
         if kind is SensorEvent and fields[3] == "hit":
             self.rows[fields[1]] = decision.text
         self.rows |= {revision.input: revision.text for revision in decision.revisions}
@@ -129,6 +131,12 @@ class Table:
     def answer(self, answer, **fields):
         self.tap("answer", question=self.question["id"], answer=answer, **fields)
 
+    def put_back(self, *names, after):
+        """Set them again that many seconds from now, and wait until that has lasted."""
+        self.wait(after)
+        self.set(*names)
+        self.wait(3.5)
+
     # The sensors
 
     def event(self, name, kind, ago=0):
@@ -191,6 +199,10 @@ class Table:
         return {name for name, figure in self.view["figures"].items() if not figure["standing"]}
 
     @property
+    def unsure(self):
+        return {name for name, figure in self.view["figures"].items() if figure["unsure"]}
+
+    @property
     def asked(self):
         """Each open question's kind and figures."""
         return [(question["kind"], {*question["figures"]}) for question in self.view["questions"]]
@@ -202,7 +214,7 @@ class Table:
 
     @property
     def spoken(self):
-        return [call["text"] for call in self.view["calls"] if call["text"] and not call["hold"] and not call["late"]]
+        return [call["text"] for call in self.view["calls"] if call["text"] and not call["late"]]
 
     def dice(self, army):
         return self.view["armies"][army]["dice"]

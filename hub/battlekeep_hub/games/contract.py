@@ -121,21 +121,22 @@ class Revision(msgspec.Struct, frozen=True):
     text: str
 
 
+class News(msgspec.Struct, frozen=True):
+    """Something that has just happened, for lights and listeners. docs/news.md says what each `event` means."""
+
+    event: Literal["start", "question", "undo", "turn", "hit", "general", "win"]
+    side: str | None
+    text: str
+    figures: tuple[str, ...] = ()
+
+
 class Decision(msgspec.Struct, Generic[Fact], frozen=True):
     facts: Sequence[Fact] = ()
     text: str = ""
     """What happened and why, for the game's log. Every sensor event needs one, for the Sensors page."""
     revisions: Sequence[Revision] = ()
-
-
-class Loss(msgspec.Struct, frozen=True):
-    """A side has just lost figures or health. It becomes the news `hit`."""
-
-    side: str
-    text: str
-    figures: tuple[str, ...] = ()
-    in_new_turn: bool = False
-    """True if the same input began a turn, and this came after that."""
+    news: Sequence[News] = ()
+    """It is sent once the facts are saved, and never stored. Leave out whatever is heard of too late to be news."""
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -190,7 +191,7 @@ class Game(Protocol[State, Fact]):
         """Check a new game's request, in which either part may be None, or raise Malformed.
 
         Returns `{"players": …, "options": …}` with every default filled in, in the form that a request takes.
-        It is stored with the game. `table` holds the table file's `board`, `dice` and `referee`.
+        It is stored with the game. `table` holds the table file's `board`, `dice`, `referee` and any `playset`.
         """
 
     def new(self, setup: Json, at: int) -> State: ...
@@ -210,12 +211,9 @@ class Game(Protocol[State, Fact]):
         If a sensor or a timer can pass the turn, give `turn` or `player`, so that taps from before are refused.
         """
 
-    def losses(self, before: State, after: State) -> Sequence[Loss]:
-        """What each side lost by one input, which was not an Undo. All other news is read from the view."""
-
     def summary(self, state: State) -> Summary: ...
 
 
-def call_json(entry: int, sound: str, text: str, *, hold: bool = False, late: bool = False) -> Json:
-    """One of a view's `calls`. The page keeps it back while `hold` is true, and does not speak one that is `late`."""
-    return {"id": entry, "text": text, "sound": sound, "hold": hold, "late": late}
+def call_json(entry: int, sound: str, text: str, late: bool = False) -> Json:
+    """One of a view's `calls`. The page does not speak one that is `late`."""
+    return {"id": entry, "text": text, "sound": sound, "late": late}

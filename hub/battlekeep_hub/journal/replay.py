@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from itertools import chain
@@ -12,8 +12,7 @@ from typing import Any, Self
 import msgspec
 
 from battlekeep_hub.games import KINDS, game_of
-from battlekeep_hub.games.contract import Game, Input, Json, Refusal, Revision, Summary, Tap
-from battlekeep_hub.games.sensors.superseded import without_superseded
+from battlekeep_hub.games.contract import Decision, Game, Input, Json, Refusal, Summary, Tap
 from battlekeep_hub.journal import sittings
 from battlekeep_hub.journal.renaming import Renaming, renamings_of, reworded
 from battlekeep_hub.journal.schema import GameRow, to_json, too_new
@@ -84,16 +83,16 @@ class CurrentGame(msgspec.Struct, frozen=True):
             reopened_by = max(reopened_by, sitting.first_entry)
         return cls.load(row, sittings.StoredFacts(db, row), Past(tuple(renamings_of(db, row.id)), reopened_by))
 
-    def decide(self, given: Input) -> tuple[Self, str | None, str, Sequence[Revision]]:
-        """The game after this input, the facts as JSON if there are any, the text for the log, and any revisions."""
+    def decide(self, given: Input) -> tuple[Self, str | None, Decision[Any]]:
+        """The game after this input, the facts as JSON if there are any, and the whole decision."""
         with game_code(allow=Refusal if isinstance(given, Tap) else ()):
             decision = self.rules.decide(self.state, given)
         if not decision.facts:
-            return self, None, decision.text, decision.revisions
+            return self, None, decision
         with game_code():
             state = reduce(self.rules.apply, decision.facts, self.state)
             after = self._with_state(self.row, self.past, self.rules, state)
-            return after, to_json(decision.facts), decision.text, decision.revisions
+            return after, to_json(decision.facts), decision
 
     @classmethod
     def _with_state(cls, row: GameRow, past: Past, rules: Game[Any, Any], state: Any) -> Self:
@@ -131,7 +130,7 @@ def _fold(row: GameRow, facts: Iterable[str]) -> Any:
             rules = game_of(row.kind)
             decode = msgspec.json.Decoder(list[rules.fact_type]).decode  # type: ignore[name-defined]
             state = rules.new(msgspec.json.decode(row.setup), row.at)
-            return reduce(rules.apply, (fact for stored in without_superseded(facts) for fact in decode(stored)), state)
+            return reduce(rules.apply, (fact for stored in facts for fact in decode(stored)), state)
     except GameFault:
         # Text that is not JSON at all is damage, and raises DecodeError here. JSON that the game cannot use is not.
         for stored in chain([row.setup], facts):

@@ -10,8 +10,6 @@ import msgspec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.access.logins import listener_of
 from battlekeep_hub.games.contract import Json, Malformed
-from battlekeep_hub.journal.replay import CurrentGame
-from battlekeep_hub.news.finder import Finder, News
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.webhooks import Webhooks
@@ -26,6 +24,20 @@ class NotInTableFile(Exception):
     pass
 
 
+class Message(msgspec.Struct, frozen=True):
+    """A piece of news as listeners and webhooks get it. `game` and `kind` are None only for the Test button."""
+
+    game: int | None
+    kind: str | None
+    event: str
+    side: str | None
+    figures: tuple[str, ...]
+    text: str
+
+    def matches(self, on: str, side: str | None) -> bool:
+        return self.event == on and side in (None, self.side)
+
+
 class Reporter:
     """Use it on the hub's loop only, except for `stop`."""
 
@@ -34,20 +46,19 @@ class Reporter:
     ) -> None:
         self._table_file, self._publish, self._outputs, self._clock = table_file, publish, outputs, clock
         self._topic = listener_of(table_file.table.name)
-        self.finder = Finder()
-        self._saved: deque[tuple[CurrentGame | None, Change]] = deque()
+        self._saved: deque[Message] = deque()
         self._webhooks = Webhooks(clock)
 
-    def note(self, before: CurrentGame | None, saved: Change) -> None:
-        """The tablet is still waiting for the score, so all the work is left to `send`."""
-        self._saved.append((before, saved))
+    def note(self, saved: Change) -> None:
+        """The tablet is still waiting for the score, so the sending is left to `send`."""
+        if game := saved.game:
+            self._saved += (Message(game.row.id, game.row.kind, n.event, n.side, n.figures, n.text) for n in saved.news)
 
     def send(self) -> None:
         """Sends the news in every change that was noted. It never raises, and never waits for the network."""
         while self._saved:
             with _logging_faults():
-                for news in self.finder.news_in(*self._saved.popleft(), self._table_file.table.referee.stale_ms):
-                    self._send_one(news)
+                self._send_one(self._saved.popleft())
         with _logging_faults():
             self._outputs.look_for_confirmations()
 
@@ -62,7 +73,7 @@ class Reporter:
             case {"webhook": str(name), **others} if not others:
                 if not (webhook := table.webhooks.get(name)):
                     raise NotInTableFile("The table file has no such webhook.")
-                self._post(name, webhook, News(None, None, webhook.on, webhook.side, (), "A test of this webhook."))
+                self._post(name, webhook, Message(None, None, webhook.on, webhook.side, (), "A test of this webhook."))
             case _:
                 raise Malformed("Name only a `webhook`, or only a `node` and its `output`, as the table file does.")
         return self.details()
@@ -89,7 +100,7 @@ class Reporter:
         """Does not wait for a post that has begun."""
         self._webhooks.drop_waiting()
 
-    def _send_one(self, news: News) -> None:
+    def _send_one(self, news: Message) -> None:
         table = self._table_file.table
         for node, specs in table.outputs.items():
             for name, spec in specs.items():
@@ -103,7 +114,7 @@ class Reporter:
                 with _logging_faults():
                     self._post(name, webhook, news)
 
-    def _post(self, name: str, webhook: Webhook, news: News) -> None:
+    def _post(self, name: str, webhook: Webhook, news: Message) -> None:
         body = msgspec.json.encode(news) if webhook.body is None else webhook.body.encode()
         self._webhooks.call(name, webhook.url, body)
 

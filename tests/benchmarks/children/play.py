@@ -4,11 +4,11 @@ import random
 from dataclasses import dataclass
 
 from battlekeep_hub.games.contract import Refusal
-from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, WALKERS, Dice
+from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, WALKERS, Dice
 from benchmarks.children.rates import CLUMSINESS
 from benchmarks.children.room import Nodes, Room
 from benchmarks.children.score import Score
-from benchmarks.children.toy import FIGURES_ON, Toy
+from benchmarks.children.toy import Toy
 
 # How long the children leave a false win on the tablet before they give the game up.
 PATIENCE_S = 60
@@ -44,7 +44,6 @@ class Children:
         self.toy = Toy(self.room, nodes, self.score, rates, random.Random(f"toy {seed}"))
         self.clumsiness = dict(zip(ARMIES, self.luck.sample(CLUMSINESS, 2), strict=True))
         self.between = self.luck.uniform
-        self._hit_in = {}
         self._noticed = set()
         self.room.watchers.append(self._notice_questions)
 
@@ -62,11 +61,13 @@ class Children:
         while not self.score.winner:
             yield self.between(3, 10)
             if not (yield from self._may_play_on()):
+                self.score.turn_begins(None)
                 return
             self.score.turns += 1
             assert self.score.turns < MAX_TURNS, "the game must end"
             yield from self._turn(army)
             army = ENEMY[army]
+        self.score.turn_begins(None)
         self.room.tell("truth", f"{self.score.winner} has won")
         yield self.between(4, 30)
         # If the tablet shows no win, the game is judged as it stands: tidying would only add to its mistakes.
@@ -97,6 +98,7 @@ class Children:
         if self.happens(rates.answers_before_roll) and not forgets:
             yield from self._until_answered()
         self.room.tell("truth", f"turn {self.score.turns}: {army} rolls {turn.points}{', and forgets' * forgets}")
+        self.score.turn_begins(army)
         if not forgets:
             self._enter_roll(turn)
         if self.happens(rates.bump * clumsiness):
@@ -145,7 +147,6 @@ class Children:
         if not pieces:
             return []
         piece = self.luck.choice(pieces)
-        self._hit_in |= dict.fromkeys(FIGURES_ON[piece], turn)
         self.toy.ball_hits(piece, how + self.toy.roll_note(turn.army))
         return [piece]
 
@@ -201,24 +202,30 @@ class Children:
                 self.room.begin(self._answer(question["id"]), seconds)
 
     def _answer(self, question_id):
-        """To "Did a ball hit him?" If it names several figures, the answer is true of at least half."""
+        """If "Did a ball hit him?" names several figures, the answer is true of at least half."""
         yield 0
         self._noticed.remove(question_id)
         question = next((each for each in self.room.screen["questions"] if each["id"] == question_id), None)
         if not question:
             return
-        turns = [self._hit_in[figure] for figure in question["figures"] if figure in self._hit_in]
-        fields = {"answer": "count" if 2 * len(turns) >= len(question["figures"]) else "ignore"}
-        if fields["answer"] == "count" and "their-turn" in question["answers"]:
-            turn = turns[-1]
-            if turn.army == question["roll"]["army"] and self.room.screen["turn"] != turn.army:
-                turn.entered = True
-                fields = {"answer": "their-turn"} | ({"total": turn.points} if self.answer_luck.random() < 0.6 else {})
-        cause = f"{self.score.cause_of(question)} → {fields['answer']}"
+        if question["kind"] == "roll-call":
+            fields = {"answer": "count", "standing": self._said_to_stand(question)}
+        else:
+            hit = [figure for figure in question["figures"] if figure in self.score.casualties]
+            fields = {"answer": "count" if 2 * len(hit) >= len(question["figures"]) else "ignore"}
         try:
             self.tap("answer", question=question_id, **fields)
         except Refusal as refusal:
             # It can close by itself in the moment of the tap. The children still had to answer it.
             if refusal.code != "no-such-question":
                 raise
-        self.score.answered(question, cause)
+        self.score.answered(question)
+
+    def _said_to_stand(self, roll_call):
+        """The children tell the truth about the marked figures, and do not look at the others."""
+        return [
+            figure
+            for figure, shown in self.room.screen["figures"].items()
+            if ARMY_OF[figure] == roll_call["army"]
+            and (figure not in self.score.casualties if figure in roll_call["figures"] else shown["standing"])
+        ]

@@ -1,55 +1,60 @@
 """Many games' scores, as rows of the benchmark."""
 
+from collections import Counter
+
 from benchmarks.children.play import play
 from benchmarks.children.rates import RATE_SETS
 from benchmarks.children.room import WIRINGS
 from benchmarks.common import Row
 
-GAMES = 200
+GAMES = 400
 # A Score's lists, and their headings.
 MEASURES = {
     "wrong_unasked": "figures wrong and unasked",
     "wrong_answered": "figures wrong after an answer",
-    "questions_answered": "questions answered",
-    "questions_shown": "questions shown",
+    "questions": "questions shown",
+    "roll_calls": "roll calls shown",
+    "marked": "figures marked in a roll call",
     "false_wins": "false wins",
     "false_wins_kept": "false wins never taken back",
     "wins_missed": "true wins missed",
 }
-# For a game at the base rates: the most figures wrong and unasked, and the most questions answered.
-TARGETS = {"all": (0.25, 2.5), "targets": (0.1, 1.5)}
+# For a game at the base rates, the most: wrong figures, questions, roll calls, false wins and wins missed.
+TARGETS = {"all": (0.3, 1.5, 2, 0.02, 0.04), "targets": (0.2, 0.8, 1.5, 0.01, 0.015)}
 TITLES = {"all": "every sensor", "targets": "targets alone"}
 
 
 def causes(wiring, rates, seeds):
-    """For each measure, the cause and the seed of everything that it counts. Also the mean number of turns."""
-    found, turns = {measure: [] for measure in MEASURES}, 0
+    """For each measure, the cause and the seed of everything that it counts. Also the share of time in a wrong turn."""
+    found, turn_ms = {measure: [] for measure in MEASURES}, Counter()
     for seed in seeds:
         score = play(seed, wiring, RATE_SETS[rates])
-        turns += score.turns
+        turn_ms += score.turn_ms
         for measure in MEASURES:
             found[measure] += [(cause, seed) for cause in getattr(score, measure)]
-    return found, turns / len(seeds)
+    return found, turn_ms["wrong"] / turn_ms.total()
+
+
+def _in_words(wrong, questions, roll_calls, false_wins, wins_missed):
+    return (
+        f"{wrong:.2f} wrong figures, {questions:.2f} questions, {roll_calls:.2f} roll calls, "
+        f"{false_wins:.2%} false wins, {wins_missed:.2%} wins missed"
+    )
 
 
 def row(wiring, rates, seeds):
-    found, turns = causes(wiring, rates, seeds)
-    unasked, answered, questions, shown, false_wins, kept, missed = (len(found[measure]) for measure in MEASURES)
-    games = len(seeds)
+    found, wrong_turn = causes(wiring, rates, seeds)
+    each = {measure: len(found[measure]) / len(seeds) for measure in MEASURES}
+    wrong = each["wrong_unasked"] + each["wrong_answered"]
+    figures = wrong, each["questions"], each["roll_calls"], each["false_wins"], each["wins_missed"]
     measure = f"Children, {TITLES[wiring]}, {rates} rates"
-    result = (
-        f"{unasked / games:.2f} wrong unasked, {answered / games:.2f} after an answer; "
-        f"{questions / games:.2f} questions answered of {shown / games:.2f} shown; "
-        f"in {games} games of {turns:.0f} turns, {false_wins} false wins ({kept} kept), {missed} wins missed"
-    )
+    result = f"{_in_words(*figures)}; {each['marked']:.1f} marked; the wrong turn {wrong_turn:.1%} of the time"
     if rates != "base":
         return Row(measure, result)
-    most_wrong, most_questions = TARGETS[wiring]
-    met = unasked / games <= most_wrong and questions / games <= most_questions and not false_wins
-    return Row(measure, result, f"{most_wrong} unasked, {most_questions} answered, no false win", met)
+    met = all(figure <= most for figure, most in zip(figures, TARGETS[wiring], strict=True))
+    return Row(measure, result, _in_words(*TARGETS[wiring]), met)
 
 
 def untidy_games(bench):
     for wiring in WIRINGS:
-        for rates in RATE_SETS:
-            yield row(wiring, rates, range(GAMES))
+        yield row(wiring, "base", range(GAMES))

@@ -1,5 +1,6 @@
 """The truth of one game, and how far the tablet strayed from it."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, FIGURES, WALKERS
@@ -21,8 +22,13 @@ class Score:
         self.casualties = set()
         self.turns = 0
         self.wrong_unasked, self.wrong_answered = [], []
-        self.questions_answered, self.questions_shown = [], []
+        self.questions = []
         self.false_wins, self.false_wins_kept, self.wins_missed = [], [], []
+        self.roll_calls, self.marked = [], []
+        self.turn_ms = Counter()
+        """For how long the tablet showed the `right` turn, and the `wrong` one."""
+        self._turn = self._turn_shown = None
+        self._turn_timed_at = room.now
         self._history = dict.fromkeys(FIGURES, "untouched")
         self._mistakes = {}
         self._answered_at = {}
@@ -36,6 +42,16 @@ class Score:
 
     def shows_false_win(self, screen):
         return screen["settled"] and screen["winner"] not in (None, self.winner)
+
+    def turn_begins(self, army):
+        """None when the children stop playing."""
+        self._time_the_turn()
+        self._turn = army
+
+    def _time_the_turn(self):
+        if self._turn:
+            self.turn_ms["right" if self._turn_shown == self._turn else "wrong"] += self.room.now - self._turn_timed_at
+        self._turn_timed_at, self._turn_shown = self.room.now, self.room.screen["turn"]
 
     def befell(self, figures, what, follows=False):
         """Note the last thing that happened to them. With `follows` it adds to the one before."""
@@ -53,8 +69,9 @@ class Score:
         self.befell(figures, what)
         self.compare(self.room.screen)
 
-    def answered(self, question, cause):
-        self.questions_answered.append(cause)
+    def answered(self, question):
+        if question["kind"] == "roll-call":
+            self.marked += [self._history[figure] for figure in question["figures"]]
         self._answered_at |= dict.fromkeys(question["figures"], self.room.now)
 
     def cause_of(self, question):
@@ -62,6 +79,7 @@ class Score:
         return f"{question['kind']}: {' + '.join(sorted(causes))}"
 
     def compare(self, screen):
+        self._time_the_turn()
         for figure, shown in screen["figures"].items():
             if shown["standing"] != (figure in self.casualties):
                 self._mistakes.pop(figure, None)
@@ -70,7 +88,8 @@ class Score:
         for question in screen["questions"]:
             if question["id"] not in self._shown:
                 self._shown.add(question["id"])
-                self.questions_shown.append(self.cause_of(question))
+                shown = self.roll_calls if question["kind"] == "roll-call" else self.questions
+                shown.append(self.cause_of(question))
         if not self.false_wins and self.shows_false_win(screen):
             self.false_wins.append(self._cause_of_false_win(screen))
             self.room.tell("WRONG", f"a false win for {screen['winner']}")

@@ -1,6 +1,6 @@
 """`TapGame` makes a whole `Game` from the rules of a game without sensors, by adding undo, pause and calls."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -10,7 +10,7 @@ from battlekeep_hub.games.contract import (
     Decision,
     Input,
     Json,
-    Loss,
+    News,
     Refusal,
     Result,
     SensorEvent,
@@ -110,6 +110,8 @@ class Rules(Generic[Match]):
     view: Callable[[Match], Json]
     can: Callable[[Match], Json]
     """The view's `can`: an entry for each action that is possible now."""
+    whose_turn: Callable[[Match], str | None] = lambda match: None
+    """For a game in which players take turns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +145,8 @@ class TapGame(Generic[Match]):
         action = read_action(given.action, action_shapes(self.actions))
         if isinstance(action, Undo):
             action.check(state.steps[-1].id if state.steps else None, "stale-undo")
-            return Decision([Undone(given.id, state.steps[-1].id)], f"Undid {state.steps[-1].name}.")
+            text = f"Undid {state.steps[-1].name}."
+            return Decision([Undone(given.id, state.steps[-1].id)], text, news=[News("undo", None, text)])
         if state.match.over:
             raise Refusal("game-over", "This game is over. Start a new one, or undo the last move.")
         match action:
@@ -160,7 +163,7 @@ class TapGame(Generic[Match]):
         facts = [Tapped(given.id), *play.facts]
         for fact in facts:
             state = self.apply(state, fact)
-        return Decision(facts, state.steps[-1].text)
+        return Decision(facts, state.steps[-1].text, news=list(self._news(state)))
 
     def apply(self, state: State[Match], fact: Fact) -> State[Match]:
         match fact:
@@ -199,9 +202,17 @@ class TapGame(Generic[Match]):
             **self.rules.view(state.match),
         }
 
-    def losses(self, before: State[Match], after: State[Match]) -> list[Loss]:
-        had = before.match.strength()
-        return [Loss(side, after.steps[-1].news) for side, has in after.match.strength().items() if has < had[side]]
+    def _news(self, state: State[Match]) -> Iterator[News]:
+        """What the last tap brought about."""
+        step, match = state.steps[-1], state.match
+        had = step.before.strength()
+        yield from (News("hit", side, step.news) for side, has in match.strength().items() if has < had[side])
+        turn = self.rules.whose_turn(match)
+        if turn and turn != self.rules.whose_turn(step.before):
+            name = next(result.name for result in match.results() if result.side == turn)
+            yield News("turn", turn, f"{name}'s turn.")
+        if match.over and match.winner:
+            yield News("win", match.winner, step.news)
 
     def summary(self, state: State[Match]) -> Summary:
         now = state.match

@@ -1,17 +1,17 @@
 """The game as the history shows it."""
 
+from collections import Counter
 from itertools import accumulate
 
-from battlekeep_hub.games.castle_combat.model.state import State, Turn
+from battlekeep_hub.games.castle_combat.facts import Turn
+from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.contract import Result, Summary
 from battlekeep_hub.games.playset.pieces import ARMIES, Army
 
 
 def summary(state: State) -> Summary:
-    turns, turn = [], state.score.turn
-    while turn:
-        turns.append(turn)
-        turn = turn.before
+    *turns, _ = state.turns()
+    options = state.options
     counted = state.score.counting_misses and _counted_throughout(turns)
     winner = state.score.ending.winner if state.score.ending else None
     players = [
@@ -24,9 +24,11 @@ def summary(state: State) -> Summary:
         )
         for army in ARMIES
     ]
-    strength = {army: _strength(state, army) for army in ARMIES}
-    mode = "free-fire" if state.options.free_fire else "turns"
-    return Summary(state.phase, winner, players, len(turns), strength, mode=mode)
+    strength: dict[str, list[int]] = {army: _strength(state, army) for army in ARMIES}
+    if options.free_fire:
+        return Summary(state.phase, winner, players, 0, strength, mode="free-fire")
+    bonuses = {state.players[army]: {"bonus": options.bonus.get(army, 0)} for army in ARMIES}
+    return Summary(state.phase, winner, players, len(turns), strength, bonuses, mode="turns")
 
 
 def _counted_throughout(newest_first: list[Turn]) -> bool:
@@ -34,10 +36,10 @@ def _counted_throughout(newest_first: list[Turn]) -> bool:
     doubtful = {
         turn.army
         for turn in newest_first[1:]
-        if turn.points and not any(sign.by in ("miss", "weapon") for sign in turn.signs)
+        if turn.points and not any(play.by in ("miss", "weapon") for play in turn.plays)
     }
     return all(
-        any(sign.by == "weapon" for turn in newest_first if turn.army == army for sign in turn.signs)
+        any(play.by == "weapon" for turn in newest_first if turn.army == army for play in turn.plays)
         for army in doubtful
     )
 
@@ -46,10 +48,10 @@ def _strength(state: State, army: Army) -> list[int]:
     figures, fallen = state.armies[army], state.score.fallen
     if state.options.free_fire:
         # With no turns to count by, there is a step for each casualty.
-        in_order = sorted(fallen, key=lambda figure: fallen[figure].at)
-        return list(accumulate((-(figure in figures) for figure in in_order), initial=len(figures)))
-    strength, left = [len(figures)], len(figures)
-    for turn in sorted(fallen[figure].turn for figure in figures if figure in fallen):
-        strength += [left] * (turn - len(strength))
-        left -= 1
-    return strength + [left] * (state.turn_number + 1 - len(strength))
+        lost = [figure in figures for figure in sorted(fallen, key=state.fell_at)]
+        return list(accumulate((-each for each in lost), initial=len(figures)))
+    felled_in = {
+        figure: turn.number for turn in [*state.turns()][::-1] for play in turn.plays for figure in play.figures
+    }
+    lost_in = Counter(max(1, felled_in.get(f, state.turn_at(state.fell_at(f)).number)) for f in figures if f in fallen)
+    return list(accumulate((-lost_in[turn] for turn in range(1, state.score.turn.number + 1)), initial=len(figures)))

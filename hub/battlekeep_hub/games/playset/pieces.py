@@ -1,7 +1,7 @@
 """The pieces: a playset's two armies and their figures, the path and the dice. Castle Combat's box is the default."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 import msgspec
 
@@ -42,6 +42,11 @@ class Playset(msgspec.Struct, frozen=True, dict=True):
     def walkers(self) -> frozenset[str]:
         return frozenset(figure for figure, each in self.figures.items() if each.walks)
 
+    @cached_property
+    def as_json(self) -> dict[str, Any]:
+        shown: dict[str, Any] = msgspec.to_builtins(self)
+        return shown
+
 
 CASTLE_COMBAT = Playset(
     name="Castle Combat",
@@ -66,6 +71,12 @@ CASTLE_COMBAT = Playset(
     built_in=True,
 )
 
+
+def playset_of(settings: dict[str, Any]) -> Playset:
+    """The playset in a table's settings, or in a game's stored setup. With none there, it is the built-in one."""
+    return msgspec.convert(settings["playset"], Playset) if settings.get("playset") else CASTLE_COMBAT
+
+
 # The built-in set's figures, for the ready tables and the demo. The rules ask their game's own playset instead.
 FIGURES = tuple(CASTLE_COMBAT.figures)
 ARMY_OF = CASTLE_COMBAT.army_of
@@ -83,18 +94,6 @@ TARGETS: dict[str, tuple[str, ...]] = {
     "barrier-right": ("red-barrier-right",),
     **{f"shield-{n}": (f"red-shield-{n}",) for n in range(1, 5)},
 }
-NAMES = {figure: f"{each.side.title()}'s {each.name}" for figure, each in CASTLE_COMBAT.figures.items()}
-GENERALS = CASTLE_COMBAT.leaders
-WALL = frozenset(figure for figure, each in CASTLE_COMBAT.figures.items() if each.part_of)
-
-
-class Piece(NamedTuple):
-    id: str
-    army: Army
-    target: str | None
-
-
-PIECES = [Piece(f, ARMY_OF[f], next((t for t in TARGETS if f in TARGETS[t]), None)) for f in FIGURES]
 
 MAX_SPACES = 60
 MAX_FACE = 20

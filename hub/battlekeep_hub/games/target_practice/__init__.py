@@ -1,24 +1,25 @@
 """Target practice: our own game, in which each player has one go at the same figures.
 
-Start reading at `referee.py`. `setup.py`, `facts.py` and `state.py` are the model, and `results.py` says who won.
+`../sensors/` says who is down, and this package adds the clock and the score. Start reading at `referee.py`.
 """
 
+from typing import Any
+
 from battlekeep_hub.games.contract import Game
-from battlekeep_hub.games.target_practice import facts, losses, referee, results, setup, state, view
+from battlekeep_hub.games.target_practice import facts, format_2, referee, results, setup, state, view
 
 
 class TargetPractice:
     title = "Target practice"
     has_sensors = True
-    fact_type = facts.Fact
+    fact_type = facts.Fact | format_2.Fact
     setup = staticmethod(setup.setup)
     new = staticmethod(state.new)
     decide = staticmethod(referee.decide)
-    apply = staticmethod(state.apply)
+    apply = staticmethod(format_2.apply)
     deadline = staticmethod(referee.deadline)
     view = staticmethod(view.view)
-    losses = staticmethod(losses.losses)
     summary = staticmethod(results.summary)
 
 
-GAME: Game[state.State, facts.Fact] = TargetPractice()
+GAME: Game[state.State, Any] = TargetPractice()

@@ -1,120 +1,94 @@
-"""What the journal stores. Tags and field names are a file format. Goes count from 0, in the players' order."""
+"""What the journal stores, beside the facts of `sensors/state.py`. Tags and field names are a file format.
+
+Goes count from 0, in the players' order. A fact that names no go is about the latest.
+"""
 
 from typing import Literal
 
-from msgspec import Struct
-
 from battlekeep_hub.games.play_clock import HubWasOff
-from battlekeep_hub.games.sensors.known import SensorsUpdated
+from battlekeep_hub.games.sensors.sensor import Stored
+from battlekeep_hub.games.sensors.state import SharedFact
+from battlekeep_hub.games.sensors.verdict import Verdict
 
 Ending = Literal["all-down", "time-up", "stopped"]
 
 
-class OrderDrawn(Struct, frozen=True, tag="drawn"):
+class OrderDrawn(Stored, frozen=True, tag="drawn"):
     """The order in which figures are called. It is drawn once, for all the players, and Undo leaves it alone."""
 
     figures: tuple[str, ...]
 
 
-class GoStarted(Struct, frozen=True, tag="go-started"):
+class GoStarted(Stored, frozen=True, tag="go-started"):
     at: int
     figures: tuple[str, ...]
     earlier_best: int | None
     """The player's best in earlier games with this mode and these figures."""
 
 
-class GoCancelled(Struct, frozen=True, tag="go-cancelled"):
-    """The latest go's Start was undone."""
+class Judged(Stored, frozen=True, tag="judged"):
+    go: int
+    verdicts: dict[str, Verdict]
+    points: dict[str, int]
+    """What each of these figures who is down is worth."""
 
 
-class GoEnded(Struct, frozen=True, tag="go-ended"):
-    """A go ended, or late news has changed when or how it did."""
+class SensedFigureTapped(Stored, frozen=True, tag="sensed-figure-tapped"):
+    """A player felled a figure whose sensor works, so this go can be no personal best."""
+
+
+class GoStopped(Stored, frozen=True, tag="go-stopped"):
+    """A player stopped the go. It ends after any roll call."""
+
+    at: int
+
+
+class GoEnded(Stored, frozen=True, tag="go-ended"):
+    """A go has its result, or late news has changed when or how it ended."""
 
     id: int
     go: int
     at: int
     how: Ending
+    closed_at: int = -1
+    """Nothing that a sensor saw after this time counts."""
 
 
-class GoReopened(Struct, frozen=True, tag="go-reopened"):
+class GoReopened(Stored, frozen=True, tag="go-reopened"):
     """The latest go had not ended after all. Its clock runs again from this time."""
 
     at: int
 
 
-class Paused(Struct, frozen=True, tag="paused"):
+class Paused(Stored, frozen=True, tag="paused"):
     paused: bool
     at: int
 
 
-class PlayedOn(Struct, frozen=True, tag="played-on"):
+class PlayedOn(Stored, frozen=True, tag="played-on"):
     """The hub was off at this time, but a hit shows that the go went on."""
 
     go: int
     at: int
 
 
-class Casualty(Struct, frozen=True, tag="fell"):
-    """A figure fell, or is now known to have fallen sooner."""
-
-    go: int
-    figure: str
-    at: int
-    points: int
-    by: Literal["sensor", "player"]
-
-
-class Restored(Struct, frozen=True, tag="restored"):
-    go: int
-    figure: str
-    by_player_at: int | None = None
-    """Given if a player said so. No event from before that may fell him again."""
-
-
-class FigureCalled(Struct, frozen=True, tag="figure-called"):
+class FigureCalled(Stored, frozen=True, tag="figure-called"):
     id: int
     figure: str
     at: int
 
 
-class Warned(Struct, frozen=True, tag="warned"):
+class Warned(Stored, frozen=True, tag="warned"):
     """The latest go's time is nearly up."""
 
 
-class Finished(Struct, frozen=True, tag="finished"):
-    """A player ended the whole game or, with no id, undid that."""
+class Finished(Stored, frozen=True, tag="finished"):
+    """A player ended the whole game."""
 
     id: int | None
 
 
-class Undoable(Struct, frozen=True, tag="undoable"):
-    """A change that Undo can take back."""
-
-    id: int
-    what: Literal["start", "hit", "put-back", "end-go", "finish"]
-    text: str
-    casualties: tuple[Casualty, ...] = ()
-    """Those that a hit made, or that putting back took away."""
-
-
-class Undone(Struct, frozen=True, tag="undone"):
-    """That change can no longer be undone, and its calls are withdrawn. Other facts take it back."""
-
-    id: int
-
-
-class Call(Struct, frozen=True, tag="call"):
-    id: int
-    sound: str
-    text: str = ""
-    late: bool = False
-
-
-class PutBackTimerSet(Struct, frozen=True, tag="put-back-timer"):
-    due_at: int | None
-
-
 Fact = (
-    OrderDrawn | GoStarted | GoCancelled | GoEnded | GoReopened | Paused | PlayedOn | Casualty | Restored | FigureCalled
-    | Warned | Finished | Undoable | Undone | Call | PutBackTimerSet | SensorsUpdated | HubWasOff
+    SharedFact | OrderDrawn | GoStarted | Judged | SensedFigureTapped | GoStopped | GoEnded | GoReopened | Paused
+    | PlayedOn | FigureCalled | Warned | Finished | HubWasOff
 )  # fmt: skip

@@ -1,25 +1,20 @@
 """The rules of a go: who plays in it, what a hit is worth, who is called, and when it ends."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
 
-from battlekeep_hub.games.playset.pieces import GENERALS, WALL
-from battlekeep_hub.games.playset.words import are, named
-from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS
-from battlekeep_hub.games.target_practice import words
-from battlekeep_hub.games.target_practice.facts import (
-    Call,
-    Casualty,
-    Ending,
-    FigureCalled,
-    GoEnded,
-    GoReopened,
-    Undoable,
-)
-from battlekeep_hub.games.target_practice.ruling import Ruling
+from battlekeep_hub.games.playset.pieces import ARMIES
+from battlekeep_hub.games.sensors import roll_call
+from battlekeep_hub.games.sensors.doubts import place_of
+from battlekeep_hub.games.sensors.roll_call import Question
+from battlekeep_hub.games.sensors.ruling import Ruling
+from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
+from battlekeep_hub.games.sensors.verdict import Evidence, Verdict, changed_verdicts
+from battlekeep_hub.games.target_practice.facts import Ending, FigureCalled, Judged, PlayedOn, SensedFigureTapped
 from battlekeep_hub.games.target_practice.state import Go, State
 
 CALLED_POINTS = 3
+# While the hub is off, a hit counts only this soon after the one before. Later, the child has given up.
+LULL_MS = 180_000
 
 
 def figures_in_play(state: State, unset_too: bool = False) -> tuple[str, ...]:
@@ -31,15 +26,14 @@ def figures_in_play(state: State, unset_too: bool = False) -> tuple[str, ...]:
         return state.goes[0].figures
     ready, unset = set[str](), set[str]()
     for sensor in state.sensors.values():
-        if sensor.level == "set" or sensor.why_ignored == "bypassed":
+        if sensor.level == "set" or sensor.bypassed:
             ready.update(sensor.figures)
         elif sensor.level == "hit":
             unset.update(sensor.figures)
-    everyone = state.options.figures
     for sensed in (ready | unset if unset_too else ready, unset):
-        if playing := tuple(figure for figure in everyone if figure in sensed):
+        if playing := tuple(figure for figure in state.figures if figure in sensed):
             return playing
-    return everyone
+    return state.figures
 
 
 def shuffled(figures: Sequence[str], random_bits: int) -> tuple[str, ...]:
@@ -51,58 +45,85 @@ def shuffled(figures: Sequence[str], random_bits: int) -> tuple[str, ...]:
     return tuple(order)
 
 
-def casualty(go: Go, figure: str, at: int, by: Literal["sensor", "player"]) -> Casualty:
+def in_play_at(state: State, go: Go, at: int) -> bool:
+    """A go may have gone on while the hub was off, but not beyond its time."""
+    elapsed_ms, limit_ms = go.clock.played_at(at).elapsed_ms(at), state.options.limit_ms
+    in_time = (limit_ms is None or elapsed_ms <= limit_ms) and elapsed_ms - go.clock.elapsed_ms(at) <= LULL_MS
+    return in_time and go.clock.in_play_at(at)
+
+
+def evidence(ruling: Ruling[State], go: Go) -> Evidence:
+    state, ended = ruling.state, ruling.before.goes[go.number].ended
+    over = (*state.was_over, (ended.closed_at, ruling.now)) if ended else state.was_over
+    return Evidence(state.playset, state.times, state.sensors, ruling.now, lambda at: in_play_at(state, go, at), over)
+
+
+def judge(ruling: Ruling[State], go: Go, since: int) -> None:
+    """Brings a go's score up to date, now that something new is known from `since` on."""
+    record(ruling, go, changed_verdicts(go.verdicts, evidence(ruling, go), since))
+
+
+def say(ruling: Ruling[State], go: Go, is_down: Mapping[str, bool]) -> None:
+    """A player has said whether these figures are down."""
+    sensors = [sensor for sensor in ruling.state.sensors.values() if sensor.level in ("set", "hit")]
+    sensed = {figure for sensor in sensors if not sensor.bypassed for figure in sensor.figures}
+    surely_stood = {figure for figure in go.standing if not go.verdicts[figure].unsure}
+    if any(down and figure in sensed & surely_stood for figure, down in is_down.items()):
+        ruling.add(SensedFigureTapped())
+    record(ruling, go, {figure: go.verdicts[figure].said(down, ruling.now) for figure, down in is_down.items()})
+
+
+def record(ruling: Ruling[State], go: Go, changed: dict[str, Verdict]) -> None:
+    if not changed:
+        return
+    fell_at = {figure: verdict.falls[0].at for figure, verdict in changed.items() if verdict.down}
+    ruling.add(Judged(go.number, changed, {figure: _worth(go, figure, at) for figure, at in fell_at.items()}))
+    # Where the time is the score, a hub that was off must not make a go seem quicker than it was.
+    if fell_at and ruling.state.options.mode == "clock" and go.clock.played_at(at := max(fell_at.values())) != go.clock:
+        ruling.add(PlayedOn(go.number, at))
+
+
+def _worth(go: Go, figure: str, at: int) -> int:
     """He is worth more if the tablet was calling him when he fell, whoever it calls when the news arrives."""
     shown = [called for called in go.called if called.at <= at][-1:]
     about_to_be = [called for called in go.called if at < called.at <= at + CLOCK_SLACK_MS]
-    was_called = any(called.figure == figure for called in shown + about_to_be)
-    return Casualty(go.number, figure, at, CALLED_POINTS if was_called else 1, by)
+    return CALLED_POINTS if any(called.figure == figure for called in shown + about_to_be) else 1
 
 
-def fell(ruling: Ruling, go: Go, figures: Sequence[str], at: int, by: Literal["sensor", "player"]) -> None:
-    casualties = tuple(casualty(go, figure, at, by) for figure in figures)
-    ruling.add(Undoable(ruling.id, "hit", f"the hit on {named(figures)}", casualties), *casualties)
-    sound = "general" if set(figures) & set(GENERALS.values()) else "hit"
-    cheer = words.cheer(ruling.state, ruling.state.goes[go.number], casualties)
-    ruling.add(Call(ruling.id, sound, cheer, late=ruling.now - at > ruling.times.stale_ms))
-    points = sum(each.points for each in casualties)
-    ruling.log.append(f"{are(figures)} down{f', for {points}' if ruling.state.options.mode == 'called' else ''}.")
+def end_of(state: State, go: Go, now: int) -> tuple[int, Ending] | None:
+    """When and how this go ends, if every unsure figure was hit. Of two endings, the first stands."""
+    ends: list[tuple[int, Ending]] = []
+    falls = [verdict.falls[0] if verdict.falls else verdict.forgiven for verdict in go.verdicts.values()]
+    if all(falls):
+        ends.append((max(fall.at for fall in falls if fall), "all-down"))
+    limit_ms = state.options.limit_ms
+    if limit_ms and (at := go.clock.reaches(limit_ms)) is not None and at <= now:
+        ends.append((at, "time-up"))
+    if go.stopped_at is not None:
+        ends.append((go.stopped_at, "stopped"))
+    return min(ends, default=None)
 
 
-def bring_up_to_date(ruling: Ruling, reopen_at: int | None = None) -> None:
-    """End or reopen each go as its casualties and clock now say, and see that a standing figure is called.
-
-    A go that reopens runs on from `reopen_at`, or else from when it had seemed to end.
-    """
-    for go in ruling.state.goes:
-        ending, was = _ending(ruling, go), go.ended
-        if ending and not (was and (was.at, was.how) == ending):
-            end(ruling, go, *ending)
-        elif was and not ending and go.number == len(ruling.state.goes) - 1 and not ruling.state.finished_id:
-            ruling.add(GoReopened(was.at if reopen_at is None else reopen_at))
-    if (playing := ruling.state.go) and ruling.state.options.mode == "called":
-        _call_the_next(ruling, playing)
+def sure_at(state: State, all_down_at: int) -> int:
+    """When it is clear that the last fall was not the first of a bump."""
+    return all_down_at + state.times.bump_ms + ON_ITS_WAY_MS
 
 
-def _ending(ruling: Ruling, go: Go) -> tuple[int, Ending] | None:
-    limit_ms = ruling.state.options.limit_ms
-    if not go.standing:
-        return max(each.at for each in go.fallen.values()), "all-down"
-    if limit_ms and (at := go.clock.reaches(limit_ms)) is not None and at <= ruling.now:
-        return at, "time-up"
-    return (go.ended.at, "stopped") if go.ended and go.ended.how == "stopped" else None
+def roll_calls(state: State, go: Go, ends_at: int) -> list[Question]:
+    """Every figure bears on a go's score, so there is one for each army that has anybody in doubt."""
+    questions = []
+    for army in ARMIES:
+        own = {figure: verdict for figure, verdict in go.verdicts.items() if state.playset.army_of[figure] == army}
+        if in_doubt := roll_call.in_doubt(own):
+            marked = {*in_doubt, *roll_call.marked(own, state.times, ends_at)}
+            questions.append(Question("roll-call", tuple(figure for figure in own if figure in marked), army))
+    return questions
 
 
-def end(ruling: Ruling, go: Go, at: int, how: Ending) -> None:
-    ruling.add(GoEnded(go.ended.id if go.ended else ruling.id, go.number, at, how))
-    ruling.log.append(words.result(ruling.state, ruling.state.goes[go.number]))
-
-
-def _call_the_next(ruling: Ruling, go: Go) -> None:
-    last = go.called[-1].figure if go.called else None
-    if last and last not in go.fallen:
-        return
+def call_the_next(ruling: Ruling[State], go: Go) -> None:
+    last, playset = go.called[-1].figure if go.called else None, ruling.playset
     standing = [figure for figure in ruling.state.order if figure in go.standing]
-    # The ball that felled one of the wall may be about to fell the rest.
-    apart = [figure for figure in standing if not (last in WALL and figure in WALL)]
-    ruling.add(FigureCalled(ruling.id, (apart or standing)[0], ruling.now))
+    if standing and last not in standing:
+        # The ball that felled one of a wall may be about to fell the rest.
+        apart = [figure for figure in standing if not last or place_of(figure, playset) != place_of(last, playset)]
+        ruling.add(FigureCalled(ruling.id, (apart or standing)[0], ruling.now))

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 
 from battlekeep_hub.games.contract import Contest, Result, Scores, Summary
-from battlekeep_hub.games.sensors.accidents import Hit, is_bump
-from battlekeep_hub.games.target_practice.setup import Options
 from battlekeep_hub.games.target_practice.state import Go, State
 from battlekeep_hub.games.words import counted
 
 # Times are shown in tenths of a second, so two that look the same are a tie.
 TIME_STEP_MS = 100
-WHOSE = {"blue": "Blue's army", "red": "Red's army", "both": "both armies"}
 
 
-def contest(options: Options, figures: Sequence[str]) -> Contest:
+def contest(state: State, figures: Sequence[str]) -> Contest:
+    options, playset = state.options, state.playset
+    whose = "both armies" if options.army == "both" else f"{playset.sides[options.army]}'s army"
     mode = "Against the clock" if options.mode == "clock" else f"Called shot, {options.seconds} s"
     return Contest(
-        key=" ".join([options.mode, str(options.seconds or 0), *sorted(figures)]),
-        title=f"{mode}: {counted(len(figures), 'figure')} of {WHOSE[options.army]}",
+        key=" ".join(
+            [options.mode, str(options.seconds or 0), *sorted(figures), *([] if playset.built_in else [playset.name])]
+        ),
+        title=f"{mode}: {counted(len(figures), 'figure')} of {whose}",
         unit="ms" if options.mode == "clock" else "points",
     )
 
@@ -31,19 +32,14 @@ def score(state: State, go: Go) -> int | None:
     return go.clock.elapsed_ms(go.ended.at) // TIME_STEP_MS * TIME_STEP_MS
 
 
-def was_bumped(state: State, go: Go) -> bool:
-    """Whether more figures fell together than one ball can fell."""
-    hits = [
-        Hit(tuple(figure for figure in sensor.figures if figure in go.fallen), casualty.at, 0, sensor.tilt)
-        for sensor in state.sensors.values()
-        if sensor.figures and (casualty := go.fallen.get(sensor.figures[0])) and casualty.by == "sensor"
-    ]
-    return any(is_bump([hit for hit in hits if 0 <= hit.at - first.at <= state.times.bump_ms]) for first in hits)
+def was_bumped(go: Go) -> bool:
+    """Whether more figures fell together than one ball can fell, as in a bump or when a cable is pulled."""
+    return any(fall.doubt == "bump" or fall.unplugged for verdict in go.verdicts.values() for fall in verdict.falls)
 
 
 def can_be_a_best(state: State, go: Go) -> bool:
-    """One kick of the table must not set a time that nobody can ever beat."""
-    return bool(go.ended and score(state, go)) and not was_bumped(state, go)
+    """Neither a kick of the table nor a quick finger may set a time that no ball can ever beat."""
+    return bool(go.ended and score(state, go)) and not was_bumped(go) and not go.tapped
 
 
 def is_new_best(state: State, go: Go) -> bool:
@@ -51,7 +47,7 @@ def is_new_best(state: State, go: Go) -> bool:
     scored = score(state, go)
     if go.earlier_best is None or scored is None or not can_be_a_best(state, go):
         return False
-    return contest(state.options, go.figures).beats(scored, go.earlier_best)
+    return contest(state, go.figures).beats(scored, go.earlier_best)
 
 
 def leaders(state: State) -> list[str]:
@@ -81,7 +77,7 @@ def summary(state: State) -> Summary:
     if not goes:
         return Summary(state.phase, first, players, 0, {}, mode=state.options.mode)
     scores = Scores(
-        contest(state.options, goes[0].figures),
+        contest(state, goes[0].figures),
         by_side={go.player: scored for go in goes if go.ended and (scored := score(state, go)) is not None},
         not_for_bests=[go.player for go in goes if not can_be_a_best(state, go)],
     )

@@ -6,8 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from battlekeep_hub.games.contract import Json, Malformed
-from battlekeep_hub.games.playset.actions import check_figure
-from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES
+from battlekeep_hub.games.playset.actions import check_figures
+from battlekeep_hub.games.playset.pieces import Playset, playset_of
 from battlekeep_hub.games.requests import Named, Request, read_options, read_players
 from battlekeep_hub.games.sensors.times import Times
 
@@ -26,10 +26,8 @@ class Options(Request, frozen=True):
     def limit_ms(self) -> int | None:
         return None if self.seconds is None else self.seconds * 1000
 
-    @property
-    def figures(self) -> tuple[str, ...]:
-        """Those that play if they all have a working sensor, or if none has."""
-        return tuple(one for one in FIGURES if self.army in ("both", ARMY_OF[one]) and one not in self.left_out)
+    def figures_of(self, playset: Playset) -> tuple[str, ...]:
+        return tuple(f for f, army in playset.army_of.items() if self.army in ("both", army) and f not in self.left_out)
 
 
 def setup(players: object, options: object, table: Json) -> Json:
@@ -38,12 +36,13 @@ def setup(players: object, options: object, table: Json) -> Json:
         chosen = replace(chosen, seconds=chosen.seconds or DEFAULT_SECONDS)
     elif chosen.seconds:
         raise Malformed("A go against the clock lasts until all are down. `seconds` is for the mode `called`.")
-    for figure in chosen.left_out:
-        check_figure(figure)
-    if not chosen.figures:
+    playset = playset_of(table)
+    check_figures(playset, chosen.left_out)
+    if not chosen.figures_of(playset):
         raise Malformed("There is nobody left to shoot at. Put a figure back in.", "empty-army")
     return {
         "players": msgspec.to_builtins(read_players(players, Named, 1, MOST_PLAYERS)),
         "options": msgspec.to_builtins(chosen),
         "referee": msgspec.to_builtins(msgspec.convert(table.get("referee", {}), Times)),
+        "playset": table.get("playset"),
     }

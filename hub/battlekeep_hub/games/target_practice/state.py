@@ -1,16 +1,18 @@
 """A game at one moment, and how each fact changes it. This is bookkeeping, and decides nothing."""
 
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from battlekeep_hub.games.contract import CALLS_KEPT, Json
-from battlekeep_hub.games.play_clock import HubWasOff, Period, PlayClock
+from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.play_clock import HubWasOff, PlayClock
+from battlekeep_hub.games.playset.pieces import playset_of
+from battlekeep_hub.games.playset.words import Words
 from battlekeep_hub.games.requests import seated
-from battlekeep_hub.games.sensors.known import SensorsUpdated
-from battlekeep_hub.games.sensors.sensor import Sensor
+from battlekeep_hub.games.sensors.state import Phase, SharedState, Undone, apply_shared, without_calls_about
 from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.games.sensors.verdict import STANDING, Verdict
 from battlekeep_hub.games.target_practice import facts
 from battlekeep_hub.games.target_practice.setup import Options
 
@@ -19,50 +21,60 @@ class Go(msgspec.Struct, frozen=True):
     number: int
     player: str
     """His id, such as `p1`."""
-    figures: tuple[str, ...]
+    began_at: int
+    verdicts: dict[str, Verdict]
+    """One for each figure who is shot at."""
     earlier_best: int | None
     clock: PlayClock
-    fallen: dict[str, facts.Casualty] = {}
+    fallen: dict[str, int] = {}
+    """Each casualty, and the points that he is worth."""
     called: tuple[facts.FigureCalled, ...] = ()
     paused: bool = False
     warned: bool = False
+    tapped: bool = False
+    stopped_at: int | None = None
     ended: facts.GoEnded | None = None
-    breaks: tuple[Period, ...] = ()
-    """The periods in which it had ended, until Undo opened it again."""
+
+    @property
+    def figures(self) -> tuple[str, ...]:
+        return tuple(self.verdicts)
 
     @property
     def standing(self) -> list[str]:
-        return [figure for figure in self.figures if figure not in self.fallen]
+        return [figure for figure in self.verdicts if figure not in self.fallen]
 
     @property
     def points(self) -> int:
-        return sum(casualty.points for casualty in self.fallen.values())
+        return sum(self.fallen.values())
 
 
-class State(msgspec.Struct, frozen=True):
+class Score(msgspec.Struct, frozen=True):
+    goes: tuple[Go, ...] = ()
+    finished_id: int | None = None
+
+
+class State(SharedState[Score], frozen=True, kw_only=True):
     players: dict[str, str]
     """Their names, by id."""
     options: Options
-    times: Times
+    figures: tuple[str, ...]
+    """Those who play if they all have a working sensor, or if none has."""
     order: tuple[str, ...] = ()
-    goes: tuple[Go, ...] = ()
-    finished_id: int | None = None
-    changes: tuple[facts.Undoable, ...] = ()
-    calls: tuple[facts.Call, ...] = ()
-    sensors: dict[str, Sensor] = {}
-    restored_by_player_at: dict[str, int] = {}
-    put_back_due_at: int | None = None
+
+    @property
+    def goes(self) -> tuple[Go, ...]:
+        return self.score.goes
 
     @property
     def go(self) -> Go | None:
-        """The go that is being played, or is paused."""
+        """The go that is being played, is paused, or waits for its roll call."""
         return self.goes[-1] if self.goes and not self.goes[-1].ended else None
 
     @property
-    def phase(self) -> Literal["setup", "playing", "paused", "over"]:
+    def phase(self) -> Phase:
         if go := self.go:
             return "paused" if go.paused else "playing"
-        return "over" if self.finished_id or len(self.goes) == len(self.players) else "setup"
+        return "over" if self.score.finished_id or len(self.goes) == len(self.players) else "setup"
 
     @property
     def player(self) -> str | None:
@@ -73,60 +85,67 @@ class State(msgspec.Struct, frozen=True):
 
 
 def new(setup: Json, at: int) -> State:
-    players = seated(player["name"] for player in setup["players"])
-    return State(players, msgspec.convert(setup["options"], Options), msgspec.convert(setup["referee"], Times))
+    playset, options = playset_of(setup), msgspec.convert(setup["options"], Options)
+    return State(
+        playset=playset,
+        words=Words(playset, playset.sides),
+        times=msgspec.convert(setup["referee"], Times),
+        score=Score(),
+        players=seated(player["name"] for player in setup["players"]),
+        options=options,
+        figures=options.figures_of(playset),
+    )
 
 
 def apply(state: State, fact: facts.Fact) -> State:
     match fact:
-        case SensorsUpdated():
-            return replace(state, sensors=fact.applied_to(state.sensors))
         case facts.OrderDrawn(figures):
             return replace(state, order=figures)
         case facts.GoStarted(at, figures, earlier_best):
-            number = len(state.goes)
-            go = Go(number, list(state.players)[number], figures, earlier_best, PlayClock().started(at))
-            return replace(state, goes=(*state.goes, go))
-        case facts.GoCancelled():
-            return replace(state, goes=state.goes[:-1])
+            number, verdicts = len(state.goes), dict.fromkeys(figures, STANDING)
+            go = Go(number, list(state.players)[number], at, verdicts, earlier_best, PlayClock().started(at))
+            return with_goes(state, *state.goes, go)
         case facts.Finished(finished_id):
-            return replace(state, finished_id=finished_id)
-        case facts.Undoable():
-            return replace(state, changes=(*state.changes, fact))
-        case facts.Undone(undone):
-            changes = tuple(change for change in state.changes if change.id != undone)
-            return replace(state, changes=changes, calls=tuple(call for call in state.calls if call.id != undone))
-        case facts.Call():
-            return replace(state, calls=(*state.calls, fact)[-CALLS_KEPT:])
-        case facts.PutBackTimerSet(due_at):
-            return replace(state, put_back_due_at=due_at)
-        case facts.Restored(_, figure, int(at)):
-            state = replace(state, restored_by_player_at=state.restored_by_player_at | {figure: at})
-    goes, number = list(state.goes), getattr(fact, "go", -1)
-    goes[number] = replace(goes[number], **_changes_to(goes[number], fact))
-    return replace(state, goes=tuple(goes))
-
-
-def _changes_to(go: Go, fact: facts.Fact) -> dict[str, Any]:
-    """A fact that names no go is about the latest."""
-    match fact:
+            return replace(state, score=replace(state.score, finished_id=finished_id))
+        case Undone():
+            # Undo cannot turn a clock back, nor end a pause.
+            undone = apply_shared(state, fact)
+            pairs = zip(undone.goes, state.goes, strict=False)
+            return with_goes(undone, *(replace(a, clock=b.clock, paused=b.paused, warned=b.warned) for a, b in pairs))
+        case facts.Judged(number, verdicts, points):
+            go = state.goes[number]
+            fallen = {figure: worth for figure, worth in go.fallen.items() if figure not in verdicts} | points
+            return _with_go(without_calls_about(state, verdicts), go, verdicts=go.verdicts | verdicts, fallen=fallen)
         case facts.GoEnded():
-            return {"ended": fact, "clock": go.clock.stopped(fact.at)}
+            go = state.goes[fact.go]
+            return _with_go(state, go, ended=fact, clock=go.clock.stopped(fact.at))
+        case facts.PlayedOn(number, at):
+            return _with_go(state, state.goes[number], clock=state.goes[number].clock.played_at(at))
+        case facts.GoStopped(at):
+            return _with_go(state, state.goes[-1], stopped_at=at, clock=state.goes[-1].clock.stopped(at))
         case facts.GoReopened(at):
-            breaks = (*go.breaks, (go.ended.at if go.ended else at, at))
-            return {"ended": None, "breaks": breaks, "clock": go.clock if go.paused else go.clock.started(at)}
+            return _with_clock_in_step(state, replace(state.goes[-1], ended=None), at)
         case facts.Paused(paused, at):
-            return {"paused": paused, "clock": go.clock.stopped(at) if paused else go.clock.started(at)}
+            return _with_clock_in_step(state, replace(state.goes[-1], paused=paused), at)
         case HubWasOff():
-            return {"clock": go.clock.without(fact)}
-        case facts.PlayedOn(_, at):
-            return {"clock": go.clock.played_at(at)}
-        case facts.Casualty():
-            return {"fallen": go.fallen | {fact.figure: fact}}
-        case facts.Restored(_, restored):
-            return {"fallen": {figure: casualty for figure, casualty in go.fallen.items() if figure != restored}}
+            return _with_go(state, state.goes[-1], clock=state.goes[-1].clock.without(fact))
         case facts.FigureCalled():
-            return {"called": (*go.called, fact)}
+            return _with_go(state, state.goes[-1], called=(*state.goes[-1].called, fact))
         case facts.Warned():
-            return {"warned": True}
-    raise TypeError(fact)
+            return _with_go(state, state.goes[-1], warned=True)
+        case facts.SensedFigureTapped():
+            return _with_go(state, state.goes[-1], tapped=True)
+    return apply_shared(state, fact)
+
+
+def with_goes(state: State, *goes: Go) -> State:
+    return replace(state, score=replace(state.score, goes=goes))
+
+
+def _with_go(state: State, go: Go, **changes: Any) -> State:
+    return with_goes(state, *state.goes[: go.number], replace(go, **changes), *state.goes[go.number + 1 :])
+
+
+def _with_clock_in_step(state: State, go: Go, at: int) -> State:
+    runs = not go.paused and go.stopped_at is None
+    return _with_go(state, go, clock=go.clock.started(at) if runs else go.clock.stopped(at))

@@ -1,23 +1,37 @@
 """What each of the players' actions does."""
 
-from msgspec.structs import replace
-
-from battlekeep_hub.games.contract import Refusal, Tap
-from battlekeep_hub.games.playset.actions import Hit, check_figure
-from battlekeep_hub.games.playset.words import are
+from battlekeep_hub.games.contract import News, Refusal, Tap
+from battlekeep_hub.games.playset.actions import Figures, check_figures
 from battlekeep_hub.games.requests import Action, Finish, Pause, Resume, Start, Undo, action_shapes, read_action
-from battlekeep_hub.games.sensors.known import Bypass
+from battlekeep_hub.games.sensors import hearing, telling
+from battlekeep_hub.games.sensors.roll_call import Answer
+from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.target_practice import facts, goes, results, words
-from battlekeep_hub.games.target_practice.ruling import Ruling
-from battlekeep_hub.games.target_practice.state import Go
+from battlekeep_hub.games.target_practice.state import Go, State
 from battlekeep_hub.games.words import counted
+
+
+class Hit(Action, frozen=True):
+    figures: Figures
+
+
+class Remove(Action, frozen=True):
+    """Settles an unsure figure as hit."""
+
+    figure: str
+
+
+class Restore(Action, frozen=True):
+    """Settles an unsure figure as standing."""
+
+    figure: str
 
 
 class EndGo(Action, frozen=True, tag="end-go"):
     pass
 
 
-SHAPES = action_shapes(Hit | EndGo | Finish | Bypass)
+SHAPES = action_shapes(Hit | Remove | Restore | Answer | EndGo | Finish | hearing.Bypass)
 WHY_NOT = {
     "setup": ("not-started", "This go has not started. Tap Start first."),
     "playing": ("already-playing", "This go is being played."),
@@ -26,7 +40,7 @@ WHY_NOT = {
 }
 
 
-def tap(ruling: Ruling, given: Tap) -> None:
+def tap(ruling: Ruling[State], given: Tap) -> None:
     match action := read_action(given.action, SHAPES, "unknown-action"):
         case Start():
             _only_in(ruling, "setup")
@@ -35,93 +49,92 @@ def tap(ruling: Ruling, given: Tap) -> None:
             pause = isinstance(action, Pause)
             _only_in(ruling, "playing" if pause else "paused")
             ruling.add(facts.Paused(pause, ruling.now))
-            ruling.log.append("Paused." if pause else "Resumed.")
+            ruling.log("Paused." if pause else "Resumed.")
         case Hit(figures):
             _hit(ruling, list(dict.fromkeys(figures)))
+        case Remove(figure) | Restore(figure):
+            _settle(ruling, figure, down=isinstance(action, Remove))
+        case Answer():
+            is_down = telling.take_answer(ruling, action, ruling.state.go.verdicts if ruling.state.go else {})
+            goes.say(ruling, ruling.state.goes[-1], is_down)
         case EndGo():
             go = _go_in(ruling, "playing", "paused")
-            ruling.add(facts.Undoable(ruling.id, "end-go", f"ending {ruling.state.players[go.player]}'s go"))
-            goes.end(ruling, go, ruling.now, "stopped")
+            ruling.undoable(f"ending {ruling.state.players[go.player]}'s go")
+            _stop(ruling)
         case Finish():
-            _finish(ruling)
+            if not ruling.state.goes or ruling.state.phase == "over":
+                raise Refusal(*WHY_NOT[ruling.state.phase])
+            ruling.undoable("finishing the game")
+            ruling.log("The game was finished early.")
+            ruling.add(facts.Finished(ruling.id))
+            _stop(ruling)
         case Undo():
-            action.check(ruling.state.changes[-1].id if ruling.state.changes else None, "stale-undo")
-            _undo(ruling)
-        case Bypass():
+            _undo(ruling, action)
+        case hearing.Bypass():
             _only_in(ruling, "setup", "playing", "paused")
-            ruling.keep(sensor := action.applied_to(ruling.state.sensors, ruling.now))
-            ruling.log.append(f"{are(sensor.figures)} scored by tap until the sensor reads set.")
+            hearing.bypass(ruling, action)
 
 
-def _only_in(ruling: Ruling, *phases: str) -> None:
+def _only_in(ruling: Ruling[State], *phases: str) -> None:
     if ruling.state.phase not in phases:
         raise Refusal(*WHY_NOT[ruling.state.phase])
 
 
-def _go_in(ruling: Ruling, *phases: str) -> Go:
+def _go_in(ruling: Ruling[State], *phases: str) -> Go:
     _only_in(ruling, *phases)
     return ruling.state.goes[-1]
 
 
-def _start(ruling: Ruling, given: Tap) -> None:
+def _start(ruling: Ruling[State], given: Tap) -> None:
     state = ruling.state
     figures, name = goes.figures_in_play(state), state.players[str(state.player)]
     if not state.order:
-        ruling.add(facts.OrderDrawn(goes.shuffled(state.options.figures, given.random_bits)))
-    ruling.keep(*(sensor.at_start(ruling.now) for sensor in state.sensors.values() if sensor.figures))
-    ruling.add(
-        facts.Undoable(ruling.id, "start", f"the start of {name}'s go"),
-        facts.GoStarted(ruling.now, figures, given.earlier_best(results.contest(state.options, figures), name)),
-        facts.Call(ruling.id, "bell", words.off_you_go(name, ruling.id)),
-    )
-    ruling.log.append(f"{name}'s go began, at {counted(len(figures), 'figure')}.")
-    if not state.goes and (out := [figure for figure in state.options.figures if figure not in figures]):
-        ruling.log.append(f"{are(out)} sitting out, with no working sensor.")
+        ruling.add(facts.OrderDrawn(goes.shuffled(state.figures, given.random_bits)))
+    ruling.undoable(f"the start of {name}'s go")
+    ruling.add(facts.GoStarted(ruling.now, figures, given.earlier_best(results.contest(state, figures), name)))
+    ruling.call("bell", words.off_you_go(name, ruling.id))
+    ruling.log(f"{name}'s go began, at {counted(len(figures), 'figure')}.")
+    if not state.goes:
+        ruling.news.append(News("start", None, "Target practice has begun."))
+        if out := [figure for figure in state.figures if figure not in figures]:
+            ruling.log(f"{ruling.words.are(out)} sitting out, with no working sensor.")
+    ruling.news.append(News("turn", state.player, f"{name}'s turn."))
 
 
-def _hit(ruling: Ruling, figures: list[str]) -> None:
-    for figure in figures:
-        check_figure(figure)
+def _hit(ruling: Ruling[State], figures: list[str]) -> None:
+    check_figures(ruling.playset, figures)
     go = _go_in(ruling, "playing")
     if out := [figure for figure in figures if figure not in go.figures]:
-        raise Refusal("left-out", f"{are(out)} not in this game.")
+        raise Refusal("left-out", f"{ruling.words.are(out)} not in this game.")
     if down := [figure for figure in figures if figure in go.fallen]:
-        raise Refusal("already-down", f"{are(down)} down already.")
-    goes.fell(ruling, go, figures, ruling.now, "player")
+        raise Refusal("already-down", f"{ruling.words.are(down)} down already.")
+    if ruling.state.questions:
+        raise Refusal("roll-call", "Answer the roll call first.")
+    ruling.undoable(f"the hit on {ruling.words.named(figures)}")
+    goes.say(ruling, go, dict.fromkeys(figures, True))
 
 
-def _finish(ruling: Ruling) -> None:
-    if not ruling.state.goes or ruling.state.phase == "over":
-        raise Refusal(*WHY_NOT[ruling.state.phase])
-    ruling.add(facts.Undoable(ruling.id, "finish", "finishing the game"), facts.Finished(ruling.id))
-    ruling.log.append("The game was finished early.")
-    if go := ruling.state.go:
-        goes.end(ruling, go, ruling.now, "stopped")
+def _settle(ruling: Ruling[State], figure: str, down: bool) -> None:
+    check_figures(ruling.playset, [figure])
+    go, named = _go_in(ruling, "playing", "paused"), ruling.words.named([figure])
+    if figure not in go.verdicts or not go.verdicts[figure].unsure:
+        raise Refusal("not-unsure", f"There is no doubt about {named}. To take a hit back, tap Undo.")
+    ruling.undoable(f"counting {named}" if down else f"standing {named} up")
+    ruling.log(f"{named} is {'down' if down else 'standing again'}.")
+    goes.say(ruling, go, {figure: down})
 
 
-def _undo(ruling: Ruling) -> None:
-    undone_id = ruling.state.changes[-1].id
-    ruling.log.append(f"Undid {ruling.state.changes[-1].text}.")
-    # One input can make several changes, as when a status shows that two targets have fallen.
-    for change in [change for change in reversed(ruling.state.changes) if change.id == undone_id]:
-        _take_back(ruling, change)
-    ruling.add(facts.Undone(undone_id), facts.Call(ruling.id, "undo"))
+def _stop(ruling: Ruling[State]) -> None:
+    if (go := ruling.state.go) and go.stopped_at is None:
+        ruling.add(facts.GoStopped(ruling.now))
 
 
-def _take_back(ruling: Ruling, change: facts.Undoable) -> None:
-    go = ruling.state.goes[-1]
-    match change.what:
-        case "start":
-            ruling.add(facts.GoCancelled())
-        case "hit":
-            for casualty in change.casualties:
-                ruling.add(facts.Restored(casualty.go, casualty.figure, ruling.now))
-                if casualty.points == goes.CALLED_POINTS and casualty.go == go.number:
-                    ruling.add(facts.FigureCalled(ruling.id, casualty.figure, ruling.now))
-        case "put-back":
-            ruling.add(*(replace(casualty, by="player") for casualty in change.casualties))
-        case "end-go" | "finish":
-            if change.what == "finish":
-                ruling.add(facts.Finished(None))
-            if go.ended and go.ended.id == change.id:
-                ruling.add(facts.GoReopened(ruling.now))
+def _undo(ruling: Ruling[State], action: Undo) -> None:
+    ruling.undo(action, "stale-undo")
+    for go in ruling.state.goes:
+        if go.verdicts is not ruling.before.goes[go.number].verdicts:
+            goes.record(ruling, go, ruling.verdicts_after_undo(go.verdicts, goes.evidence(ruling, go)))
+    if playing := ruling.state.go:
+        ruling.add(facts.GoReopened(ruling.now))
+        if playing.called and playing.called != ruling.before.goes[playing.number].called:
+            ruling.add(facts.FigureCalled(ruling.id, playing.called[-1].figure, ruling.now))

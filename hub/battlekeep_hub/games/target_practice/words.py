@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from battlekeep_hub.games.playset.pieces import GENERALS
-from battlekeep_hub.games.playset.words import named
 from battlekeep_hub.games.target_practice import results
-from battlekeep_hub.games.target_practice.facts import Casualty
 from battlekeep_hub.games.target_practice.state import Go, State
 from battlekeep_hub.games.words import counted, listed
 
@@ -23,23 +20,23 @@ def get_ready(name: str, turn: int) -> str:
     return _one_of(turn, f"Set them up for {name}!", f"{name} is next. Set them up!", f"Stand them up for {name}!")
 
 
-def aim_at(go: Go) -> str:
-    figure = named([go.called[-1].figure])
+def aim_at(state: State, go: Go) -> str:
+    figure = state.words.named([go.called[-1].figure])
     return _one_of(len(go.called) - 1, f"Hit {figure}!", f"Now {figure}!", f"Next, {figure}!", f"Aim at {figure}!")
 
 
-def cheer(state: State, go: Go, casualties: Sequence[Casualty]) -> str:
+def cheer(state: State, go: Go, casualties: Sequence[str]) -> str:
     name, left, turn = state.players[go.player], len(go.standing), len(go.fallen) + go.number
     if go.ended or not left:
         return ""  # The go's result is spoken instead.
     if state.options.mode == "called":
-        points = sum(casualty.points for casualty in casualties)
+        points = sum(go.fallen[figure] for figure in casualties)
         if points == len(casualties):
             return _one_of(turn, f"{counted(points, 'point')}!", "A hit!", "That counts!")
         return _one_of(len(go.called), f"Bullseye, {name}!", f"{points} points!", f"Great shot, {name}!", "Got him!")
     if left == 1:
         return _one_of(go.number, f"One more, {name}!", f"Last one, {name}!")
-    if any(casualty.figure in GENERALS.values() for casualty in casualties):
+    if any(state.playset.figures[figure].leader for figure in casualties):
         return _one_of(turn, f"{name} got the General!", "Down goes the General!")
     if len(go.fallen) == len(casualties):
         return _one_of(go.number, f"First hit, {name}!", f"Good start, {name}!")

@@ -7,5 +7,7 @@ GAME = TapGame(
     title="Wrestling Challenge",
     actions=rules.AnyAction,
     facts=facts.AnyFact,
-    rules=Rules(setup.setup, match.new, rules.decide, facts.apply, words.describe, view.view, view.can),
+    rules=Rules(
+        setup.setup, match.new, rules.decide, facts.apply, words.describe, view.view, view.can, lambda now: now.turn
+    ),
 )

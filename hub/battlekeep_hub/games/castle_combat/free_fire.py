@@ -1,0 +1,24 @@
+"""Who takes part in free fire. Nobody taps its hits, so a figure needs a working sensor."""
+
+from battlekeep_hub.games.castle_combat.rules import Objection
+from battlekeep_hub.games.castle_combat.state import State
+from battlekeep_hub.games.playset.pieces import ARMIES
+
+
+def sitting_out(state: State) -> tuple[str, ...]:
+    """In set-up, those who would sit out if the game started now. With no sensor set, everybody plays, by tap."""
+    if not state.options.free_fire or state.phase != "setup":
+        return state.sitting_out
+    watched = {figure for sensor in state.sensors.values() if sensor.level == "set" for figure in sensor.figures}
+    return tuple(figure for army in ARMIES for figure in state.armies[army] if figure not in watched) if watched else ()
+
+
+def why_not_start(state: State) -> Objection | None:
+    out = set(sitting_out(state))
+    for army in ARMIES:
+        name = state.words.names[army]
+        if out.issuperset(state.armies[army]):
+            return "no-sensors", f"None of {name}'s sensors is set and working. Set {name}'s targets first."
+        if state.options.goal == "general" and state.playset.leaders[army] in out:
+            return "no-sensors", f"The goal is the General, but the sensor of {name}'s is not set and working."
+    return None

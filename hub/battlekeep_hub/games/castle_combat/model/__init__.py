@@ -1,1 +1,0 @@
-"""The data of a game: its options, actions, facts and state."""

@@ -1,1 +1,0 @@
-"""The decisions: what each tap, sensor event and timer does to the game."""

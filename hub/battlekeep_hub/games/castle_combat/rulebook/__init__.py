@@ -1,1 +1,0 @@
-"""The printed rules, and how each fact changes the state."""
