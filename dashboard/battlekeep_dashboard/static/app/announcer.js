@@ -1,4 +1,4 @@
-// Announces each new call in the game's state once. A call marked `hold` waits, and one marked `late` is skipped.
+// Announces each new call in the game's state once. A call marked `late` is skipped.
 
 import { setPlayers } from "./voice.js";
 
@@ -9,7 +9,6 @@ export function announcer({ announce, keepOnly }) {
   // Calls up to this id were made before this screen connected. They stay silent if an undo lists them again.
   let lastOldId = 0;
   let handled = new Set();
-  let held = new Set();
 
   return function follow(game, fresh) {
     setPlayers(game);
@@ -18,15 +17,13 @@ export function announcer({ announce, keepOnly }) {
       gameId = game && game.id;
       lastOldId = fresh && game ? Math.max(game.undo ? game.undo.id : 0, ...calls.map((call) => call.id)) : 0;
       handled = new Set();
-      held = new Set();
     }
-    keepOnly(calls.filter((call) => !call.hold).map(keyOf));
+    keepOnly(calls.map(keyOf));
     for (const call of calls) {
       const key = keyOf(call);
-      if (call.hold) held.add(key);
-      if (call.hold || handled.has(key)) continue;
+      if (handled.has(key)) continue;
       handled.add(key);
-      if (!call.late && (call.id > lastOldId || held.has(key))) announce(key, call);
+      if (!call.late && call.id > lastOldId) announce(key, call);
     }
   };
 }

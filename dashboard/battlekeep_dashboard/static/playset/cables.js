@@ -1,4 +1,4 @@
-// A cable that may be unplugged. Its switches then all read open, just as they do when its targets are all sprung.
+// Naming and picturing the cables in a game's `pulled_cables`. Only the hub can tell a pulled cable from sprung targets.
 
 import { s } from "../lib/dom.js";
 import { fromMarkup, picture } from "./art.js";
@@ -11,31 +11,15 @@ const PLUG = `<path d="M-27 30q-5-20 5-24" fill="none" stroke-width="6"/>
 
 export const sameCable = (a, b) => a.node === b.node && a.cable === b.cable;
 
-/** These inputs, each cable's as one `{node, cable, figures}`. Only a cable with three or more of them is given. */
-function byCable(inputs) {
-  return inputs
-    .filter((input) => input.cable && inputs.find((other) => sameCable(input, other)) === input)
-    .map(({ node, cable }) => ({ node, cable, on: inputs.filter((other) => sameCable({ node, cable }, other)) }))
-    .filter(({ on }) => on.length > 2)
-    .map(({ on, ...cable }) => ({ ...cable, figures: [].concat(...on.map(({ figures }) => figures)) }));
-}
-
-/** The cables of these unset inputs that may be unplugged: those on which nothing reads set. */
-export function openCables(game, unset) {
-  const open = byCable(unset).filter((cable) => !game.checklist.some((input) => sameCable(cable, input) && input.level === "set"));
-  // A good go of target practice leaves nothing set, so it then takes a pull that the hub saw.
-  const followsAGo = game.phase === "setup" && game.goes && game.goes.length > 0;
-  return followsAGo ? open.filter((cable) => game.pulled_cables.some((pulled) => sameCable(cable, pulled))) : open;
-}
-
-/** In play, the cables that seem to be out and have any of these figures on them. */
+/** The cables that seem to be out and have any of these figures on them. */
 export const pulledCables = (game, figures) => game.pulled_cables.filter((cable) => cable.figures.some((figure) => figures.includes(figure)));
 
 export const pluggedIn = (cables) => (cables.length > 1 ? "Are the cables plugged in?" : `Is the ${cables[0].cable} cable plugged in?`);
 
+/** What to do about them, after `pluggedIn` has asked. */
 export function ifPluggedIn(cables) {
-  const task = cables.every(({ figures }) => figures.every(isWalker)) ? "stand the walkers up" : `set ${cables.length > 1 ? "their" : "its"} targets`;
-  return `${cables.length > 1 ? `Check ${cables.map(({ cable }) => cable).join(", ")}. Then` : "If so,"} ${task}.`;
+  if (cables.length > 1) return `Check these: ${cables.map(({ cable }) => cable).join(", ")}. Then set their figures up.`;
+  return cables[0].figures.every(isWalker) ? "If so, stand the walkers up." : "If so, set its targets.";
 }
 
 /** A plug beside its socket, with the colour and the letter of its printed label. */

@@ -3,7 +3,7 @@
 import { fill, h, redrawn } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon, portrait } from "./art.js";
-import { ifPluggedIn, openCables, plug, pluggedIn, sameCable } from "./cables.js";
+import { ifPluggedIn, plug, pluggedIn, sameCable } from "./cables.js";
 import { namesOf } from "./pieces.js";
 import { button, openChoices } from "./buttons.js";
 
@@ -23,10 +23,10 @@ const neededInputs = (game) => game.checklist.filter(({ figures }) => figures.so
 export const unsetInputs = (game) => neededInputs(game).filter(({ level, bypassed }) => level === "hit" && !bypassed);
 export const figuresOf = (inputs) => [].concat(...inputs.map(({ figures }) => figures));
 
-/** What to say while some cables may be unplugged, or else null. `cable` is the one to picture. */
+/** What to say while some cables seem to be unplugged, or else null. `cable` is the one to picture. */
 export function aboutCables(game) {
   const unset = unsetInputs(game);
-  const cables = openCables(game, unset);
+  const cables = game.pulled_cables;
   if (cables.length === 0) return null;
   const others = unset.filter((input) => !cables.some((cable) => sameCable(cable, input)));
   const also = others.length > 0 ? ` Also to set: ${namesOf(figuresOf(others), game.names)}.` : "";
@@ -98,12 +98,12 @@ function cableRow(cable, onclick) {
     "li",
     { "data-cable": cable.cable },
     plug(cable),
-    h("div", null, h("strong", null, `The ${cable.cable} cable`), h("span", null, "Unplugged, or none of it is set")),
+    h("div", null, h("strong", null, `The ${cable.cable} cable`), h("span", null, "It seems to be unplugged")),
     button({ key: `${cable.node}/${cable.cable}/cable`, text: "It is in", onclick }),
   );
 }
 
-/** Every sensor, live, with one row for all those on a cable that may be unplugged. What needed work when it opened comes first. */
+/** Every sensor, live, with one row for all those on a cable that seems to be unplugged. What needed work when it opened comes first. */
 export function openChecklist(shell, game) {
   const id = ({ node, input }) => `${node}/${input}`;
   const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);
@@ -124,7 +124,7 @@ export function openChecklist(shell, game) {
   );
   function refresh() {
     const inputs = neededInputs(latest).sort((a, b) => order.indexOf(id(a)) - order.indexOf(id(b)));
-    const cables = openCables(latest, unsetInputs(latest)).filter((cable) => !saidToBeIn.some((said) => sameCable(said, cable)));
+    const cables = latest.pulled_cables.filter((cable) => !saidToBeIn.some((said) => sameCable(said, cable)));
     show({ inputs, cables });
   }
   refresh();

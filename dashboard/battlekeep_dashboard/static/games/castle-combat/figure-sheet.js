@@ -4,19 +4,17 @@ import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
 import { icon as sign } from "../../lib/icons.js";
 import { icon, portrait } from "../../playset/art.js";
-import { armyOf, ENEMY, isWalker, nameOf, thrownWith } from "../../playset/pieces.js";
+import { armyOf, ENEMY, isWalker, nameOf, shortName, thrownWith } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
+import { ASK_IF_HIT, isToSettle, unsureButtons } from "../unsure.js";
 import { notAShot } from "./message-panel.js";
-import { lyingDown, noBall, oneBallForTwo, stepping } from "./pictures.js";
+import { lyingDown, noBall, oneBallForTwo, shotByEnemy, stepping } from "./pictures.js";
 
-/** Why a standing figure cannot be tapped as hit, and whose roll would allow it. Null if he can be. */
-function whyNoHit({ can, names, phase, turn }, figure) {
-  if (!can.remove.includes(figure) || can.hit.includes(figure)) return null;
-  if (phase === "paused") return "The game is paused, so no shot counts.";
-  const shooter = names[ENEMY[armyOf(figure)]];
-  if (turn === armyOf(figure)) return `It is ${names[turn]}'s turn. If ${shooter} hit him, tap ${shooter}'s roll first.`;
-  return can.why_not_fire.text;
+/** Why a standing figure cannot be tapped as hit. Null if he can be. */
+function whyNoHit({ can, figures, phase }, figure) {
+  if (!can.remove.includes(figure) || figures[figure].unsure || can.hit.includes(figure) || can.hit_in_new_turn.includes(figure)) return null;
+  return phase === "paused" ? "The game is paused, so no shot counts." : can.why_not_fire && can.why_not_fire.text;
 }
 
 /** The buttons that score the figure as down, or take that back. */
@@ -24,16 +22,22 @@ function scoringButtons(game, figure, act, close) {
   const { can, last_casualty: casualty } = game;
   const offer = (key, art, text, action, kind = "") => button({ key, art, text, kind, onclick: () => act(action) });
   const hittable = can.hit.includes(figure);
-  const together = thrownWith(figure).filter((name) => can.hit.includes(name));
+  const together = thrownWith(figure).filter((name) => can.hit.includes(name) || can.hit_in_new_turn.includes(name));
   const sameBall = casualty && armyOf(casualty.figures[0]) === armyOf(figure);
   const removal = sameBall ? "The same ball got him too" : game.options.free_fire ? "He is down" : "He is down, but it costs no point";
   const removalArt = sameBall ? oneBallForTwo(casualty.figures[0], figure) : lyingDown(figure);
   const why = whyNoHit(game, figure);
+  const inNewTurn = can.hit_in_new_turn.includes(figure);
+  // A player opens his own walker to move him, so there a hit is not the big button.
+  const openedToMove = inNewTurn && isWalker(figure) && armyOf(figure) === game.turn;
+  const newTurn = `Hit! It is ${shortName(game.names[ENEMY[armyOf(figure)]])}'s turn`;
   return [
     why && h("p", { class: "cc-why-no-hit" }, h("span", { "aria-hidden": "true" }, game.phase === "paused" ? sign("pause") : die(3)), h("strong", null, why)),
-    // A child who cannot read taps the biggest button. Where there is no Hit!, that one must not fell him.
-    why && button({ key: "stays-up", art: icon("heart"), text: "He stays up", kind: "green big", onclick: close }),
+    // A child who cannot read taps the biggest button. Unless he came to score a hit, that one must not fell the figure.
+    (why || openedToMove) && button({ key: "stays-up", art: icon("heart"), text: "He stays up", kind: "green big", onclick: close }),
     hittable && offer("hit", icon("burst"), "Hit!", { type: "hit", figures: [figure] }, "primary big"),
+    inNewTurn && offer("hit", shotByEnemy(figure), newTurn, { type: "hit", figures: [figure], new_turn: true }, openedToMove ? "cc-scenic" : "cc-scenic primary big"),
+    inNewTurn && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together, new_turn: true }),
     hittable && together.length > 1 && offer("both", icon("burst"), "Hit both!", { type: "hit", figures: together }, "big"),
     can.restore.includes(figure) && offer("restore", portrait(figure), "Stand up", { type: "restore", figure }, "primary big"),
     casualty && casualty.figures.includes(figure) && offer("not-a-shot", noBall(casualty.figures), "Not a shot", notAShot(casualty), "cc-scenic"),
@@ -67,18 +71,18 @@ function placeButtons(game, figure, act) {
 
 /** Opens the sheet. It closes if the figure changes under it, so that its buttons never mean something else. */
 export function openFigure(shell, game, figure) {
-  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.can.hit.includes(figure), whyNoHit(state, figure), state.sitting_out.includes(figure)]);
+  const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.turn, state.can.hit.includes(figure), whyNoHit(state, figure), state.sitting_out.includes(figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => openBypassSheet(shell, unset, game.names);
   const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
+    if (isToSettle(game, figure)) return unsureButtons(figure, act);
     const choices = [...stepButtons(game, figure, act), ...scoringButtons(game, figure, act, () => sheet.close()), ...placeButtons(game, figure, act)];
     if (game.sitting_out.includes(figure)) return [portrait(figure), h("p", null, `He sits this game out${unset ? ", unless you set him before Start" : ": he has no working sensor"}.`)];
     if (unset) choices.unshift(h("p", null, "His sensor says that he is not set yet."), button({ key: "dispute", text: "But it is set", kind: "big", onclick: dispute }));
     if (game.set_again.includes(figure)) choices.unshift(h("p", null, "Set me again! His sensor still reads hit. If he is set, pause and open the checklist."));
     return choices.length > 0 ? choices : [portrait(figure), h("p", null, "Ready for battle!")];
   });
-  // A player opens his own figures to move them, and need not hear each time why he cannot hit them.
-  const why = armyOf(figure) !== game.turn && whyNoHit(game, figure);
-  if (why) shell.prompt(why);
+  const spoken = isToSettle(game, figure) ? ASK_IF_HIT : whyNoHit(game, figure);
+  if (spoken) shell.prompt(spoken);
   return { close: sheet.close, update: (next) => fingerprint(next) !== fingerprint(game) && shell.withdraw(sheet) };
 }

@@ -1,18 +1,17 @@
-// The panel above the field. It shows one message at a time: a question, what an answer did, the checklist, the last
-// casualty, or a target to set again. It covers no figure and no control.
+// The panel above the field. It shows one message at a time: a question, what an answer did, the checklist, a pulled
+// cable, the last casualty, or a target to set again. It covers no figure and no control.
 
 import { h, redrawn } from "../../lib/dom.js";
-import { shieldTap } from "../../lib/double-tap.js";
+import { blockTaps, shieldTap } from "../../lib/double-tap.js";
 import { icon } from "../../playset/art.js";
-import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
+import { ARMIES, armyOf, namesOf, shortName, withShortNames } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
-import { ifPluggedIn, plug, pluggedIn, pulledCables } from "../../playset/cables.js";
+import { ifPluggedIn, plug, pluggedIn } from "../../playset/cables.js";
 import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
+import { isRollCall } from "../roll-call.js";
 import { fairGoal } from "./fair-goal.js";
 import { ballAtFigures, felled, firstTo, noBall, toSetAgain, unhurt } from "./pictures.js";
-import { answerButtons, openDiceSheet, questionWords } from "./question.js";
 
-const BLOCK_TAPS_MS = 400;
 // After a question closes, the panel shows how it ended for this long. A child who taps again then hits nothing.
 const OUTCOME_MS = 4000;
 
@@ -22,31 +21,14 @@ const notice = (art, { title, detail }, ...buttons) => [
   buttons.some(Boolean) && h("div", { class: "cc-answers" }, buttons),
 ];
 
-/** Ignores taps for a moment: a sensor or another tablet may change the buttons just as a finger comes down. */
-function blockTaps(element) {
-  const cover = element.appendChild(h("div", { class: "tap-shield cc-tap-cover" }));
-  setTimeout(() => cover.remove(), BLOCK_TAPS_MS);
-}
-
 export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, refund });
 
 const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
 
-const mayBeUnplugged = (cables) => (cables.length > 1 ? `${cables.length} cables may be unplugged.` : `The ${cables[0].cable} cable may be unplugged.`);
-
-/** What to say if any of these unset figures is on a cable that seems to be out, or else null. */
-function plugItIn(game, unset) {
-  const cables = pulledCables(game, unset);
-  return cables.length === 0 ? null : { look: "cable", figures: unset, cable: cables[0], title: pluggedIn(cables), detail: ifPluggedIn(cables) };
-}
-
-/** Free fire scores each sensor by itself, so there the last casualty is widened to all who fell with his cable. */
-function aboutCasualty(game, casualty) {
-  const [cable] = pulledCables(game, casualty.figures);
-  if (!cable) return { casualty };
-  const isDown = (figure) => game.figures[figure] && !game.figures[figure].standing;
-  const figures = game.options.free_fire ? cable.figures.filter(isDown) : casualty.figures;
-  return figures.length > 1 ? { casualty: { ...casualty, figures }, cable } : { casualty };
+/** The hub's text says what happened, and then asks. Here the question is the title, and a picture shows whom it means. */
+function questionWords({ figures, text }, names) {
+  const title = figures.length > 1 ? "Did a ball hit them?" : "Did a ball hit him?";
+  return { title, detail: withShortNames(text.split(" Did a ball hit")[0], names) };
 }
 
 /** What has become of these figures, as the state has it now. */
@@ -54,8 +36,6 @@ function outcomeOf(game, figures) {
   const { names, spared } = game;
   const down = figures.filter((figure) => !game.figures[figure].standing);
   const unset = figures.filter((figure) => game.set_again.includes(figure));
-  const unplugged = plugItIn(game, unset);
-  if (unplugged) return unplugged;
   if (unset.length > 0) {
     const detail = down.length > 0 ? `${are(down, names)} down. No hit on ${namesOf(unset, names)}.` : `No hit on ${namesOf(unset, names)}.`;
     return { look: "unset", figures: unset, title: "Set me again!", detail };
@@ -90,7 +70,7 @@ export function createMessagePanel(shell, onPoint) {
   let asking = null; // The question on show: the one that was asked or changed last, unless a player has turned to another.
   let ended = null; // For OUTCOME_MS, the figures whose question has closed or who were spared, and the timer.
   let checklist = null;
-  let diceSheet = null;
+  let questions = [];
 
   function endOutcome() {
     if (ended) clearTimeout(ended.timer);
@@ -118,20 +98,24 @@ export function createMessagePanel(shell, onPoint) {
   }
 
   const DRAW = {
-    question({ question, place, count, cables }) {
-      const art = ballAtFigures(question.at_stake);
-      const onDice = () => (diceSheet = { ...openDiceSheet(shell, question, game.names), question: question.id });
+    question({ question, place, count }) {
+      const art = ballAtFigures(question.figures);
+      const answer = (name, mark, text, kind) => {
+        const onclick = () => shell.act({ type: "answer", question: question.id, answer: name });
+        return shell.paired && button({ key: `${question.id}-${name}`, "data-answer": name, art: icon(mark), text, kind, onclick });
+      };
       return notice(
-        shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => game.questions[(place + 1) % count]) : art,
-        // Not as a second question, to which Yes would mean the opposite.
-        { ...questionWords(question, game.names), ...(cables.length > 0 && { detail: mayBeUnplugged(cables) }) },
-        ...(shell.paired ? answerButtons(shell, question, game.names, onDice) : []),
+        shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => questions[(place + 1) % count]) : art,
+        questionWords(question, game.names),
+        answer("count", "yes", "Yes, a hit!", "cc-answer primary"),
+        answer("ignore", "no", "No", "cc-answer"),
       );
     },
-    outcome({ look, figures, cable, questionsWait, ...words }) {
-      const art = cable ? plug(cable) : { unset: toSetAgain, down: felled, unhurt }[look](figures);
+    outcome({ look, figures, questionsWait, ...words }) {
+      const art = { unset: toSetAgain, down: felled, unhurt }[look](figures);
       return [shell.paired && questionsWait && pager(icon("ask"), "Next", () => null), notice(art, words)];
     },
+    cable: ({ cables }) => notice(plug(cables[0]), { title: pluggedIn(cables), detail: ifPluggedIn(cables) }),
     checklist({ done, listed, fair, cable, ...words }) {
       const open = () => (checklist = openChecklist(shell, game));
       const makeFair = () => shell.newGame({ kind: game.kind, players: game.players, options: { ...game.options, goal: fair } });
@@ -142,35 +126,32 @@ export function createMessagePanel(shell, onPoint) {
         shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
       );
     },
-    casualty: ({ casualty, unset, cable }) =>
+    casualty: ({ casualty, unset }) =>
       notice(
-        cable ? plug(cable) : felled(casualty.figures),
-        cable
-          ? { title: `${casualty.figures.length} are down!`, detail: mayBeUnplugged([cable]) }
-          : { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
+        felled(casualty.figures),
+        { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
         shell.paired && button({ key: "not-a-shot", art: noBall(casualty.figures), text: "Not a shot", kind: "cc-scenic", onclick: () => shell.act(notAShot(casualty)) }),
       ),
     nothing: () => [],
   };
 
   function currentMessage() {
-    const { questions, phase, spared, last_casualty: casualty, set_again: unset } = game;
+    const { phase, spared, last_casualty: casualty, set_again: unset, pulled_cables: cables } = game;
     if (ended) return { kind: "outcome", ...outcomeOf(game, ended.figures), questionsWait: questions.length > 0 };
-    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length, cables: pulledCables(game, asking.figures) };
+    if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length };
     if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game), ...aboutCables(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
-    if (casualty) return { kind: "casualty", unset, ...aboutCasualty(game, casualty) };
-    const unplugged = plugItIn(game, unset);
-    if (unplugged) return { kind: "outcome", ...unplugged };
+    if (cables.length > 0 && phase !== "over") return { kind: "cable", cables };
+    if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
     if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
     return { kind: "nothing" };
   }
 
   /** What to say of this message, for a child who cannot read it. */
-  function promptFor({ question, look, figures, title }) {
+  function promptFor({ question, cables, look, figures }) {
     if (question) return question.spoken;
-    if (ended && look === "cable") return title;
+    if (cables) return pluggedIn(cables);
     if (!ended || look !== "unset") return null;
     return `Set ${figures.length > 1 ? "them" : namesOf(figures, game.names)} again!`;
   }
@@ -185,16 +166,16 @@ export function createMessagePanel(shell, onPoint) {
 
   /** `silent` lists what is not to be said this time. */
   function refresh(silent = []) {
-    if (!asking && !ended) asking = game.questions[game.questions.length - 1];
+    if (!asking && !ended) asking = questions[questions.length - 1];
     const message = currentMessage();
     show(message);
-    const meaning = asking ? JSON.stringify([asking.id, asking.yes, asking.at_stake]) : "";
+    const meaning = asking ? JSON.stringify([asking.id, asking.figures]) : "";
     if (asking && shownMeaning !== null && meaning !== shownMeaning) blockTaps(element);
     shownMeaning = meaning;
     const prompt = promptFor(message);
     if (prompt !== shownPrompt) shell.prompt(silent.includes(prompt) ? null : prompt);
     shownPrompt = prompt;
-    onPoint(asking ? asking.at_stake : ["unset", "cable"].includes(message.look) ? message.figures : []);
+    onPoint(asking ? asking.figures : message.look === "unset" ? message.figures : []);
   }
 
   return {
@@ -202,23 +183,24 @@ export function createMessagePanel(shell, onPoint) {
     update(next, state) {
       const [before, asked] = [game, asking];
       [game, nodes] = [next, state.nodes];
-      asking = asked && game.questions.find(({ id }) => id === asked.id);
+      // A roll call has a screen of its own, which covers this panel.
+      questions = game.questions.some(isRollCall) ? [] : game.questions;
+      asking = asked && questions.find(({ id }) => id === asked.id);
       const justSpared = before && game.spared && game.spared.id > (before.spared ? before.spared.id : -1);
       if (asked && !asking) beginOutcome(asked.figures);
       else if (justSpared && !asking) beginOutcome(game.spared.figures);
-      const changed = game.questions.filter(({ id, spoken }) => !before || !before.questions.some((old) => old.id === id && old.spoken === spoken));
+      const changed = questions.filter(({ id, spoken }) => !before || !before.questions.some((old) => old.id === id && old.spoken === spoken));
       if (asking && changed.length > 0) asking = changed[changed.length - 1];
-      // They are in question again after Undo, or when their question has joined a bump's.
+      // Undo can put them in question again.
       if (ended && figuresOf(game.questions).some((figure) => ended.figures.includes(figure))) endOutcome();
-      // As with calls, nothing is said of what was there before this view, or of a hit that arrived late.
+      // Like a call, a question is not spoken if it was open before this screen was, or if its hit arrived late.
       refresh(before ? game.calls.filter((call) => call.late).map((call) => call.text) : changed.map(({ spoken }) => spoken));
       if (checklist) checklist.update(game);
-      if (diceSheet && !game.questions.some(({ id, roll }) => id === diceSheet.question && roll)) shell.withdraw(diceSheet);
     },
     destroy() {
       endOutcome();
       shell.prompt(null);
-      [checklist, diceSheet].forEach((sheet) => sheet && sheet.close());
+      if (checklist) checklist.close();
     },
   };
 }

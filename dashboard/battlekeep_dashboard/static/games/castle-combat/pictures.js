@@ -3,7 +3,7 @@
 import { s } from "../../lib/dom.js";
 import { at, fallenSoldier, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { stroke } from "../../playset/landscape.js";
-import { armyOf } from "../../playset/pieces.js";
+import { armyOf, ENEMY } from "../../playset/pieces.js";
 
 const MOST_FIGURES = 3;
 
@@ -43,6 +43,16 @@ export const noBall = (figures) =>
     at({ x: -30, y: -30, size: 1.4 }, sprite("ball")),
     stroke("M-54-30a24 24 0 1 0 48 0a24 24 0 1 0-48 0M-47-47l34 34", "#d92b1a", 6),
     inARow(figures, 34, 0),
+  );
+
+/** "Hit!", out of turn: the enemy's weapon fires, and he falls. */
+export const shotByEnemy = (figure) =>
+  picture(
+    "-66 -68 136 76",
+    at({ x: -42, y: 4, size: 1.2 }, s("g", { class: `cc-${ENEMY[armyOf(figure)]}` }, sprite("cannon"))),
+    at({ x: 22, y: -34, size: 0.9 }, sprite("burst")),
+    inARow([figure], 36, 22),
+    at({ x: -4, y: -44, size: 0.9 }, sprite("ball")),
   );
 
 /** "Step forward" or "Step back": the walker, and an arrow that points ahead of him or behind him. */

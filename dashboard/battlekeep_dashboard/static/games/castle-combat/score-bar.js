@@ -70,7 +70,6 @@ function turnSummary(game) {
   const { phase, turn, players, roll, points, options } = game;
   if (phase === "setup") return { title: "Set up", detail: options.free_fire || options.goal !== "army" ? goalWords(options.goal) : "the battlefield" };
   if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
-  if (phase === "over" && !game.settled) return { title: game.ended_by === "goal" && options.goal === "army" ? "All down?" : "Who won?", detail: "Hands off the table…" };
   if (phase === "over") return { army: game.winner, title: resultWords(game) };
   if (options.free_fire) return { title: "Free fire!", detail: goalWords(options.goal) };
   if (!turn) return { army: "red", title: players.red, detail: "rolls first" };

@@ -1,6 +1,6 @@
 // The bottom of the view: the dice and the few other things that a turn needs.
 
-import { dicePad } from "../../lib/dice.js";
+import { dicePad, die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon as sign } from "../../lib/icons.js";
 import { icon, portrait } from "../../playset/art.js";
@@ -41,14 +41,32 @@ export function createTurnControls(shell, onFlip, onRematch) {
   let latest = null;
   const askToStart = () => (startSheet = confirmStart(shell, latest, (game) => game.sitting_out));
 
-  function askToRollAgain(again, players) {
-    const name = players[again.army];
-    const { close } = openChoices(shell, `${name} rolls again`, (act) => [
-      h("p", null, "Use this when the other army's turn was played but never entered."),
-      rollPad(again, name, "rolled", act, { again: true }),
-    ]);
-    sheet = { close, army: again.army };
+  /** A sheet of dice for the army whose turn it is. `offer` names the entry of `can` that allows it. */
+  function askForRoll(offer, title, help, more) {
+    const roll = latest.can[offer];
+    const { close } = openChoices(shell, title, (act) => [h("p", null, help), rollPad(roll, latest.players[roll.army], "rolled", act, more)]);
+    sheet = { close, offer, army: roll.army };
   }
+
+  /** The turn began with a hit, and nobody has entered its roll. */
+  function lateRollButton({ army }, names) {
+    const title = `What did ${names[army]} roll?`;
+    function onclick() {
+      askForRoll("late_roll", title, "This turn began with a hit. Its roll pays for the shots so far.");
+      shell.say(title);
+    }
+    const art = h("span", { "aria-hidden": "true" }, die("?"));
+    return button({ key: "late-roll", art, text: `${shortName(names[army])}'s roll`, kind: `cc-late-roll cc-${army}`, onclick });
+  }
+
+  const rollAgainButton = (again, names) =>
+    button({
+      key: "again",
+      text: again ? `${shortName(names[again.army])} rolls again` : "Roll again",
+      kind: "cc-quiet cc-again",
+      disabled: !again,
+      onclick: () => askForRoll("again", `${names[again.army]} rolls again`, "Use this when the other army's turn was played but never entered.", { again: true }),
+    });
 
   function draw({ players, names, won, inSetUp, freeFire, unsetSitOut, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
@@ -72,14 +90,8 @@ export function createTurnControls(shell, onFlip, onRematch) {
       button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
       can.rollEndsGame
         ? button({ key: "result", art: sign("cup"), text: "See who won", kind: "primary big cc-main", onclick: () => shell.act({ type: "roll", army }) })
-        : rollPad(can.roll, players[army], can.again ? "rolls next" : "rolls first", shell.act),
-      button({
-        key: "again",
-        text: can.again ? `${shortName(names[can.again.army])} rolls again` : "Roll again",
-        kind: "cc-quiet cc-again",
-        disabled: !can.again,
-        onclick: () => askToRollAgain(can.again, players),
-      }),
+        : rollPad(can.roll, players[army], can.again || can.lateRoll ? "rolls next" : "rolls first", shell.act),
+      can.lateRoll ? lateRollButton(can.lateRoll, names) : rollAgainButton(can.again, names),
       !can.rollEndsGame && finish,
       flip,
     ];
@@ -91,14 +103,14 @@ export function createTurnControls(shell, onFlip, onRematch) {
     update(game) {
       latest = game;
       if (startSheet) startSheet.update(game);
-      const { phase, settled, players, names, options } = game;
-      const { start, resume, miss, roll, again, finish, roll_ends_game: rollEndsGame } = game.can;
+      const { phase, players, names, options } = game;
+      const { start, resume, miss, roll, again, finish, late_roll: lateRoll, roll_ends_game: rollEndsGame } = game.can;
       const unsetSitOut = game.sitting_out.length > 0 && unsetInputs(game).length > 0;
-      const stage = { inSetUp: phase === "setup", won: phase === "over" && settled, freeFire: options.free_fire };
-      show({ start, resume, miss, roll, again, finish, rollEndsGame, players, names, unsetSitOut, ...stage });
+      const stage = { inSetUp: phase === "setup", won: phase === "over", freeFire: options.free_fire };
+      show({ start, resume, miss, roll, again, finish, lateRoll, rollEndsGame, players, names, unsetSitOut, ...stage });
       element.classList.toggle("cc-many-totals", Boolean(roll) && roll.totals.length > FEW_TOTALS);
       if (finishSheet && !finish) shell.withdraw(finishSheet);
-      if (sheet && (!again || again.army !== sheet.army)) shell.withdraw(sheet);
+      if (sheet && (game.can[sheet.offer] || {}).army !== sheet.army) shell.withdraw(sheet);
     },
     destroy: () => [sheet, finishSheet, startSheet].forEach((open) => open && open.close()),
   };

@@ -3,6 +3,8 @@
 
 import { h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
+import { undoOffer } from "../offer-undo.js";
+import { createRollCall } from "../roll-call.js";
 import { createField } from "./field.js";
 import { openFigure } from "./figure-sheet.js";
 import { createMessagePanel } from "./message-panel.js";
@@ -27,11 +29,13 @@ export function mount(root, shell) {
   const controls = shell.paired && createTurnControls(shell, flip, () => shell.newGame(rematch(game)));
   const element = h("div", { class: shell.paired ? "cc" : "cc cc-spectator" }, scoreBar.element, field.element, controls && controls.element);
   root.appendChild(element);
+  const rollCall = createRollCall(root, shell);
+  const showUndoOffer = undoOffer(root, shell);
 
   /** In free fire there is no time for a sheet, so a figure whom no sensor watches falls at a tap. */
   function press(figure) {
     const unwatched = game.by_tap.includes(figure) || !Object.values(state.nodes).some(({ online }) => online);
-    if (game.options.free_fire && unwatched && game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
+    if (game.options.free_fire && unwatched && !game.figures[figure].unsure && game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
     else figureSheet = openFigure(shell, game, figure);
   }
 
@@ -53,7 +57,7 @@ export function mount(root, shell) {
   }
 
   function showWinner() {
-    const won = game.phase === "over" && game.settled;
+    const won = game.phase === "over";
     // A hit that was still on its way can change a result that is already on show.
     if (banner && (!won || game.winner !== bannerWinner)) {
       hideWinner();
@@ -62,14 +66,13 @@ export function mount(root, shell) {
     if (won && !banner) {
       bannerWinner = game.winner;
       banner = root.appendChild(victory(shell, game, hideWinner));
-      element.setAttribute("inert", "");
     }
   }
 
   function hideWinner() {
     shieldTap();
     banner.remove();
-    element.removeAttribute("inert");
+    element.toggleAttribute("inert", false);
   }
 
   window.addEventListener("resize", refit);
@@ -87,18 +90,22 @@ export function mount(root, shell) {
       if (controls) controls.update(game);
       // Measuring the field is slow, so do it only when something has changed that can alter its height.
       const before = layoutKey;
-      layoutKey = `${game.phase} ${game.settled} ${game.can.roll_ends_game} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
+      layoutKey = `${game.phase} ${game.can.roll_ends_game} ${game.can.roll && game.can.roll.totals.length} ${state.problems.length}`;
       if (layoutKey === before) field.update(game, state.nodes);
       else refit();
       messages.update(game, state);
       if (figureSheet) figureSheet.update(game);
       showWinner();
+      showUndoOffer(game);
+      const inRollCall = rollCall.update(game);
+      element.toggleAttribute("inert", inRollCall || Boolean(banner && banner.isConnected));
     },
     destroy() {
       window.removeEventListener("resize", refit);
       if (controls) controls.destroy();
       if (figureSheet) figureSheet.close();
       messages.destroy();
+      rollCall.destroy();
     },
   };
 }

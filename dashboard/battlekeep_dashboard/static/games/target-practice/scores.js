@@ -36,6 +36,7 @@ export function createScores() {
 export function aboutBest(game, go) {
   if (go.new_best) return "A new best!";
   if (go.bumped) return "The table was bumped, so this is no best.";
+  if (go.tapped) return "Some were tapped down, so this is no best.";
   return go.earlier_best === null ? "" : `Best: ${scoreText(go.earlier_best, unitOf(game))}`;
 }
 
