@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from battlekeep.demo.tablet import KIND, Tablet
-from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Move, Roll, Step, next_move, standing
+from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Move, Roll, Step, figures_of, next_move, standing
 from battlekeep.demo.toy import Toy
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.playset.pieces import ARMIES
 
-# Long enough that only a broken node reaches it. On a slow machine the game is just slower.
+# Only a broken node takes this long, even on a slow machine.
 SENSORS_TIMEOUT_S = 30.0
 IDLE_S = 0.3
 BEFORE_THE_START_S = 2.0
@@ -47,7 +48,7 @@ class Autoplayer:
         while True:
             fallen = self._toy.down
             game = wait_for_sensors(self._toy, self._tablet)["game"]
-            if game["phase"] == "over" and game.get("settled", True):
+            if game["phase"] == "over":
                 if game["kind"] == KIND and game["id"] != last_won:
                     last_won = game["id"]
                     yield game
@@ -58,7 +59,8 @@ class Autoplayer:
                 self._start(game)
             elif game["questions"]:
                 self._answer(game)
-            elif game["phase"] == "over":
+            elif not all(standing(game, army) for army in ARMIES):
+                # The hub is making sure that the last fall was no bump.
                 self._tablet.wait(IDLE_S)
             elif unset := fallen.intersection(standing(game)):
                 self._toy.stand(unset)
@@ -79,11 +81,16 @@ class Autoplayer:
             )
 
     def _answer(self, game: Json) -> None:
-        if self._nobody_acts(game, QUESTION_S):
-            question = game["questions"][0]
-            accident = question["kind"] in ("hand", "bump", "own", "walker", "put-back")
-            self._tablet.act(game, type="answer", question=question["id"], answer="ignore" if accident else "count")
-            self._toy.reach(None)
+        """Answers the first question as the toy shows it: whoever is on his feet was not hit."""
+        if not self._nobody_acts(game, QUESTION_S):
+            return
+        question = game["questions"][0]
+        if question["kind"] == "roll-call":
+            may_stand = {*standing(game), *question["figures"]} - self._toy.down
+            upright = [figure for figure in figures_of(game, question["army"]) if figure in may_stand]
+            self._tablet.act(game, type="answer", question=question["id"], answer="count", standing=upright)
+        else:
+            self._tablet.act(game, type="answer", question=question["id"], answer="ignore")
 
     def _nobody_acts(self, game: Json, seconds: float) -> bool:
         """Waits that long, and returns whether the game, its phase and its first question stayed the same."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from battlekeep_hub.games.contract import Json
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, ENEMY, Army
+from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, Army
 
 HIT_CHANCE = 0.62
 # Added to HIT_CHANCE for each figure that an army is behind, which makes for a close game.
@@ -40,22 +40,25 @@ class Miss:
 @dataclass(frozen=True)
 class Hit:
     figures: list[str]
-    """At most two, since a ball that sprang four targets would be taken for a bump."""
+    """At most two, since more would be taken for a bump."""
     pause_s = 1.5
-    """From when the hub has the hit. With FLIGHT_S it is well over the 1.5 s in which two hits count as one ball."""
+    """Together with FLIGHT_S, this keeps two shots from being counted as one ball."""
 
 
 Move = Roll | Step | Miss | Hit
 
 
+def figures_of(game: Json, army: str | None = None) -> list[str]:
+    """The figures that are in the game: those of one army, or of both."""
+    return sorted(name for name in game["figures"] if army in (None, game["playset"]["figures"][name]["side"]))
+
+
 def standing(game: Json, army: str | None = None) -> list[str]:
-    """The figures that are standing: those of one army, or of both."""
-    figures = game["figures"]
-    return sorted(name for name in figures if army in (None, ARMY_OF[name]) and figures[name]["standing"])
+    return [name for name in figures_of(game, army) if game["figures"][name]["standing"]]
 
 
 def next_move(game: Json, rng: Random) -> Move:
-    """The game must be in its playing phase."""
+    """The game must be in its playing phase, and both armies must have a figure standing."""
     if game["options"]["free_fire"]:
         return _shot(game, rng.choice(ARMIES), rng)
     points = game["points"]
@@ -76,7 +79,7 @@ def next_move(game: Json, rng: Random) -> Move:
 
 
 def _is_unhurt(game: Json, army: Army) -> bool:
-    return len(standing(game, army)) == sum(ARMY_OF[name] == army for name in game["figures"])
+    return len(standing(game, army)) == len(figures_of(game, army))
 
 
 def _shot(game: Json, enemy: Army, rng: Random) -> Miss | Hit:

@@ -2,7 +2,7 @@
 
 import { get, request } from "/static/app/http.js";
 import { redrawn } from "/static/lib/dom.js";
-import { ARMIES, ARMY_NAME } from "/static/playset/pieces.js";
+import { ARMIES, ARMY_NAME, ENEMY, usePlayset } from "/static/playset/pieces.js";
 import { createButtons } from "./buttons.js";
 import { createGuide, standing } from "./guide.js";
 import { createOscilloscope } from "./oscilloscope.js";
@@ -16,7 +16,9 @@ const TABLET = { width: 960, height: 720 };
 
 const byId = (id) => document.getElementById(id);
 const guide = createGuide(byId("guide"));
-const toy = createToy(byId("table"), play);
+// The toy is built when the first state says which playset it is.
+let toy = null;
+let playset = null;
 const showButtons = createButtons(byId("moves"), play, (figure) => {
   guide.showPuttingBack(figure);
   toy.knockAndPutBack(figure);
@@ -34,13 +36,20 @@ async function show(answer) {
   if (number < lastShown) return;
   lastShown = number;
   const { game } = demo.state;
-  const ofKind = (kind) => (game && game.kind === kind ? game : null);
+  if (!toy) {
+    playset = JSON.stringify(demo.state.playset);
+    usePlayset(demo.state.playset);
+    toy = createToy(byId("table"), play, guide.warn);
+  }
+  if (JSON.stringify(demo.state.playset) !== playset) return location.reload();
+  // A game keeps the playset that it began with, which may no longer be the toy's.
+  const ofKind = (kind) => (game && game.kind === kind && JSON.stringify(game.playset) === playset ? game : null);
   const scene = { ...demo, game: ofKind("castle-combat"), practice: ofKind("target-practice") };
   toy.update(scene);
   showButtons(scene);
   showOscilloscope(demo.toy.signal);
   showTally(scene.game && ARMIES.map((army) => `${ARMY_NAME[army]} ${standing(scene.game, army).length}`).join(", "));
-  guide.update(scene);
+  return guide.update(scene, scene.game ? toy.ballsOnTheWay(scene.game, ENEMY[scene.game.turn]) : 0);
 }
 
 function play(move) {

@@ -2,7 +2,7 @@
 
 import { nameOf } from "/static/playset/pieces.js";
 
-export function practiceAdvice(game, toy) {
+export function practiceAdvice({ practice: game, toy }) {
   const player = game.players[game.player];
   const standing = Object.keys(game.figures).filter((name) => game.figures[name].standing);
   const unscored = standing.filter((name) => toy.down.includes(name));
@@ -12,7 +12,7 @@ export function practiceAdvice(game, toy) {
     return unscored.length > 0 ? [`${player}'s go needs its targets set.`, "Set everything up."] : [`It is ${player}'s go.`, "Tap Start on the scoreboard."];
   }
   const missed = unscored.find((name) => game.set_again.includes(name));
-  if (toy.hand) return ["The range sensor sees your hand, so what falls now is no hit.", "Take it out before the next shot."];
+  if (toy.hand) return ["The range sensor sees your hand, so the hub doubts whatever falls now.", "Take it out before the next shot."];
   if (missed) return ["That was not scored.", `Click ${nameOf(missed)}'s place to set him again.`];
   if (!standing.some((name) => toy.sensed.includes(name))) return ["These figures have no sensor.", "Tap them on the scoreboard."];
   if (game.called) return [`The tablet calls ${nameOf(game.called)}.`, "Click him for 3 points, or any other for 1."];

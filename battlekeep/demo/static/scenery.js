@@ -2,7 +2,7 @@
 
 import { s } from "/static/lib/dom.js";
 import { at, fromMarkup, sprite } from "/static/playset/art.js";
-import { armyOf } from "/static/playset/pieces.js";
+import { armyOf, BUILT_IN, FIGURES, isWalker } from "/static/playset/pieces.js";
 import { CIRCLES, spaces, WEAPONS } from "./layout.js";
 
 const CARD = `<rect x="-212" y="5" width="432" height="668" rx="12" fill="#000" fill-opacity=".3" stroke="none"/>
@@ -14,7 +14,7 @@ const CARD = `<rect x="-212" y="5" width="432" height="668" rx="12" fill="#000" 
   <path d="M-215 376h430" stroke="#6b5d49" stroke-opacity=".25"/><path d="M-215 378h430" stroke="#fff" stroke-opacity=".6"/>`;
 
 export function board({ spaces: count, woods: [first, last] }) {
-  const path = spaces(count);
+  const path = FIGURES.some(isWalker) ? spaces(count) : [];
   const wooded = path.slice(first - 1, last);
   const road = `M${path.map(({ x, y }) => `${x} ${y}`).join("L")}`;
   const tile = (space, n) =>
@@ -23,10 +23,10 @@ export function board({ spaces: count, woods: [first, last] }) {
     "g",
     { "aria-hidden": "true" },
     fromMarkup(CARD),
-    s("path", { class: "road", d: road }),
+    path.length > 0 && s("path", { class: "road", d: road }),
     wooded.map(({ x, y, size }, n) => at({ x: x - 22 * size, y: y - 10, size: 0.55 * size }, sprite(n % 2 ? "oak" : "pine"))),
     path.map(tile),
-    Object.entries(CIRCLES).map(([name, { x, y }]) => s("ellipse", { class: `circle cc-${armyOf(name)}`, cx: x, cy: y, rx: 23, ry: 11 })),
+    BUILT_IN && Object.entries(CIRCLES).map(([name, { x, y }]) => s("ellipse", { class: `circle cc-${armyOf(name)}`, cx: x, cy: y, rx: 23, ry: 11 })),
     at(WEAPONS.red, s("g", { class: "cc-red" }, sprite("cannon"))),
     at(WEAPONS.blue, s("g", { class: "cc-blue", transform: "scale(-1 1)" }, sprite("catapult"))),
   );

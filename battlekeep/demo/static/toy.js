@@ -2,18 +2,19 @@
 
 import { redrawn, s } from "/static/lib/dom.js";
 import { drawBuildings } from "/static/playset/buildings.js";
-import { ARMIES, armyOf, ENEMY, FIGURES } from "/static/playset/pieces.js";
+import { ARMIES, armyOf, BUILT_IN, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { createLamps } from "./lamps.js";
-import { CENTRES, CIRCLES, spaces, VIEW, WEAPONS } from "./layout.js";
+import { CENTRES, CIRCLES, ownPlaces, spaces, VIEW, WEAPONS } from "./layout.js";
 import { bang, createPiece, hand, throwBall } from "./moving-parts.js";
 import { board, pis } from "./scenery.js";
 import { createShooting } from "./shooting.js";
 
 const ROOMY_PX = 500;
 
-export function createToy(root, play) {
-  const { drawings, feet } = drawBuildings(CENTRES);
-  const homes = { ...feet, ...CIRCLES };
+/** `play(move)` moves the toy, and `warn(text)` tells the visitor why a click did nothing. */
+export function createToy(root, play, warn) {
+  const { drawings, feet } = BUILT_IN ? drawBuildings(CENTRES) : { drawings: [], feet: ownPlaces() };
+  const homes = { ...CIRCLES, ...feet };
   const pieces = new Map(FIGURES.map((name, n) => [name, createPiece(name, homes[name], n, () => touch(name))]));
   const [card, nodes, air] = [s("g", null), s("g", { class: "pis", "aria-hidden": "true" }), s("g", { "aria-hidden": "true" })];
   const lamps = s("g", { "aria-hidden": "true" });
@@ -32,6 +33,7 @@ export function createToy(root, play) {
     air,
   );
   let last = null;
+  let game = null;
 
   function shoot(name, hits, ms) {
     throwBall(air, WEAPONS[ENEMY[armyOf(name)]], pieces.get(name).feet, hits, ms);
@@ -41,13 +43,20 @@ export function createToy(root, play) {
     play,
     throwAt: (figure, ms) => shoot(figure, true, ms),
     aim: (figure, aimed) => pieces.get(figure).element.classList.toggle("aimed", aimed),
-    toy: () => last,
+    scene: () => ({ toy: last, game }),
   });
+
+  /** Whether the balls in the queue will use up the turn's points. */
+  function isLastBallQueued(army) {
+    const queued = game && game.turn === ENEMY[army] && game.roll.total !== null ? shooting.ballsOnTheWay(game, army) : 0;
+    return queued > 0 && queued >= game.points;
+  }
 
   function touch(figure) {
     const { down } = pieces.get(figure);
-    if (!down && last.hand !== armyOf(figure)) return shooting.shoot(figure);
-    return play({ type: down ? "stand" : "knock", figure });
+    if (down || last.hand === armyOf(figure)) play({ type: down ? "stand" : "knock", figure });
+    else if (isLastBallQueued(armyOf(figure))) warn("The last Battle Point of this turn is already on its way.");
+    else shooting.shoot(figure);
   }
 
   // On a phone the Pis are left out, so that the figures stay as wide as a finger.
@@ -64,7 +73,10 @@ export function createToy(root, play) {
 
   return {
     knockAndPutBack: shooting.knockAndPutBack,
-    update({ toy, game, state }) {
+    ballsOnTheWay: shooting.ballsOnTheWay,
+    update(scene) {
+      const { toy, state } = scene;
+      game = scene.game;
       const path = game ? game.options.board : toy.board;
       const stops = spaces(path.spaces);
       showBoard(path);

@@ -4,7 +4,7 @@ import { h, s } from "../../lib/dom.js";
 import { pictureChoice } from "../../pages/picture-choice.js";
 import { plural } from "../../pages/parts.js";
 import { at, icon, INK, picture, portrait, soldier, sprite } from "../../playset/art.js";
-import { ARMIES, ARMY_NAME, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, faceOf, figuresIn, GENERALS } from "../../playset/pieces.js";
 import { firstTo } from "./pictures.js";
 
 const GOALS = [3, 5, 7, 10];
@@ -15,9 +15,10 @@ const BONUSES = [0, 1, 2, 3, 5];
 const including = (usual, ...others) => Array.from(new Set([...usual, ...others.filter((n) => typeof n === "number")])).sort((a, b) => a - b);
 
 function goalChoice(value) {
-  if (value === "general") return { value, title: "The General", spoken: "Hit the General to win.", picture: ARMIES.map((army) => portrait(GENERALS[army])) };
+  if (value === "general") return { value, title: "The General", spoken: "Hit the General to win.", picture: ARMIES.map((army) => portrait(faceOf(army))) };
   if (value !== "army") return { value, title: `First to ${value}`, spoken: `The first to hit ${value} wins.`, picture: firstTo(value) };
-  const crowd = [[-34, -12], [0, -16], [34, -12], [-17, 2], [17, 2]].map(([x, y]) => at({ x, y, size: 0.85 }, soldier("blue-gate")));
+  const blues = figuresIn("blue");
+  const crowd = [[-34, -12], [0, -16], [34, -12], [-17, 2], [17, 2]].map(([x, y], n) => at({ x, y, size: 0.85 }, soldier(blues[n % blues.length])));
   return { value, title: "Whole army", spoken: "Hit them all to win.", picture: picture("-56 -70 112 74", crowd) };
 }
 
@@ -38,10 +39,14 @@ function bonusChoice(value) {
 
 const titled = (title, choice, style = "") => h("div", { class: `cc-titled ${style}` }, h("h3", null, title), choice.element);
 
-/** `before` is the options to begin with, and `extraGoal` a number to offer besides the usual ones. */
-export function goalPart(shell, { goal = "army" }, onChoose, extraGoal) {
+export const bothHaveGenerals = () => ARMIES.every((army) => GENERALS[army]);
+
+/** Each of these parts takes the options to begin with. This one offers only goals that the playset allows. */
+export function goalPart(shell, { goal = "army" }, onChoose) {
   const label = "How to win";
-  const choice = pictureChoice(shell, { label, choices: ["army", "general", ...including(GOALS, goal, extraGoal)].map(goalChoice), value: goal, onChoose });
+  const smallerArmy = Math.min(...ARMIES.map((army) => figuresIn(army).length));
+  const goals = ["army", ...(bothHaveGenerals() ? ["general"] : []), ...including(GOALS, goal).filter((count) => count <= smallerArmy)];
+  const choice = pictureChoice(shell, { label, choices: goals.map(goalChoice), value: goals.includes(goal) ? goal : "army", onChoose });
   return { ...choice, element: titled(label, choice), chosen: () => (choice.read() === "army" ? [] : [goalChoice(choice.read())]) };
 }
 
@@ -57,9 +62,9 @@ export function bonusPart(shell, { bonus = {} }, onChoose) {
   const rows = ARMIES.map((army) => pictureChoice(shell, { label: label(army), choices: values.map(bonusChoice), value: bonus[army] || 0, onChoose }));
   const given = () => ARMIES.map((army, n) => [army, rows[n].read()]).filter(([, points]) => points > 0);
   return {
-    element: ARMIES.map((army, n) => titled([portrait(GENERALS[army]), label(army)], rows[n], `cc-bonus-for cc-${army}`)),
+    element: ARMIES.map((army, n) => titled([portrait(faceOf(army)), label(army)], rows[n], `cc-bonus-for cc-${army}`)),
     read: () => Object.assign({}, ...given().map(([army, points]) => ({ [army]: points }))),
-    chosen: () => given().map(([army, points]) => ({ title: `+${points} for ${ARMY_NAME[army]}`, picture: portrait(GENERALS[army]) })),
+    chosen: () => given().map(([army, points]) => ({ title: `+${points} for ${ARMY_NAME[army]}`, picture: portrait(faceOf(army)) })),
     swap: () => rows.map((row) => row.read()).reverse().forEach((points, n) => rows[n].set(points)),
   };
 }

@@ -7,9 +7,9 @@ import { knownPlayerButtons, setName } from "../../pages/known-players.js";
 import { icon, portrait } from "../../playset/art.js";
 import { button } from "../../playset/buttons.js";
 import { lostFigures } from "../../playset/picker.js";
-import { ARMIES, ARMY_NAME, armyOf, FIGURES, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, armyOf, BUILT_IN, faceOf, FIGURES, isWalker } from "../../playset/pieces.js";
 import { fairGoal } from "./fair-goal.js";
-import { bonusPart, goalPart, minutesPart } from "./fair-options.js";
+import { bonusPart, bothHaveGenerals, goalPart, minutesPart } from "./fair-options.js";
 import { firstTo } from "./pictures.js";
 
 export const styles = ["/static/games/castle-combat/new-game.css"];
@@ -22,14 +22,14 @@ const ROLE = { red: "attacks the castle", blue: "defends the castle" };
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const option = (input, title, detail, art) => h("label", { class: "cc-option" }, input, h("span", null, title, " ", h("small", null, detail)), art);
 
-/** It sends a `players-swapped` event when the two change sides. */
+/** The two players' names. Its element sends a `players-swapped` event when they change sides. */
 function playersPart(shell, names, knownPlayers) {
   const inputs = {};
   const [red, blue] = ARMIES.map((army) => {
     const value = names[army] !== ARMY_NAME[army] && names[army];
     inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: ARMY_NAME[army], autocomplete: "off", autocapitalize: "words", value });
-    const field = h("label", { class: "field" }, `${ARMY_NAME[army]} ${ROLE[army]}`, inputs[army]);
-    return h("div", { class: `cc-player cc-${army}` }, portrait(GENERALS[army]), h("div", null, field, knownPlayerButtons(shell, inputs[army], knownPlayers)));
+    const field = h("label", { class: "field" }, BUILT_IN ? `${ARMY_NAME[army]} ${ROLE[army]}` : ARMY_NAME[army], inputs[army]);
+    return h("div", { class: `cc-player cc-${army}` }, portrait(faceOf(army)), h("div", null, field, knownPlayerButtons(shell, inputs[army], knownPlayers)));
   });
   function swap() {
     shieldTap();
@@ -44,7 +44,7 @@ function playersPart(shell, names, knownPlayers) {
 }
 
 function dicePart(tableFaces, lastFaces) {
-  // A table file that already has ordinary dice still leaves a choice.
+  // If the table file's dice are ordinary ones, offer the usual Battle Dice as the other choice.
   const kinds = [same(tableFaces, ORDINARY) ? BATTLE : tableFaces, ORDINARY];
   const wanted = same(lastFaces || tableFaces, ORDINARY) ? 1 : 0;
   const radios = kinds.map((_, n) => h("input", { type: "radio", name: "cc-dice", checked: n === wanted }));
@@ -73,9 +73,9 @@ function pathPart(shell, table) {
   const right = h("input", { type: "checkbox" });
   const element = h(
     "details",
-    { class: "panel", open: !counted },
+    { class: "panel", open: !counted, hidden: !FIGURES.some(isWalker) },
     h("summary", null, counted ? `Your path: ${saved.spaces} spaces, Woods ${saved.woods.join(" to ")}` : "Count your path, just once"),
-    h("p", null, "Count from Red's end, and leave out the circles that the walkers start on.", !counted && " These numbers are only a guess."),
+    h("p", null, `Count from ${ARMY_NAME.red}'s end, and leave out the circles that the walkers start on.`, !counted && " These numbers are only a guess."),
     h("div", { class: "cc-pair cc-numbers" }, numbers.map(({ name, input }) => h("label", { class: "field" }, name, input))),
     !counted && h("div", { class: "cc-guess" }, option(right, "The guess is right", "Do not ask again")),
   );
@@ -89,7 +89,7 @@ function pathPart(shell, table) {
     throw new Error(`${name}: type a whole number from ${least} to ${most}.${why}`);
   }
 
-  /** An untouched guess is not saved as a count, so a start in a hurry is asked again next time. */
+  /** Saves the path if a player has changed or confirmed it. Otherwise the form asks again next time. */
   async function read() {
     const onThePath = " The Woods must lie on the path.";
     const spaces = numberIn(numbers[0], 1, MOST_SPACES);
@@ -112,7 +112,7 @@ function folded(parts) {
   const element = h("details", { class: "panel cc-folded" }, summary, body);
   function showChosen() {
     const chosen = [].concat(...parts().map((part) => part.chosen()));
-    const hint = [portrait(GENERALS.red), icon("clock")];
+    const hint = [portrait(faceOf("red")), icon("clock")];
     fill(summary, "More choices ", chosen.map(({ picture, title }) => h("span", { class: "cc-chosen" }, picture, title, " ")), chosen.length === 0 && hint);
   }
   function draw() {
@@ -124,16 +124,16 @@ function folded(parts) {
 
 function generalIsDeadPart(before, onchange) {
   const title = "The General Is Dead";
-  const box = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead), onchange });
-  const rule = option(box, title, "An army whose General falls rolls only one die", portrait("blue-general"));
+  const box = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) && bothHaveGenerals(), onchange });
+  const rule = option(box, title, "An army whose General falls rolls only one die", portrait(faceOf("blue")));
   return {
-    element: h("fieldset", null, h("legend", null, "Extra rule"), rule),
+    element: h("fieldset", { hidden: !bothHaveGenerals() }, h("legend", null, "Extra rule"), rule),
     read: () => box.checked,
-    chosen: () => (box.checked ? [{ title, picture: portrait("blue-general") }] : []),
+    chosen: () => (box.checked ? [{ title, picture: portrait(faceOf("blue")) }] : []),
   };
 }
 
-/** Each of these two gives the `element` for one way to play, and `read()` for its options. */
+/** The options for the printed rules. Like `freeFirePart`, it returns its `element`, and `read()` for the options. */
 function classicPart(shell, before, lastDice, table) {
   const more = folded(() => [goal, minutes, bonus, { ...dice, chosen: () => [] }, rule]);
   const [goal, minutes, bonus] = [goalPart, minutesPart, bonusPart].map((part) => part(shell, before, more.showChosen));
@@ -173,7 +173,7 @@ function freeFirePart(shell, before, lost) {
       showOffer();
     }
     const [red, blue] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
-    fill(offer, h("p", null, `Only figures with a sensor play: ${red} of Red's, and ${blue} of Blue's.`), button({ key: "fair", art: firstTo(fair), text: `Make it fair: first to ${fair}`, kind: "green big", onclick: accept }));
+    fill(offer, h("p", null, `Only figures with a sensor play: ${red} of ${ARMY_NAME.red}'s, and ${blue} of ${ARMY_NAME.blue}'s.`), button({ key: "fair", art: firstTo(fair), text: `Make it fair: first to ${fair}`, kind: "green big", onclick: accept }));
   }
 
   /** A sensor that reads hit counts too, since its target is about to be set again. */
@@ -187,7 +187,7 @@ function freeFirePart(shell, before, lost) {
   lost.element.addEventListener("click", showOffer);
   return {
     element: h("div", { class: "cc-form" }, offer, more.element),
-    // Without an answer there is no offer here, and the set-up makes it instead.
+    // If this request fails, the set-up screen still offers a fair goal.
     askWhoPlays: () => shell.get("/api/sensors").then(noteSensors, () => {}),
     read: () => ({ free_fire: true, goal: goal.read(), minutes: minutes.read() }),
   };
@@ -202,7 +202,7 @@ function rememberedBonus(players, remembered) {
 export function form(root, shell, { last, remembered, table, knownPlayers }) {
   const before = (last && last.options) || {};
   const players = playersPart(shell, (last && last.players) || {}, knownPlayers);
-  const lost = lostFigures(before.left_out || []);
+  const lost = lostFigures((before.left_out || []).filter((figure) => FIGURES.includes(figure)));
   // A goal or a clock from free fire does not carry over to the printed rules, nor the other way.
   const classic = classicPart(shell, before.free_fire ? { bonus: rememberedBonus(last.players, remembered) } : before, before.dice, table);
   const freeFire = freeFirePart(shell, before.free_fire ? before : {}, lost);

@@ -4,6 +4,7 @@ import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
 import { at, fallenSoldier, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
+import { FIGURES, isWalker } from "../../playset/pieces.js";
 import { stroke } from "../../playset/landscape.js";
 
 const put = (x, y, drawing, size) => at({ x, y, size }, drawing);
@@ -45,11 +46,13 @@ const RULES = [
   },
   {
     title: "Then march",
+    forWalkers: true,
     text: "A step costs 1 point. After your first step, no more shots this turn.",
     art: () => [road(), [40, 94, 148, 202].map((x) => space(x)), flight("M70 44q24-16 30 28m6-8q22-40 42 8"), put(40, 95, soldier("red-walker-1"), 1.2)],
   },
   {
     title: "Mind the Woods",
+    forWalkers: true,
     text: "Never share a space, and never pass the Woods' furthest space.",
     art: () => [
       road(),
@@ -61,6 +64,7 @@ const RULES = [
   },
   {
     title: "Bring a weapon",
+    forWalkers: true,
     text: "Fire from beside or behind your foremost soldier. If he falls, go back.",
     art: () => [
       road(),
@@ -111,7 +115,8 @@ function winning(goal) {
 /** `game` is the game of Castle Combat that is being played, or null. */
 export function draw(root, game) {
   const { free_fire: freeFire = false, goal = "army" } = game ? game.options : {};
-  const rules = [...(freeFire ? FREE_FIRE_RULES : RULES.slice(0, -1)), winning(goal)];
+  const withDice = RULES.slice(0, -1).filter(({ forWalkers }) => !forWalkers || FIGURES.some(isWalker));
+  const rules = [...(freeFire ? FREE_FIRE_RULES : withDice), winning(goal)];
   const card = ({ title, text, art }, n) =>
     h("li", { class: "panel" }, picture("0 0 240 120", art()), h("h3", null, `${n + 1}. ${title}`), h("p", null, text));
   fill(root, h("ol", { class: "cc-rules" }, rules.map(card)));

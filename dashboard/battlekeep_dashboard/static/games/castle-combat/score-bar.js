@@ -3,7 +3,7 @@
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon, portrait } from "../../playset/art.js";
-import { ARMIES, ARMY_NAME, armyOf, ENEMY, GENERALS } from "../../playset/pieces.js";
+import { ARMIES, ARMY_NAME, armyOf, ENEMY, faceOf } from "../../playset/pieces.js";
 import { resultWords } from "./victory.js";
 
 const MOST_BALLS = 12;
@@ -48,7 +48,7 @@ function armyCard(army) {
     element: h(
       "div",
       { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${ARMY_NAME[army]}'s army` },
-      portrait(GENERALS[army]),
+      portrait(faceOf(army)),
       h("div", { class: "cc-army-words" }, name, pips, dice),
       strength,
     ),
@@ -121,7 +121,7 @@ function gameClock(shell) {
 
 export function createScoreBar(shell) {
   const clock = gameClock(shell);
-  const goal = h("div", { class: "cc-goal", role: "img", "aria-label": goalWords("general") }, portrait(GENERALS.blue), icon("burst"));
+  const goal = h("div", { class: "cc-goal", role: "img", "aria-label": goalWords("general") }, portrait(faceOf("blue")), icon("burst"));
   const [red, blue] = ARMIES.map(armyCard);
   const turn = h("div", { class: "cc-turn", role: "status" });
   const showTurn = redrawn(turn, turnBanner);

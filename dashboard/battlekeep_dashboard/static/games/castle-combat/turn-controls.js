@@ -4,7 +4,7 @@ import { dicePad, die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon as sign } from "../../lib/icons.js";
 import { icon, portrait } from "../../playset/art.js";
-import { GENERALS, shortName } from "../../playset/pieces.js";
+import { faceOf, shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { unsetInputs } from "../../playset/checklist.js";
 import { confirmStart } from "../start-anyway.js";
@@ -72,7 +72,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     const finish = can.finish && button({ key: "finish", art: sign("cup"), text: "Finish", kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
     if (inSetUp) {
-      const generals = h("span", { class: "cc-generals" }, portrait(GENERALS.red), portrait(GENERALS.blue));
+      const generals = h("span", { class: "cc-generals" }, portrait(faceOf("red")), portrait(faceOf("blue")));
       return [
         button({ key: "names", art: generals, text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
         !freeFire && button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),

@@ -3,7 +3,7 @@
 import { winnerBanner } from "../../lib/winner.js";
 import { otherGames } from "../other-games.js";
 import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
-import { ARMY_NAME, armyOf, ENEMY, GENERALS, shortName } from "../../playset/pieces.js";
+import { ARMY_NAME, armyOf, BUILT_IN, ENEMY, faceOf, figuresIn, GENERALS, nameOf, shortName } from "../../playset/pieces.js";
 
 /** The same game with the players on each other's sides, each with his own bonus. A side with no name of its own keeps its colour's. */
 export function rematch({ kind, players, options }) {
@@ -13,19 +13,19 @@ export function rematch({ kind, players, options }) {
 }
 
 function parade(army) {
-  const guard = army === "red" ? "red-shield-1" : "blue-gate";
+  const guards = figuresIn(army).filter((figure) => figure !== faceOf(army)).slice(0, 2);
   const art = picture(
     "-125 -112 250 118",
     [-116, 98].map((x) => at({ x, y: 0, size: 1.1 }, sprite("flag"))),
-    [-68, 68].map((x) => at({ x, y: 0, size: 1.15 }, soldier(guard))),
-    at({ x: 0, y: 2, size: 1.6 }, soldier(GENERALS[army])),
+    guards.map((guard, n) => at({ x: n ? 68 : -68, y: 0, size: 1.15 }, soldier(guard))),
+    at({ x: 0, y: 2, size: 1.6 }, soldier(faceOf(army))),
   );
   art.setAttribute("class", `cc-parade cc-${army}`);
   return art;
 }
 
 function friends() {
-  const general = (army, x) => at({ x, y: 2, size: 1.5 }, soldier(GENERALS[army]));
+  const general = (army, x) => at({ x, y: 2, size: 1.5 }, soldier(faceOf(army)));
   return picture("-125 -112 250 118", general("red", -62), at({ x: 0, y: -66, size: 1.4 }, sprite("heart")), general("blue", 66));
 }
 
@@ -36,10 +36,11 @@ function story({ winner, names, figures, options, ended_by: endedBy, turn_number
   const timeUp = endedBy === "time" ? "Time is up! " : "";
   if (!winner) return `${timeUp}Well fought, both of you!`;
   const [name, loser] = [shortName(names[winner]), shortName(names[ENEMY[winner]])];
-  if (endedBy === "goal" && options.goal === "general") return `${loser}'s General is down.`;
+  if (endedBy === "goal" && options.goal === "general") return `${nameOf(GENERALS[ENEMY[winner]], names)} is down.`;
   if (endedBy !== "goal" || options.goal !== "army") return `${timeUp}${name} felled ${count(ENEMY[winner], false)}, and ${loser} felled ${count(winner, false)}.`;
   const after = options.free_fire ? "" : ` after ${turns} ${turns === 1 ? "turn" : "turns"}`;
-  return `${winner === "red" ? "The castle falls" : "The castle stands"}${after}, with ${count(winner, true)} of ${name}'s army left.`;
+  const castle = winner === "red" ? "The castle falls" : "The castle stands";
+  return `${BUILT_IN ? castle : "The battle is won"}${after}, with ${count(winner, true)} of ${name}'s army left.`;
 }
 
 export function victory(shell, game, onDismiss) {

@@ -2,6 +2,7 @@
 
 import { s } from "../../lib/dom.js";
 import { at, fallenSoldier, fromMarkup, picture, soldier, sprite } from "../../playset/art.js";
+import { faceOf, figuresIn } from "../../playset/pieces.js";
 
 const LIGHT = `<circle cy="-28" r="39" fill="#ffe873" fill-opacity=".85" stroke="#fff" stroke-width="4"/>
   <circle cy="-28" r="42" fill="none" stroke-width="2.5"/>`;
@@ -20,7 +21,7 @@ export const MODES = {
   clock: {
     title: "Against the clock",
     text: "Knock them all down, fast!",
-    art: () => picture("-52 -80 104 104", at({ x: -14, y: -40, size: 1.7 }, sprite("clock")), at({ x: 24, y: 18 }, soldier("blue-gate"))),
+    art: () => picture("-52 -80 104 104", at({ x: -14, y: -40, size: 1.7 }, sprite("clock")), at({ x: 24, y: 18 }, soldier(figuresIn("blue")[0]))),
   },
-  called: { title: "Called shot", text: "Hit the one who lights up!", art: () => litFigure("blue-general") },
+  called: { title: "Called shot", text: "Hit the one who lights up!", art: () => litFigure(faceOf("blue")) },
 };

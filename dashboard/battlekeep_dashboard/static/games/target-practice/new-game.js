@@ -4,15 +4,15 @@ import { fill, h } from "../../lib/dom.js";
 import { pictureChoice } from "../../pages/picture-choice.js";
 import { portrait } from "../../playset/art.js";
 import { lostFigures } from "../../playset/picker.js";
-import { GENERALS } from "../../playset/pieces.js";
+import { ARMY_NAME, BUILT_IN, faceOf, FIGURES } from "../../playset/pieces.js";
 import { field, menu, roster } from "../arena/roster.js";
 import { MODES } from "./art.js";
 
-const ARMY_CHOICES = {
-  blue: { title: "The castle", art: () => portrait(GENERALS.blue) },
-  red: { title: "The camp", art: () => portrait(GENERALS.red) },
-  both: { title: "Both", art: () => [portrait(GENERALS.blue), portrait(GENERALS.red)] },
-};
+const armyChoices = () => ({
+  blue: { title: BUILT_IN ? "The castle" : ARMY_NAME.blue, art: () => portrait(faceOf("blue")) },
+  red: { title: BUILT_IN ? "The camp" : ARMY_NAME.red, art: () => portrait(faceOf("red")) },
+  both: { title: "Both", art: () => [portrait(faceOf("blue")), portrait(faceOf("red"))] },
+});
 const SECONDS = [30, 60, 120, 180, 300];
 
 function titledChoice(shell, label, byValue, value, onChoose) {
@@ -30,8 +30,8 @@ export function form(root, shell, { last, knownPlayers }) {
   const showSeconds = (chosen) => (secondsField.hidden = chosen !== "called");
   const mode = titledChoice(shell, "How to play", MODES, before.mode || "clock", showSeconds);
   showSeconds(mode.read());
-  const army = titledChoice(shell, "What to shoot at", ARMY_CHOICES, before.army || "blue");
-  const lost = lostFigures(before.left_out || []);
+  const army = titledChoice(shell, "What to shoot at", armyChoices(), before.army || "blue");
+  const lost = lostFigures((before.left_out || []).filter((figure) => FIGURES.includes(figure)));
   const who = h("div");
   const note = "Type a name to keep your personal best.";
   const players = roster(who, shell, { fewest: 1, most: 4, last, knownPlayers, note, card: () => ({ read: () => ({}) }) });
