@@ -21,10 +21,10 @@ RESULT = re.compile(r"Game \d: (Red|Blue) wins after \d+ turns?, with \d+ figure
 
 
 def seconds_of_a_game(seed, **options):
-    """The seconds until both armies had lost a figure, and the seconds until the win."""
+    """The seconds until both armies had lost a figure, and the seconds until the roll call."""
     table, luck, both_hurt = Table(), Random(seed), None
     table.start(**options)
-    while (game := table.view)["phase"] != "over":
+    while not (game := table.view)["questions"]:
         match move := next_move(game, luck):
             case Roll(army, dice):
                 table.tap("roll", army=army, dice=dice)
@@ -38,17 +38,18 @@ def seconds_of_a_game(seed, **options):
                 table.trip(*{INPUT_OF.get(figure, figure) for figure in figures})
                 assert table.down.issuperset(figures)
                 assert table.points == game["points"] - 1, "each ball is one shot"
-        assert not table.asked
         seconds = (table.now - table.began) / 1000
         if not both_hurt and all(len(standing(table.view, army)) < 13 for army in ("red", "blue")):
             both_hurt = seconds
         table.wait(move.pause_s)
+    assert [question["kind"] for question in game["questions"]] == ["roll-call"]
+    assert not standing(game, game["questions"][0]["army"])
     return both_hurt, seconds
 
 
 @pytest.mark.parametrize("options", [{}, {"dice": [1, 2, 3, 4, 5, 6], "general_is_dead": True}])
 @pytest.mark.slow
-def test_for_any_seed_both_armies_are_soon_hurt_and_the_referee_never_has_to_ask(options):
+def test_for_any_seed_both_armies_are_soon_hurt_and_the_only_question_is_the_roll_call(options):
     for seed in range(60):
         both_hurt, won = seconds_of_a_game(seed, **options)
         assert both_hurt < 25, seed
@@ -70,6 +71,9 @@ def test_they_play_every_option_to_its_end(options):
     table, luck = Table(), Random(1)
     table.start(**options)
     while (game := table.view)["phase"] != "over":
+        if game["questions"]:
+            table.tap("answer", question=game["questions"][0]["id"], answer="count")
+            continue
         match move := next_move(game, luck):
             case Roll(army, dice):
                 table.tap("roll", army=army, dice=dice)
@@ -124,10 +128,7 @@ def test_they_play_on_whatever_a_person_does_and_then_have_a_rematch(demos):
     until(lambda: demo.level("siege", "barrier-centre") == "hit")
     demo.act(type="resume")
     demo.act(type="undo")
-    demo.play("reach", army="blue")
     demo.play("bump")
-    until(demo.asked)
-    until(lambda: not demo.asked() and demo.toy()["hand"] is None, 60, "the children to answer")
     turn = demo.game()["turn_number"]
     until(lambda: demo.game()["turn_number"] > turn, 60, "the next turn")
 

@@ -15,6 +15,8 @@ from support.waiting import until
 __all__ = ["demos", "screens"]
 
 LAPTOP = (1280, 720)
+# A target that reads set again sooner than this has sprung back by itself, and its figure stays down.
+SPRINGS_BACK_MS = 1200
 
 
 class Visit:
@@ -28,9 +30,6 @@ class Visit:
 
     def click(self, name):
         button(self.page, name).click()
-
-    def answer(self, answer):
-        self.scoreboard.locator(f'[data-answer="{answer}"]').press("Enter")
 
 
 @pytest.fixture
@@ -55,8 +54,7 @@ def test_a_target_is_sprung_and_set_and_a_walker_toppled_and_stood(screens, demo
     visit.click("Set up Blue's General")
     visit.click("Stand up Blue's walker 2")
     until(lambda: demo.level("castle", "keep-doors") == demo.level("castle", "blue-walker-2") == "set")
-    # They stay down unless a player, or another sign of an accident, says otherwise.
-    assert "blue-general" in demo.fallen()
+    until(lambda: not demo.fallen(), what="those who were put straight back to stand again")
 
 
 def test_each_click_is_a_shot_however_quickly_they_come(screens, demo):
@@ -67,48 +65,102 @@ def test_each_click_is_a_shot_however_quickly_they_come(screens, demo):
         button(visit.page, f"Shoot at Blue's {name}").dispatch_event("click")
 
     expect(visit.guide).to_contain_text("Red's shot: 2 left")
-    assert (len(demo.fallen()), demo.asked()) == (4, [])
+    until(lambda: len(demo.fallen()) == 4)
+    assert (demo.game()["points"], demo.asked()) == (2, [])
+
+
+CASTLE = ["gate soldier", "tower soldier 1", "tower soldier 2", "General", "left wall soldier", "right wall soldier"]
+
+
+def click_all_at_once(visit, names):
+    """Returns the guide's line just after the last click."""
+    return visit.page.evaluate(
+        """(names) => {
+          for (const name of names) {
+            document.querySelector(`[aria-label="Shoot at Blue's ${name}"]`).dispatchEvent(new Event("click"));
+          }
+          return document.getElementById("guide").textContent;
+        }""",
+        names,
+    )
+
+
+def test_queued_clicks_are_counted_and_no_more_are_taken_than_the_turn_has_points(screens, demo):
+    demo.act(type="roll", army="red", total=2, again=True)
+    visit = Visit(screens, demo)
+    expect(visit.guide).to_contain_text("Red's shot: 2 left")
+
+    assert "already on its way" in click_all_at_once(visit, CASTLE)
+
+    until(lambda: demo.game()["points"] == 0)
+    expect(visit.page.locator(".aimed")).to_have_count(0)
+    assert demo.toy()["down"] == ["blue-gate", "blue-tower-1"]
+
+
+def test_queued_clicks_do_not_land_in_the_next_turn(screens, demo):
+    visit = Visit(screens, demo)
+    expect(visit.guide).to_contain_text("Red's shot: 6 left")
+    click_all_at_once(visit, CASTLE)
+    expect(visit.guide).not_to_contain_text("Red's shot: 6 left")
+
+    demo.act(type="roll", army="blue", total=2)
+
+    expect(visit.page.locator(".aimed")).to_have_count(0)
+    assert len(demo.toy()["down"]) < len(CASTLE)
+    assert (demo.game()["turn"], demo.game()["turn_number"]) == ("blue", 2)
 
 
 def test_the_guide_shows_a_figure_being_put_back(screens, demo):
     visit = Visit(screens, demo)
     visit.click("Knock one, put him back")
-    expect(visit.guide).to_contain_text("He was put back soon after he fell")
-    assert (demo.asked(), len(demo.fallen()), demo.toy()["down"]) == (["put-back"], 1, [])
 
-    visit.answer("ignore")
+    expect(visit.guide).to_contain_text("he stands again, marked as unsure")
     expect(visit.guide).to_contain_text("Red's shot: 6 left")
-    assert not demo.fallen()
+    assert (demo.asked(), demo.fallen(), demo.toy()["down"]) == ([], set(), [])
 
 
-def test_a_hand_turns_a_hit_into_a_question(screens, demo):
+def test_a_figure_who_fell_under_a_hand_stands_again_once_he_is_set(screens, demo):
     visit = Visit(screens, demo)
     visit.click("Reach a hand in")
     expect(visit.page.locator('[data-hand="blue"]')).to_be_visible()
     until(lambda: demo.level("castle", "castle-guard") == "hit")
     visit.click("Shoot at Blue's gate soldier")
-    until(lambda: demo.asked() == ["hand"])
-    expect(visit.guide).to_contain_text("saw your hand")
-    visit.answer("ignore")
-    expect(visit.guide).to_contain_text("set him again")
+    expect(visit.guide).to_contain_text("That fell under your hand")
+    expect_down(visit.scoreboard, "blue-gate")
+
+    visit.page.wait_for_timeout(SPRINGS_BACK_MS)
+    visit.click("Set up Blue's gate soldier")
     expect_standing(visit.scoreboard, "blue-gate")
+    assert (demo.asked(), demo.game()["figures"]["blue-gate"]["unsure"]) == ([], False)
     visit.click("Take it out")
     until(lambda: demo.level("castle", "castle-guard") == "set")
 
 
-def test_a_bump_is_one_question_and_everything_can_be_set_up_again(screens, demo):
+def test_a_bump_is_mended_by_setting_everything_up_again(screens, demo):
     visit = Visit(screens, demo)
     visit.click("Bump the table")
-    until(
-        lambda: sum(level == "hit" for node in demo.state()["nodes"].values() for level in node["inputs"].values()) == 4
-    )
     expect(visit.guide).to_contain_text("Too much fell")
-    assert demo.asked() == ["bump"]
-    visit.answer("ignore")
-    until(lambda: not demo.asked() and not demo.fallen())
+    until(lambda: len(demo.fallen()) >= 4)
+
+    visit.page.wait_for_timeout(SPRINGS_BACK_MS)
     visit.click("Set everything up")
+
     expect(visit.page.locator(".piece.down")).to_have_count(0)
-    until(lambda: not demo.game()["set_again"])
+    until(lambda: not demo.fallen())
+    assert (demo.asked(), demo.game()["turn"], demo.game()["points"]) == ([], "red", 6)
+
+
+def test_the_guide_leads_to_a_win_through_a_roll_call(screens, demo):
+    demo.red_to_fire(options={"left_out": all_but("blue", "blue-gate", "blue-general")})
+    visit = Visit(screens, demo)
+    for name in ("gate soldier", "General"):
+        visit.click(f"Shoot at Blue's {name}")
+
+    expect(visit.guide).to_contain_text("Tap anybody who still stands, and then the green tick.")
+    assert demo.game()["winner"] is None
+    key(visit.scoreboard, "roll-call-done").click()
+
+    expect(visit.guide).to_contain_text("Red wins!")
 
 
 def test_the_toy_shows_the_walkers_steps_and_only_the_figures_in_the_game(screens, demo):

@@ -10,7 +10,8 @@ DOWN = re.compile(r"\bdown\b")
 
 
 def figure(screen, name):
-    return screen.locator(f'[data-figure="{name}"]')
+    """On the field. A roll call or a sheet may draw him too, later in the page."""
+    return screen.locator(f'[data-figure="{name}"]').first
 
 
 def target(screen, name):
@@ -44,6 +45,23 @@ def hit(screen, name):
     settle(screen)
     choice(screen, "Hit!").tap()
     expect_down(screen, name)
+
+
+def roll_call(screen):
+    return screen.get_by_role("region", name="Roll call")
+
+
+def confirm_roll_call(screen):
+    expect(roll_call(screen)).to_be_visible()
+    settle(screen)
+    key(screen, "roll-call-done").tap()
+
+
+def put_back(hub, node, name, after_s):
+    """Sets a fallen figure's input again, and lets it stay set for long enough to count."""
+    hub.clock.advance(after_s)
+    node.set(name)
+    hub.clock.advance(4)
 
 
 def expect_at(screen, walker, space):

@@ -1,6 +1,6 @@
 import pytest
 
-from support.battlefield import target
+from support.battlefield import put_back, roll_call, target
 from support.screens import expect, settle
 from support.shell import button, expect_in_step, open_from_menu, set_hidden, wait_for
 from support.waiting import until
@@ -186,7 +186,7 @@ def test_what_happened_during_sleep_is_not_called_and_sound_comes_back(tablet, h
     wait_for(tablet, "audio.state === 'running'")
 
 
-def test_a_held_call_waits_and_a_late_or_returning_one_is_never_announced(tablet):
+def test_a_late_or_returning_call_is_never_announced(tablet):
     announced = tablet.evaluate(
         """async () => {
           const { announcer } = await import("/static/app/announcer.js");
@@ -195,8 +195,8 @@ def test_a_held_call_waits_and_a_late_or_returning_one_is_never_announced(tablet
           const show = (calls, fresh) => { steps.push([]); follow({ id: 1, undo: null, calls }, fresh); };
           const win = { id: 5, text: "win", sound: "win" };
           const late = { id: 6, text: "late", sound: "hit", late: true };
-          show([{ ...win, hold: true }], true);
-          show([{ ...win, hold: true }, late]);
+          show([{ id: 4, text: "old", sound: "hit" }], true);
+          show([late]);
           show([win, late]);
           show([{ id: 2, text: "from before the page loaded", sound: "hit" }, win, late]);
           return steps;
@@ -285,33 +285,35 @@ def hears(screen, *texts):
 
 
 def test_a_question_is_spoken_whenever_it_comes_on_screen(hub, tablet):
-    about_gate, about_shield = "Did a ball hit Blue's gate soldier?", "Did a ball hit Red's shield soldier 1?"
-    castle, siege = hub.simple_node("castle"), hub.simple_node("siege")
-    castle.hit("castle-guard")
-    castle.hit("gate")
-    hears(tablet, about_gate)
-    hub.clock.advance(10)
-    siege.hit("shield-1")
-    hears(tablet, about_gate, about_shield)
+    about_gate, about_tower = "Did a ball hit Blue's gate soldier?", "Did a ball hit Blue's tower soldier 1?"
+    castle = hub.simple_node("castle")
+    for name, question in (("gate", about_gate), ("tower-1", about_tower)):
+        castle.hit(name)
+        put_back(hub, castle, name, after_s=20)
+        hears(tablet, question)
 
     hub.act(type="answer", question=hub.game()["questions"][1]["id"], answer="ignore")
-    hears(tablet, about_shield, "Set Red's shield soldier 1 again!", about_gate)
+    hears(tablet, about_gate)
 
     hub.act(type="undo")
-    hears(tablet, about_gate, about_shield)
+    hears(tablet, about_tower)
     settle(tablet)
     tablet.locator('[data-key="next"]').tap()
-    hears(tablet, about_shield, about_gate)
+    hears(tablet, about_tower, about_gate)
 
 
-def test_a_question_is_spoken_again_when_a_figure_joins_it(hub, tablet):
-    siege = hub.simple_node("siege")
-    siege.hit("shield-1")
-    hears(tablet, "Did a ball hit Red's shield soldier 1?")
-    siege.hit("shield-2")
-    hears(
-        tablet, "Did a ball hit Red's shield soldier 1?", "Did a ball hit Red's shield soldier 1 and shield soldier 2?"
-    )
+def test_the_roll_call_is_spoken_with_what_to_do_and_each_tap_on_it(hub, tablet):
+    castle = hub.simple_node("castle")
+    for figure in set(hub.game()["can"]["hit"]) - {GATE}:
+        hub.act(type="remove", figure=figure)
+    expect_in_step(tablet, hub)
+    castle.hit("gate")
+    hub.clock.advance(2)
+    hears(tablet, "Is anybody still standing?", "Tap anybody who is still in the game. Then tap the green tick.")
+
+    settle(tablet)
+    target(roll_call(tablet), GATE).tap()
+    hears(tablet, "Blue's gate soldier is still standing!")
 
 
 def test_the_reason_why_a_figure_cannot_be_hit_is_spoken(hub, tablet):

@@ -11,6 +11,7 @@ from battlekeep_hub.games.sensors.times import Times
 from support.battlefield import (
     centre,
     choice,
+    confirm_roll_call,
     expect_at,
     expect_down,
     expect_standing,
@@ -69,9 +70,8 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
     ]
 
     def fire_at(army, inputs):
-        # Volleys closer together than this would be taken for a bumped table.
-        hub.clock.advance(Times().bump_ms / 1000 + 0.1)
         for name in inputs:
+            hub.clock.advance(BUMP_RULED_OUT_S)
             nodes[army].hit(name)
             for fallen in TARGETS.get(name, [name]):
                 expect_down(tablet, fallen)
@@ -85,36 +85,23 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
     roll(tablet, "red", 6)
     fire_at("blue", volleys[-1])
     hub.clock.advance(BUMP_RULED_OUT_S)
+    confirm_roll_call(tablet)
 
     expect(tablet.locator(".winner-title")).to_have_text("Maya wins!")
-    turns, steps = 7, 3
-    assert touches(tablet) == turns + steps
+    turns, steps, roll_calls = 7, 3, 1
+    assert touches(tablet) == turns + steps + roll_calls
     assert len(standing(hub, "red")) == 10
 
 
-def test_the_fanfare_waits_until_a_bump_is_ruled_out(screens, hub):
-    hub.clock.freeze()
-    castle = hub.simple_node("castle")
+def test_the_field_can_be_seen_after_a_win_and_its_last_hit_taken_back(screens, hub):
     hub.red_to_fire(options={"left_out": [name for name in FIGURES if name.startswith("blue") and name != "blue-gate"]})
     tablet = screens.open(hub)
-    tablet.evaluate("""() => {
-      window.seen = [];
-      new MutationObserver(() => {
-        const now = [document.querySelector(".cc-banner .cc-name").textContent, !!document.querySelector(".winner")];
-        if (String(now) !== String(seen[seen.length - 1])) seen.push(now);
-      }).observe(document.body, { childList: true, subtree: true });
-    }""")
-
-    castle.hit("gate")
-    expect(tablet.locator(".cc-banner")).to_contain_text("All down?")
-    hub.clock.advance(BUMP_RULED_OUT_S)
-
-    expect(tablet.locator(".winner")).to_be_visible()
-    assert tablet.evaluate("seen")[-2:] == [["All down?", False], ["Red wins!", True]]
-    expect(figure(tablet, "blue-general")).to_be_hidden()
+    hit(tablet, "blue-gate")
 
     tablet.get_by_role("button", name="See the field").tap()
+    expect(figure(tablet, "blue-general")).to_be_hidden()
     key(tablet, "not-a-shot").tap()
+
     expect_standing(tablet, "blue-gate")
     assert hub.game()["phase"] == "playing"
 
@@ -194,7 +181,6 @@ def test_a_figure_who_cannot_be_hit_says_why_and_his_big_button_leaves_him_stand
 
     expect_reason("blue-gate", "Roll the dice first. Maya begins.")
     roll(tablet, "red", 2)
-    expect_reason("red-general", "It is Maya's turn. If Theo hit him, tap Theo's roll first.")
     hit(tablet, "blue-tower-1")
     hit(tablet, "blue-tower-2")
     expect(tablet.locator(".cc-message-panel")).to_contain_text("Theo's tower soldier 2 is down!")

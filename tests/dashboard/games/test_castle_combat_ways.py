@@ -5,7 +5,7 @@ import re
 import pytest
 
 from battlekeep_hub.games.playset.pieces import TARGETS, WALKERS
-from support.battlefield import choice, expect_down, figure, hit, key, roll, target
+from support.battlefield import choice, confirm_roll_call, expect_down, figure, hit, key, roll, target
 from support.castle import all_but
 from support.screens import LANDSCAPE, PHONE, assert_well_made, expect, settle, touches
 from support.shell import button, play_to_a_win, undo
@@ -48,8 +48,11 @@ class Game:
             expect_down(self.tablet, name)
 
     def expect_result(self, title, story):
-        until(lambda: self.hub.game()["phase"] == "over")
         self.wait(10)
+        game = until(lambda: (now := self.hub.game()) and (now["phase"] == "over" or now["questions"]) and now)
+        if game["questions"]:
+            assert self.castle, "a game that is won by taps has no roll call"
+            confirm_roll_call(self.tablet)
         expect(self.tablet.locator(".winner-title")).to_have_text(title)
         expect(self.tablet.locator(".winner-subtitle")).to_have_text(story)
 
@@ -235,6 +238,16 @@ def test_options_are_chosen_by_picture_and_sides_are_changed_in_set_up(screens, 
     tap(button(tablet, "Start"))
     until(lambda: hub.game()["options"]["free_fire"])
     assert hub.game()["options"]["bonus"] == {}
+
+
+def test_a_childs_bonus_is_remembered_after_a_game_of_free_fire(screens, hub):
+    hub.red_to_fire(players=NAMES, options={"bonus": {"blue": 2}})
+    hub.new_game(players={"red": "Ben", "blue": "Maya"}, options={"free_fire": True})
+    hub.act(type="start")
+
+    tablet = screens.open(hub, page="new/castle-combat")
+
+    expect(tablet.locator(".cc-chosen")).to_have_text(["+2 for Red"])
 
 
 @pytest.mark.parametrize("offered_in", ["form", "set-up"])
