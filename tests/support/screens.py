@@ -36,8 +36,8 @@ HANDLED = ("status of 400", "status of 401", "status of 409", "status of 429", "
 
 CONTROLS = """() => {
   const scope = document.querySelector("[role=dialog]") || document.body;
-  const banner = scope.querySelector(".winner");
-  const covered = (e) => banner && !banner.contains(e) && banner.parentNode.contains(e);
+  const banner = scope.querySelector(".winner, .roll-call");
+  const covered = (e) => banner && !banner.contains(e) && Boolean(e.closest(".page"));
   const cut = (box, e) => {
     for (let parent = e.parentElement; parent; parent = parent.parentElement) {
       if (!/auto|scroll/.test(getComputedStyle(parent).overflowY)) continue;

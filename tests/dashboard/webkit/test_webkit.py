@@ -10,7 +10,7 @@ from selenium.common import (
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support.battlefield import standing
+from support.battlefield import put_back, standing
 from support.screens import PATIENCE_MS, SCROLLERS
 from support.waiting import until
 
@@ -98,9 +98,9 @@ def test_pairing_a_game_with_a_question_to_a_win_and_then_sensors_and_history(we
     tablet.find('[data-figure="blue-tower-1"].down')
     tablet.look("playing")
 
-    # A target that goes off while a hand is in the castle raises a question.
-    castle.hit("castle-guard")
+    # A target that is set again a while after it went off raises a question.
     castle.hit("gate")
+    put_back(hub, castle, "gate", after_s=20)
     until(lambda: hub.game()["questions"])
     tablet.find('.cc-answers [data-key$="count"]')
     tablet.look("question")
@@ -109,13 +109,17 @@ def test_pairing_a_game_with_a_question_to_a_win_and_then_sensors_and_history(we
     tablet.tap('[data-key="red-walker-1-forward"]')
     tablet.find('[data-figure="red-walker-1"] [aria-label*="on space 1"]')
 
-    for figure in standing(hub, "blue"):
+    for figure in set(standing(hub, "blue")) - {"blue-general"}:
         if not hub.game()["can"]["hit"]:
             roll("blue", 2)
             roll("red", 6)
         tablet.tap(f'[data-figure="{figure}"] [role=button]')
         tablet.tap("[role=dialog] button", "Hit!")
         tablet.find(f'[data-figure="{figure}"].down')
+    castle.hit("keep-doors")
+    tablet.find(".roll-call-lit")
+    tablet.look("roll-call")
+    tablet.tap('[data-key="roll-call-done"]')
     tablet.find(".winner-title", "Maya wins!")
     tablet.look("win")
     assert (hub.game()["winner"], len(standing(hub, "red"))) == ("red", 13)

@@ -25,7 +25,7 @@ export function speaker(shell) {
 
   function openOutput() {
     if (!Context || muted()) return;
-    // Safari's "playback" sounds with the mute switch on. Older Safari does so only once awake.js has played its film.
+    // This makes Safari play even with the mute switch on. Older Safari does that only after awake.js has played its film.
     if (audioSession) audioSession.type = "playback";
     if (!output) {
       const context = new Context();
@@ -110,7 +110,7 @@ export function speaker(shell) {
       playCallEffect(REFUSAL, "no");
       if (tapped && !muted() && !voice.isSaying(REFUSAL)) voice.say(REFUSAL, text);
     },
-    /** Says what the screen now asks of the players, after any calls. It replaces the last prompt, and null only ends that. */
+    /** Says what the screen now asks of the players, after any calls. It replaces the last prompt. Pass null to stop that and say nothing. */
     prompt(text) {
       voice.drop(PROMPT);
       if (text && tapped && !muted() && !voice.isSayingText(text)) voice.say(PROMPT, text);

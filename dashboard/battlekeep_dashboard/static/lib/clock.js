@@ -1,7 +1,7 @@
 // Runs a game's `clock` on the page, since the hub sends no state while only the time passes.
 
 const DRAW_EVERY_MS = 100;
-// This device's own timer drifts, and stands still while it sleeps.
+// How often to ask the hub for its time. This device's own timer drifts, and stops while it sleeps.
 const ASK_EVERY_MS = 5000;
 
 /** Such as "2:05". */
@@ -25,7 +25,7 @@ export function playClock(element, shell, warningMs = 10000) {
   let timer = null;
   let asking = false;
   let askedAt = -Infinity;
-  // The hub's time less this device's, and the `since` that it holds for: a hub that reboots counts afresh.
+  // How far the hub's time is ahead of this device's. It is valid for one `since` only, because a reboot resets the hub's time.
   let known = null;
 
   function askTheTime() {
@@ -54,7 +54,7 @@ export function playClock(element, shell, warningMs = 10000) {
     timer = null;
     if (!clock || !clock.running || !element.isConnected) return;
     timer = setTimeout(run, DRAW_EVERY_MS);
-    // The hub may be off, and then the clock is not running.
+    // While the hub is lost, freeze the reading: if the hub is off, the game's clock has stopped.
     if (shell.hubIsLost) return;
     const inStep = known && known.since === clock.since;
     if (!asking && performance.now() - askedAt > (inStep ? ASK_EVERY_MS : DRAW_EVERY_MS)) askTheTime();
@@ -66,7 +66,7 @@ export function playClock(element, shell, warningMs = 10000) {
     element.classList.toggle("running", Boolean(clock && clock.running));
     if (!clock) element.textContent = "";
     else if (!clock.running) write(clock.elapsed_ms);
-    // A new state is the first thing that a device hears on waking.
+    // This state may be the first since the device woke, so ask for the time again.
     if (!asking) askedAt = -Infinity;
     if (timer === null) timer = setTimeout(run, 0);
   };

@@ -103,7 +103,7 @@ function cableRow(cable, onclick) {
   );
 }
 
-/** Every sensor, live, with one row for all those on a cable that seems to be unplugged. What needed work when it opened comes first. */
+/** Every sensor, live, with one row for all those on a cable that seems to be unplugged. Those that were not set when it opened come first. */
 export function openChecklist(shell, game) {
   const id = ({ node, input }) => `${node}/${input}`;
   const order = [...unsetInputs(game), ...game.checklist.filter(({ level }) => level !== "set"), ...game.checklist].map(id);

@@ -2,7 +2,7 @@
 
 import { ARMIES, armyOf } from "../../playset/pieces.js";
 
-/** The goal that asks as much of both armies when only those figures play. Null if `goal` does so already. */
+/** A goal that makes both armies fell the same number, when only `playing` take part. Null if `goal` is fair already. */
 export function fairGoal(playing, goal) {
   const [red, blue] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
   const fewer = Math.min(red, blue);

@@ -12,7 +12,7 @@ import { isRollCall } from "../roll-call.js";
 import { fairGoal } from "./fair-goal.js";
 import { ballAtFigures, felled, firstTo, noBall, toSetAgain, unhurt } from "./pictures.js";
 
-// After a question closes, the panel shows how it ended for this long. A child who taps again then hits nothing.
+// After a question closes, the panel shows how it ended for this long, so that a second tap cannot answer the next one.
 const OUTCOME_MS = 4000;
 
 const notice = (art, { title, detail }, ...buttons) => [
@@ -88,7 +88,7 @@ export function createMessagePanel(shell, onPoint) {
     refresh();
   }
 
-  /** The picture as a button that turns to another question. It is far from the answers. */
+  /** Makes the message's picture a button that shows another question. */
   function pager(art, text, next) {
     const onclick = () => {
       shieldTap();
@@ -164,7 +164,7 @@ export function createMessagePanel(shell, onPoint) {
     return DRAW[message.kind](message);
   });
 
-  /** `silent` lists what is not to be said this time. */
+  /** Draws the current message, and speaks it unless its words are in `silent`. */
   function refresh(silent = []) {
     if (!asking && !ended) asking = questions[questions.length - 1];
     const message = currentMessage();

@@ -25,7 +25,7 @@ function rollPad({ army, totals }, name, verb, act, more) {
   );
 }
 
-/** Start is gold only when nobody would sit out of free fire just because his target is not yet set. */
+/** The Start button's picture, words and colour. It is gold only when the table is ready. */
 function startLook(canStart, unsetSitOut) {
   if (!canStart) return { art: sign("hourglass"), text: "Start the battle!", kind: "cc-waiting big cc-main" };
   if (unsetSitOut) return { art: icon("unset"), text: "Start anyway", kind: "cc-waiting big cc-main" };

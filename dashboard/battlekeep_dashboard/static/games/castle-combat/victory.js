@@ -5,7 +5,7 @@ import { otherGames } from "../other-games.js";
 import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
 import { ARMY_NAME, armyOf, BUILT_IN, ENEMY, faceOf, figuresIn, GENERALS, nameOf, shortName } from "../../playset/pieces.js";
 
-/** The same game with the players on each other's sides, each with his own bonus. A side with no name of its own keeps its colour's. */
+/** The same game with the players on each other's sides, each with his own bonus. A player who gave no name is called after his new side. */
 export function rematch({ kind, players, options }) {
   const playerFor = (from, to) => (players[from] === ARMY_NAME[from] ? ARMY_NAME[to] : players[from]);
   const bonus = { red: options.bonus.blue, blue: options.bonus.red };
