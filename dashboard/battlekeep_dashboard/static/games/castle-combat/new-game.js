@@ -202,7 +202,7 @@ function rememberedBonus(players, remembered) {
 export function form(root, shell, { last, remembered, table, knownPlayers }) {
   const before = (last && last.options) || {};
   const players = playersPart(shell, (last && last.players) || {}, knownPlayers);
-  const lost = lostFigures((before.left_out || []).filter((figure) => FIGURES.includes(figure)));
+  const lost = lostFigures(before.left_out || []);
   // A goal or a clock from free fire does not carry over to the printed rules, nor the other way.
   const classic = classicPart(shell, before.free_fire ? { bonus: rememberedBonus(last.players, remembered) } : before, before.dice, table);
   const freeFire = freeFirePart(shell, before.free_fire ? before : {}, lost);

@@ -4,7 +4,7 @@ import { fill, h } from "../../lib/dom.js";
 import { pictureChoice } from "../../pages/picture-choice.js";
 import { portrait } from "../../playset/art.js";
 import { lostFigures } from "../../playset/picker.js";
-import { ARMY_NAME, BUILT_IN, faceOf, FIGURES } from "../../playset/pieces.js";
+import { ARMY_NAME, BUILT_IN, faceOf } from "../../playset/pieces.js";
 import { field, menu, roster } from "../arena/roster.js";
 import { MODES } from "./art.js";
 
@@ -31,7 +31,7 @@ export function form(root, shell, { last, knownPlayers }) {
   const mode = titledChoice(shell, "How to play", MODES, before.mode || "clock", showSeconds);
   showSeconds(mode.read());
   const army = titledChoice(shell, "What to shoot at", armyChoices(), before.army || "blue");
-  const lost = lostFigures((before.left_out || []).filter((figure) => FIGURES.includes(figure)));
+  const lost = lostFigures(before.left_out || []);
   const who = h("div");
   const note = "Type a name to keep your personal best.";
   const players = roster(who, shell, { fewest: 1, most: 4, last, knownPlayers, note, card: () => ({ read: () => ({}) }) });
