@@ -13,7 +13,7 @@ from battlekeep_dashboard.replies import body, reply
 from battlekeep_hub.access.secrets import Secrets, matches
 from battlekeep_hub.feed import Feed
 from battlekeep_hub.games.contract import Json, Malformed
-from battlekeep_hub.games.playset.pieces import ARMIES, FIGURES
+from battlekeep_hub.games.playset.pieces import ARMIES
 
 
 def create_page(toy: Toy, feed: Feed, pairing: Pairing, secrets: Secrets, autoplay: bool) -> Blueprint:
@@ -53,9 +53,9 @@ def _from_this_machine() -> bool:
 
 def _play(toy: Toy, move: Json) -> None:
     match move:
-        case {"type": "knock", "figure": str(figure)} if figure in FIGURES:
+        case {"type": "knock", "figure": str(figure)} if figure in toy.army_of:
             toy.knock([figure])
-        case {"type": "stand", "figure": str(figure)} if figure in FIGURES:
+        case {"type": "stand", "figure": str(figure)} if figure in toy.army_of:
             toy.stand([figure])
         case {"type": "reach", "army": army} if army in (*ARMIES, None):
             toy.reach(army)

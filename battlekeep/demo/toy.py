@@ -9,7 +9,7 @@ from dataclasses import asdict
 from battlekeep.demo.wires import PinTrace, Wires
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
-from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES
+from battlekeep_hub.games.playset.pieces import ARMIES, Army
 from battlekeep_hub.table.model import Table
 
 # How many of each army's targets a bump sets off.
@@ -37,6 +37,11 @@ class Toy:
         with self._lock:
             return frozenset(self._down)
 
+    @property
+    def army_of(self) -> dict[str, Army]:
+        """Every figure of the table's playset, and his side."""
+        return self._table().playset.army_of
+
     def knock(self, figures: Collection[str]) -> None:
         """Spring their targets, or topple them."""
         with self._lock:
@@ -57,16 +62,16 @@ class Toy:
     def set_up(self) -> None:
         with self._lock:
             self.reach(None)
-            self.stand(FIGURES)
+            self.stand(self.down)
 
     def bump(self) -> None:
         """Everything rattles, and a few targets of each army go off."""
         with self._lock:
             self._bumps += 1
-            self.jiggle(set(FIGURES) - self._down)
+            self.jiggle(set(self.army_of) - self._down)
             targets = [spec.figures[0] for _, _, spec in self._inputs() if spec.figures and spec.sensor != "tilt"]
             for army in ARMIES:
-                still_set = [figure for figure in targets if ARMY_OF[figure] == army and figure not in self._down]
+                still_set = [figure for figure in targets if self.army_of[figure] == army and figure not in self._down]
                 self.knock(random.sample(still_set, min(SPRUNG_BY_A_BUMP, len(still_set))))
 
     def jiggle(self, figures: Collection[str]) -> None:

@@ -193,6 +193,35 @@ def test_another_table_has_its_own_switches_and_buttons(screens, demos, tmp_path
     )
 
 
+def test_a_familys_own_playset_with_no_leader_and_no_walker_is_played_to_a_win(screens, demos, tmp_path):
+    (tmp_path / "harbour.toml").write_text("""
+        [playset]
+        name = "Harbour"
+        sides = { red = "Pirates", blue = "Navy" }
+        [playset.figures]
+        cook = { side = "red", name = "the Cook" }
+        bosun = { side = "blue", name = "the Bosun" }
+        mate = { side = "blue", name = "the Mate" }
+        [nodes.ship.inputs]
+        bow = { sensor = "switch", pin = 4, figures = "bosun" }
+        stern = { sensor = "switch", pin = 5, figures = "mate" }
+    """)
+    demo = demos("--table", tmp_path / "harbour.toml").ready()
+    page = screens.blank(LAPTOP)
+    page.goto(demo.link)
+    scoreboard = page.frame_locator("iframe")
+
+    for name in ("the Bosun", "the Mate"):
+        button(page, f"Shoot at {name}").click()
+    key(scoreboard, "roll-call-done").click()
+
+    expect(scoreboard.locator(".winner-title")).to_have_text("Pirates wins!")
+    expect(page.locator(".tile")).to_have_count(0)
+    key(scoreboard, "winner-New game").click()
+    expect(scoreboard.get_by_label("Navy", exact=True)).to_be_visible()
+    expect(scoreboard.get_by_text("Count your path")).to_be_hidden()
+
+
 def test_under_autoplay_the_balls_fly_and_the_toy_falls_with_the_score(screens, demos):
     demo = demos("--autoplay").ready()
     visit = Visit(screens, demo)

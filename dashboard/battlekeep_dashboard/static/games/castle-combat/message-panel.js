@@ -141,7 +141,7 @@ export function createMessagePanel(shell, onPoint) {
     if (asking) return { kind: "question", question: asking, place: questions.indexOf(asking), count: questions.length };
     if (phase === "setup" && game.sitting_out.length > 0) return { kind: "checklist", ...whoPlays(game), ...aboutCables(game) };
     if (phase === "setup" || (phase === "paused" && progress(game, nodes).listed)) return { kind: "checklist", ...progress(game, nodes) };
-    if (cables.length > 0 && phase !== "over") return { kind: "cable", cables };
+    if (cables.length > 0) return { kind: "cable", cables };
     if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
     if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
