@@ -2,7 +2,7 @@
 
 import { get, request } from "/static/app/http.js";
 import { redrawn } from "/static/lib/dom.js";
-import { ARMIES, ARMY_NAME, ENEMY, usePlayset } from "/static/playset/pieces.js";
+import { ARMIES, ARMY_NAME, BUILT_IN, ENEMY, usePlayset } from "/static/playset/pieces.js";
 import { createButtons } from "./buttons.js";
 import { createGuide, standing } from "./guide.js";
 import { createOscilloscope } from "./oscilloscope.js";
@@ -43,7 +43,8 @@ async function show(answer) {
   }
   if (JSON.stringify(demo.state.playset) !== playset) return location.reload();
   // A game keeps the playset that it began with, which may no longer be the toy's.
-  const ofKind = (kind) => (game && game.kind === kind && JSON.stringify(game.playset) === playset ? game : null);
+  const isOnTheToy = () => (game.playset.built_in ? BUILT_IN : JSON.stringify(game.playset) === playset);
+  const ofKind = (kind) => (game && game.kind === kind && isOnTheToy() ? game : null);
   const scene = { ...demo, game: ofKind("castle-combat"), practice: ofKind("target-practice") };
   toy.update(scene);
   showButtons(scene);

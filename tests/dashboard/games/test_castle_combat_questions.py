@@ -16,6 +16,7 @@ def nodes(hub):
     hub.clock.freeze()
     both = hub.simple_node("castle"), hub.simple_node("siege")
     hub.red_to_fire(players={"red": "Ada", "blue": "Ben"})
+    hub.clock.advance(1)
     return both
 
 
@@ -81,11 +82,13 @@ def test_a_figure_that_was_spared_asks_to_be_set_again(screens, hub, nodes):
     nodes[0].hit("gate")
     tablet = screens.open(hub)
 
+    hub.clock.advance(2)
     key(tablet, "not-a-shot").tap()
     expect(tablet.locator(".cc-message-panel")).to_have_text("Set me again!No hit on Ben's gate soldier.")
     expect(figure(tablet, "blue-gate")).to_have_attribute("data-badge", "unset")
     expect_standing(tablet, "blue-gate")
 
+    hub.clock.advance(2)
     nodes[0].set("gate")
     expect(tablet.locator(".cc-message-panel")).to_have_text("No hit!Ben's gate soldier is still in the game.")
     expect(figure(tablet, "blue-gate")).to_have_attribute("data-badge", "")

@@ -23,12 +23,14 @@ def nodes(hub):
     return hub.simple_node("castle"), hub.simple_node("siege")
 
 
-def pull(node, cable):
+def pull(hub, node, cable):
+    hub.clock.advance(1)
     for name in CABLES[cable]:
         node.hit(name)
 
 
 def plug_in(hub, node, cable):
+    hub.clock.advance(1)
     for name in CABLES[cable]:
         node.set(name)
     hub.clock.advance(4)
@@ -54,7 +56,7 @@ def test_a_cable_pulled_in_play_is_named_until_it_is_plugged_in(screens, hub, no
     phone = screens.open(hub, PHONE)
     words = phone.locator(panel)
 
-    pull(nodes[1], "siege")
+    pull(hub, nodes[1], "siege")
     expect(words).to_contain_text("Is the siege cable plugged in?")
     expect(words.locator(".cc-picture text")).to_have_text("S")
     assert_well_made(phone, scrolls=True)
@@ -66,8 +68,8 @@ def test_a_cable_pulled_in_play_is_named_until_it_is_plugged_in(screens, hub, no
 
 def test_the_checklist_has_one_row_for_a_pulled_cable_until_a_player_says_that_it_is_in(screens, hub, nodes):
     hub.new_game()
-    pull(nodes[1], "siege")
-    pull(nodes[0], "keep")
+    pull(hub, nodes[1], "siege")
+    pull(hub, nodes[0], "keep")
     phone = screens.open(hub, PHONE)
     expect(phone.locator(".cc-message-panel")).to_contain_text("Are the cables plugged in?Check these: keep, siege.")
     key(phone, "checklist").tap()
