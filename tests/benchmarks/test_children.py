@@ -58,11 +58,11 @@ def test_a_tilt_is_reported_only_after_its_hold(lengths_s, events):
 def test_a_mistake_is_unasked_unless_an_answer_followed_it():
     room = Room("targets")
     score = Score(room)
-    score.answered({"figures": ["blue-gate"]}, "an earlier mishap")
+    score.answered({"kind": "put-back", "figures": ["blue-gate"]})
     for figure in ("blue-gate", "blue-general"):
         score.befell([figure], f"sleeve on {figure}")
         room.tap("remove", figure=figure)
-    score.answered({"figures": ["blue-general"]}, "this mishap")
+    score.answered({"kind": "put-back", "figures": ["blue-general"]})
     score.finish()
     assert score.wrong_unasked == ["target shown down: sleeve on blue-gate"]
     assert score.wrong_answered == ["target shown down: sleeve on blue-general"]
@@ -91,3 +91,14 @@ def test_a_false_win_counts_even_if_it_is_taken_back(taken_back):
         room.tap("undo")
     score.finish()
     assert (len(score.false_wins), len(score.false_wins_kept)) == (1, 0 if taken_back else 1)
+
+
+def test_the_time_in_a_wrong_turn_is_measured():
+    room = Room("targets")
+    score = Score(room)
+    score.turn_begins("red")
+    room.wait(10)
+    room.tap("roll", army="red")
+    room.wait(30)
+    score.turn_begins(None)
+    assert score.turn_ms == {"wrong": 10_001, "right": 30_000}

@@ -139,6 +139,11 @@ class Table:
 
     # The sensors
 
+    def on_cable(self, cable, *names):
+        for name in names:
+            node, spec = self.wiring[name]
+            self.wiring[name] = node, msgspec.structs.replace(spec, cable=cable, set_level="low")
+
     def event(self, name, kind, ago=0):
         """`ago` is None if nobody knows when it happened."""
         self.wait(0.001)

@@ -29,6 +29,9 @@ class PracticeTable(Table):
         for name in inputs:
             self.wait(every)
             self.trip(name)
+        # A last fall ends the go only once it is clear that it was no bump.
+        if self.down == set(self.view["figures"]):
+            self.wait(1.8)
 
     def next_go(self):
         self.set(*(name for name, level in self.levels.items() if level == "hit"))

@@ -2,30 +2,12 @@
 
 import pytest
 
-from battlekeep_hub.decider import Change
-from battlekeep_hub.games.contract import Tap
-from battlekeep_hub.journal.replay import CurrentGame, Past
-from battlekeep_hub.journal.schema import Entry, GameRow
-from battlekeep_hub.news.finder import Finder
 from support import castle, tap_games
 from support.castle import all_but
 from support.practice import THREE_TARGETS, PracticeTable
 
 
-class Reported:
-    """Gives a Finder every decision of a virtual table, as the hub does."""
-
-    finder = None
-    stale_ms = 3000
-
-    def report(self, state_before, given, text):
-        if not self.finder:
-            self.finder, self.news = Finder(), []
-        row = GameRow(1, "kind", "", 0, "", 0)
-        before, after = (CurrentGame._with_state(row, Past(), self.game, each) for each in (state_before, self.state))
-        change = Change(Entry(given.id, None, given.at, "hub", "", None, text), after, given=given)
-        self.news += self.finder.news_in(before, change, self.stale_ms)
-
+class Told:
     def told(self):
         """The news since the last call, each as its event, any side and any figures."""
         news, self.news = self.news, []
@@ -33,25 +15,19 @@ class Reported:
         return [" ".join(filter(None, (each.event, each.side, *each.figures))) for each in news]
 
 
-class WithSensors(Reported):
-    def _decide(self, kind, *fields):
-        before, decision = self.state, super()._decide(kind, *fields)
-        self.report(before, kind(self.entry, self.now, 0, *fields), decision.text)
-        return decision
-
-
-class Castle(WithSensors, castle.Table):
+class Castle(Told, castle.Table):
     pass
 
 
-class Practice(WithSensors, PracticeTable):
+class Practice(Told, PracticeTable):
     pass
 
 
-class ByTap(Reported, tap_games.Table):
+class ByTap(Told, tap_games.Table):
+    news = ()
+
     def send(self, action):
-        before, decision = self.state, super().send(action)
-        self.report(before, Tap(self.entries, 0, 0, action), decision.text)
+        self.news = [*self.news, *super().send(action).news]
 
 
 def red_to_fire(**options):
@@ -97,22 +73,9 @@ def test_only_a_roll_begins_a_turn_and_a_miss_a_step_or_a_pause_is_no_news(firin
     assert firing.told() == ["turn blue", "turn blue", "undo", "undo"]
 
 
-@pytest.mark.parametrize(("answer", "news"), [("count", ["hit blue blue-gate"]), ("ignore", [])])
-def test_a_doubtful_hit_is_a_question_and_a_hit_only_once_it_is_counted(firing, answer, news):
-    firing.trip("castle-guard", "gate")
-    firing.wait(60)
-    assert firing.told() == ["question blue-gate"]
-    firing.answer(answer)
-    assert firing.told() == news
-    firing.tap("undo")
-    assert firing.asked
-    assert firing.told() == ["undo"]
-
-
 def test_a_forgotten_turn_begins_before_its_hit(firing):
     firing.trip("shield-1")
-    firing.answer("their-turn")
-    assert firing.told() == ["question red-shield-1", "turn blue", "hit red red-shield-1"]
+    assert firing.told() == ["turn blue", "hit red red-shield-1"]
 
 
 def test_a_hit_that_is_undone_and_made_again_is_news_again(firing):
@@ -151,15 +114,7 @@ def test_a_figure_who_is_put_back_and_hit_again_is_hit_twice(firing):
     firing.set("gate")
     firing.wait(8)
     firing.trip("gate")
-    assert firing.told() == ["hit blue blue-gate", "question blue-gate", "hit blue blue-gate"]
-
-
-def test_counting_a_bump_tells_of_each_figure_once(firing):
-    firing.trip("gate", "shield-1", "tower-1", "shield-2", "tower-2")
-    assert [kind for kind, _ in firing.asked] == ["bump"]
-    firing.answer("count")
-    fallen = [figure for news in firing.news if news.event == "hit" for figure in news.figures]
-    assert sorted(fallen) == sorted(firing.down) == ["blue-gate", "blue-tower-1", "blue-tower-2"]
+    assert firing.told() == ["hit blue blue-gate", "hit blue blue-gate"]
 
 
 @pytest.mark.parametrize("ago", [4, None])
@@ -171,57 +126,6 @@ def test_an_event_that_waited_on_its_node_is_no_news(firing, name, ago):
     assert firing.told() == []
 
 
-def test_a_fall_that_only_a_level_shows_is_no_news_until_a_player_counts_it(firing):
-    firing.survey({"gate": "hit"})
-    assert firing.told() == []
-    firing.answer("count")
-    assert firing.told() == ["hit blue blue-gate"]
-
-
-def count_an_old_hit_on_the_gate(table):
-    table.trip("castle-guard")
-    table.wait(5)
-    table.trip("gate")
-    table.wait(5)
-    table.told()
-    # Its hand had left before the hit. The event that says so is fresh by the table's own limit, but the call is late.
-    table.stale_ms = 60_000
-    table.set("castle-guard", ago=9)
-
-
-def test_an_old_hit_that_the_referee_counts_after_all_is_no_news(firing):
-    count_an_old_hit_on_the_gate(firing)
-    assert (firing.down, firing.told()) == ({"blue-gate"}, [])
-
-
-def test_a_win_waits_for_the_fanfare_and_comes_once(last_man):
-    last_man.trip("gate")
-    assert (last_man.view["winner"], last_man.told()) == ("red", ["hit blue blue-gate"])
-    last_man.wait(60)
-    last_man.set("gate")
-    last_man.wait(60)
-    assert last_man.news[0].text == "Red wins!"
-    assert last_man.told() == ["win red"]
-
-
-def test_a_win_that_falls_into_doubt_and_is_confirmed_is_not_told_again(last_man):
-    last_man.trip("gate")
-    last_man.wait(2.5)
-    assert last_man.told() == ["hit blue blue-gate", "win red"]
-    last_man.trip("castle-guard", ago=2.6)
-    assert not last_man.view["settled"]
-    last_man.answer("count")
-    assert last_man.view["settled"]
-    assert last_man.told() == ["question blue-gate"]
-
-
-def test_a_win_that_is_undone_before_the_fanfare_is_never_told(last_man):
-    last_man.trip("gate")
-    last_man.tap("undo")
-    last_man.wait(60)
-    assert last_man.told() == ["hit blue blue-gate", "undo"]
-
-
 def test_a_win_that_is_undone_and_won_again_is_told_again(last_man):
     last_man.hit("blue-gate")
     last_man.tap("undo")
@@ -229,80 +133,10 @@ def test_a_win_that_is_undone_and_won_again_is_told_again(last_man):
     assert last_man.told() == ["hit blue blue-gate", "win red", "undo", "hit blue blue-gate", "win red"]
 
 
-def test_a_timer_that_ran_out_while_the_hub_was_off_is_no_news(last_man):
-    last_man.trip("gate")
-    last_man.told()
-    last_man.finder = Finder()
-    last_man.finder.journal_opened_at = last_man.now + 50_000
-    last_man.wait(60)
-    assert (last_man.view["settled"], last_man.told()) == (True, [])
-
-
-def test_a_win_by_a_hit_that_waited_on_its_node_is_no_news_whatever_fresh_events_follow(last_man):
-    last_man.trip("gate", ago=4)
-    last_man.set("shield-1")
-    last_man.wait(60)
-    last_man.trip("shield-1")
-    assert (last_man.view["winner"], last_man.view["settled"], last_man.told()) == ("red", True, [])
-    last_man.tap("undo")
-    last_man.hit("blue-gate")
-    assert last_man.told() == ["undo", "hit blue blue-gate", "win red"]
-
-
-@pytest.mark.parametrize(("ago", "news"), [(0, ["win red"]), (4, [])])
-def test_a_restart_before_the_fanfare_does_not_change_whether_a_win_is_stale(last_man, ago, news):
-    last_man.trip("gate", ago=ago)
-    last_man.told()
-    last_man.finder = Finder()
-    last_man.wait(60)
-    assert (last_man.view["settled"], last_man.told()) == (True, news)
-
-
-@pytest.mark.parametrize("how", ["event", "level"])
-def test_a_win_by_a_fall_whose_time_nobody_knows_is_no_news(how):
-    table = Castle()
-    table.start(free_fire=True, goal=1)
-    table.wait(10)
-    table.event("gate", "hit", None) if how == "event" else table.survey({"gate": "hit"})
-    table.wait(60)
-    assert (table.view["winner"], table.view["settled"], table.told()) == ("red", True, ["start"])
-
-
-def test_a_win_by_an_old_hit_that_the_referee_counts_after_all_is_no_news(last_man):
-    count_an_old_hit_on_the_gate(last_man)
-    last_man.wait(60)
-    assert (last_man.view["winner"], last_man.view["settled"], last_man.told()) == ("red", True, [])
-
-
-def test_a_fresh_win_is_told_though_a_stale_event_comes_before_the_fanfare(last_man):
-    last_man.trip("gate")
-    last_man.set("shield-1", ago=8)
-    last_man.wait(60)
-    assert last_man.told() == ["hit blue blue-gate", "win red"]
-
-
-@pytest.mark.parametrize("thinks_for", [0, 60])
-def test_a_stale_hits_win_is_told_if_a_players_answer_settles_it(last_man, thinks_for):
-    last_man.trip("gate", ago=4)
-    last_man.trip("castle-guard", ago=4.1)
-    last_man.wait(thinks_for)
-    assert (last_man.view["winner"], last_man.told()) == ("red", [])
-    last_man.answer("count")
-    last_man.wait(60)
-    assert last_man.told() == ["win red"]
-
-
-@pytest.mark.parametrize(("ago", "news"), [(0, ["question red-walker-1"]), (9, [])])
-def test_a_question_that_a_timer_brings_is_no_news_if_its_event_waited(firing, ago, news):
-    firing.trip("red-walker-1", ago=ago)
-    firing.wait(60)
-    assert (len(firing.asked), firing.told()) == (1, news)
-
-
 @pytest.mark.parametrize(("ago", "news"), [(0, ["question blue-gate"]), (10, [])])
 def test_a_question_about_a_put_back_is_no_news_if_that_waited(firing, ago, news):
     firing.trip("gate")
-    firing.wait(4 + ago)
+    firing.wait(20 + ago)
     firing.told()
     firing.set("gate", ago=ago)
     firing.wait(60)
@@ -347,15 +181,6 @@ def test_target_practice_starts_once_and_each_go_is_a_turn():
     assert table.told() == ["turn p2", *hits, "win p2"]
 
 
-def test_a_go_that_the_referee_opens_again_is_no_new_turn():
-    table = Practice()
-    table.start(["Ada", "Bob"])
-    table.fell(*THREE_TARGETS)
-    table.told()
-    table.trip("castle-guard", ago=0.5)
-    assert (table.phase, table.view["player"], table.told()) == ("playing", "p1", [])
-
-
 def test_in_lucha_wars_lost_health_is_a_hit_and_healing_is_not():
     table = ByTap("lucha-wars")
     table.tap("hits", player="p1", hits=3)
@@ -385,3 +210,36 @@ def test_in_wrestling_challenge_a_lost_wrestler_is_a_hit_before_the_turn_passes(
         table.tap("roll", player="p1", total=6)
         table.tap("roll", player="p2", total=1)
     assert table.told() == ["turn p1", "hit p2", "turn p2"]
+
+
+def test_a_win_is_told_once_when_its_roll_call_is_answered(last_man):
+    last_man.trip("gate")
+    last_man.wait(60)
+    assert last_man.told() == ["hit blue blue-gate", "question blue-gate"]
+    last_man.answer("count")
+    last_man.put_back("gate", after=5)
+    assert last_man.news[0].text == "Red wins!"
+    assert last_man.told() == ["win red"]
+    last_man.tap("undo")
+    assert last_man.told() == ["undo"]
+
+
+def test_a_stale_hit_and_its_roll_call_are_no_news_but_the_answer_is(last_man):
+    last_man.trip("gate", ago=4)
+    last_man.answer("count")
+    assert last_man.told() == ["win red"]
+
+
+@pytest.mark.parametrize(("ago", "news"), [(0, ["hit blue blue-gate", "win red"]), (4, [])])
+def test_a_win_in_free_fire_is_no_news_if_its_hit_waited(ago, news):
+    table = Castle()
+    table.start(free_fire=True, goal=1)
+    table.wait(10)
+    table.trip("gate", ago=ago)
+    table.wait(60)
+    assert (table.view["winner"], table.told()) == ("red", ["start", *news])
+
+
+def test_a_fall_that_only_a_level_shows_is_no_news(firing):
+    firing.survey({"gate": "hit"})
+    assert (firing.down, firing.told()) == ({"blue-gate"}, [])

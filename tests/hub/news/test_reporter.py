@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from battlekeep_hub.news.finder import Finder
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S
 from battlekeep_firmware.hardware.virtual import VirtualHardware
@@ -17,7 +18,6 @@ from battlekeep_hub.games.castle_combat import CastleCombat
 from battlekeep_hub.journal.schema import NotSaved
 from battlekeep_hub.journal.writer import Journal
 from battlekeep_hub.news import webhooks
-from battlekeep_hub.news.finder import Finder
 from support.castle import all_but
 from support.hub import RunningHub
 from support.machine_clock import MachineClock

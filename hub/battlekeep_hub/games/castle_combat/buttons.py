@@ -34,6 +34,9 @@ def _weapon(ruling: Ruling[State], army: Army, at: int) -> None:
     turn, name = ruling.state.turn_at(at), ruling.words.names[army]
     if not turn.number or turn.army != army:
         ruling.log(f"Only logged: it was not {name}'s turn.")
+        if turn.number and not turn.roll.known:
+            # That turn began by itself, and may yet go back.
+            casualties.count(ruling, [Play("weapon", at, army=army)])
     elif any(play.by == "step" and play.at <= at for play in turn.plays):
         ruling.log(f"Only logged: {name} had started moving.")
     elif not turn.points and all(play.at < at for play in turn.plays):

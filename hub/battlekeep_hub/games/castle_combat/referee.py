@@ -94,7 +94,9 @@ def _tell_of_figures_and_turns(ruling: Ruling[State]) -> None:
             ruling.log(f"{names[turn.army]}'s turn began, with no roll entered.")
     if state.score.verdicts is before.verdicts:
         return
-    stood = telling.tell_of_changes(ruling, before.verdicts, state.score.verdicts, partial(cheers.announcement, state))
+    is_correction = isinstance(ruling.given, Tap) and ruling.given.action["type"] != "hit"
+    cheer = None if is_correction else partial(cheers.announcement, state)
+    stood = telling.tell_of_changes(ruling, before.verdicts, state.score.verdicts, cheer)
     if stood:
         ruling.add(Spared(ruling.id, stood, "player" if ruling.by_tap else "referee"))
     if isinstance(ruling.given, SensorEvent) and (at := ruling.given.happened_at) is not None:

@@ -120,7 +120,7 @@ def _hit(ruling: Ruling[State], figures: tuple[str, ...], new_turn: bool) -> Non
         raise Refusal("own-army", f"It is {names[shooter]}'s turn, and an army cannot hit its own figures.")
     if down := [figure for figure in figures if figure in state.score.fallen]:
         raise Refusal("already-down", f"{ruling.words.are(down)} already down.")
-    ruling.undoable(f"the hit on {ruling.words.named(figures)}")
+    ruling.undoable(f"the hit on {ruling.words.named(figures)}", figures)
     casualties.say(ruling, dict.fromkeys(figures, True))
     if not state.options.free_fire:
         casualties.count(ruling, [Play("tap", ruling.now, figures, shooter, begins_turn=True)])

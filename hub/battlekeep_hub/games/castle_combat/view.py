@@ -16,7 +16,9 @@ def view(state: State) -> Json:
     shown = shared_view(state, score.verdicts, fanfare)
     for walker in state.playset.walkers & score.verdicts.keys():
         shown["figures"][walker]["space"] = None if walker in score.fallen else score.spaces.get(walker)
-    shown["questions"] += [_older_question(state, question) for question in format_2.open_questions(state)]
+    for question in format_2.open_questions(state):
+        shown["questions"].append(_older_question(state, question))
+        shown["set_again"] = [figure for figure in shown["set_again"] if figure not in question.fell_at]
     rolled = {"dice": list(roll.dice) or None, "total": roll.points - roll.bonus if roll.known else None}
     spared = score.spared
     return shown | {

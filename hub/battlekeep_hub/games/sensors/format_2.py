@@ -13,14 +13,14 @@ class SensorsNoted(Stored, frozen=True, tag="noted"):
 
 
 def apply_noted(state: State, fact: SensorsNoted) -> State:
-    """Each sensor keeps only its last level, dated before any game, since what led to it has been judged."""
+    """Each sensor keeps only its last level, dated before the game, since what led to it has been judged."""
     sensors = dict(state.sensors)
     for stored in fact.sensors:
         wiring = {name: stored[name] for name in ("guards", "tilt", "struck", "cable", "level") if name in stored}
         sensor = Sensor(stored["node"], stored["input"], tuple(stored.get("figures", ())), **wiring)
         distrust = stored.get("distrust") or {}
         why_ignored = None if "until" in distrust else distrust.get("why")
-        change = Change(-1, "unready" if why_ignored else "hit" if stored.get("sprung") else "set")
+        change = Change(0, "unready" if why_ignored else "hit" if stored.get("sprung") else "set")
         was_heard = why_ignored or stored.get("proven")
         sensors[sensor.key] = replace(
             sensor, bypassed=why_ignored == "bypassed", changes=(change,) if was_heard else ()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from battlekeep_hub.games.contract import Reading, Refusal, SensorEvent
 from battlekeep_hub.games.requests import Action
 from battlekeep_hub.games.sensors.ruling import Ruling
-from battlekeep_hub.games.sensors.sensor import Change, Sensor, sensor_for
+from battlekeep_hub.games.sensors.sensor import BEFORE_THE_GAME, Change, Sensor, sensor_for
 from battlekeep_hub.games.sensors.state import Call, SensorChanged, SensorsListed
 
 
@@ -40,7 +40,7 @@ def hear_levels(ruling: Ruling[Any], readings: Iterable[Reading], watched: Colle
         if sensor := sensor_for(known, reading.node, reading.input, reading.spec, watched):
             level = reading.level
             sensors.append(replace(sensor, level=level, bypassed=sensor.bypassed and level != "set"))
-            if change := _change_found(sensor, reading, ruling.now):
+            if change := _change_found(sensor, reading, ruling.now, ruling.state.phase == "setup"):
                 found.append(SensorChanged(sensor.key, change))
             if level == "fault" != sensor.level and sensor.figures:
                 whom = ruling.words.are(sensor.figures)
@@ -61,7 +61,7 @@ def bypass(ruling: Ruling[Any], action: Bypass) -> None:
     ruling.log(f"{ruling.words.are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")
 
 
-def _change_found(sensor: Sensor, reading: Reading, now: int) -> Change | None:
+def _change_found(sensor: Sensor, reading: Reading, now: int, in_setup: bool) -> Change | None:
     last = sensor.changes[-1].to if sensor.changes else None
     if reading.level in ("fault", "off") and last != "unready":
         return Change(now, "unready", timed=False)
@@ -71,8 +71,9 @@ def _change_found(sensor: Sensor, reading: Reading, now: int) -> Change | None:
     if reading.settled and reading.level == "hit" and last != "hit":
         if last == "set" or sensor.guards:
             return Change(now, "hit", timed=False)
+        # It has never been seen set, so that is no fall. If its node was silent at Start, a hit event may yet count.
         if last is None:
-            return Change(now, "unready", timed=False)  # It has never been seen set, so it cannot have fallen.
+            return Change(now, "unready", timed=False) if in_setup else Change(BEFORE_THE_GAME, "hit", timed=False)
     return None
 
 

@@ -12,6 +12,8 @@ from battlekeep_hub.games.contract import Level
 
 # More than a long game needs. The limit is for a sensor that flaps all night.
 CHANGES_KEPT = 500
+# A time that is earlier than any on the hub's timeline.
+BEFORE_THE_GAME = -1
 
 
 class Stored(Struct, frozen=True, omit_defaults=True):
@@ -50,7 +52,10 @@ class Sensor(Stored, frozen=True):
 
     @property
     def is_working(self) -> bool:
-        return self.level in ("set", "hit") and bool(self.changes) and self.changes[-1].to != "unready"
+        """Whether it is online, and has been set in this game and since any fault."""
+        if self.level != "hit" or not self.changes:
+            return self.level == "set"
+        return self.changes[-1].to != "unready" and self.changes[-1].at != BEFORE_THE_GAME
 
     def between(self, first: int, last: int) -> tuple[Change, ...]:
         return self.changes[bisect_left(self.changes, (first,)) : bisect_right(self.changes, (last + 1,))]
@@ -61,7 +66,7 @@ class Sensor(Stored, frozen=True):
         return self.changes[index - 1] if index else None
 
     def with_change(self, change: Change) -> Self:
-        index = bisect_right(self.changes, change)
+        index = bisect_right(self.changes, (change.at + 1,))
         return replace(self, changes=(*self.changes[:index], change, *self.changes[index:])[-CHANGES_KEPT:])
 
 

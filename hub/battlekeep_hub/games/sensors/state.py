@@ -55,7 +55,7 @@ class UndoPoint(Stored, frozen=True, tag="changed"):
     id: int
     text: str
     figures: tuple[str, ...] = ()
-    """Those whom the referee felled or stood up, if the change was its own."""
+    """Those whom it hit, or whom the referee stood up. Undoing it is a player's word on them."""
 
 
 class Undone(Stored, frozen=True, tag="undo"):

@@ -15,10 +15,12 @@ from battlekeep_hub.games.sensors.state import Asking, UndoPointDropped
 from battlekeep_hub.games.sensors.verdict import Verdict, Verdicts
 
 Figures = tuple[str, ...]
+# Gives the words for a clean hit on some figures of one army.
+Cheer = Callable[[Figures], str] | None
 
 
-def tell_of_changes(ruling: Ruling[Any], before: Verdicts, after: Verdicts, cheer: Callable[[Figures], str]) -> Figures:
-    """`cheer` gives the words for a clean hit on figures of one army. Returns those who stand again."""
+def tell_of_changes(ruling: Ruling[Any], before: Verdicts, after: Verdicts, cheer: Cheer) -> Figures:
+    """Returns those who stand again."""
     changed = [figure for figure in after if after[figure] != before[figure]]
     _revise_rows(ruling, changed, before, after)
     if ruling.undone:
@@ -40,10 +42,12 @@ def tell_of_changes(ruling: Ruling[Any], before: Verdicts, after: Verdicts, chee
     return stood
 
 
-def _tell_of_hit(ruling: Ruling[Any], figures: Figures, verdict: Verdict, cheer: Callable[[Figures], str]) -> None:
+def _tell_of_hit(ruling: Ruling[Any], figures: Figures, verdict: Verdict, cheer: Cheer) -> None:
     army, doubt, down = ruling.playset.army_of[figures[0]], verdict.falls[-1].doubt, f"{ruling.words.are(figures)} down"
     leader = ruling.playset.leaders.get(army)
-    ruling.call("general" if leader in figures else "hit", f"{down}!" if doubt else cheer(figures), figures)
+    ruling.call(
+        "general" if leader in figures else "hit", cheer(figures) if cheer and not doubt else f"{down}!", figures
+    )
     ruling.log(f"{down}. {REASONS[doubt]}" if doubt else f"{down}.")
     ruling.news.append(News("hit", army, f"{down}.", figures))
     if leader and leader in figures:

@@ -172,7 +172,7 @@ def _lies(sensors: list[Sensor], said_at: int, evidence: Evidence) -> list[Lie]:
     """He lies from when any of his sensors reports a hit in play, until all of them are set again."""
     lies: list[Lie] = []
     last: dict[str, str] = {}
-    for change, sensor in sorted(((c, s) for s in sensors for c in s.changes), key=lambda pair: pair[0]):
+    for change, sensor in sorted(((c, s) for s in sensors for c in s.changes), key=lambda pair: pair[0].at):
         was = last.get(sensor.key)
         if change.to == "hit" and (was == "unready" or (was == "hit" and not change.timed)):
             continue

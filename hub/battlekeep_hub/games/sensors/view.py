@@ -85,7 +85,7 @@ def _pulled_cables(state: SharedState[Any], verdicts: Verdicts) -> list[Json]:
             cables.setdefault((sensor.node, sensor.cable), []).append(sensor)
     pulled = []
     for (node, cable), sensors in cables.items():
-        last = max(sensors, key=lambda sensor: sensor.changes[-1])
+        last = max(sensors, key=lambda sensor: sensor.changes[-1].at)
         if last.level == "hit":
             opened = pulled_with(last, last.changes[-1].at, state.sensors, state.playset)
             # If the players have confirmed the hits, it was a lucky shot.

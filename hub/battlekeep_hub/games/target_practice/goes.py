@@ -85,8 +85,8 @@ def record(ruling: Ruling[State], go: Go, changed: dict[str, Verdict]) -> None:
 
 def _worth(go: Go, figure: str, at: int) -> int:
     """He is worth more if the tablet was calling him when he fell, whoever it calls when the news arrives."""
-    shown = [called for called in go.called if called.at <= at][-1:]
-    about_to_be = [called for called in go.called if at < called.at <= at + CLOCK_SLACK_MS]
+    shown = [called for called in go.called if called.at < at][-1:]
+    about_to_be = [called for called in go.called if at <= called.at <= at + CLOCK_SLACK_MS]
     return CALLED_POINTS if any(called.figure == figure for called in shown + about_to_be) else 1
 
 

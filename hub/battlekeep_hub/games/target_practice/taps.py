@@ -110,7 +110,7 @@ def _hit(ruling: Ruling[State], figures: list[str]) -> None:
         raise Refusal("already-down", f"{ruling.words.are(down)} down already.")
     if ruling.state.questions:
         raise Refusal("roll-call", "Answer the roll call first.")
-    ruling.undoable(f"the hit on {ruling.words.named(figures)}")
+    ruling.undoable(f"the hit on {ruling.words.named(figures)}", tuple(figures))
     goes.say(ruling, go, dict.fromkeys(figures, True))
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from support.castle import all_but
 
-SCORE = ("phase", "turn", "points", "winner", "armies", "figures", "undo", "questions", "counting", "last_casualty")
+SCORE = ("phase", "turn", "points", "winner", "armies", "figures", "undo", "counting", "last_casualty")
 
 
 def score(table):
-    return {key: table.view[key] for key in SCORE}
+    return {key: table.view[key] for key in SCORE} | {"asked": table.asked}
 
 
 def test_undo_takes_back_taps_and_sensors_alike_from_a_win_to_the_first_roll(table):
@@ -21,6 +21,7 @@ def test_undo_takes_back_taps_and_sensors_alike_from_a_win_to_the_first_roll(tab
         lambda: table.blue_rolls(1, 1),
         lambda: table.hit("red-walker-1"),
         lambda: table.trip("barrier-centre"),
+        lambda: table.answer("count"),
     ]
     scores = []
     for play in plays:
@@ -43,9 +44,10 @@ def test_undo_says_what_it_will_undo_and_an_undone_call_is_withdrawn(firing):
     assert (firing.view["undo"]["text"], firing.spoken) == ("Red's roll of 5", ["Red rolled 5."])
 
 
-@pytest.mark.parametrize("answer", ["count", "ignore", "their-turn"])
+@pytest.mark.parametrize("answer", ["count", "ignore"])
 def test_undoing_an_answer_asks_again(firing, answer):
-    firing.trip("shield-1")
+    firing.trip("gate")
+    firing.put_back("gate", after=20)
     before = score(firing)
     firing.answer(answer)
     firing.tap("undo")
@@ -53,21 +55,14 @@ def test_undoing_an_answer_asks_again(firing, answer):
     assert score(firing) == before
 
 
-def test_their_turn_undone_and_answered_again_scores_the_same_hits(firing):
-    firing.trip("shield-1", "red-walker-1")
-    firing.answer("their-turn", total=2)
-    firing.tap("undo")
-    firing.answer("their-turn", total=6)
-
-    assert (firing.down, firing.points, firing.asked) == ({"red-shield-1", "red-walker-1"}, 5, [])
-
-
 def test_undo_leaves_a_later_question_open(firing):
+    firing.trip("gate")
+    firing.wait(5)
     firing.tap("miss")
-    firing.trip("shield-1")
+    firing.put_back("gate", after=20)
     firing.tap("undo")
 
-    assert (firing.points, firing.asked) == (5, [("own", {"red-shield-1"})])
+    assert (firing.points, firing.asked) == (4, [("put-back", {"blue-gate"})])
 
 
 def test_undoing_the_tablets_rolls_never_buys_new_dice(table):
@@ -136,8 +131,9 @@ def test_a_weapons_shot_is_refunded_on_request_but_the_tablet_does_not_ask_for_i
     assert firing.points == 5
 
 
-def test_ignoring_a_bump_leaves_the_weapons_shot_paid(firing):
-    firing.trip("cannon", "gate", "shield-1")
+def test_the_answer_no_leaves_the_weapons_shot_paid(firing):
+    firing.trip("cannon", "gate")
+    firing.put_back("gate", after=20)
     firing.answer("ignore")
 
     assert (firing.down, firing.points) == (set(), 4)
@@ -168,15 +164,10 @@ def test_restoring_a_figure_takes_back_a_win(firing):
     assert (firing.view["phase"], firing.view["winner"], "Red wins!" in firing.spoken) == ("playing", None, False)
 
 
-@pytest.fixture(params=["undone", "restored", "ignored"])
+@pytest.fixture(params=["undone", "restored"])
 def taken_back(request, firing):
-    if request.param == "ignored":
-        firing.trip("castle-guard", "gate")
-        firing.set("castle-guard")
-        firing.answer("ignore")
-    else:
-        firing.trip("gate")
-        firing.tap("undo") if request.param == "undone" else firing.tap("restore", figure="blue-gate")
+    firing.trip("gate")
+    firing.tap("undo") if request.param == "undone" else firing.tap("restore", figure="blue-gate")
     firing.wait(10)
     return firing
 
@@ -187,29 +178,10 @@ def test_a_hit_taken_back_stays_explained_until_its_input_reads_set(taken_back):
     table.tap("resume")
     table.falls_silent("castle")
     table.returns("castle")
-    table.trip("gate")
     assert (table.down, table.asked, table.view["set_again"]) == (set(), [], ["blue-gate"])
 
     table.set("gate")
     assert table.view["set_again"] == []
-
-
-@pytest.mark.parametrize(("seconds", "asked"), [(4.9, [("slip", {"blue-gate"})]), (5.1, [])])
-def test_a_hit_in_the_first_five_seconds_of_being_set_again_is_a_question(taken_back, seconds, asked):
-    taken_back.set("gate")
-    taken_back.wait(seconds)
-    taken_back.trip("gate")
-
-    assert (taken_back.asked, taken_back.down) == (asked, set() if asked else {"blue-gate"})
-
-
-def test_a_target_that_keeps_slipping_stays_one_question(taken_back):
-    for _ in range(3):
-        taken_back.set("gate")
-        taken_back.wait(4)
-        taken_back.trip("gate")
-
-    assert (taken_back.down, taken_back.asked) == (set(), [("slip", {"blue-gate"})])
 
 
 def test_a_restored_figure_is_not_asked_about_though_no_event_in_play_sprang_his_target(firing):
@@ -221,3 +193,13 @@ def test_a_restored_figure_is_not_asked_about_though_no_event_in_play_sprang_his
     firing.survey()
 
     assert (firing.asked, firing.view["set_again"]) == ([], ["blue-gate"])
+
+
+def test_undoing_a_put_back_makes_him_a_casualty_for_good(firing):
+    firing.trip("gate")
+    firing.put_back("gate", after=5)
+    firing.tap("undo")
+    firing.trip("gate")
+    firing.put_back("gate", after=5)
+
+    assert (firing.down, firing.unsure, firing.points) == ({"blue-gate"}, set(), 4)

@@ -35,7 +35,7 @@ def test_a_forgotten_turn_has_its_bonus_too(table):
     table.start(bonus={"blue": 2})
     table.red_rolls(2, 3)
     table.trip("shield-1")
-    table.answer("their-turn", total=2)
+    table.blue_rolls(1, 1)
 
     assert table.points == 3
 
@@ -53,10 +53,11 @@ def test_finish_gives_the_game_to_the_army_that_has_lost_fewer_and_can_be_undone
     assert result(firing) == ("paused", None, None)
 
 
-def test_a_finished_game_is_not_settled_while_a_question_could_change_it(firing):
+def test_a_finished_game_has_no_result_while_a_roll_call_could_change_it(firing):
     firing.trip("castle-guard", "gate")
     firing.tap("finish")
     assert (firing.view["winner"], firing.view["settled"]) == (None, False)
+    assert firing.refusal("miss").code == "roll-call"
 
     firing.answer("count")
     assert (firing.view["winner"], firing.view["settled"]) == ("red", True)
@@ -66,6 +67,7 @@ def test_after_finish_only_a_hit_from_before_it_counts(firing):
     firing.tap("finish")
     firing.trip("tower-1")
     firing.trip("gate", ago=2)
+    firing.answer("count")
 
     assert (firing.down, firing.view["winner"]) == ({"blue-gate"}, "red")
 
@@ -90,17 +92,17 @@ def test_red_cannot_gain_a_turn_after_the_last_round_by_forgetting_to_roll(table
     table.red_rolls(1, 1)
     table.blue_rolls(1, 1)
     table.wait(61)
-    table.trip("gate")
 
-    assert table.question["answers"] == ["count", "ignore"]
+    assert table.refusal("hit", figures=["blue-gate"], new_turn=True).code == "time-up"
 
 
 def test_free_fire_ends_at_once_and_a_hit_still_on_its_way_counts(table):
     table.start(free_fire=True, minutes=0.5)
     table.wait(30.1)
-    assert (*result(table), table.view["settled"]) == ("over", None, "time", False)
+    assert result(table) == ("over", None, "time")
 
     table.trip("gate", ago=0.3)
+    table.wait(2)
     table.trip("shield-1")
     table.wait(3)
     assert (*result(table), table.spoken[-1]) == ("over", "red", "time", "Red wins!")
@@ -134,14 +136,10 @@ def test_the_clock_runs_on_when_finish_is_undone(table):
     assert (table.view["phase"], table.view["clock"]["running"]) == ("playing", True)
 
 
-def test_the_last_ball_of_the_last_round_may_still_be_rolling(table):
-    table.start(minutes=1)
-    table.red_rolls(1, 1)
-    table.blue_rolls(1, 1)
-    table.wait(61)
-    table.red_rolls(1, 1)
-    assert not table.view["settled"]
+def test_finish_needs_no_roll_call_if_the_marked_figures_could_not_change_the_result(firing):
+    firing.hit("blue-tower-1", "blue-tower-2")
+    firing.wait(5)
+    firing.trip("gate")
+    firing.tap("finish")
 
-    table.wait(0.5)
-    table.trip("shield-1")
-    assert result(table) == ("over", "blue", "time")
+    assert result(firing) == ("over", "red", "finish")

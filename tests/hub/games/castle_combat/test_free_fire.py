@@ -24,8 +24,11 @@ def test_with_the_targets_alone_the_walkers_sit_out_and_a_game_is_won_with_no_fu
     assert {*one_pi.view["sitting_out"]} == {*WALKERS}
 
     one_pi.tap("start")
-    one_pi.trip("gate", *RED_TARGETS)
-    one_pi.wait(3)
+    for name in ("gate", *RED_TARGETS):
+        one_pi.wait(2)
+        one_pi.trip(name)
+    assert (one_pi.view["winner"], one_pi.asked) == (None, [])
+    one_pi.wait(2)
     assert (one_pi.view["winner"], one_pi.view["settled"], one_pi.asked) == ("blue", True, [])
     assert {*one_pi.view["figures"]}.isdisjoint(WALKERS)
     assert one_pi.summary.strength["red"] == [7, 7, 6, 5, 4, 3, 2, 1, 0]
@@ -86,25 +89,6 @@ def test_a_figure_who_is_put_straight_back_stands_again(free, seconds, down):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "set_again", "winner"), [(4, ["gate"], None), (4, ["gate", "tower-1"], "red"), (12, ["gate"], "red")]
-)
-def test_putting_the_last_figure_straight_back_takes_back_the_win_but_tidying_does_not(
-    table, seconds, set_again, winner
-):
-    table.start(free_fire=True, goal=2)
-    table.trip("tower-1")
-    table.wait(30)
-    table.trip("gate")
-    table.wait(seconds)
-    for name in set_again:
-        table.set(name)
-        table.wait(3)
-    table.wait(10)
-
-    assert (table.view["winner"], table.view["settled"]) == (winner, True)
-
-
-@pytest.mark.parametrize(
     "action",
     [
         {"type": "roll", "army": "red"},
@@ -139,13 +123,60 @@ def test_tidying_up_after_finish_leaves_the_result(free):
     assert free.view["winner"] == "red"
 
 
-def test_a_hit_made_during_a_win_that_is_taken_back_counts(table):
-    table.start(free_fire=True, goal="general")
-    table.trip("keep-doors")
-    table.wait(2)
-    table.trip("barrier-centre")
-    table.wait(1)
-    table.set("keep-doors")
-    table.wait(10)
+def test_one_who_would_be_asked_about_is_only_unsure(free):
+    free.trip("gate")
+    free.put_back("gate", after=30)
 
-    assert (table.view["winner"], table.down) == ("blue", {"red-general"})
+    assert (free.down, free.unsure, free.asked) == ({"blue-gate"}, {"blue-gate"}, [])
+
+
+def test_a_bump_that_reaches_the_goal_brings_a_roll_call(table):
+    table.start(free_fire=True, goal=3)
+    table.trip("shield-1", "shield-2", "shield-3", "gate")
+    table.wait(600)
+
+    assert (table.view["winner"], table.asked) == (None, [("roll-call", {f"red-shield-{n}" for n in (1, 2, 3)})])
+
+
+def test_a_result_that_rests_on_an_old_doubtful_fall_brings_a_roll_call(table):
+    table.start(free_fire=True, goal=2)
+    table.trip("castle-guard", "gate")
+    table.set("castle-guard")
+    table.wait(600)
+    table.trip("tower-1")
+
+    assert table.asked == [("roll-call", {"blue-gate", "blue-tower-1"})]
+
+
+@pytest.mark.parametrize("options", [{"goal": 1}, {"minutes": 0.5}])
+def test_setting_the_last_target_again_leaves_the_result(table, options):
+    table.start(free_fire=True, **options)
+    table.wait(28)
+    table.trip("gate")
+    table.put_back("gate", after=5)
+    table.wait(60)
+
+    assert (table.view["winner"], table.down) == ("red", {"blue-gate"})
+
+
+def test_if_the_last_casualty_is_put_back_undo_is_offered_and_play_goes_on(table):
+    table.start(free_fire=True, goal=1)
+    table.trip("gate")
+    table.wait(5)
+    assert not table.view["offer_undo"]
+    table.set("gate")
+    assert table.view["offer_undo"]
+
+    table.tap("undo")
+    table.wait(60)
+    assert (table.view["phase"], table.down, table.unsure, table.asked) == ("playing", set(), set(), [])
+
+
+@pytest.mark.parametrize("heard_first", ["gate", "shield-1"])
+def test_of_two_last_falls_the_earlier_loses_whichever_is_heard_first(table, heard_first):
+    table.start(free_fire=True, goal=1)
+    table.wait(20)
+    for name, ago in sorted({"gate": 10, "shield-1": 5}.items(), key=lambda each: each[0] != heard_first):
+        table.trip(name, ago=ago)
+
+    assert table.view["winner"] == "red"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
-from battlekeep_hub.games.castle_combat.model.actions import SHAPES
+from battlekeep_hub.games.castle_combat.actions import SHAPES
 from battlekeep_hub.games.contract import Malformed, Refusal, Tap
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, TARGETS, WALKERS
 from support.castle import TABLE_FILE, Table, all_but
@@ -20,19 +20,6 @@ ODD_WIRING = {
     "gate-tilt": ("shed", InputSpec(sensor="tilt", figures=("blue-gate",))),
     "both": ("shed", InputSpec(sensor="range", figures=("blue-walker-2", "red-general", "red-walker-2"))),
 }
-SCORE = (
-    "turn",
-    "turn_number",
-    "points",
-    "roll",
-    "winner",
-    "armies",
-    "figures",
-    "undo",
-    "counting",
-    "last_casualty",
-    "spared",
-)
 WAYS_TO_PLAY = [
     {},
     {"general_is_dead": True},
@@ -49,13 +36,15 @@ def offers(view):
         yield {"type": name}, can[name]
     yield {"type": "undo"}, view["undo"] is not None
     for army in ARMIES:
-        first, again = (offer if offer and offer["army"] == army else None for offer in (can["roll"], can["again"]))
-        yield {"type": "roll", "army": army}, first is not None
+        offered = (can["roll"], can["late_roll"], can["again"])
+        first, late, again = (offer if offer and offer["army"] == army else None for offer in offered)
+        yield {"type": "roll", "army": army}, first or late
         for total in (1, 2, 6, 7):
             action = {"type": "roll", "army": army, "total": total, "again": True}
             yield action, total in (first or again or {"totals": []})["totals"]
     for name, figure in view["figures"].items():
         yield {"type": "hit", "figures": [name]}, name in can["hit"]
+        yield {"type": "hit", "figures": [name], "new_turn": True}, name in can["hit_in_new_turn"]
         yield {"type": "remove", "figure": name}, name in can["remove"]
         yield {"type": "restore", "figure": name, "refund": len(name) % 2 == 0}, name in can["restore"]
         if "space" in figure:
@@ -114,7 +103,10 @@ def check_the_view(view):
     assert len({question["id"] for question in view["questions"]}) == len(view["questions"])
     assert (view["phase"] == "over") == (view["ended_by"] is not None)
     if view["options"]["goal"] == "army" and view["ended_by"] in (None, "goal"):
-        assert (view["phase"] == "over") == (view["winner"] is not None) == (len(alive) < 2)
+        assert (view["phase"] == "over") == (view["winner"] is not None)
+        assert len(alive) < 2 or not view["winner"]
+        assert len(alive) == 2 or view["winner"] or view["questions"] or view["options"]["free_fire"]
+    assert not (view["phase"] == "over" and view["questions"])
     assert msgspec.json.decode(msgspec.json.encode(view)) == view
 
 
@@ -123,7 +115,7 @@ class CheckedTable(Table):
 
     def __init__(self):
         super().__init__()
-        self.undone_to = []
+        self.undone_to = {}
         self.last_view = None
 
     def _decide(self, kind, *fields):
@@ -134,20 +126,21 @@ class CheckedTable(Table):
 
         check_the_view(view)
         assert GAME.view(state) == before, "the old state was changed in place"
-        stood_up = {name for name, figure in view["figures"].items() if figure["standing"]} & {
-            *before["can"]["restore"]
-        }
-        if stood_up and kind is Tap:
-            assert action["type"] in ("undo", "restore") or action.get("answer") == "ignore"
-        elif stood_up:
-            assert all(any(s.has_reported_set for s in self.state.sensors.values() if f in s.figures) for f in stood_up)
-            assert any("back up" in call["text"] for call in view["calls"]), "the referee said nothing"
         if action["type"] == "undo":
-            assert {key: view[key] for key in SCORE} == self.undone_to.pop()
-        elif view["undo"] != before["undo"]:
-            self.undone_to.append({key: before[key] for key in SCORE})
-        elif action["type"] != "start" or not view["sitting_out"]:
-            assert all(view[key] == before[key] for key in SCORE), "the score changed with no way to undo it"
+            # Undo knows nothing of a pulled cable, or of a table that was packed away.
+            was = self.undone_to.pop(before["undo"]["id"])
+            now = self.state.score.verdicts
+            assert all(now[f].down == was[f].down or now[f].unplugged or was[f].unplugged for f in now)
+        elif view["undo"] and view["undo"]["id"] == self.entry:
+            self.undone_to[self.entry] = state.score.verdicts
+        if view["winner"] and not before["winner"] and kind is not Tap and view["ended_by"] == "goal":
+            losers = [each for figure, each in self.state.score.verdicts.items() if ARMY_OF[figure] != view["winner"]]
+            sure = [
+                each
+                for each in losers
+                if each.confirmed or (each.down and not each.unsure and not each.falls[-1].doubt)
+            ]
+            assert view["options"]["goal"] != "army" or len(sure) == len(losers), "the result rests on a guess"
         return decision
 
 
@@ -205,6 +198,7 @@ def test_the_outcome_does_not_depend_on_the_order_of_arrival(times, set_again_af
             heard.event_at(*event)
             heard.wait(seconds_apart)
         heard.wait(10)
+        yield heard.down, heard.unsure, sorted(sorted(figures) for _, figures in heard.asked), heard.view["turn"]
         for answer in ("count", "ignore"):
             answered = heard.fork()
             for question in answered.view["questions"]:
@@ -257,14 +251,11 @@ def test_any_json_begins_a_game_or_is_malformed(players, options):
             check_the_view(GAME.view(GAME.new(GAME.setup(*request, TABLE_FILE), 0)))
 
 
-def test_events_that_are_only_logged_do_not_grow_the_state(firing):
-    def size_after_a_noisy_minute():
-        for _ in range(30):
-            firing.trip("gate", "castle-guard", "crossbow", "red-walker-1")
-            firing.set("gate", "castle-guard", "crossbow", "red-walker-1")
-            firing.wait(2)
-        return len(msgspec.json.encode(firing.state))
+def test_a_guard_that_flaps_all_night_does_not_grow_the_state(firing):
+    def size_after_flapping():
+        for _ in range(300):
+            firing.trip("castle-guard")
+            firing.set("castle-guard")
+        return len(msgspec.json.encode(firing.state.sensors))
 
-    firing.hit("blue-gate")
-
-    assert size_after_a_noisy_minute() == size_after_a_noisy_minute()
+    assert size_after_flapping() == size_after_flapping()

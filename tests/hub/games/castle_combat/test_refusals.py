@@ -148,5 +148,6 @@ def test_a_new_game_takes_its_defaults_from_the_table_file_and_can_be_asked_for_
         "players": {"red": "Ada", "blue": "Blue"},
         "options": {"general_is_dead": False, "left_out": [], **table_file, **printed_rules},
         "referee": msgspec.to_builtins(Times()),
+        "playset": None,
     }
     assert GAME.setup(setup["players"], setup["options"], TABLE_FILE) == setup

@@ -236,4 +236,5 @@ def test_figures_left_out_are_absent_and_need_not_be_hit(table):
     assert table.ruling == "Only logged: it watches no figure in this game."
 
     table.trip("keep-ledge")
+    table.answer("count")
     assert (table.down, table.view["winner"], len(table.view["figures"])) == ({"blue-ledge-1"}, "red", 14)

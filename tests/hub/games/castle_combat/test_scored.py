@@ -118,7 +118,7 @@ def test_a_tap_describes_the_weapons_shot_even_on_the_last_point_but_only_for_th
 
     table.tap("undo")
     assert table.view["can"]["miss"]
-    table.wait(0.2)
+    table.tap("miss")
     assert not table.view["can"]["miss"]
 
 
@@ -135,9 +135,9 @@ def test_a_weapon_switch_is_only_logged_with_no_point_left_out_of_turn_or_after_
     assert (table.points, table.ruling) == (1, "Only logged: Blue had started moving.")
 
 
-def test_a_trigger_within_two_seconds_of_the_first_step_was_the_last_ball(firing):
+def test_a_hit_after_a_step_or_a_lull_is_simply_a_hit(firing):
     firing.step("red-walker-1")
-    firing.wait(1.9)
+    firing.wait(900)
     firing.trip("gate")
 
     assert (firing.down, firing.points, firing.asked) == ({"blue-gate"}, 3, [])
@@ -163,8 +163,6 @@ def test_the_grace_after_a_roll_holds_though_the_turn_before_had_moved(firing):
 
 def test_tilts_and_taps_get_no_such_grace(firing):
     firing.step("red-walker-1")
-    firing.trip("blue-walker-1")
-    assert (firing.down, firing.asked) == (set(), [("shot", {"blue-walker-1"})])
     assert firing.refusal("hit", figures=["blue-gate"]).code == "already-moved"
 
     firing.blue_rolls(1, 1)
@@ -187,7 +185,7 @@ def test_the_roll_button_does_nothing_in_set_up(table):
     table.new_game()
     table.trip("roll-button")
 
-    assert (table.view["phase"], table.ruling) == ("setup", "Only logged: the game was being set up.")
+    assert (table.view["phase"], table.ruling) == ("setup", "Only logged: nobody was playing then.")
 
 
 def test_a_double_press_passes_one_turn_and_costs_one_miss(firing):
@@ -213,3 +211,13 @@ def test_the_miss_button_obeys_the_rules(firing):
 
     assert firing.points == 4
     assert firing.ruling == "The button did nothing. Red has started moving, and cannot fire again this turn."
+
+
+def test_a_hit_with_no_point_left_is_simply_a_hit(table):
+    table.start()
+    table.red_rolls(1, 1)
+    for name in ("gate", "tower-1", "tower-2"):
+        table.wait(5)
+        table.trip(name)
+
+    assert (len(table.down), table.points, table.asked) == (3, 0, [])

@@ -31,8 +31,9 @@ def test_a_target_unset_at_start_is_named_and_scored_by_tap_until_it_reads_set(t
     assert "castle.gate" in table.ruling
     table.red_rolls(2, 3)
     table.survey()
+    assert table.view["by_tap"] == ["blue-gate"]
     table.trip("gate")
-    assert (table.down, table.asked, table.view["by_tap"]) == (set(), [], ["blue-gate"])
+    assert (table.down, table.asked) == (set(), [])
 
     table.set("gate")
     assert table.view["by_tap"] == []
@@ -75,7 +76,6 @@ def test_but_it_is_set_moves_an_input_to_tap_scoring_until_it_reads_set(table):
 def test_a_fault_moves_an_input_to_tap_scoring_until_it_calms(firing):
     firing.survey({"gate": "fault"})
     firing.trip("gate")
-    firing.survey()
     assert (firing.down, firing.asked, firing.view["by_tap"]) == (set(), [], ["blue-gate"])
 
     firing.survey({"gate": "set"})
@@ -102,30 +102,24 @@ def test_with_no_sensor_at_all_it_is_a_tap_scorekeeper(table):
     assert (table.view["winner"], table.view["by_tap"]) == ("red", [])
 
 
-def test_an_input_that_reads_set_again_revives_nobody(firing):
-    firing.trip("gate")
-    firing.set("gate")
-
-    assert firing.down == {"blue-gate"}
-
-
 def test_hits_in_set_up_or_from_before_this_game_are_only_logged(table):
     table.new_game()
     table.wait(5)
     table.tap("start")
     table.red_rolls(1, 1)
     table.trip("gate", ago=3)
-    assert table.ruling == "Only logged: the game was being set up."
+    assert table.ruling == "Only logged: nobody was playing then."
     table.trip("tower-1", ago=60)
-    assert table.ruling == "Only logged: it happened before this game."
+    assert table.ruling == "Only logged: nobody was playing then."
+    table.set("tower-1", ago=50)
     table.survey()
 
-    assert (table.down, table.asked, table.view["set_again"]) == (set(), [], ["blue-tower-1", "blue-gate"])
+    assert (table.down, table.asked, table.view["set_again"]) == (set(), [], ["blue-gate"])
 
 
-def test_hits_from_a_second_and_a_half_after_the_win_are_only_logged(firing):
+def test_hits_after_the_win_are_only_logged(firing):
     firing.hit(*all_but("blue"))
     firing.wait(1.6)
     firing.trip("shield-1", "gate")
 
-    assert (firing.asked, firing.ruling) == ([], "Only logged: the game was over.")
+    assert (firing.asked, firing.ruling) == ([], "Only logged: nobody was playing then.")

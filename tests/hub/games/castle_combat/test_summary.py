@@ -23,6 +23,7 @@ def test_accuracy_is_reported_when_misses_were_counted_throughout(table):
     table.trip("crossbow")
     table.red_rolls(1, 1)
     table.hit("blue-gate")
+    table.answer("count")
 
     assert table.summary.players == [Result("red", "Ada", True, 3, 2), Result("blue", "Blue", False, 1, 0)]
     assert table.spoken[-1] == "Ada wins!"

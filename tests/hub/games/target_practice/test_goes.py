@@ -5,11 +5,13 @@ from itertools import pairwise
 import pytest
 
 from battlekeep_hub.games.contract import Malformed
-from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS, WALL
+from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
 from battlekeep_hub.games.target_practice import GAME
 from support.practice import THREE_TARGETS, PracticeTable
 
 TWO = ["Ann", "Bo"]
+
+WALL = {figure for figure in FIGURES if "-wall-" in figure}
 
 
 def test_the_quickest_wins(table):

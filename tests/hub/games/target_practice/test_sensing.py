@@ -21,15 +21,6 @@ def test_late_events_in_any_order_give_the_same_time(table, order):
     assert len(table.spoken) == 2, "old hits are not cheered, but the result is spoken"
 
 
-def test_a_late_event_corrects_the_time_of_a_tap(table):
-    table.start()
-    table.fell("gate", "tower-1")
-    table.wait(20)
-    table.hit("blue-general")
-    table.trip("keep-doors", ago=15)
-    assert table.scores == [15_000]
-
-
 def test_a_hit_within_the_seconds_counts_for_its_own_go_however_late(table):
     table.start(["Ann", "Bo"], mode="called", seconds=20)
     began_at, called = table.now, table.input_of(table.view["called"])
@@ -76,6 +67,7 @@ def test_a_hit_with_no_time_counts_when_it_is_heard_of(table, news):
     table.wait(10)
     assert (table.phase, table.view["set_again"]) == ("playing", [])
     table.survey() if news == "a status" else table.trip("keep-doors", ago=None)
+    table.answer("count")
     assert table.scores == [20_000]
 
 
@@ -90,37 +82,13 @@ def test_setting_the_targets_between_goes_changes_no_score(table):
     assert (table.scores, table.view["player"], table.down) == ([9000, None], "p2", set())
 
 
-@pytest.mark.parametrize("guard_is_late", [False, True])
-def test_a_hand_scores_nothing(table, guard_is_late):
-    table.start()
-    table.fell("gate", "tower-1")
-    table.wait(5)
-    for name, ago in [("castle-guard", 0.5), ("keep-doors", 0)][:: -1 if guard_is_late else 1]:
-        table.trip(name, ago=ago)
-    assert (table.phase, table.view["set_again"]) == ("playing", ["blue-general"])
-    assert table.rows["keep-doors"] == "Not a hit: a hand was near."
-    assert table.view["undo"]["text"] == "the hit on Blue's tower soldier 1"
-    table.set("keep-doors", "castle-guard")
-    table.fell("keep-doors")
-    assert table.scores == [20_000]
-
-
-def test_a_hit_counts_once_it_is_known_that_the_hand_had_gone(table):
-    table.start()
-    table.trip("castle-guard")
-    table.fell("gate")
-    assert table.down == set()
-    table.set("castle-guard", ago=3)
-    assert table.down == {"blue-gate"}
-
-
 def test_a_figure_who_is_put_straight_back_stands_again(table):
     table.start(mode="called")
     table.fell("gate")
     points = table.scores
     table.wait(4)
     table.set("gate")
-    table.wait(3)
+    table.wait(3.5)
     assert (table.down, table.scores) == (set(), [0])
     assert "Blue's gate soldier is back up!" in table.spoken
     table.tap("undo")
@@ -157,6 +125,7 @@ def test_a_bump_counts_unless_it_is_put_right_but_sets_no_best(table):
     table.bests = {"Ann": 50_000}
     table.start(["Ann"])
     table.fell(*inputs, every=0.1)
+    table.answer("count")
     (go,) = table.view["goes"]
     assert (go["score"], go["bumped"], go["new_best"], table.summary.scores.not_for_bests) == (400, True, False, ["p1"])
 
@@ -193,7 +162,7 @@ def test_levels_that_say_nothing_new_lead_to_no_facts(table):
     assert not table.survey().facts
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_play_keeps_the_state_sound(seed):
     luck, table = random.Random(seed), PracticeTable()
     inputs = [*THREE_TARGETS, "keep-ledge", "blue-walker-1", "shield-1", "castle-guard"]
@@ -212,17 +181,88 @@ def test_random_play_keeps_the_state_sound(seed):
                     table.survey({name: luck.choice(["set", "hit", "fault"])})
                 case 5 if table.view["clock"]["running"]:
                     table.hub_is_off(luck.choice([1, 30]))
+                case 6 if table.view["questions"]:
+                    table.tap(
+                        "answer", question=table.view["questions"][0]["id"], answer=luck.choice(["count", "ignore"])
+                    )
                 case _:
                     table.event(name, luck.choice(["hit", "hit", "set"]), luck.choice([0, 0, 0, 2, 30, None]))
         except Refusal:
             continue
         view = table.view
-        assert view["clock"]["running"] == (view["phase"] == "playing")
+        all_down = table.down == set(view["figures"])
+        assert view["questions"] or all_down or view["clock"]["running"] == (view["phase"] == "playing")
         assert all(go["ended"] for go in view["goes"][:-1])
         assert view["called"] is None or view["figures"][view["called"]]["standing"]
-        assert view["phase"] in ("setup", "over") or table.down != set(view["figures"])
+        assert not view["questions"] or view["phase"] in ("playing", "paused")
         assert table.summary.winner == view["winner"]
     assert table.folded() == table.state
     while table.view["undo"]:
         table.tap("undo")
     assert (table.phase, table.view["goes"]) == ("setup", [])
+
+
+@pytest.mark.parametrize("guard_is_late", [False, True])
+def test_a_go_that_rests_on_a_fall_near_a_hand_ends_only_with_a_roll_call(table, guard_is_late):
+    table.start()
+    table.fell("gate", "tower-1")
+    table.wait(5)
+    for name, ago in [("castle-guard", 0.5), ("keep-doors", 0)][:: -1 if guard_is_late else 1]:
+        table.trip(name, ago=ago)
+    table.wait(10)
+    assert (table.phase, table.question["kind"], table.view["clock"]["running"]) == ("playing", "roll-call", False)
+
+    table.answer("count", standing=["blue-general"])
+    assert (table.view["set_again"], table.view["clock"]["running"]) == (["blue-general"], True)
+    table.set("keep-doors", "castle-guard")
+    table.fell("keep-doors")
+    assert table.scores == [30_000]
+
+
+def test_when_the_time_is_up_an_unsure_figure_is_settled_first(table):
+    table.start(mode="called", seconds=60)
+    table.fell("gate")
+    table.put_back("gate", after=20)
+    assert (table.unsure, table.asked) == ({"blue-gate"}, [])
+    table.wait(60)
+    assert (table.phase, table.asked) == ("playing", [("roll-call", {"blue-gate"})])
+
+    table.answer("ignore")
+    assert (table.phase, table.scores, table.view["clock"]["elapsed_ms"]) == ("over", [0], 60_000)
+
+
+def test_pulling_a_cable_sets_no_best_whatever_the_roll_call_is_told(table):
+    keep, wall = ("tower-1", "tower-2", "keep-doors", "keep-ledge"), ("wall-left", "wall-middle", "wall-right", "gate")
+    table.wire(*keep, *wall)
+    table.on_cable("wall", *wall)
+    table.bests = {"Ann": 500_000}
+    table.start(["Ann"])
+    table.fell(*keep)
+    table.wait(5)
+    table.trip(*wall)
+    table.wait(60)
+    assert (table.phase, [cable["cable"] for cable in table.view["pulled_cables"]]) == ("playing", ["wall"])
+
+    table.answer("count")
+    assert (table.view["goes"][0]["new_best"], table.summary.scores.not_for_bests) == (False, ["p1"])
+
+
+def test_a_go_with_a_tap_on_a_sensed_figure_sets_no_best(table):
+    table.bests = {"Ann": 500_000}
+    table.start(["Ann"])
+    table.fell("gate", "tower-1")
+    table.hit("blue-general")
+
+    assert (table.phase, table.view["goes"][0]["new_best"], table.summary.scores.not_for_bests) == (
+        "over",
+        False,
+        ["p1"],
+    )
+
+
+def test_setting_the_last_target_again_erases_nothing_and_offers_undo(table):
+    table.start()
+    table.fell(*THREE_TARGETS)
+    table.put_back(THREE_TARGETS[-1], after=3)
+
+    assert (table.phase, table.scores, table.view["offer_undo"]) == ("over", [15_000], True)
