@@ -16,7 +16,7 @@ function holdLock() {
     const forget = () => lock === asked && (lock = null);
     const useFilmInstead = () => {
       forget();
-      // A hidden page is always refused, and may ask again when it is shown.
+      // The browser always refuses a hidden page, so that is no reason to stop asking.
       if (document.hidden) return;
       wakeLock = null;
       if (keepOn) playFilm();

@@ -1,3 +1,5 @@
+// The bar at the top of every page, and its menu.
+
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { loadPage } from "./load.js";

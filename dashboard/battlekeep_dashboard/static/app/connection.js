@@ -28,7 +28,7 @@ export function connect({ onState, onLink }) {
   }
 
   function receive(state, first) {
-    // Timers stand still while a device sleeps. What was waiting in the socket is then old.
+    // The silence timer does not run while the device sleeps. A message that waited through the sleep is old, so reconnect.
     if (Date.now() - receivedAt > SILENCE_MS) {
       reconnect();
       return;
@@ -62,7 +62,7 @@ export function connect({ onState, onLink }) {
     };
     stream.addEventListener("ping", () => receive(null));
     stream.onerror = () => {
-      // EventSource hides the status, but gives up only when it was refused, as the 33rd stream is.
+      // EventSource gives no HTTP status. It is CLOSED only if the hub refused it, as when 32 streams are already open.
       const refused = stream.readyState === EventSource.CLOSED;
       disconnect();
       if (!refused) version = null;
@@ -95,7 +95,7 @@ export function connect({ onState, onLink }) {
   function reconnect() {
     version = null;
     if (document.hidden) {
-      // Six open streams would block every other request to the hub from this browser.
+      // A hidden tab gives up its stream, because a browser allows only six connections to the hub.
       disconnect();
       clearTimeout(silenceTimer);
     } else {
@@ -113,7 +113,7 @@ export function connect({ onState, onLink }) {
     if (state.version <= shownVersion) return;
     const streamIsDown = version === null;
     deliver(state);
-    // The stream's next state still comes after a gap.
+    // `deliver` set the version. Clear it, so that the stream's next state is still marked `afterGap`.
     if (streamIsDown) version = null;
   };
 }

@@ -1,7 +1,8 @@
 // Sends the players' taps in order. Each takes effect once, on the game as the player saw it, or not at all.
 //
-// A tap carries the `seen` of the game that was on the screen, and the hub refuses it if anybody has acted since.
-// This tablet's own earlier taps must not count as that, so `seen` is first moved past them.
+// A game's `seen` changes with every player's action. A tap carries the `seen` that was on the screen, and the hub
+// refuses the tap if that is out of date. Two quick taps on one tablet must both count, so the second is sent with
+// the `seen` that the first led to.
 
 import { noAnswer } from "./http.js";
 
@@ -29,7 +30,7 @@ function localNow() {
 /** Whether a tap is the player trying an earlier one again. */
 function triesAgain(tap, earlier) {
   if (!earlier || earlier.key !== tap.key) return false;
-  // An earlier New game may itself have begun the game that is now on the screen.
+  // For New game, `seen` may differ only because the earlier tap worked, and began the game that is now on the screen.
   return earlier.seen === tap.seen || (tap.path === GAMES && !tap.gameWasOver);
 }
 
@@ -38,10 +39,10 @@ export function sender(post, onLateArrival) {
   let queue = Promise.resolve();
   // The latest taps, oldest first.
   let taps = [];
-  // The last tap that got no answer, until another gets one. The hub may or may not have taken it.
+  // The last tap that got no answer, so the hub may or may not have taken it. The next answer clears this.
   let unanswered = null;
 
-  /** Follows `seen` through this tablet's own taps. It stops where another tablet's came between. */
+  /** The `seen` that this tablet's own later taps led to. It never skips a tap that was made on another tablet. */
   const pastOwnTaps = (seen) => taps.reduce((now, tap) => (tap.ledTo && tap.sentSeen === now ? tap.ledTo : now), seen);
 
   /** Notes a state's game. Returns true if its latest action was a tap on this tablet. */
@@ -79,8 +80,9 @@ export function sender(post, onLateArrival) {
 
   /**
    * Queues a tap that was made while the screen showed `game`. Resolves to the hub's answer, or to null if the stream
-   * was quicker. Returns null, and no promise, for a repeat of the tap that is still on its way,
-   * unless that was `drawnAtOnce`.
+   * showed its effect first.
+   * If the same tap is still on its way, this one is taken for impatience: nothing is sent, and null is returned in
+   * place of a promise. But if the first was `drawnAtOnce`, the player has seen it work, and means a second.
    */
   function send(path, body, game, drawnAtOnce) {
     const tap = {

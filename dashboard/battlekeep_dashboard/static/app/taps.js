@@ -1,4 +1,4 @@
-// A tap from the finger to the hub's answer, and what the player sees and hears of it.
+// Handles a player's tap: sends it to the hub, and shows and says whether it is waiting or was refused.
 
 import { shieldTap } from "../lib/double-tap.js";
 import { controlsHold } from "./hold.js";
@@ -11,7 +11,7 @@ import { tapMark } from "./tap-marks.js";
 const JUST_CHANGED = "The game has just changed. Look again!";
 const STILL_WAITING = "Wait! Your first tap is on its way.";
 
-/** The last hit or the clock ended a go. Nobody tapped, and no control that is left has changed its meaning. */
+/** Whether a hit or the clock, and not a tap, ended a go of target practice. The controls need no hold after that. */
 const goEndedByItself = (before, now) => Boolean(before) && before.id === now.id && before.phase === "playing" && now.phase === "setup" && now.last_tap === null;
 
 /** `onState(state)` is given each state that comes in an answer. `sayNo(text)` makes a refusal heard. */
@@ -40,14 +40,15 @@ export function taps(shell, { onState, sayNo }) {
   }
 
   /**
-   * Resolves to whether the tap counted. `tappedEarlier` is for one that a view kept back until somebody had acted.
-   * `drawnAtOnce` is for one whose effect the view shows without waiting: the same tap again is then meant as a second.
+   * Resolves to whether the tap counted.
+   * `tappedEarlier`: the view delayed this tap, so it is sent even while the controls are held.
+   * `drawnAtOnce`: the view shows its effect without waiting for the hub, so a repeat of it is a second tap.
    */
   async function submit(path, body, { tappedEarlier = false, drawnAtOnce = false } = {}) {
     shieldTap();
     if (!tappedEarlier) hideViewsRefusal();
     const mark = tapMark();
-    // A key press or the end of a drag gets past the hold's style.
+    // The style sheet keeps touches off held controls, but not a key press or the end of a drag.
     if (hold.holdsGame() && !tappedEarlier) {
       refuse(mark, JUST_CHANGED);
       return false;
@@ -64,10 +65,10 @@ export function taps(shell, { onState, sayNo }) {
     try {
       answer = await sent;
     } catch (error) {
-      // This refusal holds a name that is in no game yet, so the voice would not know to leave it out.
+      // Do not speak this refusal's text. It holds a player's name, and the voice can only leave out names that are in a game.
       const spoken = error.code === "same-name" ? "Give each a name of their own." : error.message;
       refuse(mark, error.message, error.status === 0 ? "no-wifi" : "stop", spoken);
-      // This screen is behind, so its stream may have stalled.
+      // This screen showed an old state, perhaps because its stream has stalled. Fetch the present one.
       if (error.code === "stale" || error.code === "other-game") get("/api/state").then(onState, () => {});
       return false;
     }
@@ -80,7 +81,7 @@ export function taps(shell, { onState, sayNo }) {
 
   return {
     act: (action, options) => submit(ACTIONS, action, options),
-    /** For a tap that a view does not send. The words stay when an earlier tap is answered, and go at the next one. */
+    /** For a view that refuses a tap by itself. The message stays until the next tap, even if the hub answers an earlier one. */
     refuseTap(text, picture) {
       hideViewsRefusal = showRefusal(tapMark(), text, picture);
     },

@@ -4,7 +4,7 @@ import { h, s } from "../lib/dom.js";
 
 const ARMY_COLOURS = new Map([["red", "#c8321f"], ["blue", "#1f5fc4"]]);
 const COLOURS = ["#c8321f", "#1f5fc4", "#2c7a3a", "#9a6400", "#7b3fb0", "#00787f", "#b02a78", "#4a4038"];
-// Lines differ in more than colour.
+// Each line has its own dashes, for people who cannot tell the colours apart.
 const DASHES = [null, "10 7", "1 8", "14 7 1 7"];
 const MARGIN = { left: 34, right: 14, top: 12, bottom: 44 };
 

@@ -1,5 +1,5 @@
-// Menu › Switch off, and the screen that says when the plug may be pulled. It is fetched as soon as the hub says that it
-// can switch off, since later there is no hub to fetch it from.
+// Menu › Switch off, and the screen that says when the plug may be pulled. This file is loaded early, because it
+// could not be fetched once the hub had begun to stop.
 
 import { keepAwake } from "../app/awake.js";
 import { closeSheet } from "../app/overlays.js";
@@ -9,7 +9,7 @@ import { icon } from "../lib/icons.js";
 export const styles = ["/static/pages/switch-off.css"];
 
 const COUNT_FROM = 5;
-// The hub is among the first things that a Pi stops, and systemd gives each of our services up to 15 s.
+// How long to wait after the hub stops answering. The Pi still has other services to stop, and each may take 15 s.
 const HALTS_WITHIN_S = 30;
 
 const answer = (style, picture, words, onclick, autofocus) => h("button", { type: "button", class: `btn ${style}`, onclick, autofocus }, icon(picture), words);
