@@ -88,7 +88,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
         except OSError as error:
             raise NotSaved(f"The picture could not be saved: {error.strerror or error}.") from error
 
-    @api.get("/nodes/<node>/<any(header, cables, labels):kind>.svg")
+    @api.get("/nodes/<node>/<any(header, cables, labels, stripboard):kind>.svg")
     def drawing(node: str, kind: str) -> Response:
         from battlekeep_hub.table.drawings import DRAWINGS
 
