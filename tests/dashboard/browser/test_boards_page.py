@@ -18,7 +18,7 @@ def hub(tmp_path):
 def test_a_board_has_no_pins_to_show_and_its_refused_messages_are_listed(screens, hub):
     screen = screens.open(hub, PHONE, page="sensors")
     card = screen.get_by_role("region", name="pico")
-    expect(card).to_contain_text("This board is not being heard")
+    expect(card).to_contain_text("Nothing is built here yet")
 
     pico = hub.simple_node("pico", heartbeat=False)
     pico.hit("gate")

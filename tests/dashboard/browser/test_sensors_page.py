@@ -29,6 +29,14 @@ def inputs(hub, node="castle"):
     return hub.get("/api/sensors")["nodes"][node]["inputs"]
 
 
+def build_and_switch_off(hub, name):
+    node = hub.simple_node(name, heartbeat=False)
+    node.status()
+    until(lambda: all(each["built"] for each in inputs(hub, name).values()))
+    node.status(online=False)
+    until(lambda: not hub.state()["nodes"][name]["online"])
+
+
 def tile(screen, name):
     return screen.locator(".input", has_text=name)
 
@@ -48,6 +56,7 @@ def pick(screen, name):
 
 
 def test_levels_ranges_and_rulings_are_live(screens, hub, pins):
+    build_and_switch_off(hub, "siege")
     hub.red_to_fire()
     tablet = screens.open(hub, page="sensors")
     expect(tile(tablet, "gate")).to_contain_text("Set")
@@ -127,6 +136,7 @@ def test_an_input_that_read_hit_at_start_is_scored_by_tap_until_it_is_set(screen
 
 
 def test_after_a_reset_a_pi_must_be_paired_again_and_its_wifi_is_not_blamed(screens, hub):
+    build_and_switch_off(hub, "siege")
     phone = screens.open(hub, PHONE, page="sensors")
     note = phone.get_by_role("region", name="siege").locator(".note")
     expect(note).to_contain_text("Wi-Fi")
@@ -162,11 +172,13 @@ def test_a_refused_change_names_inputs_as_the_page_does(screens, hub):
     expect(tablet.locator(".toast")).to_contain_text("gate and tower-1 both use GPIO11")
 
 
-def test_the_header_picture_loads(screens, hub):
+def test_the_header_picture_and_the_other_drawings_load(screens, hub):
     tablet = screens.open(hub, page="sensors")
     tablet.get_by_role("region", name="siege").get_by_role("button", name="Pins").tap()
     picture = tablet.get_by_role("img", name="The 40-pin header of siege")
     assert picture.evaluate("(img) => img.decode().then(() => img.naturalWidth)") > 0
+    links = tablet.get_by_role("dialog").get_by_role("link").all()
+    assert [hub.fetch(link.get_attribute("href"))[0] for link in links] == [200] * 4
 
 
 def test_a_spectator_is_asked_to_pair(screens, hub):

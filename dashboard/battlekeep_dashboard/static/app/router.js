@@ -6,9 +6,9 @@ import { fill, h } from "../lib/dom.js";
 import { loadGame, loadPage } from "./load.js";
 import { closeSheet } from "./overlays.js";
 
-const PAGES = ["new", "rules", "history", "sensors", "teach", "tablet"];
+const PAGES = ["new", "rules", "history", "sensors", "sensor-check", "teach", "tablet", "playset"];
 // A spectator is asked to pair in place of these.
-const NEED_PAIRING = ["new", "teach", "history", "sensors"];
+const NEED_PAIRING = ["new", "teach", "history", "sensors", "sensor-check", "playset"];
 
 export function route() {
   const [, name, argument] = location.hash.split("/");
@@ -73,7 +73,7 @@ export function router(shell) {
       }
       if (location.hash === "#/expired") explainExpiredLink();
     },
-    /** A game's view may draw a sensor's fall ahead of the rest. A tap changes `seen`, and is drawn whole. */
+    /** Lets a game's view draw a sensor's hit before the rest of the state. Not after a player's tap, which changes `seen`. */
     showFirst: (game) => current.view && current.view.showFirst && game && game.seen === latest.game.seen && current.view.showFirst(game),
     reloadIfBroken() {
       if (broken) location.reload();

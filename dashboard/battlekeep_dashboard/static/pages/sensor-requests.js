@@ -1,4 +1,4 @@
-// The requests that the Sensors and Teach wiring pages share, and the words for a reading's age.
+// The requests that the Sensors, Check a switch and Teach wiring pages share, and the words for a reading's age.
 
 const POLL_MS = 250;
 
@@ -8,7 +8,8 @@ export function watchSensors(shell, onReading) {
   let stopped = false;
 
   async function poll() {
-    // Asking keeps the nodes reporting every pin, so a hidden page does not ask. The shell says if the hub is lost.
+    // Each request makes the nodes report every pin for a while, so a hidden page sends none.
+    // A failure is ignored here, because the "Lost the hub" banner reports it.
     const reading = document.hidden ? null : await shell.get("/api/sensors").catch(() => null);
     if (stopped) return;
     timer = setTimeout(poll, POLL_MS);

@@ -5,7 +5,7 @@ import { icon } from "../lib/icons.js";
 import { withCommands } from "./parts.js";
 import { ago } from "./sensor-requests.js";
 
-/** In place of the advice for a Pi's input at the same level. */
+/** Advice for a board's input, by its level. Other levels get the same advice as a Pi's input. */
 export const BOARD_ADVICE = {
   missing: "The board is online, but its status does not name this input. Its firmware must use this very name.",
   offline: "Its board sends no status just now. A hit that it does send still counts.",

@@ -5,19 +5,22 @@ import { icon } from "../lib/icons.js";
 import { nameOf } from "../playset/pieces.js";
 import { button, heading, plural, withCommands } from "./parts.js";
 import { ago, changeTable, watchSensors } from "./sensor-requests.js";
+import { duration } from "./sensor-verdict.js";
 import { BOARD_ADVICE, BOARD_IS_OFFLINE, BOARD_SENDS_NO_STATUS, mistakesPanel } from "./sensors-boards.js";
 import { newsPanel } from "./sensors-news.js";
-import { allInputs } from "./teach-logic.js";
+import { allInputs, inputTitle } from "./teach-logic.js";
 
 export const styles = ["/static/pages/sensors.css"];
 
-const LEVELS = { set: "Set", hit: "Hit", fault: "Fault", missing: "Missing", offline: "Offline", off: "Off" };
+const LEVELS = { set: "Set", hit: "Hit", fault: "Fault", missing: "Missing", offline: "Offline", off: "Off", unbuilt: "" };
 const ADVICE = {
   fault: "Check its wires. Its figures are scored by tap until it calms down.",
   missing: "The Pi is online, but does not report this input yet.",
   offline: "Its Pi is not being heard, so it is scored by tap.",
   off: "It is switched off, so its figures are scored by tap, on the battlefield.",
+  unbuilt: "It is not built yet. It joins in by itself when it first reads set.",
 };
+const NOTHING_BUILT = "Nothing is built here yet, so these figures are scored by tap.";
 const NOT_SET_AT_START = "It was not set at Start, or was overruled, so it is scored by tap until it reads set.";
 const FIRST_EVENTS = 8;
 
@@ -30,14 +33,24 @@ function purpose(input) {
   return input.figures.map((figure) => nameOf(figure)).join(" and ") || "Stands for nothing yet";
 }
 
+/** An input that is not built reads hit or fault, as any empty pin does. That is nothing to warn of, so it is "unbuilt". */
+const shownLevel = ({ built, level }) => (built || level === "off" ? level : "unbuilt");
+
+/** What the switch has felt, in lines short enough for its tile. */
+function pulseLines({ pulses }) {
+  if (!pulses) return [];
+  const { ignored, longest_ignored_ms: longest, briefest_hit_ms: briefest } = pulses;
+  return [longest !== null && `${plural(ignored, "knock")} ignored`, longest !== null && `Longest: ${duration(longest)}`, briefest !== null && `Briefest hit: ${duration(briefest)}`].filter(Boolean);
+}
+
 function levelWord(input) {
   if (input.guards && input.level === "set") return "Clear";
   return input.guards && input.level === "hit" ? "Hand" : LEVELS[input.level];
 }
 
-/** Whether the players must tap this input's figures. A Pi that is offline says that once, for all its inputs. */
+/** Whether the players must tap this input's figures. False where the tile or its Pi's card already explains that. */
 function isScoredByTap({ figures, level }, reading, game) {
-  if (level === "offline") return false;
+  if (level === "offline" || level === "unbuilt") return false;
   if (level === "off") return figures.some((figure) => !allInputs(reading).some(({ spec }) => spec.enabled && spec.figures.includes(figure)));
   const byTap = (game && !["setup", "over"].includes(game.phase) && game.by_tap) || [];
   return figures.some((figure) => byTap.includes(figure));
@@ -59,27 +72,34 @@ function inputSheet(shell, node, name, input) {
   }
   const hasPin = !input.external && input.sensor !== "range";
   const unwired = hasPin && input.pin === undefined;
+  const unbuilt = input.level === "unbuilt";
+  const canCheck = hasPin && input.enabled && input.figures.length > 0;
   const advice = (input.external && BOARD_ADVICE[input.level]) || ADVICE[input.level];
   const facts = [
     ["Stands for", purpose(input)],
     [input.external ? "Board" : "Pi", node],
-    ["Wire", input.wire.text],
+    ["Wire", unbuilt && input.wire.header_pin ? `GPIO${input.pin}, header pin ${input.wire.header_pin}; ground on pin ${input.wire.ground_pin}` : input.wire.text],
   ];
   if (hasPin) facts.push(["Hit when", `${input.set_level === "low" ? "open" : "closed"} for ${input.hold_ms} ms`]);
   else if (!input.external) facts.push(["Hit when", `${input.set_level === "near" ? "nothing" : "something"} is nearer than ${input.near_mm} mm`]);
+  if (input.pulses) facts.push(["It has felt", `${pulseLines(input).join(". ")}.`]);
   const sheet = shell.sheet(
-    name,
-    input.fault && h("p", { class: "error" }, withCommands(input.fault)),
+    inputTitle(name),
+    input.fault && !unbuilt && h("p", { class: "error" }, withCommands(input.fault)),
     readHitAtStart(input) && h("p", null, NOT_SET_AT_START),
     advice && h("p", null, advice),
+    unbuilt && input.figures.length > 0 && h("p", null, "Until then, its figures are scored by tap."),
+    input.fault && unbuilt && h("details", { class: "folded" }, h("summary", null, "I have built it"), h("p", null, withCommands(input.fault))),
     h("dl", { class: "facts" }, facts.map(([term, text]) => [h("dt", null, term), h("dd", null, text)])),
     shell.paired &&
       h(
         "div",
         { class: "row" },
+        canCheck && button(unbuilt ? "Build it" : "Check it", () => shell.go(`sensor-check/${input.figures[0]}`), "primary"),
         input.enabled && button("Switch off", () => change({ enabled: false }), "red"),
         !input.enabled && !unwired && button("Switch on", () => change({ enabled: true }), "green"),
-        input.enabled && hasPin && button("It reads backwards", () => change({ set_level: input.set_level === "low" ? "high" : "low" })),
+        // Turned round, an empty pin would read set, and so count as built.
+        input.enabled && hasPin && !unbuilt && button("It reads backwards", () => change({ set_level: input.set_level === "low" ? "high" : "low" })),
         input.figures.length > 0 && hasPin && button("Teach its wiring", () => shell.go(`teach/${input.figures[0]}`)),
       ),
   );
@@ -88,10 +108,11 @@ function inputSheet(shell, node, name, input) {
 function inputTile(shell, node, name) {
   let current;
   const element = h("button", { type: "button", onclick: () => inputSheet(shell, node, name, current) });
-  const [lamp, detail, byTap] = [h("span", { class: "lamp" }), h("small"), h("small", { class: "by-tap" })];
-  fill(element, lamp, h("span", { class: "input-words" }, h("b", null, name), " ", detail, byTap));
-  // The tile itself stays, so that a reading which changes under a finger does not lose the tap.
+  const [lamp, detail, byTap, felt] = [h("span", { class: "lamp" }), h("small"), h("small", { class: "by-tap" }), h("span", { class: "felt" })];
+  fill(element, lamp, h("span", { class: "input-words" }, h("b", null, inputTitle(name)), " ", detail, byTap), felt);
+  // Only the words are redrawn. Replacing the button would lose a tap that had already begun.
   const [showLamp, showDetail, showByTap] = [lamp, detail, byTap].map((part) => redrawn(part, (text) => text));
+  const showFelt = redrawn(felt, (lines) => lines.map((text) => h("small", null, ` ${text}`)));
   return {
     element,
     update(input, range) {
@@ -99,7 +120,9 @@ function inputTile(shell, node, name) {
       element.className = `input level-${input.level}`;
       showLamp(`${levelWord(input)} `);
       showByTap(input.byTap && " Scored by tap");
-      if (input.external) showDetail(input.sensor);
+      showFelt(pulseLines(input));
+      if (input.level === "unbuilt") showDetail("not built yet");
+      else if (input.external) showDetail(input.sensor);
       else if (input.sensor !== "range") showDetail(input.pin === undefined ? "no pin" : `GPIO${input.pin}`);
       else if (range === undefined) showDetail("range sensor");
       else showDetail(range === null ? "nothing near" : `${range} mm`);
@@ -113,7 +136,7 @@ function headerSheet(shell, name) {
   const link = (kind, text) => h("a", { class: "btn", href: src(kind), target: "_blank", rel: "noopener" }, text);
   shell.sheet(
     `The pins of ${name}`,
-    h("div", { class: "row" }, link("header", "Open it large"), link("cables", "Cables"), link("labels", "Labels to print")),
+    h("div", { class: "row" }, link("header", "Open it large"), link("cables", "Cables"), link("stripboard", "Stripboard"), link("labels", "Labels to print")),
     h("img", { class: "header-picture", src: src("header"), alt: `The 40-pin header of ${name}, with each input at its pin` }),
   );
 }
@@ -121,7 +144,8 @@ function headerSheet(shell, name) {
 function nodeCard(shell, name, inputNames, external) {
   const tiles = inputNames.map((input) => inputTile(shell, name, input));
   const [status, notes, free] = [h("span"), h("div"), h("p", { class: "soft free-pins" })];
-  const showStatus = redrawn(status, (online) => h("span", { class: online ? "badge online" : "badge" }, online ? "Online" : "Offline"));
+  const showStatus = redrawn(status, (word) => h("span", { class: word === "Online" ? "badge online" : "badge" }, word));
+  const nothingBuilt = h("p", { class: "soft", hidden: true }, NOTHING_BUILT);
   const showNotes = redrawn(notes, (texts) => texts.map((text) => h("p", { class: "note" }, withCommands(text))));
   const showFree = redrawn(free, (pins) =>
     pins.length ? ["Free pins: ", pins.map(([pin, level]) => [h("span", { class: level ? "pin" : "pin closed" }, `${pin} ${level ? "open" : "closed"}`), " "])] : [],
@@ -131,15 +155,21 @@ function nodeCard(shell, name, inputNames, external) {
       "section",
       { class: "panel node", "aria-label": name },
       h("div", { class: "node-head" }, h("h3", null, name), status, !external && button("Pins", () => headerSheet(shell, name))),
+      nothingBuilt,
       notes,
       h("div", { class: "inputs" }, tiles.map((tile) => tile.element)),
       free,
     ),
     update(node) {
-      const faults = inputNames.filter((input) => node.inputs[input].fault).map((input) => `${input}: ${node.inputs[input].fault}`);
-      showStatus(node.online);
+      const built = inputNames.filter((input) => node.inputs[input].built);
+      // A node with no inputs is there for its outputs, so it is missed when it is offline.
+      const isUnbuilt = inputNames.length > 0 && built.length === 0;
+      const faults = built.filter((input) => node.inputs[input].fault).map((input) => `${inputTitle(input)}: ${node.inputs[input].fault}`);
+      nothingBuilt.hidden = !isUnbuilt;
+      if (node.online) showStatus("Online");
+      else showStatus(isUnbuilt ? "Not built yet" : "Offline");
       showNotes([
-        ...(node.online ? [] : [whyOffline(name, node)]),
+        ...(node.online || (isUnbuilt && !node.must_pair_again) ? [] : [whyOffline(name, node)]),
         ...(external && node.online && !node.sends_status ? [BOARD_SENDS_NO_STATUS] : []),
         ...(node.pending ? [`${plural(node.pending, "event")} still on the way from this ${external ? "board" : "Pi"}.`] : []),
         ...node.problems,
@@ -158,7 +188,7 @@ function eventList(events) {
       "li",
       { class: `level-${event.kind}` },
       h("span", { class: "lamp" }, LEVELS[event.kind]),
-      h("span", { class: "event-words" }, h("b", null, event.input), h("span", { class: "soft" }, ` on ${event.node}, ${event.when}`), h("br"), event.ruling),
+      h("span", { class: "event-words" }, h("b", null, inputTitle(event.input)), h("span", { class: "soft" }, ` on ${event.node}, ${event.when}`), h("br"), event.ruling),
     );
   return h("ol", { class: "events" }, events.map(row));
 }
@@ -167,7 +197,8 @@ export function mount(root, shell) {
   const [notes, nodes, events] = [h("div"), h("div", { class: "columns" }), h("div")];
   const news = newsPanel(shell);
   const mistakes = mistakesPanel();
-  const teach = button("Teach wiring", () => shell.go("teach"), "primary");
+  const teach = button("Teach wiring", () => shell.go("teach"));
+  const check = button("Check a switch", () => shell.go("sensor-check"), "primary");
   let shown = FIRST_EVENTS;
   let layout = null;
   let cards = [];
@@ -181,7 +212,7 @@ export function mount(root, shell) {
     h(
       "div",
       { class: "page-column" },
-      heading("target", "Sensors", shell.paired && teach),
+      heading("target", "Sensors", shell.paired && [check, teach]),
       notes,
       mistakes.element,
       nodes,
@@ -195,10 +226,13 @@ export function mount(root, shell) {
     if (JSON.stringify(names) !== layout) {
       layout = JSON.stringify(names);
       cards = names.map(([name, inputs, external]) => nodeCard(shell, name, inputs, external));
-      teach.hidden = names.length > 0 && names.every(([, , external]) => external);
+      check.hidden = teach.hidden = names.length > 0 && names.every(([, , external]) => external);
       fill(nodes, cards.map((card) => card.element));
     }
-    for (const { spec } of allInputs(reading)) spec.byTap = isScoredByTap(spec, reading, game);
+    for (const { spec } of allInputs(reading)) {
+      spec.level = shownLevel(spec);
+      spec.byTap = isScoredByTap(spec, reading, game);
+    }
     cards.forEach((card, n) => card.update(reading.nodes[names[n][0]]));
     showNotes([
       ...(names.length ? [] : ["The table file lists no Pi, so everything is scored by tap."]),

@@ -1,6 +1,6 @@
 // The logic of the Teach wiring page: which pin a tripped switch is on, and the change to the table file that says so.
 
-import { targetOf, thrownWith } from "../playset/pieces.js";
+import { BUILT_IN, FIGURES, nameOf, targetOf, thrownWith } from "../playset/pieces.js";
 
 /** Each pin that can be read now, as "node pin" → {node, pin, high}. An input's pin is read from its level. */
 export function pinLevels(reading) {
@@ -17,16 +17,18 @@ export function pinLevels(reading) {
 }
 
 /**
- * Returns a function that takes each new `pinLevels` and gives the pins that have moved, each as it was at rest.
- * `taught` holds the pins taught a moment ago, as "node pin" → {figure, high}, where `high` is the set level. Their
- * targets may be being set again, which is no trip. `figure`'s own pin is not excused, as it may have been taught backwards.
+ * Returns a function to call with each new `pinLevels`. It returns the pins that have moved, each with its level at rest.
+ *
+ * `taught` holds the pins that were just taught, as "node pin" → {figure, high}, where `high` is the set level.
+ * When one of those returns to its set level, the builder is only setting that target again, so the move is ignored.
+ * A move of `figure`'s own pin always counts, so that a switch which was taught backwards can be taught again.
  */
 export function tripWatcher(taught, figure) {
   const isSetAgain = (key, high) => taught.has(key) && taught.get(key).high === high && !thrownWith(figure).includes(taught.get(key).figure);
   const rest = new Map();
   const moved = new Map();
   return (levels) => {
-    // A Pi that went away may come back with anything changed.
+    // Forget the pins of a Pi that is offline, since it may be rewired before it comes back.
     for (const key of rest.keys()) if (!levels.has(key)) rest.delete(key);
     levels.forEach((now, key) => {
       if (!rest.has(key) || isSetAgain(key, now.high)) rest.set(key, now);
@@ -35,6 +37,9 @@ export function tripWatcher(taught, figure) {
     return Array.from(moved.values());
   };
 }
+
+/** What to call an input. One that was taught for a family's own figure has that figure's id, which means nothing to a parent. */
+export const inputTitle = (name) => (!BUILT_IN && FIGURES.includes(name) ? nameOf(name) : name);
 
 export function allInputs(reading) {
   return Object.entries(reading.nodes).flatMap(([node, { inputs }]) => Object.entries(inputs).map(([name, spec]) => ({ node, name, spec })));

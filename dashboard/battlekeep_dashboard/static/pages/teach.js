@@ -5,7 +5,7 @@ import { figurePicker } from "../playset/picker.js";
 import { FIGURES, isWalker, nameOf, thrownWith } from "../playset/pieces.js";
 import { button, heading } from "./parts.js";
 import { changeTable, watchSensors } from "./sensor-requests.js";
-import { allInputs, pinLevels, tripWatcher, wiringChange } from "./teach-logic.js";
+import { allInputs, inputTitle, pinLevels, tripWatcher, wiringChange } from "./teach-logic.js";
 
 export const styles = ["/static/playset/playset.css", "/static/pages/sensors.css"];
 
@@ -58,7 +58,7 @@ export function mount(root, shell, wanted) {
 
   function listen(levels) {
     const moved = progress.watch(levels);
-    // One more reading is awaited, in case a second switch was jogged with the first.
+    // Wait for one more reading before saving, in case a second switch was jogged with the first.
     if (!progress.tripped) progress.tripped = moved.length > 0;
     else if (moved.length === 1) save(moved[0]);
     else progress = { step: "several", figure: progress.figure, moved };
@@ -81,7 +81,7 @@ export function mount(root, shell, wanted) {
     const sentences = [
       `Its switch is ${found.high ? "open" : "closed"} while it is set.`,
       level && `It reads ${level} now.`,
-      other && other.pin !== found.pin && `${displaced} had that pin, and ${other.enabled ? `now has GPIO${other.pin}` : "is now off"}: teach it too.`,
+      other && other.pin !== found.pin && `${inputTitle(displaced)} had that pin, and ${other.enabled ? `now has GPIO${other.pin}` : "is now off"}: teach it too.`,
       "Set it again, then pick the next.",
     ];
     return { title: `Saved: ${nameOf(figure)} is ${pinName(found)}`, text: sentences.filter(Boolean).join(" "), action: "It reads backwards" };
