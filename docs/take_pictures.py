@@ -13,9 +13,10 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from battlekeep.demo.autoplay import wait_for_sensors
 from battlekeep.demo.table import DemoTable
-from battlekeep.demo.tactics import Hit, Miss, Roll, Step, next_move
+from battlekeep.demo.tactics import Hit, Miss, Roll, Step, next_move, standing
 from battlekeep.serve import Settings
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.games.sensors.times import Times
 
 PICTURES = Path(__file__).parent / "pictures"
 TABLET, LAPTOP = (1024, 768), (1440, 860)
@@ -107,11 +108,20 @@ def battle(photographer: Photographer) -> None:
     page.mouse.move(0, 0)
     photographer.take("demo", page, '[data-piece="blue-ledge-1"].down')
 
-    photographer.toy.reach("blue")
-    wait_for_sensors(photographer.toy, photographer.tablet)
     photographer.knock("blue-general")
+    photographer.tablet.wait(Times().put_back_ms / 1000)
+    photographer.toy.stand(["blue-general"])
     photographer.take("question", photographer.open("/"), '[data-answer="count"]')
     photographer.take("sensors", photographer.open("/#/sensors"), "text=keep-doors")
+
+
+def roll_call(photographer: Photographer) -> None:
+    *others, last_but_one, last = standing(photographer.game(), "blue")
+    for figure in others:
+        photographer.tap("remove", figure=figure)
+    photographer.knock(last_but_one)
+    photographer.knock(last)
+    photographer.take("roll-call", photographer.open("/"), ".roll-call-lit")
 
 
 def main() -> None:
@@ -131,6 +141,7 @@ def main() -> None:
         photographer.take("new-game", photographer.open("/#/new/free-fire"), ".known-players")
         set_up(photographer)
         battle(photographer)
+        roll_call(photographer)
 
 
 if __name__ == "__main__":

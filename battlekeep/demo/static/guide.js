@@ -68,7 +68,7 @@ function advice(scene, visitor) {
   if (!scene.state.game) return ["There is no game yet.", "Tap New game on the scoreboard."];
   if (!game) return ["This toy is for Castle Combat and Target practice.", "The other games are scored on the scoreboard alone."];
   if (questions.length > 0) return ["He was put back a while after he fell, so the hub asks.", "Answer on the scoreboard."];
-  if (game.phase === "over") return [game.winner ? `${game.players[game.winner]} wins!` : "It's a draw!", autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
+  if (game.phase === "over") return [game.winner ? `${game.names[game.winner]} wins!` : "It's a draw!", autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
   if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
   if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
   if (game.phase !== "setup") return (game.options.free_fire ? inFreeFire : inPlay)(scene, visitor);

@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from battlekeep_hub.games.playset.pieces import FIGURES, TARGETS
-from battlekeep_hub.games.playset.words import named
+from battlekeep_hub.games.playset.pieces import CASTLE_COMBAT, FIGURES, TARGETS
+from battlekeep_hub.games.playset.words import Words
 from battlekeep_hub.games.sensors.times import Times
 from support.battlefield import (
     centre,
@@ -358,5 +358,5 @@ def test_the_page_and_the_hub_know_the_same_pieces_by_the_same_names(screens, hu
       return { targets, names: Object.fromEntries(FIGURES.map((name) => [name, nameOf(name)])) };
     }""")
 
-    names = {name: named([name]) for name in FIGURES}
+    names = {name: Words(CASTLE_COMBAT, CASTLE_COMBAT.sides).named([name]) for name in FIGURES}
     assert pieces == {"targets": {name: list(thrown) for name, thrown in TARGETS.items()}, "names": names}

@@ -11,6 +11,7 @@ import { ARMIES, ARMY_NAME, armyOf, BUILT_IN, faceOf, FIGURES, isWalker } from "
 import { fairGoal } from "./fair-goal.js";
 import { bonusPart, bothHaveGenerals, goalPart, minutesPart } from "./fair-options.js";
 import { firstTo } from "./pictures.js";
+import { typedName } from "./typed-name.js";
 
 export const styles = ["/static/games/castle-combat/new-game.css"];
 
@@ -26,7 +27,7 @@ const option = (input, title, detail, art) => h("label", { class: "cc-option" },
 function playersPart(shell, names, knownPlayers) {
   const inputs = {};
   const [red, blue] = ARMIES.map((army) => {
-    const value = names[army] !== ARMY_NAME[army] && names[army];
+    const value = typedName(names[army]);
     inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: ARMY_NAME[army], autocomplete: "off", autocapitalize: "words", value });
     const field = h("label", { class: "field" }, BUILT_IN ? `${ARMY_NAME[army]} ${ROLE[army]}` : ARMY_NAME[army], inputs[army]);
     return h("div", { class: `cc-player cc-${army}` }, portrait(faceOf(army)), h("div", null, field, knownPlayerButtons(shell, inputs[army], knownPlayers)));
@@ -39,7 +40,7 @@ function playersPart(shell, names, knownPlayers) {
     element.dispatchEvent(new Event("players-swapped"));
   }
   const element = h("div", { class: "cc-players" }, red, button({ key: "swap", art: icon("swap"), text: "Swap sides", onclick: swap }), blue);
-  const name = (army) => inputs[army].value.trim() || ARMY_NAME[army];
+  const name = (army) => inputs[army].value.trim() || null;
   return { element, read: () => ({ red: name("red"), blue: name("blue") }) };
 }
 

@@ -55,7 +55,7 @@ function armyCard(army) {
     showCount,
     update(game) {
       const score = showCount(game);
-      showName(game.players[army]);
+      showName(game.names[army]);
       showPips(score.of);
       pips.classList.toggle("cc-race", Boolean(score.isRace));
       Array.from(pips.children).forEach((pip, n) => pip.classList.toggle("cc-spent", n >= score.count));
@@ -67,13 +67,13 @@ function armyCard(army) {
 }
 
 function turnSummary(game) {
-  const { phase, turn, players, roll, points, options } = game;
+  const { phase, turn, names, roll, points, options } = game;
   if (phase === "setup") return { title: "Set up", detail: options.free_fire || options.goal !== "army" ? goalWords(options.goal) : "the battlefield" };
   if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
   if (phase === "over") return { army: game.winner, title: resultWords(game) };
   if (options.free_fire) return { title: "Free fire!", detail: goalWords(options.goal) };
-  if (!turn) return { army: "red", title: players.red, detail: "rolls first" };
-  const turnOf = { army: turn, title: players[turn], dice: roll && roll.dice };
+  if (!turn) return { army: "red", title: names.red, detail: "rolls first" };
+  const turnOf = { army: turn, title: names[turn], dice: roll && roll.dice };
   if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
   // A miss may go uncounted, so the points left are sure only once there are none.
   if (!game.counting && points > 0) return { ...turnOf, rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };

@@ -44,7 +44,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
   /** A sheet of dice for the army whose turn it is. `offer` names the entry of `can` that allows it. */
   function askForRoll(offer, title, help, more) {
     const roll = latest.can[offer];
-    const { close } = openChoices(shell, title, (act) => [h("p", null, help), rollPad(roll, latest.players[roll.army], "rolled", act, more)]);
+    const { close } = openChoices(shell, title, (act) => [h("p", null, help), rollPad(roll, latest.names[roll.army], "rolled", act, more)]);
     sheet = { close, offer, army: roll.army };
   }
 
@@ -68,7 +68,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
       onclick: () => askForRoll("again", `${names[again.army]} rolls again`, "Use this when the other army's turn was played but never entered.", { again: true }),
     });
 
-  function draw({ players, names, won, inSetUp, freeFire, unsetSitOut, ...can }) {
+  function draw({ names, won, inSetUp, freeFire, unsetSitOut, ...can }) {
     const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
     const finish = can.finish && button({ key: "finish", art: sign("cup"), text: "Finish", kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
     if (inSetUp) {
@@ -90,7 +90,7 @@ export function createTurnControls(shell, onFlip, onRematch) {
       button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
       can.rollEndsGame
         ? button({ key: "result", art: sign("cup"), text: "See who won", kind: "primary big cc-main", onclick: () => shell.act({ type: "roll", army }) })
-        : rollPad(can.roll, players[army], can.again || can.lateRoll ? "rolls next" : "rolls first", shell.act),
+        : rollPad(can.roll, names[army], can.again || can.lateRoll ? "rolls next" : "rolls first", shell.act),
       can.lateRoll ? lateRollButton(can.lateRoll, names) : rollAgainButton(can.again, names),
       !can.rollEndsGame && finish,
       flip,
@@ -103,11 +103,11 @@ export function createTurnControls(shell, onFlip, onRematch) {
     update(game) {
       latest = game;
       if (startSheet) startSheet.update(game);
-      const { phase, players, names, options } = game;
+      const { phase, names, options } = game;
       const { start, resume, miss, roll, again, finish, late_roll: lateRoll, roll_ends_game: rollEndsGame } = game.can;
       const unsetSitOut = game.sitting_out.length > 0 && unsetInputs(game).length > 0;
       const stage = { inSetUp: phase === "setup", won: phase === "over", freeFire: options.free_fire };
-      show({ start, resume, miss, roll, again, finish, lateRoll, rollEndsGame, players, names, unsetSitOut, ...stage });
+      show({ start, resume, miss, roll, again, finish, lateRoll, rollEndsGame, names, unsetSitOut, ...stage });
       element.classList.toggle("cc-many-totals", Boolean(roll) && roll.totals.length > FEW_TOTALS);
       if (finishSheet && !finish) shell.withdraw(finishSheet);
       if (sheet && (game.can[sheet.offer] || {}).army !== sheet.army) shell.withdraw(sheet);

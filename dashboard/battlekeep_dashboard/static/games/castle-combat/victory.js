@@ -3,13 +3,13 @@
 import { winnerBanner } from "../../lib/winner.js";
 import { otherGames } from "../other-games.js";
 import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
-import { ARMY_NAME, armyOf, BUILT_IN, ENEMY, faceOf, figuresIn, GENERALS, nameOf, shortName } from "../../playset/pieces.js";
+import { armyOf, BUILT_IN, ENEMY, faceOf, figuresIn, GENERALS, nameOf, shortName } from "../../playset/pieces.js";
+import { typedName } from "./typed-name.js";
 
-/** The same game with the players on each other's sides, each with his own bonus. A player who gave no name is called after his new side. */
+/** The same game with the players on each other's sides, each with his own bonus. */
 export function rematch({ kind, players, options }) {
-  const playerFor = (from, to) => (players[from] === ARMY_NAME[from] ? ARMY_NAME[to] : players[from]);
   const bonus = { red: options.bonus.blue, blue: options.bonus.red };
-  return { kind, players: { red: playerFor("blue", "red"), blue: playerFor("red", "blue") }, options: { ...options, bonus } };
+  return { kind, players: { red: typedName(players.blue), blue: typedName(players.red) }, options: { ...options, bonus } };
 }
 
 function parade(army) {
@@ -29,7 +29,7 @@ function friends() {
   return picture("-125 -112 250 118", general("red", -62), at({ x: 0, y: -66, size: 1.4 }, sprite("heart")), general("blue", 66));
 }
 
-export const resultWords = ({ winner, players }) => (winner ? `${players[winner]} wins!` : "It's a draw!");
+export const resultWords = ({ winner, names }) => (winner ? `${names[winner]} wins!` : "It's a draw!");
 
 function story({ winner, names, figures, options, ended_by: endedBy, turn_number: turns }) {
   const count = (army, standing) => Object.keys(figures).filter((name) => armyOf(name) === army && figures[name].standing === standing).length;
