@@ -1,9 +1,11 @@
 """How the battlefield fits each screen, and whom it works for."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from support.battlefield import DOWN, centre, expect_down, figure, key, standing, target
+from support.battlefield import DOWN, centre, expect_down, figure, key, put_back, standing, target
 from support.field import OUT_OF_SIGHT
 from support.screens import (
     LANDSCAPE,
@@ -19,6 +21,7 @@ from support.screens import (
     assert_words_fit,
     settle,
 )
+from support.waiting import until
 
 every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 
@@ -99,7 +102,8 @@ HIDDEN_THINGS = """async ([width, height]) => {
 
 
 def busy_game(hub, spaces=17, woods=(7, 11)):
-    """The longest names, the most dice keys, walkers face to face, a casualty and a question with three buttons."""
+    """The longest names, the most dice keys, walkers face to face, a casualty and a question."""
+    hub.clock.freeze()
     siege = hub.simple_node("siege")
     options = {"dice": [1, 2, 3, 4, 5, 6], "board": {"spaces": spaces, "woods": woods}}
     hub.new_game(players={"red": "W" * 40, "blue": "Maximiliana the Magnificent of Marchmont"}, options=options)
@@ -114,7 +118,14 @@ def busy_game(hub, spaces=17, woods=(7, 11)):
         ("blue-walker-1", woods[0] + 2),
     ):
         hub.act(type="place", figure=walker, space=space)
+    raise_a_question(hub, siege)
+
+
+def raise_a_question(hub, siege):
+    hub.clock.advance(5)
     siege.hit("barrier-right")
+    put_back(hub, siege, "barrier-right", after_s=20)
+    until(lambda: hub.game()["questions"], what="the question")
 
 
 @every_size
@@ -126,7 +137,7 @@ def test_every_phase_is_well_made(screens, hub, size):
     assert_well_made(screen, scrolls=scrolls)
 
     busy_game(hub)
-    expect(screen.locator(".cc-answers .btn")).to_have_count(3)
+    expect(screen.locator(".cc-answers .btn")).to_have_count(2)
     assert_well_made(screen, scrolls=scrolls)
 
     target(screen, "red-walker-1").tap()
@@ -299,9 +310,9 @@ def test_a_phone_held_sideways_gives_the_field_its_whole_height(screens, hub, si
     expect(phone.locator(".cc-banner")).to_contain_text("rolled 5")
     expect_in_sight("blue", "miss", "dice-roll", "flip")
 
-    siege.hit("barrier-right")
-    expect(phone.locator(".cc-answers .btn")).to_have_count(3)
-    expect_in_sight("red", "enter-dice", "miss", "dice-roll", "flip")
+    raise_a_question(hub, siege)
+    expect(phone.locator(".cc-answers .btn")).to_have_count(2)
+    expect_in_sight("red", "miss", "dice-roll", "flip")
 
 
 def test_a_question_stays_in_sight_as_a_phone_is_turned(screens, hub):
@@ -384,12 +395,34 @@ def test_the_first_frame_of_a_sensors_hit_shows_the_score_and_the_rest_follows(s
     expect(tablet.locator(".cc-burst")).to_have_count(2)
 
 
+@pytest.mark.parametrize("kind", ["castle-combat", "target-practice"])
+def test_an_unsure_figure_wears_a_badge_whether_he_stands_or_is_down(screens, hub, kind):
+    hub.clock.freeze()
+    castle = hub.simple_node("castle")
+    hub.new_game(kind)
+    hub.act(type="start")
+    tablet = screens.open(hub)
+
+    # One is put straight back, and the other too late for a question.
+    for name, after_s in (("gate", 3), ("tower-1", 60)):
+        hub.clock.advance(10)
+        castle.hit(name)
+        put_back(hub, castle, name, after_s)
+
+    for name in ("blue-gate", "blue-tower-1"):
+        expect(figure(tablet, name).locator(".cc-badge > *")).to_be_visible()
+    expect(tablet.locator('[data-badge="unsure"]')).to_have_count(2)
+    expect(target(tablet, "blue-gate")).to_have_attribute("aria-label", re.compile("standing, unsure$"))
+    expect(target(tablet, "blue-tower-1")).to_have_attribute("aria-label", re.compile("down, unsure$"))
+    expect(tablet.get_by_role("dialog")).to_have_count(0)
+
+
 def test_names_stay_text(screens, hub):
     name = "<img src=x onerror=alert(1)>"
-    hub.red_to_fire(players={"red": name, "blue": name})
+    hub.red_to_fire(players={"red": name, "blue": f"{name}2"})
     tablet = screens.open(hub)
-    expect(tablet.locator(".cc-name")).to_have_text([name] * 3)
-    expect(tablet.locator(".dice-label")).to_have_text(f"{name} rolls next")
+    expect(tablet.locator(".cc-name")).to_have_text([name, name, f"{name}2"])
+    expect(tablet.locator(".dice-label")).to_have_text(f"{name}2 rolls next")
 
     for fallen in standing(hub, "blue"):
         hub.act(type="remove", figure=fallen)

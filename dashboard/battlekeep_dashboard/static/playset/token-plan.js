@@ -12,7 +12,7 @@ const [LARGEST_SCALE, LARGEST_WITH_A_PATH] = [1.6, 1];
 const FINGER_SCALE = 0.91;
 const MOST_COVERED = 0.6; // The share of the picture that tokens and arrows may cover.
 const MOST_ZOOM = 2.5;
-const BORDER = 0.09; // How much of the picture is kept around the outermost figures.
+const BORDER = 60; // How much of the picture is kept around the outermost figures.
 const [LANE_WIDTH, SPACE_LENGTH] = [70, 60];
 const CROWN_ROOM = 12;
 
@@ -48,10 +48,11 @@ function layouts({ width, height, sky }, messageWidth, spaces) {
 function framePicture(area, places) {
   const [across, down] = [0, 1].map((axis) => {
     const fractions = places.map((place) => place[axis]);
-    const [low, high] = [Math.max(0, Math.min(...fractions) - BORDER), Math.min(1, Math.max(...fractions) + BORDER)];
+    const [low, high] = [Math.min(...fractions), Math.max(...fractions)];
     return { middle: (low + high) / 2, share: Math.max(high - low, 1 / MOST_ZOOM) };
   });
-  let [width, height] = [area.width / across.share, area.height / down.share];
+  const zoomed = (room, { share }) => Math.max(room, (room - 2 * BORDER) / share);
+  let [width, height] = [zoomed(area.width, across), zoomed(area.height, down)];
   if (PHOTO) {
     width = Math.min(width, (height * PHOTO.width) / PHOTO.height);
     height = (width * PHOTO.height) / PHOTO.width;

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "../../playset/checklist.js";
-import { armyOf, BUILT_IN, ENEMY, FIGURES, GENERALS, isWalker } from "../../playset/pieces.js";
+import { armyOf, BUILT_IN, ENEMY, faceOf, FIGURES, isWalker } from "../../playset/pieces.js";
 import { planScene } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
 import { planTokens } from "../../playset/token-plan.js";
@@ -114,7 +114,7 @@ export function createField(shell, messagePanel, onPress) {
       drawSpotlights();
       if (scrolls || !scrollHint.hidden) updateScrollHint();
       // A field that scrolls shows whoever has just fallen, or else the question's figure, or else the army under fire.
-      const underFire = game.turn && (sceneIsNew || before.turn !== game.turn) && GENERALS[ENEMY[game.turn]];
+      const underFire = game.turn && (sceneIsNew || before.turn !== game.turn) && faceOf(ENEMY[game.turn]);
       const wanted = fallen || ((sceneIsNew || underFire) && pointedAt[0]) || underFire;
       if (scrolls && wanted) scrollToFigure(wanted);
       sceneIsNew = false;
