@@ -27,6 +27,7 @@ function menu(shell, game) {
       entry("rules", "book", "Rules"),
       entry("history", "cup", "History"),
       entry("sensors", "target", "Sensors"),
+      shell.paired && entry("playset", "camera", "Playset"),
       entry("tablet", "tablet", "This tablet"),
       shell.paired && shell.switchOffButton,
     ),

@@ -1,0 +1,68 @@
+// A playset while a parent is changing it: `name`, `sides`, a list of `figures`, and a `photo` or null.
+
+import { ARMIES, ENEMY } from "../playset/pieces.js";
+
+export const MAX_FIGURES_A_SIDE = 30;
+export const COLOURS = { red: "Red", blue: "Blue" };
+
+/** The table's own playset, or an empty one in place of the built-in set. */
+export function newDraft({ playset, picture }) {
+  if (playset.built_in) return { name: "", sides: { red: "", blue: "" }, figures: [], photo: null };
+  return {
+    name: playset.name,
+    sides: { ...playset.sides },
+    figures: Object.entries(playset.figures).map(([id, figure]) => ({ id, ...figure })),
+    photo: picture && { url: `/api/playset/picture?v=${encodeURIComponent(picture)}` },
+  };
+}
+
+export const figuresOn = (draft, side) => draft.figures.filter((figure) => figure.side === side);
+
+/** A figure whom nobody has named is called something like "Red 3". */
+export const isUnnamed = (figure) => /^(Red|Blue) \d+$/.test(figure.name);
+
+export function freeName(draft, side) {
+  let number = 1;
+  while (draft.figures.some((figure) => figure.name === `${COLOURS[side]} ${number}`)) number += 1;
+  return `${COLOURS[side]} ${number}`;
+}
+
+/** `at` is in fractions of the picture, and may lie outside it. */
+export function move(figure, at) {
+  figure.at = at.map((fraction) => Math.round(1000 * Math.max(0, Math.min(fraction, 1))) / 1000);
+}
+
+export function addFigure(draft, side, at) {
+  const name = freeName(draft, side);
+  // Sensors are wired to ids. The random end keeps a new figure from inheriting the sensor of one who was removed.
+  const id = `${name.toLowerCase().replace(" ", "-")}-${Math.random().toString(36).slice(2, 6)}`;
+  const figure = { id, side, name, leader: false, walks: false };
+  move(figure, at);
+  draft.figures.push(figure);
+  return figure;
+}
+
+/** A side has one leader at most, so the crown leaves whoever had it. */
+export function toggleLeader(draft, chosen) {
+  const leads = !chosen.leader;
+  for (const figure of figuresOn(draft, chosen.side)) figure.leader = leads && figure === chosen;
+}
+
+export function changeSide(draft, figure) {
+  const side = ENEMY[figure.side];
+  if (isUnnamed(figure)) figure.name = freeName(draft, side);
+  if (figuresOn(draft, side).some((other) => other.leader)) figure.leader = false;
+  figure.side = side;
+}
+
+export const emptySide = (draft) => ARMIES.find((side) => figuresOn(draft, side).length === 0);
+
+/** As POST /api/table takes it. Whatever is blank or false is left out, and gets the hub's default. */
+export function asPlayset({ name, sides, figures }) {
+  const filled = (fields) => Object.assign({}, ...Object.entries(fields).map(([key, value]) => value && { [key]: value }));
+  return filled({
+    name: name.trim(),
+    sides: filled({ red: sides.red.trim(), blue: sides.blue.trim() }),
+    figures: Object.assign({}, ...figures.map(({ id, ...figure }) => ({ [id]: filled(figure) }))),
+  });
+}
