@@ -1,9 +1,10 @@
 // A playset while a parent is changing it: `name`, `sides`, a list of `figures`, and a `photo` or null.
+// A saved figure's `key` is his id. One who `isNew` gets his id when he is saved, since by then he has his name.
 
-import { ARMIES, ENEMY } from "../playset/pieces.js";
+import { ARMIES, COLOURS, ENEMY } from "../playset/pieces.js";
 
 export const MAX_FIGURES_A_SIDE = 30;
-export const COLOURS = { red: "Red", blue: "Blue" };
+const MAX_ID_LETTERS = 16;
 
 /** The table's own playset, or an empty one in place of the built-in set. */
 export function newDraft({ playset, picture }) {
@@ -11,7 +12,7 @@ export function newDraft({ playset, picture }) {
   return {
     name: playset.name,
     sides: { ...playset.sides },
-    figures: Object.entries(playset.figures).map(([id, figure]) => ({ id, ...figure })),
+    figures: Object.entries(playset.figures).map(([key, figure]) => ({ key, ...figure })),
     photo: picture && { url: `/api/playset/picture?v=${encodeURIComponent(picture)}` },
   };
 }
@@ -33,10 +34,7 @@ export function move(figure, at) {
 }
 
 export function addFigure(draft, side, at) {
-  const name = freeName(draft, side);
-  // Sensors are wired to ids. The random end keeps a new figure from inheriting the sensor of one who was removed.
-  const id = `${name.toLowerCase().replace(" ", "-")}-${Math.random().toString(36).slice(2, 6)}`;
-  const figure = { id, side, name, leader: false, walks: false };
+  const figure = { key: Math.random().toString(36).slice(2, 6), isNew: true, side, name: freeName(draft, side), leader: false, walks: false };
   move(figure, at);
   draft.figures.push(figure);
   return figure;
@@ -57,12 +55,19 @@ export function changeSide(draft, figure) {
 
 export const emptySide = (draft) => ARMIES.find((side) => figuresOn(draft, side).length === 0);
 
+/** Such as "the-cook-k7qa". Sensors are wired to ids, so the random `key` keeps him from inheriting a removed namesake's. */
+function newId({ key, name, side }) {
+  const words = name.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").slice(0, MAX_ID_LETTERS).match(/[a-z0-9]+/g);
+  return [...(words || [side]), key].join("-");
+}
+
 /** As POST /api/table takes it. Whatever is blank or false is left out, and gets the hub's default. */
 export function asPlayset({ name, sides, figures }) {
   const filled = (fields) => Object.assign({}, ...Object.entries(fields).map(([key, value]) => value && { [key]: value }));
+  const entry = ({ key, isNew, ...figure }) => ({ [isNew ? newId({ key, ...figure }) : key]: filled(figure) });
   return filled({
     name: name.trim(),
     sides: filled({ red: sides.red.trim(), blue: sides.blue.trim() }),
-    figures: Object.assign({}, ...figures.map(({ id, ...figure }) => ({ [id]: filled(figure) }))),
+    figures: Object.assign({}, ...figures.map(entry)),
   });
 }

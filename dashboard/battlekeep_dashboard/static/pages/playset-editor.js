@@ -2,9 +2,9 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { ARMIES, ENEMY } from "../playset/pieces.js";
+import { ARMIES, COLOURS, ENEMY } from "../playset/pieces.js";
 import { button } from "./parts.js";
-import { addFigure, changeSide, COLOURS, figuresOn, freeName, isUnnamed, MAX_FIGURES_A_SIDE, toggleLeader } from "./playset-draft.js";
+import { addFigure, changeSide, figuresOn, freeName, isUnnamed, MAX_FIGURES_A_SIDE, toggleLeader } from "./playset-draft.js";
 import { shrink } from "./playset-photo.js";
 import { editorPicture } from "./playset-picture.js";
 

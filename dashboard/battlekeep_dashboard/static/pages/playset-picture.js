@@ -33,7 +33,6 @@ export function editorPicture(draft, { onAdd, onChoose }) {
     const { clientX, clientY } = pointOf(start);
     let moved = false;
     function follow(event) {
-      event.preventDefault();
       const point = pointOf(event);
       moved = moved || Math.hypot(point.clientX - clientX, point.clientY - clientY) > DRAG_PX;
       if (!moved) return;
@@ -43,12 +42,11 @@ export function editorPicture(draft, { onAdd, onChoose }) {
     function drop(event) {
       source.removeEventListener(moving, follow);
       for (const ending of endings) source.removeEventListener(ending, drop);
-      if (!moved) return;
-      // Otherwise a short drag could also count as a tap on the ground.
+      // Otherwise a click would follow, and might land on the ground.
       if (event.cancelable) event.preventDefault();
       onChoose(figure);
     }
-    source.addEventListener(moving, follow, { passive: false });
+    source.addEventListener(moving, follow);
     for (const ending of endings) source.addEventListener(ending, drop);
   }
 
@@ -61,18 +59,20 @@ export function editorPicture(draft, { onAdd, onChoose }) {
   }
 
   function markerOf(figure, chosen) {
-    const onStart = (event) => drag(event, figure);
+    const onStart = (event) => !event.button && drag(event, figure);
     const marker = h(
       "button",
       {
         type: "button",
         class: `playset-marker ${figure.side}`,
-        "data-key": figure.id,
+        "data-key": figure.key,
         "aria-label": figure.name,
         "aria-pressed": String(figure === chosen),
         onclick: () => onChoose(figure),
         onmousedown: onStart,
         ontouchstart: onStart,
+        // Keeps the page from scrolling. Safari 12 ignores this in a listener that is added after the touch began.
+        ontouchmove: (event) => event.preventDefault(),
         onkeydown: (event) => nudge(event, figure),
       },
       figure.leader && h("span", { class: "playset-leads" }, icon("crown")),

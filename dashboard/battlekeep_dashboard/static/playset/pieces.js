@@ -4,7 +4,7 @@
 export const ARMIES = ["red", "blue"];
 export const ENEMY = { red: "blue", blue: "red" };
 
-const COLOURS = { red: "Red", blue: "Blue" };
+export const COLOURS = { red: "Red", blue: "Blue" };
 const perArmy = (find) => ({ red: find("red"), blue: find("blue") });
 
 // Each page's template carries the built-in figures as JSON.

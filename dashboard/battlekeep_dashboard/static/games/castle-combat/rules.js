@@ -4,7 +4,7 @@ import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
 import { at, fallenSoldier, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
-import { FIGURES, isWalker } from "../../playset/pieces.js";
+import { ARMY_NAME, FIGURES, isWalker } from "../../playset/pieces.js";
 import { stroke } from "../../playset/landscape.js";
 
 const put = (x, y, drawing, size) => at({ x, y, size }, drawing);
@@ -24,7 +24,9 @@ function dieAt(x, y, value) {
 const RULES = [
   {
     title: "Roll",
-    text: "Red goes first. The two dice add up to your Battle Points.",
+    get text() {
+      return `The first turn goes to ${ARMY_NAME.red}. The two dice add up to your Battle Points.`;
+    },
     art: () => [
       dieAt(6, 36, 2),
       word(66, 70, "+"),
