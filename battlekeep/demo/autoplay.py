@@ -33,7 +33,7 @@ def result(game: Json) -> str:
     if not winner:
         return f"A draw {how}."
     left = len(standing(game, winner))
-    return f"{winner.title()} wins {how}, with {left} figure{'s' * (left != 1)} left."
+    return f"{game['names'][winner]} wins {how}, with {left} figure{'s' * (left != 1)} left."
 
 
 class Autoplayer:
