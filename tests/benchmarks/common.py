@@ -13,7 +13,7 @@ from support.waiting import until
 from support.wired_node import WiredNode
 
 WIRING = TableFile(None, None).table.nodes
-# As many targets as can fall in quick succession without making a bump. The wall's pieces count as one.
+# Shot in quick succession, these make a bump, which is the most work that a hit can give the referee.
 VOLLEY = ("tower-1", "wall-left", "gate", "wall-middle", "wall-right")
 # Long enough for every thread to be asleep again, as it is when a ball strikes.
 REST_S = 0.02

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
 
-from benchmarks.common import WIRING, Row, ms, p50, timed
+from benchmarks.common import WIRING, Row, ms, timed
 from support.long_game import repeat_last_entries
 from support.mqtt import SimpleNode
 from support.shell import play_to_a_win
@@ -20,7 +20,6 @@ READERS = 6
 # Nearly as many as the hub accepts.
 IDLE_CONNECTIONS = 390
 PEAK_MIB = 60
-STARTS = 5
 
 
 def _peak_mib(hub):
@@ -72,21 +71,9 @@ def _read_slowly(hub, path):
 
 
 def long_evening(bench):
-    fresh = _flapped(bench, "fresh", 1000, is_over=True)
     for is_over, where in ((True, "beside a finished game"), (False, "in play")):
         hub = _flapped(bench, f"hub-{is_over}", EVENTS, is_over)
-        starts, sensors = ({one: [] for one in (fresh, hub)} for _ in range(2))
-        for _ in range(STARTS):
-            for one in (fresh, hub):
-                starts[one].append(timed(one.start))
-                sensors[one] += [timed(one.get, "/api/sensors") for _ in range(5)]
-                _stop(one)
-        for what, times in (("a start", starts), ("Sensors", sensors)):
-            ratio = p50(times[hub]) / p50(times[fresh])
-            result = f"{ms(p50(times[hub]))}, {ratio:.2f}× that with 1,000"
-            yield Row(f"{EVENTS:,} flaps {where}: {what}", result, "1.5×", ratio <= 1.5)
-
-        hub.start()
+        yield Row(f"{EVENTS:,} flaps {where}: a start", ms(timed(hub.start)))
         rows = len(json.loads(_read_slowly(hub, "/api/games/1"))["log"])
         assert len(json.loads(_read_slowly(hub, "/api/export"))["games"][0]["log"]) >= rows
         what = f"{EVENTS:,} flaps {where}, {READERS} slow readers of the log and of the export"

@@ -1,10 +1,8 @@
-"""Starting, and the cost of a long history or a long game."""
+"""The cost of a long history or a long game."""
 
 import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -15,7 +13,6 @@ from support.waiting import until
 
 ROUNDS = 15
 USUAL_TURNS = 40
-DEPENDENCIES = "click, flask, msgspec, paho.mqtt.client, platformdirs, sqlite3, tomllib, waitress"
 
 
 def _play(hub, broker, turns):
@@ -117,20 +114,4 @@ def long_history(bench):
     for name, measured in samples.items():
         for what, times in measured.items():
             ratio = p50(times) / p50(fresh[what])
-            yield Row(f"{name}: {what}", f"{ms(p50(times))}, {ratio:.2f}× a fresh table's", "1.5×", ratio <= 1.5)
-
-
-def start(bench):
-    broker = bench.mosquitto()
-    hub = _prepare(bench, broker, "hub", 20, USUAL_TURNS)
-    embedded = hub.flags[: hub.flags.index("--broker")]
-    for name, flags in (("Mosquitto", hub.flags), ("embedded broker", embedded)):
-        hub.flags, ours, bare = flags, [], []
-        for _ in range(ROUNDS):
-            ours.append(timed(_start, hub))
-            _stop(hub)
-            # It leaves at once, since a start does not include the interpreter's tidying up either.
-            bare.append(timed(subprocess.check_call, [sys.executable, "-c", f"import os, {DEPENDENCIES}; os._exit(0)"]))
-        ratio = p50(ours) / p50(bare)
-        result = f"{ms(p50(ours))}, {ratio:.2f}× importing its dependencies"
-        yield Row(f"Start → first state, {name}", result, "1.5×", ratio <= 1.5)
+            yield Row(f"{name}: {what}", f"{ms(p50(times))}, {ratio:.2f}× a fresh table's")

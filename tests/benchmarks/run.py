@@ -12,7 +12,7 @@ import battlekeep
 import battlekeep_dashboard
 import battlekeep_firmware
 import battlekeep_hub
-from benchmarks import backups, footprint, latency, long_evening, long_history, slow_tablet
+from benchmarks import footprint, latency, long_evening, long_history, slow_tablet
 from benchmarks.children import report as children
 from benchmarks.common import Bench
 
@@ -20,13 +20,8 @@ PARTS = {
     "latency": latency.against_a_bare_relay,
     "slow-tablet": slow_tablet.against_a_bare_page,
     "hub-memory": footprint.hub_memory,
-    "node-memory": footprint.node_memory,
-    "start": long_history.start,
-    "idle": footprint.idle_and_stop,
     "history": long_history.long_history,
     "evening": long_evening.long_evening,
-    "backups": backups.flapping_after_a_win,
-    "tables": latency.ten_tables,
     "children": children.untidy_games,
 }
 

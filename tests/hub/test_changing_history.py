@@ -159,7 +159,7 @@ def test_a_merge_of_two_opponents_as_format_2_allowed_is_undone(hub):
     assert (hub.get("/api/export"), standings(hub)) == (before, {"Mia": (1, 1), "Sam": (0, 1)})
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "castle-combat"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_one_name_cannot_take_two_sides(hub, kind):
     players = {"red": "Mia", "blue": "MIA"} if kind == "castle-combat" else ["Mia", "MIA"]
 
