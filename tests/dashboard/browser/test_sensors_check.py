@@ -5,10 +5,10 @@ import re
 import pytest
 
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.node import Node
 from support.battlefield import expect_down, hit
 from support.screens import LANDSCAPE, PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu
+from support.virtual_castle import castle_on
 from support.waiting import until
 
 CLOSED, OPEN = 0, 1
@@ -30,13 +30,8 @@ class BarePi(VirtualHardware):
 
 @pytest.fixture
 def pins(hub, tmp_path):
-    hardware = BarePi()
-    node = Node(name="castle", table="table", broker=hub.broker_url("castle"), folder=tmp_path / "n", hardware=hardware)
-    node.start()
-    until(lambda: hub.state()["nodes"]["castle"]["inputs"].get("gate") == "hit")
-    yield hardware
-    node.stop()
-    hardware.close()
+    with castle_on(BarePi(), hub, tmp_path / "node") as hardware:
+        yield hardware
 
 
 def tower(hub):
@@ -239,6 +234,16 @@ def test_a_game_is_paused_for_the_check_and_scores_none_of_it(screens, hub, pins
     spring_and_thump(tablet, hub, pins, hit_ms=35, thump_ms=4)
     says(tablet, "This switch is good")
     assert hub.fallen() == set()
+
+
+@pytest.mark.parametrize("actions", [[], ["start", "finish"]], ids=["being set up", "over"])
+def test_the_check_works_beside_a_game_that_is_not_in_play(screens, hub, pins, actions):
+    hub.new_game()
+    for action in actions:
+        hub.act(type=action)
+    tablet = begin(screens, hub, pins)
+    spring_and_thump(tablet, hub, pins, hit_ms=35, thump_ms=4)
+    says(tablet, "This switch is good")
 
 
 def test_a_familys_own_figures_are_offered(screens, hub):

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from battlekeep_firmware.hardware.virtual import VirtualHardware
-from battlekeep_firmware.node import Node
 from support.processes import run
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, double_tap
+from support.virtual_castle import castle_on
 from support.waiting import until
 
 CLOSED, OPEN = 0, 1
@@ -15,14 +15,8 @@ TOWER_1_PIN, TOWER_2_PIN, GATE_PIN, FREE_PIN, OTHER_FREE_PIN = 4, 5, 11, 22, 23
 
 @pytest.fixture
 def pins(hub, tmp_path):
-    """The castle's real firmware, on mock pins."""
-    hardware = VirtualHardware()
-    node = Node(name="castle", table="table", broker=hub.broker_url("castle"), folder=tmp_path / "n", hardware=hardware)
-    node.start()
-    until(lambda: hub.state()["nodes"]["castle"]["inputs"].get("gate") == "set")
-    yield hardware
-    node.stop()
-    hardware.close()
+    with castle_on(VirtualHardware(), hub, tmp_path / "node") as hardware:
+        yield hardware
 
 
 def inputs(hub, node="castle"):
