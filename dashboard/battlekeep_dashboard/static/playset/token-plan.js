@@ -75,6 +75,9 @@ function spreadOut(wanted, area) {
   return spots;
 }
 
+/** A larger picture is better. But a road at one side is behind one army, so it must gain more than a little. */
+const merit = ({ picture, box }) => picture.width * picture.height * (box.upright ? 0.8 : 1);
+
 /** Null if the tokens or the path do not fit at this scale. */
 function planAt(scale, { width, height, messagePx, board, figures, flipped }) {
   const scene = { width: width / scale, height: height / scale, sky: messagePx ? skyFor(messagePx, scale) : 0 };
@@ -82,7 +85,7 @@ function planAt(scale, { width, height, messagePx, board, figures, flipped }) {
   const arrows = board ? Math.max(WALKERS.red.length, WALKERS.blue.length) : 0;
   const [layout] = layouts(scene, messagePx && MESSAGE_WIDTH_PX / scale, board ? board.spaces : 0)
     .map((one) => ({ ...one, picture: framePicture(one.area, places) }))
-    .sort((a, b) => b.picture.width * b.picture.height - a.picture.width * a.picture.height);
+    .sort((a, b) => merit(b) - merit(a));
   if (!layout) return null;
   const { area, picture, box, lanes, besideMessage } = layout;
   if ((figures.length + arrows) * TOUCH_SIZE ** 2 > MOST_COVERED * area.width * area.height) return null;

@@ -30,7 +30,9 @@ const FRAMES = {
   blue: `<rect x="-24" y="-24" width="48" height="48" rx="9" fill="currentColor" stroke="#fff"/>`,
 };
 const CROWN = `<path d="M-11-20l-3-14l8 6l6-9l6 9l8-6l-3 14z" fill="#f6c344"/>`;
-const CROSS = `<path class="cc-dazed" d="M-17-17l34 34m0-34l-34 34" stroke-width="6"/>`;
+// Shown when he is down. It keeps to a corner, because a child must still know him in the roll call.
+const CROSS = `<g class="cc-dazed"><circle cx="-20" cy="-20" r="13" fill="#2b1d12"/>
+  <path d="M-26-26l12 12m0-12l-12 12" stroke="#fff" stroke-width="4"/></g>`;
 
 /** The shapes on two grounds make 30 for an army. Blue takes them from the other end, so that small armies share none. */
 function emblem(figure) {
