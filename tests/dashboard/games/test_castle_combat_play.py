@@ -75,6 +75,7 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
             nodes[army].hit(name)
             for fallen in TARGETS.get(name, [name]):
                 expect_down(tablet, fallen)
+        hub.clock.advance(BUMP_RULED_OUT_S)
 
     for turn, volley in enumerate(volleys[:-1]):
         roll(tablet, "red", 6)
@@ -84,7 +85,6 @@ def test_a_whole_game_by_sensors_takes_one_touch_a_turn_and_one_a_step(screens, 
         fire_at("red", [f"shield-{turn + 1}"])
     roll(tablet, "red", 6)
     fire_at("blue", volleys[-1])
-    hub.clock.advance(BUMP_RULED_OUT_S)
     confirm_roll_call(tablet)
 
     expect(tablet.locator(".winner-title")).to_have_text("Maya wins!")
@@ -179,7 +179,7 @@ def test_a_figure_who_cannot_be_hit_says_why_and_his_big_button_leaves_him_stand
         choice(tablet, "He stays up").tap()
         expect(tablet.get_by_role("dialog")).to_be_hidden()
 
-    expect_reason("blue-gate", "Roll the dice first. Maya begins.")
+    expect_reason("red-general", "Roll the dice first. Maya begins.")
     roll(tablet, "red", 2)
     hit(tablet, "blue-tower-1")
     hit(tablet, "blue-tower-2")

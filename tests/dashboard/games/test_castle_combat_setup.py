@@ -100,6 +100,7 @@ def test_with_no_sensors_the_start_is_friendly(screens, hub):
 
 def test_the_checklist_follows_the_sensors_and_a_wrong_one_goes_to_tap_scoring(screens, hub):
     castle = hub.simple_node("castle")
+    hub.simple_node("siege").close()
     hub.new_game()
     castle.hit("gate")
     castle.hit("tower-1")

@@ -127,6 +127,7 @@ def test_the_checklist_between_goes_and_a_new_best_in_the_history(screens, hub):
             hub.clock.advance(seconds + 0.01)
             node.hit(INPUT_OF[name])
             node.status()
+        hub.clock.advance(2)
         expect(key(tablet, "start")).to_have_text("Start anyway")
 
     expect(tablet.get_by_role("list", name="Scores")).to_contain_text("AnnA new best:0:12.0")
