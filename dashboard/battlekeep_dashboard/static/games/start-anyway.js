@@ -1,13 +1,14 @@
 // Before a start that would leave figures out only because they are not set, this shows who they are, and asks.
 
-import { h } from "../lib/dom.js";
+import { h, s } from "../lib/dom.js";
 import { icon as sign } from "../lib/icons.js";
 import { icon } from "../playset/art.js";
 import { button, openChoices } from "../playset/buttons.js";
+import { CHEST } from "../playset/figures.js";
 import { armyPicture } from "../playset/picker.js";
 import { ARMIES, armyOf, namesOf } from "../playset/pieces.js";
 
-/** The army at its posts. Those who would sit out are pale, and wear the badge that asks to be set. */
+/** The army at its posts. Those who would sit out are ringed, and wear the badge that asks to be set. */
 function whoSitsOut(game, army, out) {
   const picture = armyPicture(army, null);
   const figures = { ...game.figures };
@@ -17,6 +18,9 @@ function whoSitsOut(game, army, out) {
     badges[figure] = "unset";
   }
   picture.update({ figures, names: game.names }, badges);
+  for (const figure of out.filter((each) => armyOf(each) === army)) {
+    picture.figures.get(figure).element.prepend(s("circle", { class: "cc-sits-out", cy: -CHEST, r: 34 }));
+  }
   return h("div", null, picture.element);
 }
 
