@@ -2,12 +2,10 @@
 
 import base64
 import io
-
-
 import json
 import random
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 # Paints a wooden table with a toy of its own colour at each place, and speckles it so that it compresses like a photo.
 PAINT = """(places) => {
@@ -72,3 +70,21 @@ def send_photo(hub, jpeg):
     headers = {"Authorization": f"Bearer {hub.token}", "Content-Type": "image/jpeg"}
     status, _, answer = hub.request("PUT", "/api/playset/picture", jpeg, headers)
     assert status == 200, answer
+
+
+def camera_photo(orientation, endian=">", size=(2000, 1500)):
+    """A colour in each quarter, and the EXIF data of a phone."""
+    image = Image.new("RGB", (2, 2))
+    image.putdata([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)])
+    exif = Image.Exif()
+    exif.endian = endian
+    exif[ExifTags.Base.Make], exif[ExifTags.Base.Orientation] = "Phonemaker", orientation
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitudeRef: "N", ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
+    file = io.BytesIO()
+    image.resize(size, Image.Resampling.NEAREST).save(file, "JPEG", exif=exif)
+    return file.getvalue()
+
+
+def quarters(image):
+    places = [(image.width * x // 4, image.height * y // 4) for y in (1, 3) for x in (1, 3)]
+    return [tuple(part > 127 for part in image.getpixel(place)) for place in places]

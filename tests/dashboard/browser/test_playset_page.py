@@ -7,7 +7,7 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 from playwright.sync_api import expect
 
-from support.own_playset import figures, paint_photo, plain_jpeg
+from support.own_playset import camera_photo, figures, paint_photo, plain_jpeg, quarters, send_photo
 from support.playset_editor import add_figure, by_name, choose_photo, press, save, spot, wait_for_photo
 from support.screens import SIZES, assert_well_made, settle
 
@@ -21,24 +21,6 @@ def editing(screens, hub, own=None, size=SIZES["landscape"]):
     screen = screens.open(hub, size, page="playset")
     press(screen, "Change the playset" if own else "Make your own")
     return screen
-
-
-def camera_photo(orientation, endian=">", size=(2000, 1500)):
-    """A colour in each quarter, and the EXIF data of a phone."""
-    image = Image.new("RGB", (2, 2))
-    image.putdata([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)])
-    exif = Image.Exif()
-    exif.endian = endian
-    exif[ExifTags.Base.Make], exif[ExifTags.Base.Orientation] = "Phonemaker", orientation
-    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitudeRef: "N", ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
-    file = io.BytesIO()
-    image.resize(size, Image.Resampling.NEAREST).save(file, "JPEG", exif=exif)
-    return file.getvalue()
-
-
-def quarters(image):
-    places = [(image.width * x // 4, image.height * y // 4) for y in (1, 3) for x in (1, 3)]
-    return [tuple(part > 127 for part in image.getpixel(place)) for place in places]
 
 
 @pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
@@ -137,7 +119,7 @@ def test_a_figure_keeps_his_sensor_through_changes_and_a_new_one_inherits_none(s
 
 def test_a_finger_and_the_arrow_keys_move_a_figure_and_nothing_else_changes(screens, hub):
     own = {"cook": {"side": "red", "at": [0.2, 0.5], "part_of": "mast"}, "gunner": {"side": "blue", "at": [0.8, 0.5]}}
-    hub.request("PUT", PICTURE, plain_jpeg("green"), {"Authorization": f"Bearer {hub.token}"})
+    send_photo(hub, plain_jpeg("green"))
     hub.post("/api/table", {"playset": {"figures": own}})
     before, picture = by_name(hub), hub.state()["picture"]
     screen = screens.open(hub, page="playset")

@@ -1,16 +1,21 @@
 """One evening in WebKit. Its screenshots are left in the test's temporary folder: choose that with `--basetemp`."""
 
+import io
+
 import pytest
+from PIL import ExifTags, Image, ImageOps
 from selenium.common import (
     ElementClickInterceptedException,
     ElementNotInteractableException,
     NoSuchElementException,
     StaleElementReferenceException,
 )
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from support.battlefield import put_back, standing
+from support.own_playset import camera_photo, quarters
 from support.screens import PATIENCE_MS, SCROLLERS
 from support.waiting import until
 
@@ -134,3 +139,29 @@ def test_pairing_a_game_with_a_question_to_a_win_and_then_sensors_and_history(we
     tablet.tap("a.past, .past a")
     tablet.find("svg polyline")
     tablet.look("past-game", scrolls=True)
+
+
+def test_making_a_playset_from_a_photo_that_was_taken_upright(webkit, hub, tmp_path):
+    (photo := tmp_path / "table.jpg").write_bytes(camera_photo(orientation=6))
+    tablet = Tablet(webkit, tmp_path)
+    webkit.get(hub.link)
+    webkit.execute_script(COLLECT_ERRORS)
+    tablet.open_from_menu("Playset")
+    tablet.tap("#page button", "Make your own")
+
+    tablet.find("[type=file]:not([capture])").send_keys(str(photo))
+    image = tablet.find(".playset-ground img")
+    tablet.wait(lambda: image.size["height"] > image.size["width"], "the photo")
+    for side, across in (("red", -100), ("blue", 100)):
+        tablet.tap(f".playset-sides .{side}")
+        ActionChains(webkit).move_to_element_with_offset(image, across, 0).click().perform()
+        tablet.find(f".playset-marker.{side}")
+    tablet.look("editor", scrolls=True)
+    tablet.tap("#page button", "Save")
+    tablet.find("#page button", "Change the playset")
+    tablet.find(".cc-figure image")
+    tablet.look("playset", scrolls=True)
+
+    sent = Image.open(io.BytesIO(hub.fetch("/api/playset/picture")[2]))
+    assert (sent.size, quarters(sent)) == ((1200, 1600), quarters(ImageOps.exif_transpose(Image.open(photo))))
+    assert {ExifTags.Base.Make, ExifTags.IFD.GPSInfo}.isdisjoint(sent.getexif())
