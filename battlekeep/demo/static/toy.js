@@ -91,7 +91,8 @@ export function createToy(root, play, warn) {
       });
       svg.setAttribute("data-reaching", toy.hand || "");
       if (last && toy.bumps > last.bumps) svg.classList.add("bumped");
-      if (toy.ball && !(last && last.ball && last.ball.id === toy.ball.id)) shoot(toy.ball.figure, toy.ball.hits, toy.ball.lands_in_ms);
+      // Autoplay may be finishing a game of the playset before this one.
+      if (toy.ball && pieces.has(toy.ball.figure) && !(last && last.ball && last.ball.id === toy.ball.id)) shoot(toy.ball.figure, toy.ball.hits, toy.ball.lands_in_ms);
       if (!last) root.appendChild(svg);
       last = toy;
     },
