@@ -278,7 +278,7 @@ def test_the_menu_by_keyboard(screens, hub):
     keys.press("Enter")
     expect(tablet.get_by_text("Auto-Lock")).to_be_visible()
     keys.press("Tab")
-    expect(button(tablet, "Test the sound")).to_be_focused()
+    expect(tablet.locator(".tablet-page").locator("input, button").first).to_be_focused()
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -12,7 +12,7 @@ from battlekeep_hub.table.reader import ready_table
 from support.battlefield import confirm_roll_call, expect_down, figure, hit, key, roll, roll_call, step, target
 from support.demo import demos
 from support.news import Listener
-from support.own_playset import figures, paint_photo
+from support.own_playset import figures, paint_photo, plain_jpeg, send_photo
 from support.playset_editor import add_figure, by_name, choose_photo, press, save, wait_for_photo
 from support.screens import assert_well_made, expect, settle
 from support.waiting import until
@@ -212,6 +212,22 @@ def test_a_game_goes_on_by_tap_when_the_playset_is_replaced_under_it(screens, hu
 
     expect_down(tablet, "blue-gate")
     assert "fault" not in hub.problems()
+
+
+def test_a_game_keeps_the_photo_through_a_new_name_but_not_once_a_figure_has_moved(screens, hub):
+    own = figures(2)
+    hub.post("/api/table", {"playset": {"figures": own}})
+    send_photo(hub, plain_jpeg("green"))
+    hub.red_to_fire()
+    own["pirate-1"]["name"] = "Cook"
+    hub.post("/api/table", {"playset": {"figures": own}})
+    cut_outs = screens.open(hub).locator(".cc-figure image")
+    expect(cut_outs).to_have_count(4)
+
+    own["pirate-1"]["at"] = [0.5, 0.5]
+    hub.post("/api/table", {"playset": {"figures": own}})
+
+    expect(cut_outs).to_have_count(0)
 
 
 def test_teach_wiring_gives_a_new_figure_his_switch(screens, hub, tmp_path):

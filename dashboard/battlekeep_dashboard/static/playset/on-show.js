@@ -6,9 +6,11 @@ import { usePlayset } from "./pieces.js";
 let shown = null;
 let version = 0;
 
-/** For a page that has called `usePlayset` itself, as it closes. The next `followPlayset` then puts the right one back. */
-export function forgetPlayset() {
-  shown = null;
+/** Whether the table's photo is true of this playset too: some of its figures are still on the table, and none has moved. */
+function isPictured(playset, table) {
+  if (playset.built_in || table.built_in) return false;
+  const kept = Object.keys(playset.figures).filter((figure) => figure in table.figures);
+  return kept.length > 0 && kept.every((figure) => String(playset.figures[figure].at) === String(table.figures[figure].at));
 }
 
 /**
@@ -19,7 +21,7 @@ export function forgetPlayset() {
 export function followPlayset(state, game, paired, redraw) {
   const playset = game ? game.playset : state.playset;
   const described = JSON.stringify(playset);
-  const hasPhoto = paired && state.picture && playset && !playset.built_in && described === JSON.stringify(state.playset);
+  const hasPhoto = paired && state.picture && playset && isPictured(playset, state.playset);
   const wanted = `${described} ${hasPhoto ? state.picture : ""}`;
   if (wanted === shown) return version;
   shown = wanted;
