@@ -16,6 +16,7 @@ class Players:
         """Set the table and start a game, with only the figures on those targets."""
         self.pi = pi
         self.turn, self.points, self.fallen = None, 0, set()
+        self._blues = {figure for figure in figures_on(targets) if figure.startswith("blue")}
         pi.set_targets()
         pi.new_game(options={"left_out": sorted(set(FIGURES) - figures_on(targets))})
         pi.act(type="start")
@@ -34,16 +35,25 @@ class Players:
         """One ball springs those targets."""
         self.pi.switch([PINS[target] for target in targets], OPEN, then_wait_s=RELOAD_S)
         self.count_shot(*targets)
-        self.pi.until(lambda: self.fallen <= self.pi.fallen() or self.pi.game()["questions"], f"word of {targets}")
+        self.pi.until(lambda: self.fallen <= self.pi.fallen(), f"word of {targets}")
         self.check_score()
 
     def count_shot(self, *targets):
         self.points -= 1
         self.fallen |= figures_on(targets)
 
+    def hold_roll_call(self):
+        """Blue has nobody left. There is no winner until the players say so. Returns the figures that were marked."""
+        (question,) = self.pi.until(lambda: self.pi.game()["questions"], "the roll call")
+        assert (question["kind"], question["army"], self.pi.game()["winner"]) == ("roll-call", "blue", None)
+        self.pi.act(type="answer", question=question["id"], answer="count", standing=[])
+        assert (self.pi.game()["phase"], self.pi.game()["winner"]) == ("over", "red")
+        return question["figures"]
+
     def check_score(self):
         state = self.pi.state()
         game = state["game"]
         fallen = {name for name, figure in game["figures"].items() if not figure["standing"]}
         assert (game["turn"], game["points"], fallen) == (self.turn, self.points, self.fallen)
-        assert (game["questions"], state["problems"]) == ([], [])
+        assert state["problems"] == []
+        assert self._blues <= fallen or game["questions"] == []

@@ -41,7 +41,7 @@ class Tally:
     lost: int = 0
     counted_twice: int = 0
     shots_scored: int = 0
-    shots_asked_about: int = 0
+    shots_found_down: int = 0
     games_won: int = 0
 
 
@@ -102,8 +102,10 @@ class PowerCuts:
         self._players.roll("red", 3, 3)
 
     def _end_a_won_game(self):
-        assert self._pi.game()["winner"] == (None if self._targets_left else "red")
-        self.tally.games_won += not self._targets_left
+        assert self._pi.game()["winner"] is None
+        if not self._targets_left:
+            self._players.hold_roll_call()
+            self.tally.games_won += 1
 
     def _play_a_turn_with_a_cut(self):
         pi = self._pi
@@ -163,19 +165,19 @@ class PowerCuts:
                 self._pi.sleep(0.1)
 
     def _resume(self, target, was_heard):
-        """The tablet sends its taps again. A shot that the hub had not judged before the cut is now a question."""
+        """The tablet sends its taps again. A shot that was not saved before the cut has no time, and is free."""
         pi, players = self._pi, self._players
         for tap in self._taps_sent:
             pi.act(type="miss", id=tap)
             players.points -= 1
-        pi.until(lambda: figures_on([target]) <= pi.fallen() or pi.game()["questions"], f"word of {target}")
-        if questions := pi.game()["questions"]:
-            self.tally.shots_asked_about += 1
-            pi.act(type="answer", question=questions[0]["id"], answer="count")
+        pi.until(lambda: figures_on([target]) <= pi.fallen(), f"word of {target}")
+        if pi.game()["points"] == players.points:
+            self.tally.shots_found_down += 1
+            players.fallen |= figures_on([target])
         else:
             assert was_heard
             self.tally.shots_scored += 1
-        players.count_shot(target)
+            players.count_shot(target)
         players.check_score()
 
     def _journal(self):

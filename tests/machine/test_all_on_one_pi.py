@@ -32,10 +32,11 @@ def test_its_pins_are_freed_and_each_of_its_25_lines_scores(machine):
         machine.act(type="start")
         fallen = set()
         for spec in (spec for spec in inputs.values() if spec["figures"][0].startswith(loser)):
-            machine.switch([spec["pin"]], OPEN, then_wait_s=0.6)
+            # Three falls within 1.5 s would be a bump.
+            machine.switch([spec["pin"]], OPEN, then_wait_s=0.8)
             fallen |= set(spec["figures"])
             machine.until(lambda: machine.fallen() == fallen, f"GPIO{spec['pin']} to score")  # noqa: B023
             scored.append(spec["pin"])
-        assert machine.game()["winner"] == winner
+        assert machine.until(lambda: machine.game()["winner"], "the game to end") == winner
         machine.set_targets()
     assert len(set(scored)) == 25

@@ -25,15 +25,20 @@ def test_the_tablet_and_the_button_switch_off_and_the_game_is_there_next_time(ma
     machine.boot()
     machine.sleep(LONGER_THAN_A_PRESS_S)
     machine.switch([BUTTON], OPEN, then_wait_s=2)
-    assert machine.state()["power"]["phase"] == "on"
+    assert (machine.state()["power"]["phase"], machine.game()["phase"]) == ("on", "paused")
+    machine.act(type="resume")
     players.check_score()
     players.fire("tower-1")
 
+    # A hub that first found the button pressed would ignore it for another minute.
+    machine.run("systemctl restart battlekeep-hub")
+    machine.wait_for_switches()
     machine.switch([BUTTON], CLOSED)
     machine.wait_until_off()
     machine.closed_pins.remove(BUTTON)
 
     machine.boot()
+    machine.act(type="resume")
     players.check_score()
 
 
