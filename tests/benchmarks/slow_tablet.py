@@ -65,10 +65,16 @@ def _compare(bench, browser, broker, playset, table=None, figures=None):
         _open_bare_page(page, hub) if is_bare else _open_scoreboard(page, hub, figures)
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWED_BY})
         for _ in range(VOLLEYS_PER_VISIT):
+            score = "#standing" if is_bare else '[data-army="blue"] .cc-strength'
+            last_games_score = page.wait_for_selector(score)
             set_up()
-            page.wait_for_timeout(2500)
+            if not is_bare:
+                last_games_score.wait_for_element_state("hidden")
+                page.wait_for_selector(score)
+            # Let the new game's sounds and animations end.
+            page.wait_for_timeout(1500)
             for target in VOLLEY:
-                page.evaluate(WATCH, "#standing" if is_bare else '[data-army="blue"] .cc-strength')
+                page.evaluate(WATCH, score)
                 # A ball does not keep time with the screen's frames.
                 time.sleep(APART_S - 0.2 + chance.uniform(0, FRAME_S))
                 published_at = time.time()
