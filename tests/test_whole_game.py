@@ -35,7 +35,12 @@ class Players(Api):
         self._clear_at = time.monotonic() + Times().same_ball_ms / 1000 + 0.2
         for figure in figures if self.tablet else ():
             battlefield.expect_down(self.tablet, figure)
-        assert (self.game()["points"], self.game()["questions"]) == (points_left, [])
+        assert self.game()["points"] == points_left
+
+    def answer_the_roll_call(self):
+        (roll_call,) = self.game()["questions"]
+        assert (roll_call["kind"], self.game()["winner"]) == ("roll-call", None)
+        self.act(type="answer", question=roll_call["id"], answer="count", standing=[])
 
 
 def test_a_short_game_from_a_pin_to_a_win(tmp_path):
@@ -46,6 +51,7 @@ def test_a_short_game_from_a_pin_to_a_win(tmp_path):
         players.fire("blue-gate", points_left=4)
         assert players.game()["winner"] is None
         players.fire("blue-walker-1", points_left=3)
+        players.answer_the_roll_call()
 
         assert until(lambda: players.game()["winner"]) == "red"
         events = players.get("/api/sensors")["events"]
@@ -78,6 +84,7 @@ def test_a_whole_game(broker, request, screens, tmp_path):
         players.fire("blue-walker-2", "blue-walker-3", "blue-walker-4", points_left=1)
         assert players.game()["winner"] is None
         players.fire("blue-tower-2", "blue-general", points_left=0)
+        players.answer_the_roll_call()
 
         expect(tablet.locator(".winner")).to_contain_text("Ragnar wins!")
         expect(button(tablet, "New game")).to_be_visible()

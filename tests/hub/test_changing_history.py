@@ -282,7 +282,7 @@ def test_a_reopened_games_clock_has_not_run_while_it_was_away(hub):
     assert (game["phase"], round(game["clock"]["elapsed_ms"] / 1000)) == ("paused", 20)
 
 
-def test_free_fire_is_reopened_paused_if_another_game_has_left_its_targets_down(hub):
+def test_targets_that_another_game_has_left_down_are_no_hits_in_one_that_is_reopened(hub):
     castle, _ = hub.simple_node("castle"), hub.simple_node("siege")
     hub.new_game(options={"free_fire": True, "goal": 1})
     hub.act(type="start")
@@ -293,9 +293,8 @@ def test_free_fire_is_reopened_paused_if_another_game_has_left_its_targets_down(
 
     game = hub.history(type="reopen", game=1)["game"]
 
-    assert (game["phase"], hub.fallen()) == ("paused", set())
-    castle.set("gate")
-    assert (hub.act(type="resume")["game"]["phase"], hub.fallen()) == ("playing", set())
+    assert (game["phase"], hub.fallen(), game["pulled_cables"]) == ("playing", set(), [])
+    assert game["set_again"] == ["blue-gate"]
 
 
 def test_a_change_that_is_sent_again_succeeds(hub):

@@ -86,11 +86,10 @@ def test_time_spent_in_a_stalled_link_is_added_to_the_age(hub, castle, hub_resta
     assert (hub.fallen(), hub.game()["points"], hub.game()["questions"]) == ({"blue-gate"}, 3, [])
 
 
-def test_an_event_of_unknown_time_is_a_question(hub, castle):
+def test_an_event_of_unknown_time_is_a_fall_that_costs_no_point(hub, castle):
     castle.hit("gate", age_ms=None)
 
-    assert hub.fallen() == set()
-    assert len(hub.game()["questions"]) == 1
+    assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate"}, 5)
 
 
 def test_a_node_is_sent_its_wiring_only_when_it_asks_and_has_another(hub):

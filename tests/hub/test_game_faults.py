@@ -84,7 +84,7 @@ def test_new_game_works_while_a_game_of_any_kind_is_closed(hub, plant, kind):
     assert hub.get("/api/games/1")["players"]
 
 
-def test_a_hit_while_the_game_is_closed_is_acknowledged_and_asked_about_once_it_opens(hub, plant):
+def test_a_hit_while_the_game_is_closed_is_acknowledged_and_found_once_it_opens(hub, plant):
     castle = hub.simple_node("castle")
     hub.red_to_fire()
     plant("view")
@@ -95,8 +95,8 @@ def test_a_hit_while_the_game_is_closed_is_acknowledged_and_asked_about_once_it_
 
     plant.mend()
     hub.restart()
-    until(lambda: castle.status() or hub.clock.advance(1) or hub.game()["questions"])
-    assert hub.game()["questions"][0]["figures"] == ["blue-gate"]
+    until(lambda: castle.status() or hub.clock.advance(1) or hub.fallen())
+    assert hub.fallen() == {"blue-gate"}
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def test_the_history_and_the_game_in_play_are_all_there(hub, number, felled_last
     game = hub.start().game()
 
     game |= {"undo": game["undo"]["id"], "questions": [question["id"] for question in game["questions"]]}
+    assert not any(figure.pop("unsure") for figure in game["figures"].values())
     assert {key: game[key] for key in expected["game"]} == expected["game"]
     assert as_recorded(hub, expected["games"]) == expected["games"]
     assert hub.get("/api/games")["players"] == [one for one in expected["players"] if not is_stand_in(one["name"])]

@@ -37,19 +37,15 @@ def dump(path):
         return db.execute("PRAGMA user_version").fetchone()[0], list(db.iterdump())
 
 
-def test_a_game_left_in_mid_turn_plays_on_and_its_last_casualty_can_be_put_back(hub, journal):
+def test_a_game_left_in_mid_turn_plays_on_and_its_last_casualty_can_be_stood_up(hub, journal):
     game = hub.start().game()
     assert (hub.fallen(), game["turn"], game["points"]) == ({"blue-gate", "blue-tower-1"}, "red", 3)
     assert dump(journal)[0] == FORMAT
 
     castle = hub.simple_node("castle", heartbeat=False)
-    castle.set("tower-1", age_ms=0)
-    hub.clock.advance(3)
-    (question,) = until(lambda: hub.game()["questions"])
-    game = hub.act(type="answer", question=question["id"], answer="ignore")["game"]
+    game = hub.act(type="restore", figure="blue-tower-1", refund=True)["game"]
 
     assert (hub.fallen(), game["points"]) == ({"blue-gate"}, 4)
-    assert hub.get("/api/sensors")["events"][1]["ruling"].startswith("Not counted.")
     castle.hit("wall-left", age_ms=0)
     hub.restart()
     assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate", "blue-wall-left"}, 3)

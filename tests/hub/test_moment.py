@@ -80,7 +80,7 @@ def test_a_hit_a_timer_a_refusal_and_a_reboot_leave_a_tap_good(hub):
     castle.hit("gate")
     hub.simple_node("siege").hit("red-walker-1")
     hub.clock.advance(Times().being_moved_ms / 1000 + 1)
-    until(lambda: hub.game()["questions"], what="the referee's timer")
+    until(lambda: "red-walker-1" in hub.fallen(), what="the referee's timer")
     assert refusal(hub, "actions", type="start", seen=before)[0] == 409
     hub.stop()
     hub.clock.reboot()

@@ -18,7 +18,7 @@ from support.mqtt import SimpleNode
 def test_after_kill_9_the_turn_points_questions_and_undo_history_are_back(hub_process):
     hub = hub_process
     castle = SimpleNode(hub.broker_url("castle"), "castle", (), heartbeat=False)
-    hub.red_to_fire()
+    hub.red_to_fire(options={"goal": 2})
     hub.act(type="hit", figures=["blue-gate"], id="first-hit")
     hub.act(type="step", figure="red-walker-1", direction="forward")
     castle.hit("tower-1", age_ms=None)
@@ -53,7 +53,7 @@ def test_after_a_reboot_play_goes_on_mid_turn(hub):
     assert seconds == sorted(seconds)
 
 
-def test_an_event_from_before_the_hubs_reboot_is_a_question(hub):
+def test_an_event_from_before_the_hubs_reboot_is_a_fall_that_costs_no_point(hub):
     castle = hub.simple_node("castle", heartbeat=False)
     hub.red_to_fire()
 
@@ -62,7 +62,7 @@ def test_an_event_from_before_the_hubs_reboot_is_a_question(hub):
     hub.start()
     castle.hit("gate", age_ms=60_000)
 
-    assert (hub.fallen(), len(hub.game()["questions"])) == (set(), 1)
+    assert (hub.fallen(), hub.game()["points"]) == ({"blue-gate"}, 5)
 
 
 @pytest.mark.parametrize("jump", [-1e9, 1e9])

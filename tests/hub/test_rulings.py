@@ -22,7 +22,7 @@ def test_each_hit_shows_how_it_ended_across_a_restart_and_the_log_keeps_both(hub
 
     first, (_, ended) = rulings(hub)
     assert first == gate
-    assert ended.startswith("Not counted. A player undid")
+    assert ended.startswith("Not counted.")
     assert [row["text"] for row in hub.get("/api/games/1")["log"] if row["source"] == "sensor"] == [
         f"gate on castle: {gate[1]}",
         f"tower-1 on castle: {tower[1]} Later: {ended}",
@@ -34,9 +34,12 @@ def test_a_hit_of_unknown_time_shows_its_answer(hub, answer, ended):
     castle = hub.simple_node("castle")
     hub.red_to_fire()
     castle.hit("gate", age_ms=None)
-    hub.clock.advance(1)
+    hub.clock.advance(60)
+    castle.set("gate")
+    hub.clock.advance(4)
+    (question,) = until(lambda: hub.game()["questions"])
 
-    hub.act(type="answer", question=hub.game()["questions"][0]["id"], answer=answer)
+    hub.act(type="answer", question=question["id"], answer=answer)
 
     assert rulings(hub)[0][1].startswith(ended)
 

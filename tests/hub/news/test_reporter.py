@@ -9,15 +9,14 @@ import threading
 from pathlib import Path
 
 import pytest
-from battlekeep_hub.news.finder import Finder
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S
 from battlekeep_firmware.hardware.virtual import VirtualHardware
 from battlekeep_firmware.node import Node
-from battlekeep_hub.games.castle_combat import CastleCombat
 from battlekeep_hub.journal.schema import NotSaved
 from battlekeep_hub.journal.writer import Journal
 from battlekeep_hub.news import webhooks
+from battlekeep_hub.news.reporter import Reporter
 from support.castle import all_but
 from support.hub import RunningHub
 from support.machine_clock import MachineClock
@@ -98,8 +97,8 @@ def test_news_is_looked_for_only_after_the_state_is_handed_over(start, monkeypat
     hub, listener = start()
     hub.red_to_fire()
     listener.take("turn")
-    shown, news_in = [], Finder.news_in
-    monkeypatch.setattr(Finder, "news_in", lambda *given: shown.append(hub.fallen()) or news_in(*given))
+    shown, send_one = [], Reporter._send_one
+    monkeypatch.setattr(Reporter, "_send_one", lambda *given: shown.append(hub.fallen()) or send_one(*given))
     hit(hub)
     listener.take("hit")
     assert shown == [{"blue-gate"}]
@@ -156,7 +155,7 @@ def test_a_fault_in_the_news_loses_no_score_and_no_later_news(start, monkeypatch
     hub.red_to_fire()
     listener.take("turn")
     with monkeypatch.context() as patch:
-        patch.setattr(CastleCombat, "losses", lambda *_: 1 / 0)
+        patch.setattr(Reporter, "_send_one", lambda *_: 1 / 0)
         castle.hit("gate")
         until(lambda: "ZeroDivisionError" in caplog.text)
     assert (hub.fallen(), hub.problems()) == ({"blue-gate"}, {})

@@ -24,14 +24,11 @@ def turns_since(state: State, at: int) -> list[Turn]:
 
 def counted_again(state: State, added: Sequence[Play | Roll], removed: Sequence[Play] = ()) -> TurnsCounted:
     old = turns_since(state, min(each.at for each in (*added, *removed)))
-    happenings: list[Play | Roll] = [
-        *(turn.roll for turn in old if turn.roll.id),
-        *(play for turn in old for play in turn.plays if play not in removed),
-        *added,
-    ]
+    happened = [each for turn in old for each in ((turn.roll, *turn.plays) if turn.roll.id else turn.plays)]
+    happenings = [*(each for each in happened if each not in removed), *added]
     # The first of these turns is older than the change, so it still begins as it did.
     turns = [Turn(old[0].number, old[0].began_at, old[0].roll)]
-    for each in sorted(happenings, key=lambda each: (each.at, each.figures if isinstance(each, Play) else ())):
+    for each in sorted(happenings, key=lambda each: each.at):
         if isinstance(each, Play):
             _add_play(state, turns, each)
         elif each is not old[0].roll:

@@ -65,6 +65,9 @@ def _change_found(sensor: Sensor, reading: Reading, now: int, in_setup: bool) ->
     last = sensor.changes[-1].to if sensor.changes else None
     if reading.level in ("fault", "off") and last != "unready":
         return Change(now, "unready", timed=False)
+    if reading.level == "set" and last in (None, "unready"):
+        # It is believed from now on, and so are hits that are still on their way.
+        return Change(sensor.changes[-1].at if last else BEFORE_THE_GAME, "set", timed=False)
     # While a node has events on their way, wait for them: they tell when the change happened.
     if reading.settled and reading.level == "set" and last != "set":
         return Change(now, "set", timed=False)
