@@ -32,7 +32,7 @@ function answerWords(count) {
 }
 
 /** The screen for one roll call. Returns `{element, fit(), update(game, question)}`. */
-function rollCallScreen(shell, { id, army, text }) {
+function rollCallScreen(shell, { id, army, spoken }) {
   // Whether each figure stands, for those whom a player has tapped. This outlasts any change in the referee's belief.
   const tapped = new Map();
   let game = null;
@@ -52,7 +52,7 @@ function rollCallScreen(shell, { id, army, text }) {
   const element = h(
     "section",
     { class: `roll-call cc-${army}`, "aria-label": "Roll call", tabindex: -1 },
-    h("div", { class: "roll-call-head" }, h("h2", null, text), hint),
+    h("div", { class: "roll-call-head" }, h("h2", null, spoken), hint),
     stage,
     h("div", { class: "roll-call-foot" }, answer, tick),
   );
