@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.battlefield import put_back
 from support.screens import assert_no_sideways_scroll, assert_words_fit, expect, settle
 from support.shell import button, play_to_a_win
 
@@ -86,7 +87,10 @@ def test_castle_combats_banner_and_answers(screens, hub, size, options):
     hub.act(type="resume")
     hub.clock.advance(10)
     castle.hit("gate")
-    expect_whole(phone, button(phone, "Yes! It's Maya's turn"))
+    expect_whole(phone, button(phone, "Maya's roll"))
+
+    put_back(hub, castle, "gate", after_s=20)
+    expect_whole(phone, button(phone, "Yes, a hit!"))
 
 
 def test_free_fires_banner(screens, hub, size):
