@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 TEST_PATHS = $(filter tests tests/% ./tests/% $(CURDIR)/tests/%,$(ARGS))
 
-.PHONY: demo test test-all lint machine faults bench pictures
+.PHONY: demo test test-all lint machine faults bench pictures catalogues
 
 demo: $(VENV)/.run
 	$(BIN)/battlekeep demo $(ARGS)
@@ -37,6 +37,10 @@ bench: $(VENV)/.test
 pictures: $(VENV)/.dev
 	$(BIN)/python hardware/draw.py
 	$(BIN)/python docs/take_pictures.py
+
+# After a change to anything that the tablet says. ARGS=it begins a file for Italian.
+catalogues: $(VENV)/.test
+	$(BIN)/python .ci/catalogues.py $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Battlekeep needs Python 3.11 or later. Name one: make PYTHON=python3.11")'

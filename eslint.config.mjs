@@ -66,6 +66,10 @@ export default [
         "error",
         { selector: "Literal[value=/^pointer(down|up|move|cancel|enter|leave|over|out)$/]", message },
         { selector: "CallExpression[callee.property.name=/^(at|with)$/]", message },
+        {
+          selector: "CallExpression[callee.name=/^tr(Plural|Context)?$/]:not([arguments.0.raw=/^\"/]), CallExpression[callee.name=/^tr(Plural|Context)$/]:not([arguments.1.raw=/^\"/])",
+          message: "Write the message out in double quotes, so that `make catalogues` finds it.",
+        },
         { selector: "Identifier[name=/^onpointer/]", message },
         { selector: "CallExpression[callee.name='h'][arguments.0.value='dialog']", message },
       ],

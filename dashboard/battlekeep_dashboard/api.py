@@ -16,6 +16,8 @@ from battlekeep_hub.hub import Hub
 from battlekeep_hub.journal.archive import Archive, kinds_of_game
 from battlekeep_hub.journal.export import BOM, SEPARATORS, as_csv, as_json, game_as_json, in_pieces
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
+from battlekeep_hub.language.catalogue import codes, own_name
+from battlekeep_hub.language.text import error_text
 from battlekeep_hub.news.reporter import NotInTableFile
 
 GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
@@ -63,7 +65,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
         try:
             return reply(hub.test_news(body()))
         except NotInTableFile as error:
-            abort(404, str(error))
+            abort(404, error_text(error))
 
     @api.post("/table")
     def change_table() -> Response:
@@ -97,6 +99,10 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
             abort(404, "The table file has no such node.")
         return Response(DRAWINGS[kind](table, node), headers={"Cache-Control": "no-store"}, mimetype="image/svg+xml")
 
+    @api.get("/languages")
+    def languages() -> Response:
+        return reply({"languages": [{"code": code, "name": own_name(code)} for code in codes()]})
+
     @api.get("/kinds")
     def kinds() -> Response:
         # A spectator's Rules page needs the titles. The rest holds players' names.
@@ -120,7 +126,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
 
         def pieces() -> Generator[bytes, None, None]:
             with hub.archive() as archive:
-                yield from in_pieces(archive, game_as_json(archive, find(archive)))
+                yield from in_pieces(archive, game_as_json(archive, find(archive), hub.language))
 
         if "limit" not in request.args and "before" not in request.args:
             return downloads.reply(pieces(), "application/json")
@@ -138,7 +144,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
         try:
             return reply(hub.change_history(body()))
         except NoSuchGame as error:
-            abort(404, str(error))
+            abort(404, error_text(error))
 
     @api.get("/players")
     def players() -> Response:
@@ -164,7 +170,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
 
         def pieces() -> Generator[bytes, None, None]:
             with hub.archive() as archive:
-                texts = chain(BOM, as_csv(archive, separator)) if form == "csv" else as_json(archive)
+                texts = chain(BOM, as_csv(archive, separator)) if form == "csv" else as_json(archive, hub.language)
                 yield from in_pieces(archive, texts)
 
         mimetype = "text/csv" if form == "csv" else "application/json"

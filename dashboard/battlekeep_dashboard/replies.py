@@ -3,12 +3,14 @@
 import logging
 
 import msgspec
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from werkzeug.exceptions import HTTPException
 
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.journal.schema import Damaged, NotSaved
+from battlekeep_hub.language.catalogue import ENGLISH
+from battlekeep_hub.language.text import error_text
 from battlekeep_hub.loop import Stopping
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ class Denied(Exception):
 
 
 def reply(content: Json | bytes, status: int = 200) -> Response:
-    body = content if isinstance(content, bytes) else msgspec.json.encode(content)
+    body = content if isinstance(content, bytes) else g.get("language", ENGLISH).encode(content)
     return Response(body, status, {"Cache-Control": "no-store"}, mimetype="application/json")
 
 
@@ -58,9 +60,9 @@ def _explain(cause: Exception) -> Response:
         case Refusal():
             return error(400 if isinstance(cause, Malformed) else 409, cause.code, cause.message)
         case BadInput():
-            return error(400, "bad-table", str(cause))
+            return error(400, "bad-table", error_text(cause))
         case NotSaved():
-            return error(503, "not-saved", str(cause))
+            return error(503, "not-saved", error_text(cause))
         case Damaged():
             return error(503, "damaged", "That part of the journal is damaged. A backup is restored if it is needed.")
         case Stopping():

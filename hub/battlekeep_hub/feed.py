@@ -6,10 +6,9 @@ import time
 from collections import deque
 from pathlib import Path
 
-import msgspec
-
 from battlekeep_common.system.files import write_whole
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.language.catalogue import ENGLISH, Language
 
 # A reader that falls further behind skips the older ones. Each state is complete, so it still ends up right.
 STATES_KEPT = 32
@@ -48,8 +47,8 @@ class Feed:
         self._changed = threading.Condition(threading.Lock())
         self.closed = False
 
-    def publish(self, state: Json) -> None:
-        body = msgspec.json.encode(state)
+    def publish(self, state: Json, language: Language = ENGLISH) -> None:
+        body = language.encode(state)
         if body != self._body:
             self._body, version = body, self._versions.take()
             with self._changed:

@@ -23,6 +23,7 @@ from battlekeep_hub.journal.archive import Archive, open_archive
 from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.replay import GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
+from battlekeep_hub.language.catalogue import Language, language_of
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.reporter import Reporter
@@ -167,6 +168,10 @@ class Hub:
     def test_news(self, request: Json) -> Json:
         return self._loop.call(lambda: self._news.test(request))
 
+    @property
+    def language(self) -> Language:
+        return language_of(self.table_file.table.language)
+
     def now(self) -> int:
         """The time that games see, in milliseconds."""
         return self._store.timeline.now()
@@ -282,17 +287,19 @@ class Hub:
             ("fault", self._decider.fault_text),
             ("no-broker", no_broker and f"Sensors cannot be heard, so score by tap. {no_broker}"),
         ]
-        game = self._store.game
+        game, language = self._store.game, self.language
         self.feed.publish(
             {
-                "game": self._store.moment.added_to(game.view) if game else None,
+                "game": self._store.moment.added_to(game.view_in(language)) if game else None,
+                "language": language.code,
                 "nodes": self._roster.view(),
                 "playset": _playset_view(self.table_file.table.playset),
                 "picture": self._picture.version,
                 "history_edit": self._store.history_edit,
                 "power": self._power.view(),
                 "problems": self._notices.view() + [{"code": code, "text": text} for code, text in problems if text],
-            }
+            },
+            language,
         )
 
     # Between jobs

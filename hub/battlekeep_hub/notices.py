@@ -10,6 +10,7 @@ import msgspec
 
 from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.games.contract import Json
+from battlekeep_hub.language.text import Text, as_text, from_stored, to_stored
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ MAX_NODE_TEXT = 400
 class Notice(msgspec.Struct, frozen=True):
     id: str
     code: str
-    text: str
+    text: Text
 
 
 class Saved(msgspec.Struct):
@@ -39,7 +40,7 @@ class Notices:
         try:
             # Battlekeep 0.1 wrote two numbers before the JSON.
             _, brace, rest = self._path.read_bytes().partition(b"{")
-            self._saved = msgspec.json.decode(brace + rest, type=Saved)
+            self._saved = msgspec.json.decode(brace + rest, type=Saved, dec_hook=from_stored)
         except FileNotFoundError:
             pass
         except (OSError, UnicodeError, msgspec.DecodeError):
@@ -59,7 +60,7 @@ class Notices:
                 self._is_on_disk = False
             if not any(notice.text == text for notice in saved.standing):
                 log.warning("%s", text)
-                saved.standing = [*saved.standing, Notice(secrets.token_hex(6), code, text)][-MOST_NOTICES:]
+                saved.standing = [*saved.standing, Notice(secrets.token_hex(6), code, as_text(text))][-MOST_NOTICES:]
                 self._is_on_disk = False
         return self.save()
 
@@ -85,7 +86,7 @@ class Notices:
         """Writes only if something has changed. Returns whether all is on the disk."""
         if not self._is_on_disk:
             try:
-                write_whole(self._path, msgspec.json.encode(self._saved))
+                write_whole(self._path, msgspec.json.encode(self._saved, enc_hook=to_stored))
             except OSError:
                 return False
             self._is_on_disk = True

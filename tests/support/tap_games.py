@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from battlekeep_hub.games import game_of
 from battlekeep_hub.games.contract import Refusal, Tap
+from battlekeep_hub.journal.schema import to_json
+from battlekeep_hub.language.text import from_stored
 
 
 class Table:
@@ -41,7 +43,7 @@ class Table:
         decision = self.game.decide(self.state, Tap(self.entries, 0, self.luck.getrandbits(64), action))
         for fact in decision.facts:
             self.state = self.game.apply(self.state, fact)
-            self.stored.append(msgspec.json.encode(fact))
+            self.stored.append(to_json(fact))
         return decision
 
     def tap(self, type, **fields):
@@ -53,7 +55,7 @@ class Table:
         return refused.value.message
 
     def fold(self, stored):
-        state, decoder = self.game.new(self.setup, 0), msgspec.json.Decoder(self.game.fact_type)
+        state, decoder = self.game.new(self.setup, 0), msgspec.json.Decoder(self.game.fact_type, dec_hook=from_stored)
         for fact in stored:
             state = self.game.apply(state, decoder.decode(fact))
         return state

@@ -8,7 +8,7 @@ import msgspec
 
 from battlekeep_hub.games.contract import Contest, Summary
 from battlekeep_hub.games.names import is_stand_in, name_key
-from battlekeep_hub.journal.schema import to_json
+from battlekeep_hub.journal.schema import from_json, to_json
 
 
 class Best(msgspec.Struct, frozen=True):
@@ -29,7 +29,7 @@ def stored_summaries(db: sqlite3.Connection, kind: str, holding: str = "scores")
     for game_id, summary in db.execute(query, (kind, to_json(holding))):
         # One garbled summary must not hide the others.
         with suppress(msgspec.DecodeError, UnicodeError):
-            yield game_id, kind, msgspec.json.decode(summary, type=Summary)
+            yield game_id, kind, from_json(summary, Summary)
 
 
 def bests(games: Iterable[Summarised]) -> dict[tuple[str, str, str], Best]:

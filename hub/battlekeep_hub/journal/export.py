@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.names import without_overrides
 from battlekeep_hub.journal.archive import Archive
-from battlekeep_hub.journal.schema import to_json
+from battlekeep_hub.language.catalogue import ENGLISH, Language
 
 COLUMNS = (
     "game",
@@ -43,19 +43,19 @@ def in_pieces(archive: Archive, texts: Iterable[str]) -> Generator[bytes, None, 
         yield bytes(piece)
 
 
-def game_as_json(archive: Archive, game: Json) -> Iterator[str]:
+def game_as_json(archive: Archive, game: Json, language: Language) -> Iterator[str]:
     """What `Archive.game` gave, with its whole log."""
-    yield f'{to_json(game)[:-1]},"log":['
+    yield f'{language.encode(game).decode()[:-1]},"log":['
     for index, row in enumerate(archive.log(game["id"])):
-        yield f"{',' if index else ''}{to_json(row)}"
+        yield f"{',' if index else ''}{language.encode(row).decode()}"
     yield "]}"
 
 
-def as_json(archive: Archive) -> Iterator[str]:
+def as_json(archive: Archive, language: Language = ENGLISH) -> Iterator[str]:
     yield '{"games": ['
     for index, game in enumerate(filter(None, (archive.game(listed["id"]) for listed in archive.headlines()))):
         yield ",\n" if index else "\n"
-        yield from game_as_json(archive, game)
+        yield from game_as_json(archive, game, language)
     yield "\n]}\n"
 
 

@@ -10,6 +10,7 @@ from battlekeep_hub.games.contract import Json
 from battlekeep_hub.journal import schema, sittings
 from battlekeep_hub.journal.renaming import Renaming, renamings_of, reworded
 from battlekeep_hub.journal.schema import GameRow
+from battlekeep_hub.language.text import joined, tr
 
 ROWS_READ_AT_ONCE = 100
 
@@ -62,11 +63,12 @@ def _read(
     )
     rows = []
     for entry_id, at, source, stored_input, written, revised_by, revised in entries:
-        text = reworded(written, entry_id, renamings)
+        text = reworded(schema.text_from_column(written), entry_id, renamings)
         if source == "sensor":
             event = msgspec.json.decode(stored_input)
-            text = f"{event.get('input')} on {event.get('node')}: {text}"
+            text = tr("{input} on {node}: {ruling}", input=event.get("input"), node=event.get("node"), ruling=text)
         if revised:
-            text += f" Later: {reworded(revised, revised_by, renamings)}"
+            later = reworded(schema.text_from_column(revised), revised_by, renamings)
+            text = joined([text, tr("Later: {ruling}", ruling=later)])
         rows.append({"id": entry_id, "seconds": (at - part.zero_at) / 1000, "source": source, "text": text})
     return rows

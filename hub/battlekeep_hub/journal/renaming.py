@@ -17,6 +17,7 @@ from battlekeep_hub.games.contract import Json
 from battlekeep_hub.games.names import name_key
 from battlekeep_hub.journal import standings
 from battlekeep_hub.journal.schema import GameRow, to_json
+from battlekeep_hub.language.text import Text
 
 # A name that is also a number, or a word of the games' own sentences, is replaced only before "'s".
 _ALSO_A_WORD = re.compile(r"\d+|(?i:a|he|it|no|so|the)")
@@ -40,6 +41,11 @@ class Renaming(msgspec.Struct, frozen=True):
         return {now: [was for was in self.names if self.names[was] == now] for now in self.names.values()}
 
     def reword(self, text: str) -> str:
+        """In a Text only the values can be names. In a plain string, such as an old log's, any word can."""
+        if isinstance(text, Text):
+            return text.with_values(lambda value: self.reword(value) if isinstance(value, str) else value)
+        if text in self.names:
+            return self.names[text]
         # Names that stay are matched too, and longer names first, so that renaming Sam leaves Big Sam alone.
         names = {new: new for new in self.names.values()} | self.names
         either = "|".join(

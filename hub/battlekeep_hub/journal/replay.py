@@ -15,7 +15,9 @@ from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import Decision, Game, Input, Json, Refusal, Summary, Tap
 from battlekeep_hub.journal import sittings
 from battlekeep_hub.journal.renaming import Renaming, renamings_of, reworded
-from battlekeep_hub.journal.schema import GameRow, to_json, too_new
+from battlekeep_hub.journal.schema import GameRow, from_json, to_json, too_new
+from battlekeep_hub.language.catalogue import ENGLISH, Language
+from battlekeep_hub.language.text import from_stored
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +67,8 @@ class CurrentGame(msgspec.Struct, frozen=True):
     rules: Game[Any, Any]
     state: Any
     view: msgspec.Raw
+    """In English."""
+    untranslated_view: Json
     is_over: bool
     tick_at: int | None
     clock_is_running: bool
@@ -83,6 +87,9 @@ class CurrentGame(msgspec.Struct, frozen=True):
             reopened_by = max(reopened_by, sitting.first_entry)
         return cls.load(row, sittings.StoredFacts(db, row), Past(tuple(renamings_of(db, row.id)), reopened_by))
 
+    def view_in(self, language: Language) -> msgspec.Raw:
+        return self.view if language is ENGLISH else msgspec.Raw(language.encode(self.untranslated_view))
+
     def decide(self, given: Input) -> tuple[Self, str | None, Decision[Any]]:
         """The game after this input, the facts as JSON if there are any, and the whole decision."""
         with game_code(allow=Refusal if isinstance(given, Tap) else ()):
@@ -98,10 +105,10 @@ class CurrentGame(msgspec.Struct, frozen=True):
     def _with_state(cls, row: GameRow, past: Past, rules: Game[Any, Any], state: Any) -> Self:
         view = {"id": row.id, "kind": row.kind, **past.shown_in(rules.view(state))}
         tick_at = None if (deadline := rules.deadline(state)) is None else int(deadline)
-        encoded, clock_is_running = msgspec.Raw(msgspec.json.encode(view)), (view.get("clock") or {}).get("running")
+        encoded, clock_is_running = msgspec.Raw(ENGLISH.encode(view)), (view.get("clock") or {}).get("running")
         whose_turn = view.get("turn"), view.get("player")
         is_over = view["phase"] == "over"
-        return cls(row, past, rules, state, encoded, is_over, tick_at, bool(clock_is_running), whose_turn)
+        return cls(row, past, rules, state, encoded, view, is_over, tick_at, bool(clock_is_running), whose_turn)
 
 
 def current_row(db: sqlite3.Connection, path: Path) -> GameRow | None:
@@ -117,7 +124,7 @@ def summarise(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None 
         state = current.state if current and current.row == row else _fold(row, sittings.StoredFacts(db, row))
         with game_code():
             # Through JSON, so that a summary which could not be stored and read back counts as a fault too.
-            return msgspec.json.decode(to_json(game_of(row.kind).summary(state)), type=Summary)
+            return from_json(to_json(game_of(row.kind).summary(state)), Summary)
     except GameFault as fault:
         log.warning("Battlekeep went wrong working out the result of game %d: %s", row.id, fault)
         return None
@@ -128,7 +135,7 @@ def _fold(row: GameRow, facts: Iterable[str]) -> Any:
         # The facts are read as they are folded, and a failure to read is no fault of the game's.
         with game_code(allow=sqlite3.Error):
             rules = game_of(row.kind)
-            decode = msgspec.json.Decoder(list[rules.fact_type]).decode  # type: ignore[name-defined]
+            decode = msgspec.json.Decoder(list[rules.fact_type], dec_hook=from_stored).decode  # type: ignore[name-defined]
             state = rules.new(msgspec.json.decode(row.setup), row.at)
             return reduce(rules.apply, (fact for stored in facts for fact in decode(stored)), state)
     except GameFault:

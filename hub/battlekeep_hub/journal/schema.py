@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 
 from battlekeep_common.system.errors import CannotRun
+from battlekeep_hub.language.text import Text, from_stored, to_stored
 
 FILE_NAME = "journal.sqlite3"
 FORMAT = 3
@@ -17,6 +18,7 @@ LAST_ID = 2**63 - 1
 # Far more than any entry needs. A journal from elsewhere could otherwise fill the memory with one value.
 MAX_VALUE_BYTES = 16 * 1024**2
 Source = Literal["tap", "sensor", "hub"]
+Shape = TypeVar("Shape")
 
 # Every journal begins like this. migration.py then brings it up to the newest format.
 FORMAT_1 = """
@@ -56,6 +58,9 @@ class Entry(msgspec.Struct, frozen=True):
     facts: str | None
     text: str
 
+    def columns(self) -> tuple[object, ...]:
+        return self.id, self.key, self.at, self.source, self.input, self.facts, text_to_column(self.text)
+
 
 class GameRow(msgspec.Struct, frozen=True):
     """A row of `games`. `setup` and `summary` are JSON."""
@@ -78,7 +83,21 @@ class NotSaved(Exception):
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=to_stored).decode()
+
+
+def from_json(stored: str | bytes, shape: type[Shape]) -> Shape:
+    """For a shape that may hold a Text."""
+    return msgspec.json.decode(stored, type=shape, dec_hook=from_stored)
+
+
+def text_to_column(text: str) -> str | bytes:
+    """A `text` column holds a Text as a BLOB of JSON. A plain string, as in formats 1 and 2, stays as it is."""
+    return to_json(text).encode() if text and isinstance(text, Text) else str(text)
+
+
+def text_from_column(stored: str | bytes) -> str:
+    return from_json(stored, Text) if isinstance(stored, bytes) else stored
 
 
 def event_key(node: str, boot: str, seq: int | str) -> str:

@@ -8,6 +8,7 @@ import msgspec
 
 from battlekeep_hub.games.contract import Summary
 from battlekeep_hub.games.names import is_stand_in, name_key
+from battlekeep_hub.journal.schema import from_json
 
 
 class Standing(msgspec.Struct):
@@ -58,7 +59,7 @@ def count_again(db: sqlite3.Connection) -> None:
     for kind, summary in db.execute(query):
         # One garbled summary must not block a migration, or a change to other games.
         with suppress(msgspec.DecodeError, UnicodeError):
-            add(standings, kind, msgspec.json.decode(summary, type=Summary))
+            add(standings, kind, from_json(summary, Summary))
     db.execute("DELETE FROM standings")
     _store(db, standings)
 

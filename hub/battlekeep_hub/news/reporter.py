@@ -10,6 +10,7 @@ import msgspec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.access.logins import listener_of
 from battlekeep_hub.games.contract import Json, Malformed
+from battlekeep_hub.language.catalogue import language_of
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.webhooks import Webhooks
@@ -108,14 +109,17 @@ class Reporter:
                     with _logging_faults():
                         self._outputs.pulse(node, name)
         with _logging_faults():
-            self._publish(self._topic, msgspec.json.encode(news))
+            self._publish(self._topic, self._encoded(news))
         for name, webhook in table.webhooks.items():
             if news.matches(webhook.on, webhook.side):
                 with _logging_faults():
                     self._post(name, webhook, news)
 
+    def _encoded(self, news: Message) -> bytes:
+        return language_of(self._table_file.table.language).encode(news)
+
     def _post(self, name: str, webhook: Webhook, news: Message) -> None:
-        body = msgspec.json.encode(news) if webhook.body is None else webhook.body.encode()
+        body = self._encoded(news) if webhook.body is None else webhook.body.encode()
         self._webhooks.call(name, webhook.url, body)
 
 

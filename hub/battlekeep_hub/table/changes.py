@@ -18,7 +18,7 @@ from battlekeep_hub.table.values import flag, named_section, section, shown, who
 
 _SETTINGS = {"board": BOARD_KEYS, "dice": DICE_KEYS}
 _WRONG_SHAPE = (
-    'A change gives "board" or "dice"; or "playset"; '
+    'A change gives "board" or "dice"; or "playset"; or "language"; '
     'or else "node" and "input", with "set" (and perhaps "from") or "remove": true.'
 )
 
@@ -27,7 +27,7 @@ def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, T
     """The file after the change, and the table that it then gives."""
     table = read_table(raw, source)
     text = text_of(raw)
-    asked = section(change, "The change", (*_SETTINGS, "playset", "node", "input", "set", "from", "remove"))
+    asked = section(change, "The change", (*_SETTINGS, "playset", "language", "node", "input", "set", "from", "remove"))
     document = parse(raw)
     edits: list[Edit] = []
 
@@ -39,6 +39,8 @@ def change_table_file(raw: bytes, source: str, change: object) -> tuple[bytes, T
     if asked and asked.keys() <= _SETTINGS.keys():
         _check_board_from_form(asked.get("board"))
         make(*(edit for part, value in asked.items() for edit in _setting_edits(part, value)))
+    elif asked.keys() == {"language"}:
+        make(Edit(("language",), asked["language"]))
     elif asked.keys() == {"playset"}:
         playset = read_playset(_as_in_a_file(asked["playset"]))
         make(Edit(("playset",), None if asked["playset"] is None else as_typed(playset)))

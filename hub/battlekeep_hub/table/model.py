@@ -30,6 +30,7 @@ class Table(msgspec.Struct, frozen=True):
     board: Board
     dice: Dice
     nodes: dict[str, Inputs]
+    language: str = "en"
     board_counted: bool = False
     """The file gives a board, so the tablet need not ask the owner to count the path."""
     referee: Times = Times()
@@ -65,7 +66,8 @@ class Table(msgspec.Struct, frozen=True):
             for node, inputs in self.nodes.items()
         }
         webhooks = {"webhooks": _resolved(self.webhooks)} if self.webhooks else {}
-        return {"name": self.name, **self.for_games(), "nodes": nodes, **webhooks}
+        language = {} if self.language == "en" else {"language": self.language}
+        return {"name": self.name, **language, **self.for_games(), "nodes": nodes, **webhooks}
 
 
 def node_config(inputs: Inputs, outputs: Outputs) -> dict[str, Any]:

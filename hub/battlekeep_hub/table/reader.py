@@ -11,6 +11,7 @@ from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import MAX_FACE, MAX_SPACES, Board, Dice, Playset
 from battlekeep_hub.games.sensors.times import UNUSED_KEYS, Times
+from battlekeep_hub.language.catalogue import codes
 from battlekeep_hub.table.inputs import fits
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.nodes import Node, read_node
@@ -24,9 +25,9 @@ BOARD_KEYS = ("spaces", "woods")
 DICE_KEYS = ("faces",)
 REFEREE_KEYS = tuple(key for key in Times.__struct_fields__ if key not in UNUSED_KEYS)
 
-_PARTS = ("name", "board", "dice", "referee", "playset", "nodes", "webhooks")
+_PARTS = ("name", "language", "board", "dice", "referee", "playset", "nodes", "webhooks")
 _WHERE_KEYS_BELONG = {
-    "name": "It belongs at the top of the file, above every [heading].",
+    **dict.fromkeys(("name", "language"), "It belongs at the top of the file, above every [heading]."),
     "spaces": "It belongs under the heading [board].",
     "woods": "It belongs under the heading [board].",
     "faces": "It belongs under the heading [dice].",
@@ -60,6 +61,7 @@ def resolve(document: dict[str, Any]) -> Table:
     webhooks = named_section(typed.get("webhooks", {}), "webhooks", "webhook")
     return Table(
         name=_name(typed.get("name", "table")),
+        language=_language(typed.get("language", "en")),
         board=_board(board),
         dice=_dice(section(typed.get("dice", {}), "[dice]", DICE_KEYS, _WHERE_KEYS_BELONG.get)),
         nodes={name: node.inputs for name, node in nodes.items()},
@@ -80,6 +82,13 @@ def _name(value: object) -> str:
     if not isinstance(value, str):
         raise BadInput(f'name cannot be {shown(value)}. Give a word in quotes, such as "kitchen".')
     return plain_name(value, "table")
+
+
+def _language(value: object) -> str:
+    if (code := str(value).strip().lower()) not in codes():
+        choices = ", ".join(f'"{each}"' for each in codes())
+        raise BadInput(f"language cannot be {shown(value)}. Give one of {choices}.")
+    return code
 
 
 def _board(typed: dict[str, Any]) -> Board:

@@ -1,6 +1,7 @@
 // Wires the page together, and makes the `shell` that every page and game view is given.
 
 import { shieldTap } from "../lib/double-tap.js";
+import { reloadsFor } from "../lib/language.js";
 import { followPlayset } from "../playset/on-show.js";
 import { announcer } from "./announcer.js";
 import { keepAwake } from "./awake.js";
@@ -133,6 +134,7 @@ function start() {
 
   const deliverState = connect({
     onState(next, afterGap) {
+      if (reloadsFor(next)) return;
       showTheRest();
       halfShown = { next, afterGap };
       if (pages.showFirst(next.game)) afterOneFrame(showTheRest);
