@@ -17,7 +17,6 @@ from battlekeep_hub.journal.schema import NotSaved
 from battlekeep_hub.journal.writer import Journal
 from battlekeep_hub.news import webhooks
 from battlekeep_hub.news.reporter import Reporter
-from support.castle import all_but
 from support.hub import RunningHub
 from support.machine_clock import MachineClock
 from support.mqtt import PlainClient
@@ -122,13 +121,16 @@ def test_a_restart_finds_nothing_again_not_even_a_win_whose_timer_ran_out_meanwh
     server = servers()
     hub, listener = start(*(f'{on} = {{ on = "{on}", url = "{server.url}" }}' for on in ("win", "undo")))
     castle = hub.simple_node("castle")
-    hub.red_to_fire(options={"left_out": all_but("blue", "blue-gate")})
+    hub.simple_node("siege")
+    hub.clock.freeze()
+    hub.new_game(options={"free_fire": True, "goal": 1})
+    hub.act(type="start")
     castle.hit("gate")
     listener.take("hit")
     hub.stop()
     hub.clock.advance(60)
     hub.start()
-    until(lambda: hub.game()["settled"])
+    until(lambda: hub.game()["winner"])
     hub.restart()
     hub.act(type="undo")
     last(hub, "undo", "ok")
