@@ -11,7 +11,20 @@ import click
 
 from battlekeep_common.system.errors import BadInput, CannotRun
 
-COMMANDS = ("demo", "hub", "node", "pair", "check", "detect", "export", "backup", "restore", "doctor")
+COMMANDS = (
+    "demo",
+    "hub",
+    "node",
+    "pair",
+    "check",
+    "detect",
+    "export",
+    "backup",
+    "restore",
+    "report",
+    "replay",
+    "doctor",
+)
 
 
 class Commands(click.Group):

@@ -5,7 +5,7 @@ from itertools import chain
 
 from flask import Blueprint, Response, abort, request
 
-from battlekeep_dashboard.downloads import Downloads
+from battlekeep_dashboard.downloads import PIECE_BYTES, Downloads
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_dashboard.replies import body, reply
 from battlekeep_dashboard.stream import Streams
@@ -159,6 +159,15 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
     @api.get("/backup")
     def backup() -> Response:
         return downloads.backup(hub)
+
+    @api.get("/report")
+    def report() -> Response:
+        try:
+            game_id, file = hub.report(_query_number("game", 0) or None)
+        except NoSuchGame as error:
+            abort(404, str(error))
+        pieces = (file[at : at + PIECE_BYTES] for at in range(0, len(file), PIECE_BYTES))
+        return downloads.reply(pieces, "application/json", save_as=f"battlekeep-report-{game_id}.json")
 
     @api.get("/export")
     def export() -> Response:

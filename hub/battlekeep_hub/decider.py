@@ -8,6 +8,7 @@ from functools import partial
 
 import msgspec
 
+from battlekeep_common.system.version import VERSION
 from battlekeep_hub import history
 from battlekeep_hub.games import KINDS, game_of
 from battlekeep_hub.games.contract import (
@@ -23,6 +24,7 @@ from battlekeep_hub.games.contract import (
     Tap,
     Tick,
 )
+from battlekeep_hub.journal.given import with_given
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
 from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, to_json
 from battlekeep_hub.moment import Moment
@@ -76,7 +78,8 @@ class Decider:
             game, facts, _ = game.decide(levels)
         self._fault_text = None
         text = f"A new game of {rules.title}."
-        entry = Entry(levels.id, _tap_key(request), levels.at, "tap", to_json({"kind": kind}), facts, text)
+        stored = with_given({"kind": kind, "version": VERSION}, levels)
+        entry = Entry(levels.id, _tap_key(request), levels.at, "tap", stored, facts, text)
         # A game with sensors waits for Start. Any other is being played from now.
         news = [] if rules.has_sensors else [News("start", None, f"{rules.title} has begun.")]
         return Change(entry, game, begins_game=True, moment=Moment.begin(request.get("id")), news=news)
@@ -119,7 +122,8 @@ class Decider:
             return None
         # Renaming and deleting are no part of play, so their entries are the hub's.
         source: Source = "tap" if outcome.reopens else "hub"
-        entry = Entry(levels.id, _tap_key(request), levels.at, source, to_json(asked), outcome.facts, outcome.text)
+        stored = with_given(asked, *outcome.given)
+        entry = Entry(levels.id, _tap_key(request), levels.at, source, stored, outcome.facts, outcome.text)
         moment = Moment.begin(request.get("id")) if outcome.reopens else None
         return Change(entry, outcome.game, begins_game=outcome.reopens, moment=moment, edit=outcome.edit)
 
@@ -136,6 +140,7 @@ class Decider:
         happened_at = self._store.timeline.from_clock(heard.happened_at)
         stored = event_input(heard.node, event.input, event.kind, happened_at)
         node, name, spec = heard.judged_as or (heard.node, event.input, None)
+        given = None
         if spec is None:
             why = f"the table file has no input {event.input} on {node}."
         elif not spec.enabled:
@@ -151,7 +156,8 @@ class Decider:
             except GameFault as fault:
                 why = f"Battlekeep went wrong judging {event.input}. If that was a hit, tap the figure."
                 self._report(fault, why)
-        return Change(Entry(entry_id, key, at, "sensor", to_json(stored), None, f"Not scored: {why}"), game)
+        saved = with_given(stored, given) if given else to_json(stored)
+        return Change(Entry(entry_id, key, at, "sensor", saved, None, f"Not scored: {why}"), game)
 
     def sensor_levels(self, readings: tuple[Reading, ...]) -> Change | None:
         """Saved only if they lead to facts, so an idle table writes nothing."""
@@ -175,7 +181,7 @@ class Decider:
             return _decide(game, given, None, "hub", stored)
         except GameFault as fault:
             self._report(fault, "Battlekeep went wrong stopping the clock, so it ran on while the hub was off.")
-            return Change(Entry(given.id, None, given.at, "hub", to_json(stored), None, ""), game)
+            return Change(Entry(given.id, None, given.at, "hub", with_given(stored, given), None, ""), game)
 
     def seconds_to_tick(self) -> float | None:
         """How soon `hub_started` or `tick_if_due` has something to save. None if no timer runs."""
@@ -211,7 +217,9 @@ def _decide(game: CurrentGame, given: Input, key: str | None, source: Source, st
     # A press of the Roll or Miss button is a player's action, unless it did nothing.
     pressed = isinstance(given, SensorEvent) and given.spec.button and facts
     moment = Moment.begin() if pressed or after.whose_turn != game.whose_turn else None
-    entry = Entry(given.id, key, given.at, source, to_json(stored), facts, decision.text)
+    # Levels come every second, and are saved only if they lead to facts.
+    saved = with_given(stored, given) if facts or not isinstance(given, SensorLevels) else ""
+    entry = Entry(given.id, key, given.at, source, saved, facts, decision.text)
     return Change(entry, after, revisions=decision.revisions, moment=moment, news=decision.news)
 
 

@@ -1,6 +1,7 @@
 """What a paired screen may change in the history: rename a player or undo that, delete a game, or reopen one."""
 
 import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -61,6 +62,8 @@ class Outcome(NamedTuple):
     reopens: bool = False
     facts: str | None = None
     text: str = ""
+    given: Sequence[Input] = ()
+    """What a reopened game was told."""
 
 
 def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, levels: SensorLevels) -> Outcome | None:
@@ -71,15 +74,15 @@ def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, leve
         case Undo() as undo:
             return _undo_rename(db, undo, game, levels.id)
         case Delete(game_id):
-            if (row := _find(db, game_id)) == sittings.current_row(db):
+            if (row := find_game(db, game_id)) == sittings.current_row(db):
                 raise Refusal("current-game", "That is the current game. Start a new one, and then delete it.")
             return Outcome(game, partial(delete_game, row=row))
         case Reopen(game_id):
-            return _reopen(db, _find(db, game_id), game, levels)
+            return _reopen(db, find_game(db, game_id), game, levels)
     return None
 
 
-def _find(db: sqlite3.Connection, game_id: int) -> GameRow:
+def find_game(db: sqlite3.Connection, game_id: int) -> GameRow:
     if 0 < game_id <= schema.LAST_ID and (row := schema.game_row(db, game_id)):
         return row
     raise NoSuchGame(f"There is no game {game_id}.")
@@ -134,10 +137,12 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
     if current and current.row.id == row.id:
         return None
     facts: list[msgspec.Raw] = []
+    told: list[Input] = []
 
     def tell(given: Input) -> bool:
         nonlocal game
         game, its_facts, _ = game.decide(given)
+        told.append(given)
         facts.extend(msgspec.json.decode(its_facts or "[]", type=list[msgspec.Raw]))
         return its_facts is not None
 
@@ -150,4 +155,4 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
         tell(levels)
     if was_playing:
         tell(Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"}))
-    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.")
+    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.", told)

@@ -179,6 +179,12 @@ class Hub:
     def archive(self) -> AbstractContextManager[Archive]:
         return open_archive(self._store.path, self._store.game)
 
+    def report(self, game_id: int | None) -> tuple[int, bytes]:
+        from battlekeep_hub.report.making import make_report
+
+        with self.archive() as archive:
+            return make_report(archive, game_id, self._intake.node_notes)
+
     def _call(self, job: Callable[[], object]) -> bytes:
         """For any thread. Runs a job on the loop, and returns the state that it leaves."""
 

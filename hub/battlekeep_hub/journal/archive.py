@@ -30,14 +30,14 @@ class Archive:
     """The journal as it was at one moment."""
 
     def __init__(self, db: sqlite3.Connection, current: CurrentGame | None) -> None:
-        self._db = db
+        self.db = db
         self._current = current
 
     @cached_property
     def _unstored(self) -> dict[int, tuple[str, Summary]]:
         """By game id, the kind and summary of each game whose summary is not stored yet."""
-        rows = schema.games_without_summary(self._db)
-        return {row.id: (row.kind, summarise(self._db, row, self._current) or UNKNOWN_RESULT) for row in rows}
+        rows = schema.games_without_summary(self.db)
+        return {row.id: (row.kind, summarise(self.db, row, self._current) or UNKNOWN_RESULT) for row in rows}
 
     def page(self, before: int, limit: int) -> Json:
         games = list(islice(self._listed("WHERE id < ? ORDER BY id DESC", before), limit + 1))
@@ -48,7 +48,7 @@ class Archive:
         }
 
     def last_rename(self) -> Json | None:
-        return last_rename(self._db)
+        return last_rename(self.db)
 
     def lists(self, row: GameRow) -> bool:
         """Whether the history shows this game."""
@@ -56,19 +56,19 @@ class Archive:
 
     def game(self, game_id: int) -> Json | None:
         """One game, without its log."""
-        row = schema.game_row(self._db, game_id)
+        row = schema.game_row(self.db, game_id)
         if row is None:
             return None
         return _headline(row, self._summary(row)) | {"options": msgspec.json.decode(row.setup)["options"]}
 
     def log(self, game_id: int) -> Iterator[Json]:
         """In the order of play, up to where the game is now. It ends early if the game is deleted meanwhile."""
-        row = schema.game_row(self._db, game_id)
-        return log.oldest_first(self._db, row) if row else iter(())
+        row = schema.game_row(self.db, game_id)
+        return log.oldest_first(self.db, row) if row else iter(())
 
     def log_page(self, game_id: int, before: int, limit: int) -> Json:
-        row = schema.game_row(self._db, game_id)
-        rows = log.newest_first(self._db, row, before, limit + 1) if row else []
+        row = schema.game_row(self.db, game_id)
+        rows = log.newest_first(self.db, row, before, limit + 1) if row else []
         return {"log": rows[:limit], "next": rows[limit - 1]["id"] if len(rows) > limit else None}
 
     def headlines(self) -> Iterator[Json]:
@@ -81,9 +81,9 @@ class Archive:
     @contextmanager
     def let_go(self) -> Iterator[None]:
         """Stops reading during a wait, because an open read makes the hub's WAL grow. Later changes then show."""
-        self._db.execute("COMMIT")
+        self.db.execute("COMMIT")
         yield
-        self._db.execute("BEGIN")
+        self.db.execute("BEGIN")
 
     def known_players(self) -> list[str]:
         """Who has played lately, in any kind of game."""
@@ -100,7 +100,7 @@ class Archive:
 
     def personal_bests(self) -> list[bests.Best]:
         """Each player's best in each contest, the most recently set first."""
-        games = [game for kind in KINDS for game in bests.stored_summaries(self._db, kind)]
+        games = [game for kind in KINDS for game in bests.stored_summaries(self.db, kind)]
         games += [(game_id, kind, summary) for game_id, (kind, summary) in self._unstored.items()]
         return sorted(bests.bests(games).values(), key=lambda best: -best.game)
 
@@ -110,7 +110,7 @@ class Archive:
 
     def sensor_events(self, now: int, limit: int) -> list[Json]:
         """The latest sensor events, newest first, each with how it has ended."""
-        rows = self._db.execute(
+        rows = self.db.execute(
             "SELECT id, input, ifnull(revisions.text, latest.text), ifnull(revised_by, id)"
             " FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?) AS latest LEFT JOIN revisions ON entry = id"
             " WHERE source = 'sensor' AND latest.text != '' ORDER BY id DESC LIMIT ?",
@@ -120,6 +120,7 @@ class Archive:
         renamings = self._current.past.renamings if self._current else ()
         for entry_id, stored, text, written_by in rows:
             event = msgspec.json.decode(stored)
+            event.pop("given", None)
             happened_at = event.pop("happened")
             ago_s = None if happened_at is None else (now - happened_at) / 1000
             events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": reworded(text, written_by, renamings)})
@@ -127,7 +128,7 @@ class Archive:
 
     def _listed(self, condition: str, *values: object) -> Iterator[tuple[GameRow, Summary]]:
         """The games that the history lists, with their summaries. They are read one at a time."""
-        for found in self._db.execute(f"SELECT * FROM games {condition}", values):
+        for found in self.db.execute(f"SELECT * FROM games {condition}", values):
             row = GameRow(*found)
             if self._began(row, summary := self._summary(row)):
                 yield row, summary
@@ -138,8 +139,8 @@ class Archive:
             return True
         query = "SELECT 1 FROM entries WHERE id > ? AND id < ? AND source = 'tap' AND facts IS NOT NULL LIMIT 1"
         return summary.phase == "playing" and any(
-            ended_at is None or self._db.execute(query, (first, end)).fetchone()
-            for first, end, ended_at in sittings.of_game(self._db, row)
+            ended_at is None or self.db.execute(query, (first, end)).fetchone()
+            for first, end, ended_at in sittings.of_game(self.db, row)
         )
 
     def _summary(self, row: GameRow) -> Summary:
@@ -148,11 +149,11 @@ class Archive:
                 return msgspec.json.decode(row.summary, type=Summary)
         elif row.id in self._unstored:
             return self._unstored[row.id][1]
-        return summarise(self._db, row) or UNKNOWN_RESULT
+        return summarise(self.db, row) or UNKNOWN_RESULT
 
     def _entered_before(self, kind: str) -> Json:
-        last = self._db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()
-        stored = self._db.execute("SELECT key, value FROM remembered WHERE kind = ?", (kind,))
+        last = self.db.execute("SELECT setup FROM games WHERE kind = ? ORDER BY id DESC LIMIT 1", (kind,)).fetchone()
+        stored = self.db.execute("SELECT key, value FROM remembered WHERE kind = ?", (kind,))
         remembered = {key: msgspec.json.decode(value) for key, value in stored}
         for its_kind, summary in self._unstored.values():
             remembered |= summary.remember if its_kind == kind else {}
@@ -160,7 +161,7 @@ class Archive:
         return {"last": setup, "remembered": remembered}
 
     def _players(self) -> list[Json]:
-        totals = standings.stored(self._db)
+        totals = standings.stored(self.db)
         for kind, summary in self._unstored.values():
             standings.add(totals, kind, summary)
         best = sorted(totals.values(), key=lambda one: (-one.wins, -one.games, one.kind, one.name))

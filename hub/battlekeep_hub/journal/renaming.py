@@ -75,6 +75,14 @@ def renamings_of(db: sqlite3.Connection, game_id: int) -> list[Renaming]:
     return sorted(found, key=lambda renaming: renaming.entry)
 
 
+def names_ever_used(db: sqlite3.Connection) -> set[str]:
+    """Every player's name in the journal, and those from before a rename."""
+    names = {name for (stored,) in db.execute("SELECT names FROM renamings") for name in msgspec.json.decode(stored)}
+    for (setup,) in db.execute("SELECT setup FROM games"):
+        names.update(holder[at] for holder, at in _places_of_names(msgspec.json.decode(setup)))
+    return names
+
+
 class RenamedGame(msgspec.Struct, frozen=True):
     row: GameRow
     renaming: Renaming

@@ -206,7 +206,8 @@ def _revise(db: sqlite3.Connection, revision: Revision, revised_by: int) -> None
     at = revision.happened_at
     timed, untimed = (to_json(schema.event_input(revision.node, revision.input, "hit", when)) for when in (at, None))
     found = db.execute(
-        "SELECT id, at FROM entries WHERE at < ?1 OR input = ?2 OR (input = ?3 AND at = ?1) ORDER BY id DESC LIMIT 1",
+        "SELECT id, at FROM entries WHERE at < ?1 OR json_remove(input, '$.given') = ?2"
+        " OR (at = ?1 AND json_remove(input, '$.given') = ?3) ORDER BY id DESC LIMIT 1",
         (at, timed, untimed),
     ).fetchone()
     if found and found[1] >= at:

@@ -8,10 +8,11 @@ import msgspec
 
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
-from battlekeep_hub.journal.schema import Damaged, NotSaved
+from battlekeep_hub.journal.schema import Damaged, NotSaved, to_json
 from battlekeep_hub.nodes import repeats
 from battlekeep_hub.nodes.built import BuiltInputs
 from battlekeep_hub.nodes.former_inputs import FormerInputs, Wired
+from battlekeep_hub.nodes.notes import NodeNote, load_notes
 from battlekeep_hub.nodes.presence import Presence
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.notices import Notices
@@ -39,6 +40,8 @@ class Intake:
         self._store, self._roster, self._notices, self._clock = store, roster, notices, clock
         self._journal, self._timeline = store.journal, store.timeline
         self._former = FormerInputs(self._journal)
+        self.node_notes = load_notes(self._journal.meta("node_notes"))
+        """It is replaced and never changed, so any thread may read it."""
         roster.built = BuiltInputs(self._journal.meta("built"))
         roster.load_baselines(self._journal.meta("baselines"), clock.boot_id)
         self.rewire()
@@ -51,6 +54,8 @@ class Intake:
         self._roster.record_status(node, status, arrived_at)
         self._journal.set_meta_with_next_write("baselines", self._roster.baselines(self._clock.boot_id))
         self._mark_built(node, (name for name, level in (status.inputs or {}).items() if level == "set"))
+        if status.online and node in self._roster.wiring:
+            self._take_note(node, status)
 
     def hear_event(self, node: str, event: Event, arrived_at: float) -> HeardEvent | None:
         """None for a copy of an event that is already saved. May raise Damaged or NotSaved."""
@@ -72,6 +77,15 @@ class Intake:
         if stand_in is None:
             self._tell_if_a_hit_is_lost(node, event, on_timeline)
         return HeardEvent(key, node, event, happened_at, False, stand_in)
+
+    def _take_note(self, node: str, status: Status) -> None:
+        before = self.node_notes.get(node, NodeNote())
+        if (note := before.after(status, self._roster.wiring[node])) != before:
+            self.node_notes = self.node_notes | {node: note}
+            self._journal.set_meta_with_next_write("node_notes", to_json(self.node_notes))
+            if note.extremes != before.extremes:
+                with suppress(Damaged, NotSaved):
+                    self._journal.write_meta("node_notes", to_json(self.node_notes))
 
     def _mark_built(self, node: str, names: Iterable[str]) -> None:
         if self._roster.mark_built(node, names):

@@ -66,6 +66,19 @@ def test_both_exports_download(screens, hub):
     assert any("Mia" in row for row in csv.reader(download("CSV").splitlines()))
 
 
+def test_a_game_that_was_scored_wrongly_downloads_its_report(screens, hub, battlekeep):
+    game = play_to_a_win(hub, red="Mia")
+    tablet = screens.open(hub, page=f"history/{game['id']}")
+
+    button(tablet, "Something was scored wrongly").tap()
+    expect(tablet.get_by_text("Nothing is sent.")).to_be_visible()
+    with tablet.expect_download() as downloading:
+        tablet.get_by_role("link", name="Download the report").tap()
+
+    assert downloading.value.suggested_filename == "battlekeep-report-1.json"
+    assert battlekeep("replay", downloading.value.path()).stdout.endswith('"winner": "red", "differences": 0}\n')
+
+
 def test_odd_and_long_names_stay_text_and_fit_a_phone(screens, hub):
     markup = "<img src=x onerror=alert(1)>"
     game = play_to_a_win(hub, red=markup, blue="W" * 40)

@@ -122,6 +122,18 @@ function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename 
   ];
 }
 
+/** The report is asked for once beforehand, since a link could not show why the hub has none for this game. */
+function reportButton(shell, game) {
+  const href = `/api/report?game=${game.id}`;
+  const words = [
+    "A report is one file about this game: what each sensor saw, each tap and ruling, the wiring and the versions.",
+    "It holds no player's name, no date, no photo and no password.",
+    "Nothing is sent. The file stays on this device. To get help, attach it to a bug report, and say what really happened.",
+  ];
+  const open = () => shell.sheet("Something was scored wrongly", h("div", { class: "history-sheet" }, words.map((line) => h("p", null, line)), download("Download the report", href)));
+  return button("Something was scored wrongly", () => shell.get(href).then(open, (error) => shell.toast(error.message)));
+}
+
 function oneGame(shell, game, current, width, showEarlier) {
   const rules = houseRules(game);
   const step = game.mode === "free-fire" ? "casualty" : "turn";
@@ -136,7 +148,7 @@ function oneGame(shell, game, current, width, showEarlier) {
     game.phase !== "unknown" && !game.scores && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
     counted.length > 0 &&
       h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
-    h("section", { class: "panel" }, h("h3", null, "What happened"), game.next !== null && h("p", null, button("Earlier in this game", showEarlier)), h("ol", { class: "log" }, game.log.map(entry).reverse())),
+    h("section", { class: "panel" }, h("h3", null, "What happened"), h("p", null, reportButton(shell, game)), game.next !== null && h("p", null, button("Earlier in this game", showEarlier)), h("ol", { class: "log" }, game.log.map(entry).reverse())),
   ];
 }
 
