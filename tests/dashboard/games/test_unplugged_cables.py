@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from battlekeep_hub.table.cables import cables_of
 from battlekeep_hub.table.reader import read_table
-from support.battlefield import choice, key
+from support.battlefield import choice, key, roll_call
+from support.castle import all_but
 from support.screens import PHONE, assert_well_made, settle
 
 CABLES = {cable: on for inputs in read_table(b"", "").nodes.values() for cable, on in cables_of(inputs).items()}
@@ -64,6 +65,21 @@ def test_a_cable_pulled_in_play_is_named_until_it_is_plugged_in(screens, hub, no
     plug_in(hub, nodes[1], "siege")
     expect(words).not_to_contain_text("cable")
     assert not hub.fallen()
+
+
+def test_a_cable_that_takes_an_armys_last_figures_is_named_and_brings_no_result(screens, hub, nodes):
+    hub.red_to_fire(options={"left_out": all_but("red", "red-shield-1", "red-shield-2")})
+    hub.act(type="roll", army="blue", total=2)
+    tablet = screens.open(hub)
+
+    pull(hub, nodes[1], "siege")
+    hub.clock.advance(5)
+    expect(tablet.locator(".page").get_by_text("Is the siege cable plugged in?").last).to_be_visible()
+    assert hub.game()["winner"] is None
+
+    plug_in(hub, nodes[1], "siege")
+    expect(roll_call(tablet)).to_have_count(0)
+    assert (hub.fallen(), hub.game()["points"]) == (set(), 2)
 
 
 def test_the_checklist_has_one_row_for_a_pulled_cable_until_a_player_says_that_it_is_in(screens, hub, nodes):

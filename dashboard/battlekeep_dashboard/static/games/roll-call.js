@@ -37,6 +37,7 @@ function rollCallScreen(shell, { id, army, spoken }) {
   const tapped = new Map();
   let game = null;
   let marked = null;
+  let advice = null;
 
   const figures = () => Object.keys(game.figures).filter((figure) => armyOf(figure) === army && !game.sitting_out.includes(figure));
   const stands = (figure) => (tapped.has(figure) ? tapped.get(figure) : game.figures[figure].standing);
@@ -82,7 +83,11 @@ function rollCallScreen(shell, { id, army, spoken }) {
       const isLit = Boolean(shown[figure]) && (marked.includes(figure) || tapped.has(figure));
       drawing.classList.toggle("roll-call-lit", isLit);
     });
-    showHint(pulledCables(game, figures()));
+    const cables = pulledCables(game, figures());
+    const nextAdvice = cables.length > 0 ? pluggedIn(cables) : WHAT_TO_DO;
+    if (shell.paired && nextAdvice !== advice) shell.prompt(nextAdvice);
+    advice = nextAdvice;
+    showHint(cables);
     showAnswer(figures().filter(stands));
   }
 
@@ -123,7 +128,6 @@ export function createRollCall(root, shell) {
         screen = rollCallScreen(shell, question);
         fill(host, screen.element);
         screen.element.focus();
-        if (shell.paired) shell.prompt(WHAT_TO_DO);
       }
       screen.update(game, question);
       fit();
