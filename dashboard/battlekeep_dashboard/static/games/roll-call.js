@@ -87,6 +87,7 @@ function rollCallScreen(shell, { id, army, spoken }) {
     const nextAdvice = cables.length > 0 ? pluggedIn(cables) : WHAT_TO_DO;
     if (shell.paired && nextAdvice !== advice) shell.prompt(nextAdvice);
     advice = nextAdvice;
+    hint.classList.toggle("roll-call-cable", cables.length > 0);
     showHint(cables);
     showAnswer(figures().filter(stands));
   }
