@@ -9,6 +9,7 @@ from battlekeep_common.protocol.messages import Event
 from battlekeep_hub.decider import Decider
 from battlekeep_hub.games.contract import Reading
 from battlekeep_hub.journal.archive import open_archive
+from battlekeep_hub.journal.schema import text_from_column
 from battlekeep_hub.nodes.former_inputs import Wired
 from battlekeep_hub.nodes.intake import HeardEvent
 from battlekeep_hub.notices import Notices
@@ -99,4 +100,4 @@ class Evening:
     def texts(self):
         """What the journal says of each entry."""
         with closing(sqlite3.connect(self.store.path)) as db:
-            return dict(db.execute("SELECT id, text FROM entries"))
+            return {entry: text_from_column(text) for entry, text in db.execute("SELECT id, text FROM entries")}

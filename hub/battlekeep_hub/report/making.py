@@ -15,7 +15,7 @@ from battlekeep_hub.journal import schema, sittings
 from battlekeep_hub.journal.archive import Archive
 from battlekeep_hub.journal.given import Event, Given, Levels, Tap
 from battlekeep_hub.journal.replay import GameFault, game_code
-from battlekeep_hub.journal.schema import GameRow
+from battlekeep_hub.journal.schema import GameRow, from_json
 from battlekeep_hub.nodes.notes import NodeNote, load_notes
 from battlekeep_hub.report.format import FORMAT, MAX_BYTES, MAX_MIB, Asked, Corrections, Report, Step, Versions, encode
 from battlekeep_hub.report.nameless import Labels, with_stand_ins
@@ -84,7 +84,6 @@ def _steps(db: sqlite3.Connection, row: GameRow, setup: Json, labels: Labels, co
     """The rulings come from the stored facts, so they are what the players saw, whatever today's referee would say."""
     with game_code():
         rules = game_of(row.kind)
-        decode = msgspec.json.Decoder(list[rules.fact_type]).decode  # type: ignore[name-defined]
         state = rules.new(setup, row.at)
         view = rules.view(state)
         score = score_of(view, rules.has_sensors)
@@ -94,7 +93,7 @@ def _steps(db: sqlite3.Connection, row: GameRow, setup: Json, labels: Labels, co
             if entry.given and isinstance(tap := entry.given[0], Tap):
                 step = _with_what_it_corrects(step, tap.action, view, labels, counts)
             if facts:
-                state = reduce(rules.apply, decode(facts), state)
+                state = reduce(rules.apply, from_json(facts, list[rules.fact_type]), state)  # type: ignore[name-defined]
                 view = rules.view(state)
                 score = score_of(view, rules.has_sensors)
             timer = rules.deadline(state)

@@ -107,7 +107,7 @@ class Replay:
             return ""
         self._now = after
         self._last_change |= dict.fromkeys(changed, (given.at, decision.text and f"Now: {decision.text}"))
-        return decision.text
+        return str(decision.text)
 
     def _fitted(self, given: Given, step: Step) -> Given:
         """An answer or an Undo, without the id that it had then."""

@@ -27,7 +27,7 @@ _PHASES = {"setup": "being set up", "playing": "in play"}
 
 def score_of(view: Json, has_sensors: bool) -> Score:
     """What is empty is left out. A dice game has no figures, so the sentence about its last move stands for them."""
-    keys = ("phase", "winner", "turn", "player", "points", "called") if has_sensors else ("phase", "winner", "news")
+    keys = ("phase", "winner", "turn", "player", "points", "called") if has_sensors else ("phase", "winner")
     score: Score = {key: view.get(key) for key in keys}
     if has_sensors:
         for figure, each in view["figures"].items():
@@ -40,6 +40,8 @@ def score_of(view: Json, has_sensors: bool) -> Score:
             asked = {figure for question in questions for figure in question["figures"]}
             score[key] = tuple(figure for figure in view["figures"] if figure in asked)
         score["scores"] = tuple(go["score"] for go in view.get("goes", ()))
+    else:
+        score["news"] = str(view["news"])
     return {key: value for key, value in score.items() if value not in (None, (), "")}
 
 
