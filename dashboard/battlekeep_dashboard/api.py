@@ -17,7 +17,7 @@ from battlekeep_hub.journal.archive import Archive, kinds_of_game
 from battlekeep_hub.journal.export import BOM, SEPARATORS, as_csv, as_json, game_as_json, in_pieces
 from battlekeep_hub.journal.schema import LAST_ID, NotSaved
 from battlekeep_hub.language.catalogue import codes, own_name
-from battlekeep_hub.language.text import error_text
+from battlekeep_hub.language.text import error_text, tr
 from battlekeep_hub.news.reporter import NotInTableFile
 
 GAMES_PER_PAGE, MAX_GAMES_PER_PAGE = 20, 100
@@ -72,11 +72,13 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
         try:
             return reply(hub.change_table(body()))
         except OSError as error:
-            raise NotSaved(f"The table file could not be saved: {error.strerror or error}.") from error
+            raise NotSaved(
+                tr("The table file could not be saved: {reason}.", reason=error.strerror or str(error))
+            ) from error
 
     @api.get("/playset/picture")
     def get_picture() -> Response:
-        jpeg = picture.read_picture(hub.data) or abort(404, "The playset has no picture.")
+        jpeg = picture.read_picture(hub.data) or abort(404, tr("The playset has no picture."))
         response = Response(jpeg, headers={"Cache-Control": "private, no-cache"}, mimetype="image/jpeg")
         response.add_etag()
         response.make_conditional(request)
@@ -88,7 +90,9 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
         try:
             return reply(hub.change_picture(request.get_data() if request.method == "PUT" else None))
         except OSError as error:
-            raise NotSaved(f"The picture could not be saved: {error.strerror or error}.") from error
+            raise NotSaved(
+                tr("The picture could not be saved: {reason}.", reason=error.strerror or str(error))
+            ) from error
 
     @api.get("/nodes/<node>/<any(header, cables, labels, stripboard):kind>.svg")
     def drawing(node: str, kind: str) -> Response:
@@ -96,7 +100,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
 
         table = hub.table_file.table
         if node not in table.nodes:
-            abort(404, "The table file has no such node.")
+            abort(404, tr("The table file has no such node."))
         return Response(DRAWINGS[kind](table, node), headers={"Cache-Control": "no-store"}, mimetype="image/svg+xml")
 
     @api.get("/languages")
@@ -122,7 +126,7 @@ def create_api(hub: Hub, pairing: Pairing) -> Blueprint:
     @api.get(f"/games/<int(max={LAST_ID}):game_id>")
     def game(game_id: int) -> Response:
         def find(archive: Archive) -> Json:
-            return archive.game(game_id) or abort(404, f"There is no game {game_id}.")
+            return archive.game(game_id) or abort(404, tr("There is no game {number}.", number=game_id))
 
         def pieces() -> Generator[bytes, None, None]:
             with hub.archive() as archive:

@@ -13,6 +13,7 @@ from flask import Response
 from battlekeep_dashboard.replies import Denied
 from battlekeep_hub.hub import Hub
 from battlekeep_hub.journal.schema import NotSaved
+from battlekeep_hub.language.text import tr
 
 # A slow reader holds a thread, so there must be a limit if taps are always to find one.
 MAX_DOWNLOADS = 12
@@ -34,7 +35,7 @@ class Downloads:
             if len(first) < 2:
                 return Response(b"".join(first), headers=headers, mimetype=mimetype)
             if not self._free_places.acquire(blocking=False):
-                raise Denied(429, "too-many-downloads", "The hub is busy with other downloads. Try again soon.", 5)
+                raise Denied(429, "too-many-downloads", tr("The hub is busy with other downloads. Try again soon."), 5)
             stack.callback(self._free_places.release)
             response = Response(itertools.chain(first, pieces), headers=headers, mimetype=mimetype)
             response.call_on_close(stack.pop_all().close)
@@ -46,7 +47,7 @@ class Downloads:
         try:
             file = backup_to_download(hub.data, hub.table_file.path)
         except (OSError, NotSaved) as error:
-            raise NotSaved("No backup could be made, because the hub's disk is full or failing.") from error
+            raise NotSaved(tr("No backup could be made, because the hub's disk is full or failing.")) from error
         size = file.seek(0, os.SEEK_END)
 
         def pieces() -> Generator[bytes, None, None]:

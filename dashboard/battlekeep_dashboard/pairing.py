@@ -17,6 +17,7 @@ from battlekeep_dashboard.addresses import is_own_host
 from battlekeep_dashboard.replies import Denied, body, reply
 from battlekeep_hub.access.secrets import Secrets, matches
 from battlekeep_hub.games.contract import Malformed
+from battlekeep_hub.language.text import tr
 
 YEAR_S = 365 * 24 * 3600
 MAX_WRONG_CODES, WRONG_CODES_WITHIN_S = 5, 60
@@ -73,15 +74,17 @@ class Pairing:
         if request.method in ("GET", "HEAD", "OPTIONS"):
             route = request.url_rule.rule
             if route.startswith("/api/") and route not in OPEN_TO_SPECTATORS and not self.is_paired():
-                raise Denied(401, "not-paired", "Only a paired screen can see that. Tap Pair, and type the short code.")
+                raise Denied(
+                    401, "not-paired", tr("Only a paired screen can see that. Tap Pair, and type the short code.")
+                )
             return None
         if _from_another_site(host):
-            raise Denied(403, "other-site", "Only the scoreboard's own page can do that.")
+            raise Denied(403, "other-site", tr("Only the scoreboard's own page can do that."))
         if request.endpoint != "pair_by_code" and not self.is_paired():
             raise Denied(
                 401,
                 "not-paired",
-                "This screen can only watch. To keep the score, tap Pair and type the hub's short code.",
+                tr("This screen can only watch. To keep the score, tap Pair and type the hub's short code."),
             )
         return None
 
@@ -100,10 +103,10 @@ class Pairing:
             now = self._clock.now()
             at_limit = len(self._wrong_codes_at) == MAX_WRONG_CODES
             if at_limit and (wait_s := math.ceil(self._wrong_codes_at[0] + WRONG_CODES_WITHIN_S - now)) > 0:
-                raise Denied(429, "too-many-codes", "Too many wrong codes. Wait a minute, or use the link.", wait_s)
+                raise Denied(429, "too-many-codes", tr("Too many wrong codes. Wait a minute, or use the link."), wait_s)
             if not matches("".join(code.replace("-", " ").split()), self._secrets.code):
                 self._wrong_codes_at.append(now)
-                raise Denied(401, "wrong-code", "That is not the code. `battlekeep pair` on the hub prints it.")
+                raise Denied(401, "wrong-code", tr("That is not the code. `battlekeep pair` on the hub prints it."))
         return self.grant(reply({"paired": True}))
 
 

@@ -10,7 +10,7 @@ from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 from battlekeep_hub.language.catalogue import ENGLISH
-from battlekeep_hub.language.text import error_text
+from battlekeep_hub.language.text import error_text, tr
 from battlekeep_hub.loop import Stopping
 
 log = logging.getLogger(__name__)
@@ -64,18 +64,20 @@ def _explain(cause: Exception) -> Response:
         case NotSaved():
             return error(503, "not-saved", error_text(cause))
         case Damaged():
-            return error(503, "damaged", "That part of the journal is damaged. A backup is restored if it is needed.")
+            return error(
+                503, "damaged", tr("That part of the journal is damaged. A backup is restored if it is needed.")
+            )
         case Stopping():
-            return error(503, "stopping", "The hub is stopping. Try again in a moment.")
+            return error(503, "stopping", tr("The hub is stopping. Try again in a moment."))
         case HTTPException(code=413):
             kib = (request.max_content_length or MAX_BODY_BYTES) // 1024
             limit = f"{kib} KiB" if kib < 1024 else f"{kib // 1024} MiB"
-            return error(413, "too-large", f"The request is too large. The limit is {limit}.")
+            return error(413, "too-large", tr("The request is too large. The limit is {limit}.", limit=limit))
         case HTTPException(code=int(status)):
             return error(status, cause.name.lower().replace(" ", "-"), cause.description or cause.name)
         case _:
             log.error("%s %s failed", request.method, request.url_rule, exc_info=cause)
-            return error(500, "fault", "Battlekeep went wrong, and changed nothing. The hub's log says why.")
+            return error(500, "fault", tr("Battlekeep went wrong, and changed nothing. The hub's log says why."))
 
 
 def explain_errors(app: Flask) -> None:

@@ -27,6 +27,7 @@ from battlekeep_hub.games.contract import (
 from battlekeep_hub.journal.given import with_given
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, game_code
 from battlekeep_hub.journal.schema import Entry, GameRow, Source, event_input, to_json
+from battlekeep_hub.language.text import tr
 from battlekeep_hub.moment import Moment
 from battlekeep_hub.nodes.intake import HeardEvent
 from battlekeep_hub.store import Change, Store
@@ -34,7 +35,9 @@ from battlekeep_hub.store import Change, Store
 log = logging.getLogger(__name__)
 
 MAX_ID_LENGTH = 128
-GAME_IS_CLOSED = "Battlekeep went wrong and cannot open the last game, but it is safe. History and New game still work."
+GAME_IS_CLOSED = tr(
+    "Battlekeep went wrong and cannot open the last game, but it is safe. History and New game still work."
+)
 
 
 class Decider:
@@ -64,7 +67,7 @@ class Decider:
         if kind not in KINDS:
             raise Malformed(f"Choose a kind of game: {', '.join(KINDS)}.", "unknown-kind")
         if "game" in request and _game_id(request) != (current.row.id if current else None):
-            raise Refusal("other-game", "Somebody else has already started a new game.")
+            raise Refusal("other-game", tr("Somebody else has already started a new game."))
         self._store.moment.check(request)
         started, day = _start_and_day(request.get("now"))
         with game_code(allow=Refusal):
@@ -77,11 +80,11 @@ class Decider:
         with suppress(GameFault):
             game, facts, _ = game.decide(levels)
         self._fault_text = None
-        text = f"A new game of {rules.title}."
+        text = tr("A new game of {title}.", title=rules.title)
         stored = with_given({"kind": kind, "version": VERSION}, levels)
         entry = Entry(levels.id, _tap_key(request), levels.at, "tap", stored, facts, text)
         # A game with sensors waits for Start. Any other is being played from now.
-        news = [] if rules.has_sensors else [News("start", None, f"{rules.title} has begun.")]
+        news = [] if rules.has_sensors else [News("start", None, tr("{title} has begun.", title=rules.title))]
         return Change(entry, game, begins_game=True, moment=Moment.begin(request.get("id")), news=news)
 
     def tap(self, request: Json) -> Change | None:
@@ -91,16 +94,16 @@ class Decider:
         if not isinstance(request.get("type"), str):
             raise Malformed('An action needs a `type`, such as "roll".')
         if game is None:
-            raise Refusal("no-game", self.fault_text or "There is no game yet. Start a new game first.")
+            raise Refusal("no-game", self.fault_text or tr("There is no game yet. Start a new game first."))
         if game_id not in (None, game.row.id):
-            raise Refusal("other-game", "That was meant for another game.")
+            raise Refusal("other-game", tr("That was meant for another game."))
         self._store.moment.check(request)
         action = {name: value for name, value in request.items() if name not in ("id", "game", "seen")}
         given = Tap(*self._id_time_and_bits(), action, partial(self._store.journal.earlier_best, game.row.kind))
         try:
             change = _decide(game, given, _tap_key(request), "tap", action)
         except GameFault:
-            self._fault_text = "Battlekeep went wrong, so the last tap did not count. The score is as it was."
+            self._fault_text = tr("Battlekeep went wrong, so the last tap did not count. The score is as it was.")
             raise
         self._fault_text = None
         return msgspec.structs.replace(change, moment=Moment.begin(request.get("id")))
@@ -130,7 +133,7 @@ class Decider:
     def switched_off(self, request: Json) -> Change:
         """It is saved so that the same request, repeated after the next boot, leaves the table on."""
         entry_id, at, _ = self._id_time_and_bits()
-        entry = Entry(entry_id, _tap_key(request), at, "hub", '{"type":"off"}', None, "The table was switched off.")
+        entry = Entry(entry_id, _tap_key(request), at, "hub", '{"type":"off"}', None, tr("The table was switched off."))
         return Change(entry, self._store.game)
 
     def sensor_event(self, heard: HeardEvent) -> Change:
@@ -142,22 +145,27 @@ class Decider:
         node, name, spec = heard.judged_as or (heard.node, event.input, None)
         given = None
         if spec is None:
-            why = f"the table file has no input {event.input} on {node}."
+            why = tr("Not scored: the table file has no input {input} on {node}.", input=event.input, node=node)
         elif not spec.enabled:
-            why = f"{event.input} is switched off."
+            why = tr("Not scored: {input} is switched off.", input=event.input)
         elif spec.button == "power":
-            why = "it is the power button."
+            why = tr("Not scored: it is the power button.")
         elif game is None:
-            why = "the game could not be opened." if self._store.game_is_closed else "there is no game yet."
+            why = (
+                tr("Not scored: the game could not be opened.")
+                if self._store.game_is_closed
+                else tr("Not scored: there is no game yet.")
+            )
         else:
             given = SensorEvent(entry_id, at, bits, node, name, spec, event.kind, happened_at, heard.is_latest)
             try:
                 return _decide(game, given, key, "sensor", stored)
             except GameFault as fault:
-                why = f"Battlekeep went wrong judging {event.input}. If that was a hit, tap the figure."
+                why = tr("Battlekeep went wrong judging {input}. If that was a hit, tap the figure.", input=event.input)
                 self._report(fault, why)
+                why = tr("Not scored: {reason}", reason=why)
         saved = with_given(stored, given) if given else to_json(stored)
-        return Change(Entry(entry_id, key, at, "sensor", saved, None, f"Not scored: {why}"), game)
+        return Change(Entry(entry_id, key, at, "sensor", saved, None, why), game)
 
     def sensor_levels(self, readings: tuple[Reading, ...]) -> Change | None:
         """Saved only if they lead to facts, so an idle table writes nothing."""
@@ -168,7 +176,9 @@ class Decider:
         except GameFault as fault:
             # Levels come every second. Reporting each fault would fill the log, and hide any message about a hit.
             if not self._fault_text:
-                self._report(fault, "Battlekeep went wrong checking the sensors. Check the score against the table.")
+                self._report(
+                    fault, tr("Battlekeep went wrong checking the sensors. Check the score against the table.")
+                )
             return None
         return change if change.entry.facts else None
 
@@ -180,7 +190,7 @@ class Decider:
         try:
             return _decide(game, given, None, "hub", stored)
         except GameFault as fault:
-            self._report(fault, "Battlekeep went wrong stopping the clock, so it ran on while the hub was off.")
+            self._report(fault, tr("Battlekeep went wrong stopping the clock, so it ran on while the hub was off."))
             return Change(Entry(given.id, None, given.at, "hub", with_given(stored, given), None, ""), game)
 
     def seconds_to_tick(self) -> float | None:

@@ -18,6 +18,7 @@ from battlekeep_hub.journal.renaming import RenamedGame
 from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import GameRow
 from battlekeep_hub.journal.writer import Edit, delete_game
+from battlekeep_hub.language.text import tr
 
 
 class Rename(Action, frozen=True):
@@ -75,7 +76,7 @@ def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, leve
             return _undo_rename(db, undo, game, levels.id)
         case Delete(game_id):
             if (row := find_game(db, game_id)) == sittings.current_row(db):
-                raise Refusal("current-game", "That is the current game. Start a new one, and then delete it.")
+                raise Refusal("current-game", tr("That is the current game. Start a new one, and then delete it."))
             return Outcome(game, partial(delete_game, row=row))
         case Reopen(game_id):
             return _reopen(db, find_game(db, game_id), game, levels)
@@ -85,19 +86,20 @@ def decide(db: sqlite3.Connection, request: Json, game: CurrentGame | None, leve
 def find_game(db: sqlite3.Connection, game_id: int) -> GameRow:
     if 0 < game_id <= schema.LAST_ID and (row := schema.game_row(db, game_id)):
         return row
-    raise NoSuchGame(f"There is no game {game_id}.")
+    raise NoSuchGame(tr("There is no game {number}.", number=game_id))
 
 
 def _rename(db: sqlite3.Connection, old: str, new: str, game: CurrentGame | None, entry_id: int) -> Outcome | None:
     if not old or not new:
-        raise Malformed("A name cannot be empty.", "empty-name")
+        raise Malformed(tr("A name cannot be empty."), "empty-name")
     if is_stand_in(new):
         raise Refusal(
-            "stand-in-name", f"{new} stands for a player with no name, and has no record. Choose another name."
+            "stand-in-name",
+            tr("{new} stands for a player with no name, and has no record. Choose another name.", new=new),
         )
     renamed = renaming.renamed_games(db, old, new, entry_id)
     if renamed is None:
-        raise Refusal("no-such-player", f"Nobody in the history is called {old}.")
+        raise Refusal("no-such-player", tr("Nobody in the history is called {old}.", old=old))
     if not renamed:
         return None
     archive, both = Archive(db, game), {name_key(old), name_key(new)}
@@ -105,13 +107,16 @@ def _rename(db: sqlite3.Connection, old: str, new: str, game: CurrentGame | None
         has_both = len(both) == 2 and both <= {name_key(name) for name in each.renaming.names}
         # A game that was left in its set-up is not in the history, so nobody could delete it to allow the merge.
         if has_both and ((game and game.row.id == each.row.id) or archive.lists(each.row)):
-            raise Refusal("played-each-other", f"{old} and {new} have played each other, so they are two players.")
+            raise Refusal(
+                "played-each-other",
+                tr("{old} and {new} have played each other, so they are two players.", old=old, new=new),
+            )
     return Outcome(_with_new_names(db, game, renamed), partial(renaming.store_rename, games=renamed))
 
 
 def _undo_rename(db: sqlite3.Connection, undo: Undo, game: CurrentGame | None, entry_id: int) -> Outcome:
     if not (last := renaming.last_rename(db)):
-        raise Refusal("nothing-to-undo", "There is no rename or merge to undo.")
+        raise Refusal("nothing-to-undo", tr("There is no rename or merge to undo."))
     undo.check(last["id"], "stale")
     games = renaming.games_before(db, last["id"], entry_id)
     edit = partial(renaming.store_undo, rename_id=last["id"], entry_id=entry_id, games=games)
@@ -133,7 +138,7 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
     """The game is told that it was paused while it was away, so its clock stood still and nothing was scored."""
     game = CurrentGame.stored(db, replace(row, summary=None), reopened_by=levels.id)
     if game.is_over:
-        raise Refusal("game-over", "That game is finished, so it cannot be reopened.")
+        raise Refusal("game-over", tr("That game is finished, so it cannot be reopened."))
     if current and current.row.id == row.id:
         return None
     facts: list[msgspec.Raw] = []
@@ -155,4 +160,4 @@ def _reopen(db: sqlite3.Connection, row: GameRow, current: CurrentGame | None, l
         tell(levels)
     if was_playing:
         tell(Tap(levels.id, levels.at, levels.random_bits, {"type": "resume"}))
-    return Outcome(game, None, True, schema.to_json(facts) if facts else None, "Reopened from the history.", told)
+    return Outcome(game, None, True, schema.to_json(facts) if facts else None, tr("Reopened from the history."), told)

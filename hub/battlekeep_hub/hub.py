@@ -24,6 +24,7 @@ from battlekeep_hub.journal.migration import Upgrading
 from battlekeep_hub.journal.replay import GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 from battlekeep_hub.language.catalogue import Language, language_of
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.loop import Loop
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.reporter import Reporter
@@ -43,6 +44,18 @@ log = logging.getLogger(__name__)
 HOUSEKEEPING_EVERY_S = 0.5
 SENSOR_EVENTS_SHOWN = 50
 NOTED_WITHIN_MS = 60_000
+# By the words of the journal's NotSaved.
+DISK_TROUBLES = {
+    "is full": tr("Nothing can be scored, because the hub's disk is full."),
+    "is read-only": tr("Nothing can be scored, because the hub's disk is read-only."),
+    "has a journal that cannot be opened": tr(
+        "Nothing can be scored, because the hub's disk has a journal that cannot be opened."
+    ),
+    "has a journal that another program holds open": tr(
+        "Nothing can be scored, because the hub's disk has a journal that another program holds open."
+    ),
+}
+DISK_FAILS = tr("Nothing can be scored, because the hub's disk is full or failing.")
 
 
 def _playset_view(playset: Playset) -> Playset | Json:
@@ -269,9 +282,9 @@ class Hub:
         try:
             yield
         except NotSaved as error:
-            text = f"Nothing can be scored, because the hub's disk {error}. Play goes on when that is mended."
+            text = joined([DISK_TROUBLES.get(str(error), DISK_FAILS), tr("Play goes on when that is mended.")])
             if isinstance(error, Upgrading):
-                text = "Battlekeep is being upgraded. Play goes on in a moment."
+                text = tr("Battlekeep is being upgraded. Play goes on in a moment.")
             if not self._disk_trouble:
                 log.warning("%s", text)
             self._disk_trouble = text
@@ -279,7 +292,7 @@ class Hub:
         except Damaged as error:
             log.warning("%s: %s", self._store.path, error)
             self._reopen_journal()
-            raise NotSaved("That could not be saved. Check the score, and try again.") from error
+            raise NotSaved(tr("That could not be saved. Check the score, and try again.")) from error
         finally:
             self._show()
 
@@ -291,7 +304,7 @@ class Hub:
             *self._power.problems(),
             ("table", self.table_file.mistake),
             ("fault", self._decider.fault_text),
-            ("no-broker", no_broker and f"Sensors cannot be heard, so score by tap. {no_broker}"),
+            ("no-broker", no_broker and joined([tr("Sensors cannot be heard, so score by tap."), no_broker])),
         ]
         game, language = self._store.game, self.language
         self.feed.publish(

@@ -8,6 +8,7 @@ import msgspec
 
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.journal.replay import CurrentGame
+from battlekeep_hub.language.text import tr
 
 
 class Moment(msgspec.Struct, frozen=True):
@@ -38,7 +39,7 @@ class Moment(msgspec.Struct, frozen=True):
         if seen is not None and not isinstance(seen, str):
             raise Malformed("`seen` must be the text that the state's `game.seen` held.")
         if seen not in (None, self.seen):
-            raise Refusal("stale", "Somebody else was quicker, so that tap did not count. Look again!")
+            raise Refusal("stale", tr("Somebody else was quicker, so that tap did not count. Look again!"))
 
     def added_to(self, view: msgspec.Raw) -> msgspec.Raw:
         """A game's view with this moment's fields. Both are JSON objects, so the view need not be encoded again."""

@@ -10,7 +10,7 @@ import msgspec
 
 from battlekeep_common.system.files import set_aside, write_whole
 from battlekeep_hub.games.contract import Json
-from battlekeep_hub.language.text import Text, as_text, from_stored, to_stored
+from battlekeep_hub.language.text import Text, as_text, from_stored, to_stored, tr
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,11 @@ FILE_NAME = "notices"
 KEYS_REMEMBERED = 500
 MOST_NOTICES = 20
 MAX_NODE_TEXT = 400
+
+
+def node_says(node: str, text: str) -> Text:
+    """A node writes English, and knows no other language."""
+    return tr("Node {node}: {report}", node=node, report=text)
 
 
 class Notice(msgspec.Struct, frozen=True):
@@ -46,7 +51,7 @@ class Notices:
         except (OSError, UnicodeError, msgspec.DecodeError):
             with suppress(OSError):
                 set_aside(self._path)
-            self.add("damaged", "The hub's saved warnings were damaged, so one may be missing. Check the score.")
+            self.add("damaged", tr("The hub's saved warnings were damaged, so one may be missing. Check the score."))
 
     def add(self, code: str, text: str, *, key: str | None = None) -> bool:
         """Returns whether it is on the disk. If not, it is still shown, and `save` tries again.
@@ -72,7 +77,7 @@ class Notices:
         for notice_id, text in texts.items():
             key = f"node:{node}/{notice_id}"
             has_room = key in self._saved.keys or len(self._saved.standing) < MOST_NOTICES // 2
-            if has_room and self.add("node-damaged", f"Node {node}: {text[:MAX_NODE_TEXT]}", key=key):
+            if has_room and self.add("node-damaged", node_says(node, text[:MAX_NODE_TEXT]), key=key):
                 yield notice_id
 
     def dismiss(self, notice_id: str | None = None) -> None:

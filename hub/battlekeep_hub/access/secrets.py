@@ -9,17 +9,20 @@ from pathlib import Path
 
 from battlekeep_common.protocol.broker_url import BrokerUrl
 from battlekeep_common.system.files import set_aside, write_whole
+from battlekeep_hub.language.text import tr
 
 CODE_DIGITS = 6
 NAMES = ("token", "code", "node-secret", "hub-password")
 # The hub writes this after making its secrets. If it is there, a missing secret has been lost.
 SIGN_OF_USE = "hub.json"
 # A new hub-password needs no word, since the hub gives it to its broker itself.
-WHEN_LOST = {
-    "token": "The pairing token was lost. Pair each tablet again, with the link or code from `battlekeep pair`.",
-    "code": "The pairing code was lost, so a printed one no longer works. `battlekeep pair` gives the new one.",
-    "node-secret": "The nodes' passwords were lost, so no sensor can be heard."
-    " Give each node its new URL, from `battlekeep pair NODE`. Until then, score by tap.",
+WHEN_LOST: dict[str, str] = {
+    "token": tr("The pairing token was lost. Pair each tablet again, with the link or code from `battlekeep pair`."),
+    "code": tr("The pairing code was lost, so a printed one no longer works. `battlekeep pair` gives the new one."),
+    "node-secret": tr(
+        "The nodes' passwords were lost, so no sensor can be heard. Give each node its new URL, from "
+        "`battlekeep pair NODE`. Until then, score by tap."
+    ),
 }
 
 

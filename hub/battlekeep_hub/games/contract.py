@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 import msgspec
 
 from battlekeep_common.protocol.wiring import InputSpec
+from battlekeep_hub.language.text import Text
 
 Json = dict[str, Any]
 State = TypeVar("State")
@@ -51,7 +52,7 @@ class Contest(msgspec.Struct, frozen=True):
     """What players try to do as well as they can. Only scores with the same `key` are compared."""
 
     key: str
-    title: str
+    title: Text
     unit: Literal["ms", "points"]
 
     def beats(self, score: int, other: int) -> bool:

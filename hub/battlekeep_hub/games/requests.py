@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import msgspec
 
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
 from battlekeep_hub.games.names import name_key, without_overrides
+from battlekeep_hub.language.text import tr
 
 MAX_NAME_LENGTH = 40
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -51,9 +52,9 @@ class Undo(Action, frozen=True):
     def check(self, last_change: int | None, code_if_changed: str) -> None:
         """Refuse, unless there is a change to undo and it is the one that the player saw."""
         if last_change is None:
-            raise Refusal("nothing-to-undo", "There is nothing to undo.")
+            raise Refusal("nothing-to-undo", tr("There is nothing to undo."))
         if self.target not in (None, last_change):
-            raise Refusal(code_if_changed, "Something else has happened since. Look at Undo again.")
+            raise Refusal(code_if_changed, tr("Something else has happened since. Look at Undo again."))
 
 
 def read(sent: object, shape: type[Shape], what: str) -> Shape:
@@ -84,7 +85,7 @@ def player_name(typed: object, default: str) -> str:
         raise Malformed("A name must be text.")
     name = " ".join(_CONTROL_CHARACTERS.sub(" ", without_overrides(typed)).split())
     if len(name) > MAX_NAME_LENGTH:
-        raise Malformed(f"A name can have {MAX_NAME_LENGTH} letters at most.", "name-too-long")
+        raise Malformed(tr("A name can have {most} letters at most.", most=MAX_NAME_LENGTH), "name-too-long")
     return name if name_key(name) else default
 
 
@@ -113,11 +114,13 @@ def player_names(typed: Mapping[Side, object], stand_ins: Mapping[Side, str]) ->
     return names
 
 
-def all_different(names: Iterable[str], what: str) -> None:
+def all_different(names: Iterable[str], what: Literal["players", "wrestlers"]) -> None:
     seen = set()
     for name in names:
         if name_key(name) in seen:
-            raise Malformed(f"Two {what} are called {name}. Give each a name of their own.", "same-name")
+            players = tr("Two players are called {name}. Give each a name of their own.", name=name)
+            wrestlers = tr("Two wrestlers are called {name}. Give each a name of their own.", name=name)
+            raise Malformed(players if what == "players" else wrestlers, "same-name")
         seen.add(name_key(name))
 
 

@@ -18,6 +18,7 @@ from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.renaming import last_rename, reworded
 from battlekeep_hub.journal.replay import CurrentGame, GameFault, current_row, game_code, summarise
 from battlekeep_hub.journal.schema import GameRow
+from battlekeep_hub.language.text import Text
 
 MOST_PLAYERS = 50
 MOST_KNOWN_PLAYERS = 12
@@ -123,7 +124,8 @@ class Archive:
             event.pop("given", None)
             happened_at = event.pop("happened")
             ago_s = None if happened_at is None else (now - happened_at) / 1000
-            events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": reworded(text, written_by, renamings)})
+            ruling = reworded(schema.text_from_column(text), written_by, renamings)
+            events.append({"id": entry_id, **event, "ago_s": ago_s, "ruling": ruling})
         return events
 
     def _listed(self, condition: str, *values: object) -> Iterator[tuple[GameRow, Summary]]:
@@ -146,7 +148,7 @@ class Archive:
     def _summary(self, row: GameRow) -> Summary:
         if row.summary is not None:
             with suppress(msgspec.ValidationError):
-                return msgspec.json.decode(row.summary, type=Summary)
+                return schema.from_json(row.summary, Summary)
         elif row.id in self._unstored:
             return self._unstored[row.id][1]
         return summarise(self.db, row) or UNKNOWN_RESULT
@@ -173,7 +175,7 @@ def kinds_of_game() -> list[Json]:
 
 
 def _headline(row: GameRow, summary: Summary) -> Json:
-    shown: Json = msgspec.to_builtins(summary)
+    shown: Json = msgspec.to_builtins(summary, builtin_types=[Text])
     del shown["remember"]
     setup = msgspec.json.decode(row.setup)
     # A game that came with no `now` has no `day` stored. The hub's own time zone is the best guess then.

@@ -12,15 +12,18 @@ from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
 from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.journal.writer import Journal
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.notices import Notices
 
 log = logging.getLogger(__name__)
 
-CHECK_THE_SCORE = "Check the score against the table, and tap any figure that should be down."
-MOVES_LOST = f"The last moves are lost: the journal's end was damaged, or it is an older copy. {CHECK_THE_SCORE}"
-HISTORY_DAMAGED = (
-    "The record of an earlier game is damaged, so History may not show it. The game on the table is whole."
-    " If you need that record, restore a backup."
+CHECK_THE_SCORE = tr("Check the score against the table, and tap any figure that should be down.")
+MOVES_LOST = joined(
+    [tr("The last moves are lost: the journal's end was damaged, or it is an older copy."), CHECK_THE_SCORE]
+)
+HISTORY_DAMAGED = tr(
+    "The record of an earlier game is damaged, so History may not show it. The game on the table is "
+    "whole. If you need that record, restore a backup."
 )
 SECTOR_BYTES = 512
 TAIL = bytes(16)
@@ -103,7 +106,11 @@ def _restore_backup(path: Path, backups: Backups) -> str:
     was_there = path.exists()
     aside = set_aside(path)
     day = backups.restore_newest()
-    text = f"The journal was damaged, and is kept as {aside.name}." if was_there else "The journal was missing."
+    text = (
+        tr("The journal was damaged, and is kept as {file}.", file=aside.name)
+        if was_there
+        else tr("The journal was missing.")
+    )
     if day:
-        return f"{text} The backup of {day} is restored, without any later moves. {CHECK_THE_SCORE}"
-    return f"{text} There is no backup, so the history is empty. Start a new game."
+        return joined([text, tr("The backup of {day} is restored, without any later moves.", day=day), CHECK_THE_SCORE])
+    return joined([text, tr("There is no backup, so the history is empty. Start a new game.")])

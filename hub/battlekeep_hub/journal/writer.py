@@ -137,7 +137,7 @@ class Journal:
                 edit(db)
             for revision in revisions:
                 _revise(db, revision, entry.id)
-            db.execute(APPEND, astuple(entry))
+            db.execute(APPEND, entry.columns())
             db.executemany(SET_META, meta.items())
 
     def begin_game(
@@ -155,7 +155,7 @@ class Journal:
                     _store_summary(db, earlier, summary, is_newest=earlier == replaced)
             db.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(row))
             db.execute("INSERT INTO sittings VALUES (?, ?)", (entry.id, row.id))
-            db.execute(APPEND, astuple(entry))
+            db.execute(APPEND, entry.columns())
             db.executemany(SET_META, meta.items())
 
     def try_a_write(self) -> None:
@@ -211,7 +211,8 @@ def _revise(db: sqlite3.Connection, revision: Revision, revised_by: int) -> None
         (at, timed, untimed),
     ).fetchone()
     if found and found[1] >= at:
-        db.execute("INSERT OR REPLACE INTO revisions VALUES (?, ?, ?)", (found[0], revised_by, revision.text))
+        text = schema.text_to_column(revision.text)
+        db.execute("INSERT OR REPLACE INTO revisions VALUES (?, ?, ?)", (found[0], revised_by, text))
 
 
 def _store_summary(db: sqlite3.Connection, row: GameRow, summary: Summary, is_newest: bool) -> None:

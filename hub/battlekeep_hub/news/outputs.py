@@ -2,6 +2,7 @@
 
 from battlekeep_common.protocol.messages import SILENT_AFTER_S
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub.language.text import tr
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.roster import Roster
@@ -24,13 +25,15 @@ class Outputs:
         status = self._roster.nodes[node].status
         self._unconfirmed.pop(key, None)
         if status is None:
-            outcome = Outcome("failed", f"Not pulsed: {node} was offline.", now)
+            outcome = Outcome("failed", tr("Not pulsed: {node} was offline.", node=node), now)
         elif "pulse" not in (status.commands or ()):
-            outcome = Outcome("failed", f"{node} does not say that it can drive outputs. Upgrade its software.", now)
+            outcome = Outcome(
+                "failed", tr("{node} does not say that it can drive outputs. Upgrade its software.", node=node), now
+            )
         elif command is None:
-            outcome = Outcome("failed", f"Not pulsed: the status of {node} has no `sent_ms`.", now)
+            outcome = Outcome("failed", tr("Not pulsed: the status of {node} has no `sent_ms`.", node=node), now)
         else:
-            outcome = Outcome("waiting", f"Sent to {node}.", now)
+            outcome = Outcome("waiting", tr("Sent to {node}.", node=node), now)
             self._unconfirmed[key] = command
         self.outcomes[key] = outcome
 
@@ -39,9 +42,11 @@ class Outputs:
         for key, command in list(self._unconfirmed.items()):
             node, sent_at = key[0], self.outcomes[key].at
             if self._commands.was_carried_out(node, command):
-                self.outcomes[key] = Outcome("ok", f"{node} pulsed the pin.", sent_at)
+                self.outcomes[key] = Outcome("ok", tr("{node} pulsed the pin.", node=node), sent_at)
             elif self._clock.now() - sent_at >= SILENT_AFTER_S:
-                text = f"{node} did not confirm the pulse. Check its Wi-Fi, and any note about it on this page."
+                text = tr(
+                    "{node} did not confirm the pulse. Check its Wi-Fi, and any note about it on this page.", node=node
+                )
                 self.outcomes[key] = Outcome("failed", text, sent_at)
             else:
                 continue

@@ -8,6 +8,8 @@ import ssl
 from contextlib import closing, suppress
 from urllib.parse import unquote_to_bytes, urlsplit
 
+from battlekeep_hub.language.text import tr
+
 MAX_REPLY_BYTES = 16 * 1024
 
 
@@ -25,21 +27,23 @@ def post(url: str, body: bytes, timeout_s: float) -> int:
     try:
         return _exchange(url, body, timeout_s)
     except TimeoutError:
-        why = f"No answer within {timeout_s:g} s."
+        why = tr("No answer within {seconds} s.", seconds=f"{timeout_s:g}")
     except socket.gaierror:
-        why = "Its host's name was not found. Try its IP address."
+        why = tr("Its host's name was not found. Try its IP address.")
     except ssl.SSLCertVerificationError:
-        why = "Its certificate is not trusted."
+        why = tr("Its certificate is not trusted.")
     except ssl.SSLError:
-        why = "It does not speak HTTPS. Try http://."
+        why = tr("It does not speak HTTPS. Try http://.")
     except http.client.RemoteDisconnected:
-        why = "It hung up without an answer."
+        why = tr("It hung up without an answer.")
     except http.client.HTTPException:
-        why = "Its answer was not HTTP."
+        why = tr("Its answer was not HTTP.")
     except OSError as error:
-        why = f"It could not be reached: {os.strerror(error.errno) if error.errno else 'network error'}."
+        why = tr(
+            "It could not be reached: {reason}.", reason=os.strerror(error.errno) if error.errno else "network error"
+        )
     except Exception as error:
-        why = f"It could not be sent ({type(error).__name__}). Check its `url` in the table file."
+        why = tr("It could not be sent ({reason}). Check its `url` in the table file.", reason=type(error).__name__)
     raise PostFailed(why)
 
 

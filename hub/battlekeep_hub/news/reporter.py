@@ -11,6 +11,7 @@ from battlekeep_common.system.clock import Clock
 from battlekeep_hub.access.logins import listener_of
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.language.catalogue import language_of
+from battlekeep_hub.language.text import tr
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.outputs import Outputs
 from battlekeep_hub.news.webhooks import Webhooks
@@ -69,12 +70,14 @@ class Reporter:
         match request:
             case {"node": str(node), "output": str(name), **others} if not others:
                 if name not in table.outputs.get(node, {}):
-                    raise NotInTableFile("The table file has no such output.")
+                    raise NotInTableFile(tr("The table file has no such output."))
                 self._outputs.pulse(node, name)
             case {"webhook": str(name), **others} if not others:
                 if not (webhook := table.webhooks.get(name)):
-                    raise NotInTableFile("The table file has no such webhook.")
-                self._post(name, webhook, Message(None, None, webhook.on, webhook.side, (), "A test of this webhook."))
+                    raise NotInTableFile(tr("The table file has no such webhook."))
+                self._post(
+                    name, webhook, Message(None, None, webhook.on, webhook.side, (), tr("A test of this webhook."))
+                )
             case _:
                 raise Malformed("Name only a `webhook`, or only a `node` and its `output`, as the table file does.")
         return self.details()

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from battlekeep_common.system.clock import Clock
+from battlekeep_hub.language.text import error_text, tr
 from battlekeep_hub.news.outcome import Outcome
 from battlekeep_hub.news.post import PostFailed, host_and_port, post
 
@@ -48,7 +49,7 @@ class Webhooks:
             if len(queue) == QUEUE_LIMIT:
                 self._dropped(queue[0])
             queue.append(_Call(webhook, url, body, now))
-            self.outcomes[webhook] = Outcome("waiting", "Sending.", now)
+            self.outcomes[webhook] = Outcome("waiting", tr("Sending."), now)
 
     def drop_waiting(self) -> None:
         with self._lock:
@@ -74,21 +75,24 @@ class Webhooks:
                 time.sleep(BUSY_PAUSE_S)
                 status = post(call.url, call.body, TIMEOUT_S)
         except PostFailed as error:
-            self._failed(call, str(error))
+            self._failed(call, error_text(error))
             return
         if 200 <= status < 300:
-            self.outcomes[call.webhook] = Outcome("ok", f"It answered {status}.", self._clock.now())
+            self.outcomes[call.webhook] = Outcome("ok", tr("It answered {status}.", status=status), self._clock.now())
             self._logged_failures[call.webhook] = ""
         elif 300 <= status < 400:
-            self._failed(call, f"It answered {status}, a redirect, which is never followed. Give its new address.")
+            self._failed(
+                call,
+                tr("It answered {status}, a redirect, which is never followed. Give its new address.", status=status),
+            )
         elif status == HTTPStatus.SERVICE_UNAVAILABLE:
-            self._failed(call, "It answered 503 twice, so it is busy.")
+            self._failed(call, tr("It answered 503 twice, so it is busy."))
         else:
-            self._failed(call, f"It answered {status}. Check its `url` and `body` in the table file.")
+            self._failed(call, tr("It answered {status}. Check its `url` and `body` in the table file.", status=status))
 
     def _dropped(self, call: _Call) -> None:
         # An earlier failure, such as "No answer", is the cause, and tells the user more.
-        why = self._logged_failures[call.webhook] or "Its host answers too slowly, so some news was dropped."
+        why = self._logged_failures[call.webhook] or tr("Its host answers too slowly, so some news was dropped.")
         self._failed(call, why)
 
     def _failed(self, call: _Call, why: str) -> None:

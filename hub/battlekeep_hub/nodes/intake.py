@@ -9,6 +9,7 @@ import msgspec
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.journal.schema import Damaged, NotSaved, to_json
+from battlekeep_hub.language.text import tr
 from battlekeep_hub.nodes import repeats
 from battlekeep_hub.nodes.built import BuiltInputs
 from battlekeep_hub.nodes.former_inputs import FormerInputs, Wired
@@ -102,8 +103,12 @@ class Intake:
             return
         self._notices.add(
             "lost-hit",
-            f"A hit on {_quoted(event.input)} of node {_quoted(node)} did not count, because the table file has no "
-            "such input. If a figure fell, tap him. If the input has a new name, give it the same on the node.",
+            tr(
+                "A hit on {input} of node {node} did not count, because the table file has no such input. If a "
+                "figure fell, tap him. If the input has a new name, give it the same on the node.",
+                input=_quoted(event.input),
+                node=_quoted(node),
+            ),
             # Once it is dismissed, it comes back at most once a minute.
             key=f"lost-hit:{game.row.id}/{node}/{event.input}/{self._timeline.now() // 60_000}",
         )

@@ -10,23 +10,17 @@ from battlekeep_common.protocol.messages import SILENT_AFTER_S, Event, Status, e
 from battlekeep_common.system.version import VERSION
 from battlekeep_hub.access.unpaired import UnpairedNodes
 from battlekeep_hub.games.contract import Json, Level, Reading
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.nodes.built import BuiltInputs
 from battlekeep_hub.nodes.configs import ConfigSender
 from battlekeep_hub.nodes.lag import Baselines
 from battlekeep_hub.nodes.presence import Presence
+from battlekeep_hub.notices import node_says
 from battlekeep_hub.table.model import Table, node_config
 from battlekeep_hub.table.wires import wire_of
 
 MOST_UNKNOWN_NODES = 8
 WATCH_S = 5.0
-TWO_HUBS = (
-    "Two hubs have this table's name, and node {node} is being sent the wiring of both."
-    " Stop one hub, or give its table another name."
-)
-OTHER_VERSION = (
-    "Node {node} runs {its_version}, but the hub runs Battlekeep {version}. They may not work together."
-    " Install the same version on both."
-)
 
 
 class Roster:
@@ -138,25 +132,27 @@ class Roster:
         }
 
     def problems(self) -> list[tuple[str, str]]:
-        found = []
+        found: list[tuple[str, str]] = []
         for node, presence in self.nodes.items():
             if presence.twin_heard_at is not None:
-                found.append(("same-name", f"Two nodes are both called {node}. Stop one, or give it another name."))
+                found.append(
+                    ("same-name", tr("Two nodes are both called {node}. Stop one, or give it another name.", node=node))
+                )
             status, sender = presence.status, self._config_senders.get(node)
             if status is None or presence.heard_at is None:
                 continue
             if sender and sender.sees_two_hubs(presence.heard_at):
-                found.append(("node", TWO_HUBS.format(node=node)))
-            if node not in self.table.external and (its_version := _other_version(status)):
-                found.append(("version", OTHER_VERSION.format(node=node, its_version=its_version, version=VERSION)))
-            found += [("node", f"Node {node}: {text[:300]}") for text in (status.problems or [])[:3]]
-        return found + [
-            (
-                "unknown-node",
-                f"A node called {node} is running, but the table file has only {', '.join(self.nodes) or 'none'}.",
-            )
-            for node in sorted(self._unknown_nodes)
-        ]
+                found.append(("node", _two_hubs(node)))
+            if node not in self.table.external and (text := _other_version(node, status)):
+                found.append(("version", text))
+            found += [("node", node_says(node, report[:300])) for report in (status.problems or [])[:3]]
+        return found + [("unknown-node", self._unknown(node)) for node in sorted(self._unknown_nodes)]
+
+    def _unknown(self, node: str) -> str:
+        if not self.nodes:
+            return tr("A node called {node} is running, but the table file has no nodes.", node=node)
+        known = ", ".join(self.nodes)
+        return tr("A node called {node} is running, but the table file has only {nodes}.", node=node, nodes=known)
 
     def details(self) -> Json:
         """What the sensors page shows."""
@@ -189,12 +185,31 @@ class Roster:
         return {"nodes": nodes, "strangers": sorted(self._unknown_nodes)}
 
 
-def _other_version(status: Status) -> str | None:
-    """What the node runs, in words, if that is Battlekeep but not the hub's version."""
-    if status.version:
-        return None if status.version == VERSION else f"Battlekeep {status.version}"
+def _two_hubs(node: str) -> str:
+    return tr(
+        "Two hubs have this table's name, and node {node} is being sent the wiring of both. Stop one hub, "
+        "or give its table another name.",
+        node=node,
+    )
+
+
+def _other_version(node: str, status: Status) -> str | None:
+    """A warning, if the node runs Battlekeep but not the hub's version."""
+    if status.version and status.version != VERSION:
+        text = tr(
+            "Node {node} runs Battlekeep {its_version}, but the hub runs Battlekeep {version}.",
+            node=node,
+            its_version=status.version,
+            version=VERSION,
+        )
     # Battlekeep 0.1 sent no version. Unlike other firmware, it always sent these two.
-    return "an older Battlekeep" if status.clock and status.config is not msgspec.UNSET else None
+    elif not status.version and status.clock and status.config is not msgspec.UNSET:
+        text = tr(
+            "Node {node} runs an older Battlekeep, but the hub runs Battlekeep {version}.", node=node, version=VERSION
+        )
+    else:
+        return None
+    return joined([text, tr("They may not work together. Install the same version on both.")])
 
 
 def _level(presence: Presence, name: str) -> Level:

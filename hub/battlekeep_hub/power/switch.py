@@ -11,6 +11,7 @@ from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_common.system.clock import Clock
 from battlekeep_hub.games.contract import Json, Malformed, Refusal
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.nodes.commands import Commands
 from battlekeep_hub.nodes.roster import Roster
 from battlekeep_hub.power.button import PowerButton
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 WAIT_FOR_NODES_S = 5.0
 # If the hub is still running this long after making its file, the Pi is not shutting down.
 GIVE_UP_AFTER_S = 60.0
-NOT_SET_UP = "This hub cannot switch its machine off. The installer sets that up on a Raspberry Pi."
+NOT_SET_UP = tr("This hub cannot switch its machine off. The installer sets that up on a Raspberry Pi.")
 
 
 @dataclass
@@ -65,9 +66,12 @@ class PowerSwitch:
         if self._file is None:
             raise Refusal("not-set-up", NOT_SET_UP)
         if not os.access(self._file.parent, os.W_OK):
-            raise Refusal("not-set-up", f"The hub cannot switch off, because it cannot write in {self._file.parent}.")
+            raise Refusal(
+                "not-set-up",
+                tr("The hub cannot switch off, because it cannot write in {folder}.", folder=str(self._file.parent)),
+            )
         if request.get("boot") not in (None, self._boot):
-            raise Refusal("stale", "The table has started again since that was asked, so it stays on.")
+            raise Refusal("stale", tr("The table has started again since that was asked, so it stays on."))
 
     def begin(self) -> None:
         if self._other_pis is None:
@@ -89,12 +93,18 @@ class PowerSwitch:
                     self._file.touch()
                     self._file_made_at = now
                 except OSError as error:
-                    self._give_up(f"{self._file} could not be made ({error.strerror})")
+                    self._give_up(
+                        tr(
+                            "The hub's Pi did not switch off, because {file} could not be made ({reason}).",
+                            file=str(self._file),
+                            reason=str(error.strerror),
+                        )
+                    )
         elif now - self._file_made_at >= GIVE_UP_AFTER_S:
             # Left there, it could switch the Pi off at any time later.
             with suppress(OSError):
                 self._file.unlink()
-            self._give_up(f"nothing acted on {self._file}")
+            self._give_up(tr("The hub's Pi did not switch off, because nothing acted on {file}.", file=str(self._file)))
 
     def on_event(self, node: str, event: Event, happened_at: float | None, is_latest: bool) -> None:
         for button in self._buttons_of(node).values():
@@ -157,5 +167,5 @@ class PowerSwitch:
 
     def _give_up(self, why: str) -> None:
         self._other_pis = self._this_pi = self._file_made_at = None
-        self._failure = f"The hub's Pi did not switch off, because {why}. Run the installer again."
+        self._failure = joined([why, tr("Run the installer again.")])
         log.warning("%s", self._failure)

@@ -16,13 +16,14 @@ from battlekeep_hub.journal.archive import Archive
 from battlekeep_hub.journal.given import Event, Given, Levels, Tap
 from battlekeep_hub.journal.replay import GameFault, game_code
 from battlekeep_hub.journal.schema import GameRow, from_json
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.nodes.notes import NodeNote, load_notes
 from battlekeep_hub.report.format import FORMAT, MAX_BYTES, MAX_MIB, Asked, Corrections, Report, Step, Versions, encode
 from battlekeep_hub.report.nameless import Labels, with_stand_ins
 from battlekeep_hub.report.replaying import Replay
 from battlekeep_hub.report.score import changes, score_of
 
-TOO_LONG = "too-long", f"That game is too long for a report, which can hold {MAX_MIB} MiB."
+TOO_LONG = "too-long", tr("That game is too long for a report, which can hold {most} MiB.", most=MAX_MIB)
 
 
 class _EntryInput(msgspec.Struct):
@@ -47,7 +48,9 @@ def make_report(archive: Archive, game_id: int | None, notes: dict[str, NodeNote
     try:
         steps = list(_steps(db, row, setup, labels, corrections))
     except GameFault as fault:
-        raise Refusal("fault", f"Battlekeep went wrong reading game {row.id}, so it can make no report.") from fault
+        raise Refusal(
+            "fault", tr("Battlekeep went wrong reading game {number}, so it can make no report.", number=row.id)
+        ) from fault
     _, first, _ = next(_entries(db, row))
     nodes = {labels.label(node): note for node, note in notes.items()}
     versions = Versions(VERSION, first.version, {node: note.version for node, note in nodes.items()})
@@ -62,7 +65,7 @@ def _latest(archive: Archive) -> GameRow:
     """A new game that is still being set up has nothing to report, so the one before it is taken."""
     current = sittings.current_row(archive.db)
     if current is None:
-        raise NoSuchGame("No game has been played yet.")
+        raise NoSuchGame(tr("No game has been played yet."))
     earlier = [] if archive.lists(current) else archive.page(schema.LAST_ID, 1)["games"]
     return find_game(archive.db, earlier[0]["id"]) if earlier else current
 
@@ -75,8 +78,11 @@ def _entries(db: sqlite3.Connection, row: GameRow) -> Iterator[tuple[int, _Entry
                 raise Refusal(*TOO_LONG)
             entry = msgspec.json.decode(stored, type=_EntryInput)
             if (facts or entry_id == row.first_entry) and not entry.given:
-                why = f"Game {row.id} began on an earlier Battlekeep, which did not keep all that a report needs."
-                raise Refusal("older-game", f"{why} Every new game has a report.")
+                why = tr(
+                    "Game {number} began on an earlier Battlekeep, which did not keep all that a report needs.",
+                    number=row.id,
+                )
+                raise Refusal("older-game", joined([why, tr("Every new game has a report.")]))
             yield entry_id, entry, facts
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from battlekeep_common.protocol.names import plain_name
 from battlekeep_common.system.errors import BadInput
 from battlekeep_hub.games.playset.pieces import MAX_SPACES, Board, Playset
+from battlekeep_hub.language.text import error_text, tr
 from battlekeep_hub.table.editing import Edit, apply, find, rewrite
 from battlekeep_hub.table.inputs import INPUT_KEYS, fits
 from battlekeep_hub.table.model import Table
@@ -96,15 +97,34 @@ def _check_board_from_form(board: object) -> None:
     """Refuses a bad board in the words of the New game form. `resolve` would refuse it too, but by the file's keys."""
     match board:
         case {"spaces": spaces, "woods": [first, last]} if spaces is not None:
-            spaces = whole_number(spaces, "Spaces on the path", 1, MAX_SPACES)
-            first = whole_number(first, "First space of the Woods", 1, MAX_SPACES)
-            last = whole_number(last, "Last space of the Woods", 1, MAX_SPACES)
+            spaces = _number_in_form(spaces, tr("Spaces on the path"))
+            first = _number_in_form(first, tr("First space of the Woods"))
+            last = _number_in_form(last, tr("Last space of the Woods"))
             if first > last:
-                raise BadInput(f"The Woods run backwards. Count from Red's end: first {last}, and last {first}.")
+                raise BadInput(
+                    tr(
+                        "The Woods run backwards. Count from Red's end: first {first}, and last {last}.",
+                        first=last,
+                        last=first,
+                    )
+                )
             try:
                 Board(spaces, (first, last))
             except ValueError as error:
-                raise BadInput(str(error)) from None
+                raise BadInput(error_text(error)) from None
+
+
+def _number_in_form(value: object, label: str) -> int:
+    try:
+        return whole_number(value, label, 1, MAX_SPACES)
+    except BadInput:
+        text = tr(
+            "{label} cannot be {value}. Give a whole number from 1 to {most}.",
+            label=label,
+            value=shown(value),
+            most=MAX_SPACES,
+        )
+        raise BadInput(text) from None
 
 
 def _setting_edits(part: str, value: object) -> list[Edit]:
@@ -133,7 +153,13 @@ def _place_input(
 ) -> list[Edit]:
     path = _path(node, name)
     if (node, name) in table.shelved:
-        raise BadInput(f"{node} has an input named {name}, which is shelved for another playset. Choose another name.")
+        raise BadInput(
+            tr(
+                "{node} has an input named {input}, which is shelved for another playset. Choose another name.",
+                node=node,
+                input=name,
+            )
+        )
     here = name in table.nodes.get(node, {})
     if here and origin == node:
         return [Edit((*path, key), value) for key, value in fields.items()]
@@ -141,7 +167,9 @@ def _place_input(
     if origin != node:
         _check_exists(table, origin, name)
         if here:
-            raise BadInput(f"{node} already has an input named {name}. Remove one of the two first.")
+            raise BadInput(
+                tr("{node} already has an input named {input}. Remove one of the two first.", node=node, input=name)
+            )
         fields = section(find(document, _path(origin, name)), name, INPUT_KEYS) | fields
         leaving = [Edit(_path(origin, name), None)]
     return [*leaving, Edit(path, {key: fields[key] for key in INPUT_KEYS if fields.get(key) is not None})]
@@ -178,4 +206,6 @@ def _name(value: object, what: str) -> str:
 
 def _check_exists(table: Table, node: str, name: str) -> None:
     if name not in table.nodes.get(node, {}):
-        raise BadInput(f"The table file has no input {node}.{name}. Reload the page to see those that it has.")
+        raise BadInput(
+            tr("The table file has no input {input}. Reload the page to see those that it has.", input=f"{node}.{name}")
+        )

@@ -7,6 +7,7 @@ from typing import Any
 from battlekeep_common.system.errors import BadInput
 from battlekeep_common.system.files import write_whole
 from battlekeep_common.system.text import decode_text
+from battlekeep_hub.language.text import joined, tr
 from battlekeep_hub.table.doubts import doubts
 from battlekeep_hub.table.model import Table
 from battlekeep_hub.table.reader import BUILT_IN, read_table, ready_table, resolve
@@ -16,6 +17,7 @@ FILE_NAME = "table.toml"
 LAST_GOOD = "table.last-good.toml"
 # The file and every copy of it: the hub's, the installer's, an editor's, and those that a restore has set aside.
 _COPIES = ("table*.toml*", "before-restore-*/table*.toml*")
+MEND = tr("Mend the table file, and restart the hub.")
 
 
 class TableFile:
@@ -99,25 +101,26 @@ class TableFile:
 
     def _slip(self, raw: bytes) -> str | None:
         if self.table.mistakes:
-            return f"Mend the table file, and restart the hub. {self.table.mistakes[0]}"
+            return joined([MEND, self.table.mistakes[0]])
         if self.path and _is_empty(raw):
-            remedy = "name no file" if self._named else "delete it"
-            return f"The table file is empty, so the built-in wiring is used. Fill it in, or {remedy}."
+            remedy = tr("Fill it in, or name no file.") if self._named else tr("Fill it in, or delete it.")
+            return joined([tr("The table file is empty, so the built-in wiring is used."), remedy])
         if self.table.outputs_only and not any(self.table.nodes.values()):
-            return (
-                "The table file has outputs but no inputs, so no sensor is watched. Copy the inputs from a ready table "
-                "in docs/table-file.md. To score only by tap, "
-                f"add the line [nodes.{self.table.outputs_only[0]}.inputs] at the end."
+            return tr(
+                "The table file has outputs but no inputs, so no sensor is watched. Copy the inputs from a ready "
+                "table in docs/table-file.md. To score only by tap, add the line [nodes.{node}.inputs] at the end.",
+                node=self.table.outputs_only[0],
             )
         return None
 
     def _fall_back(self, data: Path, mistake: str) -> None:
         try:
-            self.table, instead = read_table(_read(data / LAST_GOOD), LAST_GOOD), "the last good wiring is used"
+            self.table = read_table(_read(data / LAST_GOOD), LAST_GOOD)
+            instead = tr("Until then the last good wiring is used.")
         except BadInput:
             # Any wiring but the table's own would score the wrong figures, so none is guessed.
-            self.table, instead = resolve({"nodes": {}}), "no sensor is watched, so score by tap"
-        self.mistake = f"Mend the table file, and restart the hub. Until then {instead}. {mistake}"
+            self.table, instead = resolve({"nodes": {}}), tr("Until then no sensor is watched, so score by tap.")
+        self.mistake = joined([MEND, instead, mistake])
 
     def _copy_to_last_good(self) -> None:
         if not self._keeps_last_good or not self._data or self._named or self._raw is None:

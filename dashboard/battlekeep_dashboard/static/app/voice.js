@@ -1,6 +1,8 @@
 // Speaks calls one at a time, from our own queue, because the browser's queue cannot drop a single call.
 
+import { LANGUAGE, shownName, tr } from "../lib/language.js";
 import { shortName } from "../playset/pieces.js";
+import { toast } from "./overlays.js";
 import { pref } from "./prefs.js";
 
 // A call that has waited this long is dropped: the players have moved on.
@@ -11,6 +13,7 @@ const LONGEST_MS = 8000;
 const AFTER_CANCEL_MS = 250;
 // Apple lists its joke and robot voices first. Their names are translated, but their URIs are not.
 const JOKE_URI = /^com\.apple\.(speech\.synthesis\.voice|eloquence)\./;
+const LETTERS = "\\w\u00c0-\u024f";
 const PLAIN_NAME = /^(Daniel|Samantha|Karen)/;
 
 const speech = window.speechSynthesis;
@@ -23,15 +26,31 @@ let standIns = [];
 // Chrome loads its voices only once it is asked for them.
 if (speech) speech.getVoices();
 
-/** An English voice on this device. A remote one would send the players' names to its maker. */
+/** A voice of the table's language on this device. A remote one would send the players' names to its maker. */
 export function localVoice() {
-  const voices = speech ? speech.getVoices().filter((voice) => voice.localService && /^en/i.test(voice.lang)) : [];
+  const voices = speech ? speech.getVoices().filter((voice) => voice.localService && voice.lang.toLowerCase().split(/[-_]/)[0] === LANGUAGE) : [];
   const own = voices.filter((voice) => voice.lang.replace("_", "-") === navigator.language);
   const ownFirst = [...own, ...voices];
   // Safari marks every voice as the default, so the mark counts only when a single voice has it.
   const defaults = own.filter((voice) => voice.default && !JOKE_URI.test(voice.voiceURI));
   if (defaults.length === 1) return defaults[0];
   return ownFirst.find((voice) => PLAIN_NAME.test(voice.name)) || ownFirst.find((voice) => !JOKE_URI.test(voice.voiceURI)) || ownFirst[0];
+}
+
+/** What a parent is told where there is no voice. */
+export function howToInstallVoice() {
+  const isApple = /iPad|iPhone|Macintosh/.test(navigator.userAgent);
+  const how = isApple
+    ? tr("Install one in Settings › Accessibility › Spoken Content › Voices, then reload this page.")
+    : tr("Install one in the device's settings, under Text-to-speech, then reload this page.");
+  return `${tr("This device has no voice for this language, so calls are not spoken.")} ${how}`;
+}
+
+/** Once for each language. An empty list proves nothing, since the browser may still be loading its voices. */
+function tellIfNoVoice() {
+  if (!speech || !speech.getVoices().length || localVoice() || pref("toldOfNoVoice") === LANGUAGE) return;
+  pref("toldOfNoVoice", LANGUAGE);
+  toast(howToInstallVoice(), "sound");
 }
 
 // Android calls every voice local, even one that speaks over the network, and an Android tablet may say that it is Linux.
@@ -45,7 +64,7 @@ export const saysNames = () => knowsVoiceIsLocal() || pref("sayNames") === true;
 export function setPlayers(game) {
   const standIn = (id) => ({ red: "Red", blue: "Blue" })[id] || `Player ${id.slice(1)}`;
   standIns = Object.entries((game && game.players) || {})
-    .map(([id, player]) => [player.name || player, standIn(id)])
+    .map(([id, player]) => [player.name || player, shownName(standIn(id))])
     .filter(([name]) => !/^(red|blue|player \d+)$/i.test(name))
     // The page's own sentences cut a long name short.
     .flatMap(([name, instead]) => [[name, instead], [shortName(name), instead]]);
@@ -57,7 +76,7 @@ function withoutNames(text) {
   const escaped = (name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   // The longest name comes first, so that Sam Lee is not taken for Sam. Whole words only, so that Al leaves "All" alone.
   const anyName = [...names.keys()].sort((a, b) => b.length - a.length).map(escaped).join("|");
-  return text.replace(new RegExp(`(^|\\W)(${anyName})(?!\\w)`, "g"), (_, before, name) => before + names.get(name));
+  return text.replace(new RegExp(`(^|[^${LETTERS}])(${anyName})(?![${LETTERS}])`, "g"), (_, before, name) => before + names.get(name));
 }
 
 /** A name that an older release stored may hold marks of direction, which a voice could spell out. */
@@ -97,6 +116,7 @@ function speakNext() {
 }
 
 export function say(key, text) {
+  tellIfNoVoice();
   waiting.push({ key, text, words: spoken(text), queuedAt: Date.now() });
   speakNext();
 }

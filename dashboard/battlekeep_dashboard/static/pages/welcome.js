@@ -1,24 +1,26 @@
 // The first screen of a hub that has no game yet.
 
 import { fill, h } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { DEFAULT_KIND } from "../app/load.js";
+import { ownLanguageOffer } from "./language-choice.js";
 import { askForCode } from "./pairing.js";
 import { button, defaultFirst, gameIcon, loading } from "./parts.js";
 
 export function mount(root, shell) {
   const others = h("div", { class: "row welcome-others" });
   const choices = shell.paired
-    ? [button("Play Castle Combat", () => shell.go(`new/${DEFAULT_KIND}`), "primary big welcome-play", "swords"), others]
+    ? [button(tr("Play Castle Combat"), () => shell.go(`new/${DEFAULT_KIND}`), "primary big welcome-play", "swords"), others, ownLanguageOffer(shell)]
     : [
-        h("p", null, "This screen is watching. It shows the battle as it is fought."),
-        button("Keep score on this screen", () => askForCode(shell), "welcome-pair", "key"),
+        h("p", null, tr("This screen is watching. It shows the battle as it is fought.")),
+        button(tr("Keep score on this screen"), () => askForCode(shell), "welcome-pair", "key"),
       ];
   fill(
     root,
     h(
       "div",
       { class: "welcome" },
-      h("div", { class: "welcome-words" }, h("h2", null, "Battlekeep"), h("p", { class: "welcome-motto" }, "You take aim. It keeps the score."), choices),
+      h("div", { class: "welcome-words" }, h("h2", null, "Battlekeep"), h("p", { class: "welcome-motto" }, tr("You take aim. It keeps the score.")), choices),
       h("div", { class: "welcome-scene" }),
     ),
   );

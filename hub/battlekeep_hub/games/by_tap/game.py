@@ -19,6 +19,7 @@ from battlekeep_hub.games.contract import (
     call_json,
 )
 from battlekeep_hub.games.requests import Pause, Resume, Start, Undo, action_shapes, read_action
+from battlekeep_hub.language.text import joined, tr
 
 
 class AnyMatch(Protocol):
@@ -75,12 +76,12 @@ class Step(Generic[Match]):
 
     @property
     def text(self) -> str:
-        return " ".join(fact.text for fact in self.described)
+        return joined(fact.text for fact in self.described)
 
     @property
     def news(self) -> str:
         """What is said aloud or, if nothing is, the whole text."""
-        return " ".join(fact.text for fact in self.described if fact.spoken) or self.text
+        return joined(fact.text for fact in self.described if fact.spoken) or self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,25 +140,25 @@ class TapGame(Generic[Match]):
 
     def decide(self, state: State[Match], given: Input) -> Decision[Fact]:
         if isinstance(given, SensorEvent):
-            return Decision(text=f"Ignored {given.input}: {self.title} uses no sensors.")
+            return Decision(text=tr("Ignored {input}: {title} uses no sensors.", input=given.input, title=self.title))
         if not isinstance(given, Tap):
             return Decision()
         action = read_action(given.action, action_shapes(self.actions))
         if isinstance(action, Undo):
             action.check(state.steps[-1].id if state.steps else None, "stale-undo")
-            text = f"Undid {state.steps[-1].name}."
+            text = tr("Undid {change}.", change=state.steps[-1].name)
             return Decision([Undone(given.id, state.steps[-1].id)], text, news=[News("undo", None, text)])
         if state.match.over:
-            raise Refusal("game-over", "This game is over. Start a new one, or undo the last move.")
+            raise Refusal("game-over", tr("This game is over. Start a new one, or undo the last move."))
         match action:
             case Pause() if not state.paused:
-                return Decision([Paused(True)], "The game is paused.")
+                return Decision([Paused(True)], tr("The game is paused."))
             case Resume() | Start() if state.paused:
-                return Decision([Paused(False)], "The game goes on.")
+                return Decision([Paused(False)], tr("The game goes on."))
             case Pause() | Resume() | Start():
                 return Decision()
         if state.paused:
-            raise Refusal("paused", "The game is paused. Tap Resume to play on.")
+            raise Refusal("paused", tr("The game is paused. Tap Resume to play on."))
         play = Play(state.match, self.rules.apply, given, state.thrown)
         self.rules.decide(play, action)
         facts = [Tapped(given.id), *play.facts]
@@ -210,7 +211,7 @@ class TapGame(Generic[Match]):
         turn = self.rules.whose_turn(match)
         if turn and turn != self.rules.whose_turn(step.before):
             name = next(result.name for result in match.results() if result.side == turn)
-            yield News("turn", turn, f"{name}'s turn.")
+            yield News("turn", turn, tr("{name}'s turn.", name=name))
         if match.over and match.winner:
             yield News("win", match.winner, step.news)
 

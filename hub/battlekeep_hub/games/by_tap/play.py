@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from battlekeep_hub.games.contract import Tap
+from battlekeep_hub.language.text import tr
 
 Match = TypeVar("Match")
 
@@ -34,6 +35,13 @@ class Description(NamedTuple):
     spoken: bool = True
     undo: str = ""
     """What the Undo button will say, if this is a tap's first fact."""
+
+
+def health_set(name: str, before: int, now: int) -> Description:
+    """A player's correction of somebody's health."""
+    undo = tr("{name}'s {change} health", name=name, change=f"{now - before:+}")
+    text = tr("{name}'s health is now {health}.", name=name, health=now)
+    return Description(text, "heal" if now > before else "punch", undo=undo)
 
 
 class Play(Generic[Match]):

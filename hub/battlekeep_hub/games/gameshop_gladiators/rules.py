@@ -17,6 +17,7 @@ from battlekeep_hub.games.gameshop_gladiators.match import (
 )
 from battlekeep_hub.games.gameshop_gladiators.setup import Die
 from battlekeep_hub.games.requests import Action, find
+from battlekeep_hub.language.text import tr
 
 
 class Fight(Action, frozen=True):
@@ -65,13 +66,13 @@ def decide(play: Play[Match], action: AnyAction) -> None:
 def _find_standing(match: Match, player: str) -> Gladiator:
     gladiator = find(match.gladiators, player, "player")
     if gladiator.out:
-        raise Refusal("gladiator-out", f"{gladiator.name} is out of the game.")
+        raise Refusal("gladiator-out", tr("{name} is out of the game.", name=gladiator.name))
     return gladiator
 
 
 def _must_have_fighters(match: Match) -> None:
     if not match.fighters:
-        raise Refusal("pick-first", f"First, {match.gladiators[match.picker].name} picks who fights.")
+        raise Refusal("pick-first", tr("First, {name} picks who fights.", name=match.gladiators[match.picker].name))
 
 
 def _pair(play: Play[Match], players: tuple[str, str]) -> None:
@@ -79,12 +80,12 @@ def _pair(play: Play[Match], players: tuple[str, str]) -> None:
     for player in players:
         _find_standing(match, player)
     if match.fighters:
-        raise Refusal("in-fight", "This round's fighters are picked already.")
+        raise Refusal("in-fight", tr("This round's fighters are picked already."))
     if players[0] == players[1]:
-        raise Refusal("same-fighter", "Pick two different gladiators.")
+        raise Refusal("same-fighter", tr("Pick two different gladiators."))
     if match.must_fight and match.must_fight not in players:
         name = match.gladiators[match.must_fight].name
-        raise Refusal("youngest-fights", f"{name} is the youngest, and fights in the first round.")
+        raise Refusal("youngest-fights", tr("{name} is the youngest, and fights in the first round.", name=name))
     play.record(facts.Paired(players))
 
 
@@ -92,7 +93,9 @@ def _flip(play: Play[Match]) -> None:
     match = play.match
     _must_have_fighters(match)
     if match.coin:
-        raise Refusal("already-flipped", f"The coin has spoken: {match.gladiators[match.coin].name} goes first.")
+        raise Refusal(
+            "already-flipped", tr("The coin has spoken: {name} goes first.", name=match.gladiators[match.coin].name)
+        )
     [side] = play.roll(f"coin-{match.turns + 1}", 1, sides=2)
     play.record(facts.Flipped(sorted(match.fighters)[side - 1]))
 
@@ -101,7 +104,7 @@ def _attack(play: Play[Match], action: Attack) -> None:
     gladiator = _find_standing(play.match, action.player)
     _must_have_fighters(play.match)
     if action.player not in play.match.fighters:
-        raise Refusal("not-fighting", f"{gladiator.name} is not in this round.")
+        raise Refusal("not-fighting", tr("{name} is not in this round.", name=gladiator.name))
     play.record(facts.Attacked(action.player, action.dice))
     if len(play.match.attacks) == len(play.match.fighters):
         ended = _round_result(play.match)
@@ -133,7 +136,10 @@ def _move_health(play: Play[Match], action: Health) -> None:
     gladiator = _find_standing(play.match, action.player)
     health = _limit_health(gladiator.health + action.change)
     if health == gladiator.health:
-        raise Refusal("full-health", f"{gladiator.name} has full health already. It stops at {FULL_HEALTH}.")
+        raise Refusal(
+            "full-health",
+            tr("{name} has full health already. It stops at {most}.", name=gladiator.name, most=FULL_HEALTH),
+        )
     play.record(facts.HealthSet(action.player, health))
     if health:
         return

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.requests import Named, Request, find, read_options, read_players, seated
+from battlekeep_hub.language.text import tr
 
 Kind = Literal["ccger", "rpger", "eurogamer", "wargamer", "18xxer"]
 Die = Annotated[int, Meta(ge=1, le=6)]
@@ -28,7 +29,7 @@ def setup(players: object, options: object) -> Json:
     find(seated(entrants), youngest, "player")
     taken = [entrant.gladiator for entrant in entrants if entrant.gladiator]
     if len(set(taken)) < len(taken):
-        raise Malformed("Two players have the same gladiator. There is only one card of each.", "same-gladiator")
+        raise Malformed(tr("Two players have the same gladiator. There is only one card of each."), "same-gladiator")
     free = (kind for kind in KINDS if kind not in taken)
     return {
         "players": [

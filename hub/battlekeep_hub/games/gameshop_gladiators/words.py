@@ -2,43 +2,51 @@
 
 from typing import assert_never
 
-from battlekeep_hub.games.by_tap.play import Description
+from battlekeep_hub.games.by_tap.play import Description, health_set
 from battlekeep_hub.games.gameshop_gladiators import facts
 from battlekeep_hub.games.gameshop_gladiators.match import Match
-from battlekeep_hub.games.words import listed
+from battlekeep_hub.language.text import joined, listed, tr, tr_plural
 
 
 def describe(match: Match, fact: facts.AnyFact) -> Description:
     name = {player: gladiator.name for player, gladiator in match.gladiators.items()}
     match fact:
         case facts.Paired():
-            fight = " against ".join(name[player] for player in fact.players)
-            return Description(f"{fight}!", "bell", undo=fight)
+            one, other = (name[player] for player in fact.players)
+            undo = tr("{name} against {other}", name=one, other=other)
+            return Description(tr("{name} against {other}!", name=one, other=other), "bell", undo=undo)
         case facts.Attacked():
             who, total = name[fact.player], sum(fact.dice)
-            return Description(f"{who} attacks with {total}.", "roll", spoken=False, undo=f"{who}'s attack of {total}")
+            text = tr("{name} attacks with {total}.", name=who, total=total)
+            return Description(text, "roll", spoken=False, undo=tr("{name}'s attack of {total}", name=who, total=total))
         case facts.Flipped():
-            return Description(f"The coin says {name[fact.first]}'s ability goes first.", "chime", undo="the coin flip")
+            text = tr("The coin says {name}'s ability goes first.", name=name[fact.first])
+            return Description(text, "chime", undo=tr("the coin flip"))
         case facts.HealthSet():
-            who, more = name[fact.player], fact.health - match.gladiators[fact.player].health
-            sound = "heal" if more > 0 else "punch"
-            return Description(f"{who}'s health is now {fact.health}.", sound, undo=f"{who}'s {more:+} health")
+            return health_set(name[fact.player], match.gladiators[fact.player].health, fact.health)
         case facts.SignatureEntered():
-            move = f"{name[fact.player]}'s Signature Move"
-            return Description(f"{move} is {listed(map(str, fact.dice))}.", "card", spoken=False, undo=move)
+            who = name[fact.player]
+            text = tr("{name}'s Signature Move is {dice}.", name=who, dice=listed(fact.dice))
+            return Description(text, "card", spoken=False, undo=tr("{name}'s Signature Move", name=who))
         case facts.RoundEnded():
-            totals = sorted((sum(dice) for dice in match.attacks.values()), reverse=True)
-            result = (
-                f"{totals[0]} beats {totals[-1]}: {name[fact.loser]} is hit!" if fact.loser else "A tie: both are hit!"
-            )
-            moves = "".join(f" Signature Move by {name[player]}!" for player in fact.signatures)
-            return Description(result + moves, "heal" if moves else "punch")
+            totals = [sum(dice) for dice in match.attacks.values()]
+            result = tr("A tie: both are hit!")
+            if fact.loser:
+                result = tr(
+                    "{high} beats {low}: {name} is hit!", high=max(totals), low=min(totals), name=name[fact.loser]
+                )
+            moves = [tr("Signature Move by {name}!", name=name[player]) for player in fact.signatures]
+            return Description(joined([result, *moves]), "heal" if moves else "punch")
         case facts.Fell():
             fallen = listed(name[player] for player in fact.players)
-            return Description(f"{fallen} {'is' if len(fact.players) == 1 else 'are'} out!", "bell")
+            return Description(
+                tr_plural("{names} is out!", "{names} are out!", len(fact.players), names=fallen), "bell"
+            )
         case facts.PickerNamed():
-            return Description(f"{name[fact.player]} picks the next fight.", "step")
+            return Description(tr("{name} picks the next fight.", name=name[fact.player]), "step")
         case facts.Ended():
-            return Description(f"{name[fact.winner]} is Top Gamer!" if fact.winner else "It is a draw!", "win")
+            return Description(
+                tr("{name} is Top Gamer!", name=name[fact.winner]) if fact.winner else tr("It is a draw!"), "win"
+            )
         case _:
             assert_never(fact)

@@ -21,7 +21,7 @@ from battlekeep_hub.games.lucha_wars.match import (
     Wrestler,
 )
 from battlekeep_hub.games.requests import Action, find
-from battlekeep_hub.games.words import counted
+from battlekeep_hub.language.text import tr, tr_plural
 
 Damage = Annotated[int, Meta(ge=0, le=99)]
 
@@ -87,7 +87,7 @@ def decide(play: Play[Match], action: AnyAction) -> None:
         case ComboStop():
             combo = _current_combo(play.match)
             if not combo.rolls:
-                raise Refusal("roll-first", "Roll the combo die once before you stop.")
+                raise Refusal("roll-first", tr("Roll the combo die once before you stop."))
             play.record(facts.Struck(combo.player, combo.target, sum(combo.rolls)))
         case BeginPin():
             _begin_move(play, "pin", action.player, action.target)
@@ -107,13 +107,14 @@ def decide(play: Play[Match], action: AnyAction) -> None:
 def _find_standing(match: Match, player: str) -> Wrestler:
     wrestler = find(match.wrestlers, player, "player")
     if wrestler.out:
-        raise Refusal("wrestler-out", f"{wrestler.name} is out of the game.")
+        raise Refusal("wrestler-out", tr("{name} is out of the game.", name=wrestler.name))
     return wrestler
 
 
 def _must_have_no_move(match: Match) -> None:
     if match.move:
-        raise Refusal("in-move", f"Finish the {'pin' if isinstance(match.move, Pin) else 'combo'} first.")
+        is_pin = isinstance(match.move, Pin)
+        raise Refusal("in-move", tr("Finish the pin first.") if is_pin else tr("Finish the combo first."))
 
 
 def _round_result(match: Match) -> facts.RoundEnded:
@@ -147,30 +148,38 @@ def _begin_move(play: Play[Match], move: Move, player: str, target: str) -> None
     attacker, victim = _find_standing(match, player), _find_standing(match, target)
     _must_have_no_move(match)
     if match.hits:
-        raise Refusal("in-round", "Special moves come between rounds. Enter everyone's hits first.")
+        raise Refusal("in-round", tr("Special moves come between rounds. Enter everyone's hits first."))
     if victim.side == attacker.side:
-        raise Refusal("own-side", "Pick an opponent, not your own side.")
+        raise Refusal("own-side", tr("Pick an opponent, not your own side."))
     if not attacker.has_reached(move):
-        steps = counted(attacker.board[move] - attacker.track, "more step")
-        raise Refusal("track-too-low", f"{attacker.name} needs {steps} on the special track for that move.")
+        text = tr_plural(
+            "{name} needs {count} more step on the special track for that move.",
+            "{name} needs {count} more steps on the special track for that move.",
+            attacker.board[move] - attacker.track,
+            name=attacker.name,
+        )
+        raise Refusal("track-too-low", text)
     if move == "pin" and not victim.weak:
         weak = victim.board["weak"]
-        raise Refusal("not-weak", f"{victim.name} is too strong to pin, until their health is {weak} or less.")
+        raise Refusal(
+            "not-weak",
+            tr("{name} is too strong to pin, until their health is {weak} or less.", name=victim.name, weak=weak),
+        )
     play.record(facts.MoveBegun(move, player, target))
 
 
 def _current_combo(match: Match) -> Combo:
     if not isinstance(match.move, Combo):
-        raise Refusal("no-combo", "Nobody is making a combo just now.")
+        raise Refusal("no-combo", tr("Nobody is making a combo just now."))
     return match.move
 
 
 def _escape(play: Play[Match], action: Escape) -> None:
     pin, wrestler = play.match.move, find(play.match.wrestlers, action.player, "player")
     if not isinstance(pin, Pin) or pin.target != action.player:
-        raise Refusal("not-pinned", f"{wrestler.name} is not pinned.")
+        raise Refusal("not-pinned", tr("{name} is not pinned.", name=wrestler.name))
     if len(action.dice) != pin.dice:
-        raise Refusal("wrong-dice", f"{wrestler.name} rolls {pin.dice} dice now.")
+        raise Refusal("wrong-dice", tr("{name} rolls {number} dice now.", name=wrestler.name, number=pin.dice))
     kept = (*pin.kept, *(face for face in action.dice if face != "hit"))
     play.record(facts.PinRolled(pin.target, action.dice, kept))
     if pin.rolls == 0 and max(Counter(action.dice).values()) >= ALIKE_TO_REVERSE:
@@ -189,5 +198,5 @@ def _correct_health(play: Play[Match], action: Health) -> None:
     _must_have_no_move(play.match)
     health = max(0, min(wrestler.health + action.change, wrestler.board["health"]))
     if health == wrestler.health:
-        raise Refusal("full-health", f"{wrestler.name} has full health already.")
+        raise Refusal("full-health", tr("{name} has full health already.", name=wrestler.name))
     play.record(facts.HealthSet(action.player, health))

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from battlekeep_hub.games.contract import Json, Malformed
 from battlekeep_hub.games.requests import Named, Request, player_name, read_options, read_players
+from battlekeep_hub.language.text import joined, tr
 
 Number = Annotated[int, Meta(ge=1, le=99)]
 
@@ -32,9 +33,9 @@ def setup(players: object, options: object) -> Json:
     entrants = read_players(players, Entrant, 2, 8)
     teams = {entrant.team for entrant in entrants}
     if None in teams and len(teams) > 1:
-        raise Malformed("Put every player in a team, or nobody.", "wrong-teams")
+        raise Malformed(tr("Put every player in a team, or nobody."), "wrong-teams")
     if None not in teams and len(teams) == 1:
-        raise Malformed("Everyone is in the same team. Move someone to another.", "wrong-teams")
+        raise Malformed(tr("Everyone is in the same team. Move someone to another."), "wrong-teams")
     return {
         "players": [
             {
@@ -56,6 +57,7 @@ def _board(entrant: Entrant) -> Json:
     entered = {key: value for key in stand_ins if (value := getattr(entrant.board, key)) is not None}
     numbers = stand_ins | entered
     if numbers["weak"] >= health:
-        empty = "" if entrant.board.health else f' An empty "Health" counts as {health}.'
-        raise Malformed(f'{entrant.name} must start with more health than "Weak at".{empty}', "wrong-board")
+        text = tr('{name} must start with more health than "Weak at".', name=str(entrant.name))
+        empty = "" if entrant.board.health else tr('An empty "Health" counts as {health}.', health=health)
+        raise Malformed(joined([text, empty]), "wrong-board")
     return {**numbers, "placeholders": [k for k in numbers if k not in entered or k in entrant.board.placeholders]}

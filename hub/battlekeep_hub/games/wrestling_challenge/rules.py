@@ -9,6 +9,7 @@ from battlekeep_hub.games.contract import Malformed, Refusal
 from battlekeep_hub.games.requests import Action, find
 from battlekeep_hub.games.wrestling_challenge import facts
 from battlekeep_hub.games.wrestling_challenge.match import CHIPS_TO_WIN, DECK, Card, Corner, Match, Wrestler
+from battlekeep_hub.language.text import tr
 
 Die = Annotated[int, Meta(ge=1, le=6)]
 
@@ -61,16 +62,16 @@ def decide(play: Play[Match], action: AnyAction) -> None:
 
 def _must_have_the_turn(match: Match, player: str) -> None:
     if match.turn is None:
-        raise Refusal("roll-first", "First, everyone rolls a die to see who starts.")
+        raise Refusal("roll-first", tr("First, everyone rolls a die to see who starts."))
     if match.battle:
-        raise Refusal("in-battle", "Finish this battle first.")
+        raise Refusal("in-battle", tr("Finish this battle first."))
     if player != match.turn:
-        raise Refusal("not-your-turn", f"It is {match.players[match.turn]}'s turn.")
+        raise Refusal("not-your-turn", tr("It is {name}'s turn.", name=match.players[match.turn]))
 
 
 def _must_not_be_out(wrestler: Wrestler) -> None:
     if wrestler.out:
-        raise Refusal("wrestler-out", f"{wrestler.name} is out of the game.")
+        raise Refusal("wrestler-out", tr("{name} is out of the game.", name=wrestler.name))
 
 
 def _draw(play: Play[Match], key: str) -> None:
@@ -78,7 +79,7 @@ def _draw(play: Play[Match], key: str) -> None:
     _must_have_the_turn(play.match, wrestler.player)
     _must_not_be_out(wrestler)
     if not play.match.cards_left:
-        raise Refusal("no-cards-left", f"All {DECK} Power cards are taken, so there is none to draw.")
+        raise Refusal("no-cards-left", tr("All {deck} Power cards are taken, so there is none to draw.", deck=DECK))
     play.record(facts.Drew(key))
     _end_turn(play, wrestler.player)
 
@@ -90,17 +91,17 @@ def _challenge(play: Play[Match], action: Battle) -> None:
     _must_not_be_out(challenger)
     _must_not_be_out(defender)
     if defender.player == challenger.player:
-        raise Refusal("own-wrestler", "Your wrestlers cannot battle each other. Pick another player's wrestler.")
+        raise Refusal("own-wrestler", tr("Your wrestlers cannot battle each other. Pick another player's wrestler."))
     play.record(facts.Challenged(action.challenger, action.defender))
 
 
 def _corner_of(match: Match, player: str) -> Corner:
     if not match.battle:
-        raise Refusal("no-battle", "Nobody is in a battle just now.")
+        raise Refusal("no-battle", tr("Nobody is in a battle just now."))
     for corner in match.battle:
         if corner.player == player:
             return corner
-    raise Refusal("not-in-battle", f"{match.players[player]} is not in this battle.")
+    raise Refusal("not-in-battle", tr("{name} is not in this battle.", name=match.players[player]))
 
 
 def _commit(play: Play[Match], action: Commit) -> None:
@@ -109,13 +110,15 @@ def _commit(play: Play[Match], action: Commit) -> None:
     corner, next_up = _corner_of(match, action.player), match.next_to_choose_card()
     wrestler = match.wrestlers[corner.wrestler]
     if corner.committed:
-        raise Refusal("already-chosen", f"{name} has chosen for this round, and cannot choose again.")
+        raise Refusal("already-chosen", tr("{name} has chosen for this round, and cannot choose again.", name=name))
     if not wrestler.cards:
-        raise Refusal("no-card", f"{wrestler.name} has no Power card.")
+        raise Refusal("no-card", tr("{name} has no Power card.", name=wrestler.name))
     if next_up is None:
-        raise Refusal("too-late", "The dice are rolled, so it is too late for a card in this round.")
+        raise Refusal("too-late", tr("The dice are rolled, so it is too late for a card in this round."))
     if next_up != corner:
-        raise Refusal("challenger-first", f"{match.players[next_up.player]} is the challenger, and chooses first.")
+        raise Refusal(
+            "challenger-first", tr("{name} is the challenger, and chooses first.", name=match.players[next_up.player])
+        )
     play.record(facts.Committed(action.player, action.card))
 
 
@@ -130,7 +133,7 @@ def _roll(play: Play[Match], action: Roll) -> None:
         _must_be_rolling(match, action.player)
         waiting = {action.player: waiting[action.player]}
     if not waiting:
-        raise Refusal("no-battle", "Nobody is in a battle just now. Move your pawn with your own die.")
+        raise Refusal("no-battle", tr("Nobody is in a battle just now. Move your pawn with your own die."))
     if entered:
         [(player, count)] = waiting.items()
         play.record(_entered_roll(action, player, count))
@@ -149,17 +152,17 @@ def _must_be_rolling(match: Match, player: str) -> None:
     if not match.opening:
         _corner_of(match, player)
     elif player not in match.opening:
-        raise Refusal("not-tied", "Only the players who tied roll again.")
+        raise Refusal("not-tied", tr("Only the players who tied roll again."))
     if player not in match.awaited_rolls():
-        raise Refusal("already-rolled", f"{name} has rolled already. If it was wrong, tap Undo.")
+        raise Refusal("already-rolled", tr("{name} has rolled already. If it was wrong, tap Undo.", name=name))
 
 
 def _entered_roll(action: Roll, player: str, count: int) -> facts.Rolled:
     total = action.total or sum(action.dice or ())
     if (action.dice and len(action.dice) != count) or not count <= total <= 6 * count:
         if count == 2:
-            raise Refusal("wrong-dice", "The Hold card rolls two dice, which make 2 to 12.")
-        raise Refusal("wrong-dice", "Roll one die, which shows 1 to 6. Only the Hold card rolls two.")
+            raise Refusal("wrong-dice", tr("The Hold card rolls two dice, which make 2 to 12."))
+        raise Refusal("wrong-dice", tr("Roll one die, which shows 1 to 6. Only the Hold card rolls two."))
     return facts.Rolled(player, total, (total,) if count == 1 else action.dice)
 
 
