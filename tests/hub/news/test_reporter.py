@@ -121,7 +121,7 @@ def test_a_restart_finds_nothing_again_not_even_a_win_whose_timer_ran_out_meanwh
     server = servers()
     hub, listener = start(*(f'{on} = {{ on = "{on}", url = "{server.url}" }}' for on in ("win", "undo")))
     castle = hub.simple_node("castle")
-    hub.simple_node("siege")
+    hub.simple_node("siege").set("shield-1")
     hub.clock.freeze()
     hub.new_game(options={"free_fire": True, "goal": 1})
     hub.act(type="start")

@@ -117,7 +117,7 @@ def _judge(figure: str, before: Verdict, evidence: Evidence, since: int) -> Verd
     ):
         return replace(before, due_at=None)
     times, piece = evidence.times, evidence.playset.figures[figure]
-    lies = _worth_judging(_lies(sensors, before.said_at, evidence), before, since, times)
+    lies = _lies(sensors, _judge_from(sensors, before, since, times), before.said_at, evidence)
     verdict, fall = Verdict(said_at=before.said_at), None
     for index, (sensor, fell, rose) in enumerate(lies):
         if fall is None and piece.walks and verdict.down:
@@ -168,30 +168,35 @@ def _put_back(verdict: Verdict, fall: Fall, rose: Change, walks: bool, times: Ti
     return replace(_down(verdict, fall), put_back_late=True, asked=lay_ms is not None and lay_ms <= ask_ms)
 
 
-def _lies(sensors: list[Sensor], said_at: int, evidence: Evidence) -> list[Lie]:
+def _judge_from(sensors: list[Sensor], before: Verdict, since: int, times: Times) -> int:
+    """A time at which he had been standing for a while, and before which nothing matters any more.
+
+    Older lies came to nothing, like a walker's steps. Leaving them out keeps a long game as quick as a short one.
+    """
+    first = min([since, *(fall.at for fall in (*before.falls, before.forgiven) if fall)])
+    while True:
+        earlier = [change for sensor in sensors if (change := sensor.change_before(first - 1))]
+        unsettled = [each.at for each in earlier if each.to == "hit" or first < each.at + times.stays_set_ms]
+        if not unsettled:
+            return first
+        first = min(unsettled)
+
+
+def _lies(sensors: list[Sensor], first: int, said_at: int, evidence: Evidence) -> list[Lie]:
     """He lies from when any of his sensors reports a hit in play, until all of them are set again."""
     lies: list[Lie] = []
-    last: dict[str, str] = {}
-    for change, sensor in sorted(((c, s) for s in sensors for c in s.changes), key=lambda pair: pair[0].at):
+    last = {sensor.key: change.to for sensor in sensors if (change := sensor.change_before(first - 1))}
+    changes = [(change, sensor) for sensor in sensors for change in sensor.between(first, evidence.now)]
+    for change, sensor in sorted(changes, key=lambda pair: pair[0].at):
         was = last.get(sensor.key)
         if change.to == "hit" and (was == "unready" or (was == "hit" and not change.timed)):
             continue
         last[sensor.key] = "set" if sensor.struck and change.to == "hit" else change.to
-        if change.at <= said_at or any(first < change.at <= end for first, end in evidence.over):
+        if change.at <= said_at or any(began < change.at <= ended for began, ended in evidence.over):
             continue
         is_lying = bool(lies) and not lies[-1].rose
         if change.to == "hit" and not is_lying and evidence.in_play(change.at):
             lies.append(Lie(sensor, change))
         elif is_lying and was == "hit" and "hit" not in last.values():
             lies[-1] = lies[-1]._replace(rose=change)
-    return lies
-
-
-def _worth_judging(lies: list[Lie], before: Verdict, since: int, times: Times) -> list[Lie]:
-    """Leaves out old lies that came to nothing, such as a walker's steps, so that a long game is no slower."""
-    since = min([since, *(fall.at for fall in (*before.falls, before.forgiven) if fall)])
-    for index in range(len(lies) - 1, 0, -1):
-        rose = lies[index - 1].rose
-        if rose and rose.at + times.stays_set_ms <= lies[index].fell.at <= since:
-            return lies[index:]
     return lies
