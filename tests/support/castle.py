@@ -9,8 +9,10 @@ from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.castle_combat import GAME
 from battlekeep_hub.games.contract import Reading, Refusal, SensorEvent, SensorLevels, Tap, Tick
 from battlekeep_hub.games.playset.pieces import ARMY_OF, FIGURES, TARGETS, WALKERS
+from battlekeep_hub.journal.schema import to_json
+from battlekeep_hub.language.text import from_stored
 
-FACTS = msgspec.json.Decoder(list[GAME.fact_type])
+FACTS = msgspec.json.Decoder(list[GAME.fact_type], dec_hook=from_stored)
 TABLE_FILE = {"board": {"spaces": 17, "woods": [7, 11]}, "dice": {"faces": [1, 1, 1, 2, 2, 3]}}
 NODES = {"blue": "castle", "red": "siege"}
 WIRING = {
@@ -63,7 +65,7 @@ class Table:
     def _decide(self, kind, *fields):
         self.entry += 1
         decision = self.game.decide(self.state, kind(self.entry, self.now, self.luck.getrandbits(64), *fields))
-        self.journal.append(msgspec.json.encode(decision.facts))
+        self.journal.append(to_json(decision.facts))
         for fact in self.facts.decode(self.journal[-1]):
             self.state = self.game.apply(self.state, fact)
         self.ruling = decision.text

@@ -4,6 +4,7 @@ import msgspec
 
 from battlekeep_hub.games.contract import HubStarted, Tap
 from battlekeep_hub.games.target_practice import GAME
+from battlekeep_hub.language.text import from_stored
 from support.castle import WIRING, Table
 
 THREE_TARGETS = ("gate", "tower-1", "keep-doors")
@@ -12,7 +13,7 @@ THREE_TARGETS = ("gate", "tower-1", "keep-doors")
 class PracticeTable(Table):
     """Only three of Blue's targets and the castle's guard are wired, until a test changes `wiring`."""
 
-    game, facts = GAME, msgspec.json.Decoder(list[GAME.fact_type])
+    game, facts = GAME, msgspec.json.Decoder(list[GAME.fact_type], dec_hook=from_stored)
 
     def __init__(self):
         super().__init__()

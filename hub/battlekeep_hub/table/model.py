@@ -55,7 +55,7 @@ class Table(msgspec.Struct, frozen=True):
             "board": {"spaces": self.board.spaces, "woods": list(self.board.woods)},
             "dice": {"faces": list(self.dice.faces)},
             "referee": msgspec.to_builtins(self.referee),
-        } | ({} if self.playset == CASTLE_COMBAT else {"playset": msgspec.to_builtins(self.playset)})
+        } | ({} if self.playset == CASTLE_COMBAT else {"playset": self.playset.as_json})
 
     def resolved(self) -> dict[str, Any]:
         """What `battlekeep check --json` prints. It has the webhooks' URLs, so it is for the file's owner alone."""

@@ -6,30 +6,47 @@ from battlekeep_hub.games.castle_combat.endings import losses, outcome
 from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.castle_combat.turns import turns_since
 from battlekeep_hub.games.playset.pieces import ENEMY, Army
+from battlekeep_hub.games.playset.words import Words
+from battlekeep_hub.language.text import Text, joined, tr, tr_plural
 
 # A player who was this many figures behind, and draws level, has made a comeback.
 COMEBACK_FROM = 3
 
-# Each moment's sentences are used in turn.
-SENTENCES = {
-    "hit": ("{are} down!", "{shooter} hit {named}!", "Down goes {named}!", "Direct hit! {are} down."),
-    "first": ("First hit, {shooter}!", "{shooter} is off the mark!"),
-    "three": ("Three in a row, {shooter}!", "That's three in a row!", "{shooter} is on fire! Three in a row!"),
-    "general": ("What a shot, {shooter}!", "Great shot, {shooter}!"),
-    "comeback": ("What a comeback, {shooter}!", "A comeback! {shooter} is level!"),
-    "last": ("{owner}'s last figure stands firm!", "One brave figure left for {owner}!"),
-}
 
-
-def announcement(state: State, figures: tuple[str, ...]) -> str:
+def announcement(state: State, figures: tuple[str, ...]) -> Text:
     """The words for a shot that has just felled these figures, who are all of one army."""
     army = state.playset.army_of[figures[0]]
+    turn = len(state.score.fallen) - len(figures)
     moments = ["hit"] if outcome(state) else ["hit", *_best_moment(state, army, figures)]
-    earlier_casualties = len(state.score.fallen) - len(figures)
-    sentences = (SENTENCES[moment][earlier_casualties % len(SENTENCES[moment])] for moment in moments)
-    words, names = state.words, state.words.names
-    return " ".join(sentences).format(
-        are=words.are(figures), named=words.named(figures), shooter=names[ENEMY[army]], owner=names[army]
+    choices = (_sentences(moment, state.words, army, figures) for moment in moments)
+    return joined(sentences[turn % len(sentences)] for sentences in choices)
+
+
+def _sentences(moment: str, words: Words, army: Army, figures: tuple[str, ...]) -> tuple[Text, ...]:
+    """They are used in turn."""
+    name, owner, named = words.names[ENEMY[army]], words.names[army], words.named(figures)
+    match moment:
+        case "first":
+            return tr("First hit, {name}!", name=name), tr("{name} is off the mark!", name=name)
+        case "three":
+            return (
+                tr("Three in a row, {name}!", name=name),
+                tr("That's three in a row!"),
+                tr("{name} is on fire! Three in a row!", name=name),
+            )
+        case "general":
+            return tr("What a shot, {name}!", name=name), tr("Great shot, {name}!", name=name)
+        case "comeback":
+            return tr("What a comeback, {name}!", name=name), tr("A comeback! {name} is level!", name=name)
+        case "last":
+            return tr("{owner}'s last figure stands firm!", owner=owner), tr(
+                "One brave figure left for {owner}!", owner=owner
+            )
+    return (
+        tr_plural("{figures} is down!", "{figures} are down!", len(figures), figures=named),
+        tr("{name} hit {figures}!", name=name, figures=named),
+        tr_plural("Down goes {figures}!", "Down go {figures}!", len(figures), figures=named),
+        joined([tr("Direct hit!"), words.down(figures)]),
     )
 
 

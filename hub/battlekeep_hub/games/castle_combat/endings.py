@@ -7,6 +7,7 @@ from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, Army
 from battlekeep_hub.games.sensors import roll_call
 from battlekeep_hub.games.sensors.roll_call import Question
+from battlekeep_hub.language.text import Text, tr
 
 
 def outcome(state: State, fell_at: Mapping[str, int] | None = None) -> Ending | None:
@@ -57,5 +58,9 @@ def roll_calls(state: State) -> list[Question]:
     return [Question("roll-call", tuple(marked[army]), army) for army in armies if in_doubt[army]]
 
 
-def in_words(state: State, ending: Ending) -> str:
-    return f"{state.words.names[ending.winner]} wins!" if ending.winner else "It's a draw! Well fought, both of you!"
+def in_words(state: State, ending: Ending) -> Text:
+    return (
+        tr("{name} wins!", name=state.words.names[ending.winner])
+        if ending.winner
+        else tr("It's a draw! Well fought, both of you!")
+    )

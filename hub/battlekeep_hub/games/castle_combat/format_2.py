@@ -17,6 +17,7 @@ from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.sensors.sensor import Stored
 from battlekeep_hub.games.sensors.state import Undone
 from battlekeep_hub.games.sensors.verdict import STANDING
+from battlekeep_hub.language.text import joined, tr
 
 
 class Rolled(facts.Roll, frozen=True, tag="rolled"):
@@ -165,12 +166,12 @@ def answer(ruling: Ruling[State], action: actions.Answer) -> None:
         plays.append(facts.Play("tap", at, standing, shooter, begins_turn=action.answer == "their-turn"))
     if action.answer == "their-turn":
         if question.kind != "own":
-            raise Refusal("wrong-answer", "That answer does not fit this question. Choose another.")
+            raise Refusal("wrong-answer", tr("That answer does not fit this question. Choose another."))
         rules.refuse(rules.why_not_dice(state, shooter, action.dice, action.total))
         if (total := sum(action.dice) if action.dice else action.total) is not None:
             bonus = state.options.bonus.get(shooter, 0)
             plays.append(facts.Roll(ruling.id, shooter, at, total + bonus, dice=action.dice or (), bonus=bonus))
-    ruling.undoable(f"{'counting' if is_hit else 'sparing'} {ruling.words.named(figures)}")
-    ruling.log(f"Did a ball hit {ruling.words.named(figures)}? {'Yes' if is_hit else 'No'}.")
+    ruling.undoable(ruling.words.ruling_on(figures, down=is_hit))
+    ruling.log(joined([ruling.words.did_a_ball_hit(figures), tr("Yes.") if is_hit else tr("No.")]))
     casualties.say(ruling, dict.fromkeys(figures, is_hit))
     casualties.count(ruling, plays)

@@ -3,6 +3,7 @@
 from battlekeep_hub.games.castle_combat.rules import Objection
 from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.playset.pieces import ARMIES
+from battlekeep_hub.language.text import tr
 
 
 def sitting_out(state: State) -> tuple[str, ...]:
@@ -18,7 +19,11 @@ def why_not_start(state: State) -> Objection | None:
     for army in ARMIES:
         name = state.words.names[army]
         if out.issuperset(state.armies[army]):
-            return "no-sensors", f"None of {name}'s sensors is set and working. Set {name}'s targets first."
+            return "no-sensors", tr(
+                "None of {name}'s sensors is set and working. Set {name}'s targets first.", name=name
+            )
         if state.options.goal == "general" and state.playset.leaders[army] in out:
-            return "no-sensors", f"The goal is the General, but the sensor of {name}'s is not set and working."
+            return "no-sensors", tr(
+                "The goal is the General, but the sensor of {name}'s is not set and working.", name=name
+            )
     return None

@@ -9,6 +9,7 @@ from battlekeep_hub.games.playset.actions import check_figures
 from battlekeep_hub.games.playset.pieces import ARMIES, Army, Board, Dice, Playset, playset_of
 from battlekeep_hub.games.requests import Request, player_names, read, read_options
 from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.language.text import tr
 
 MAX_MINUTES = 600
 MAX_BONUS = 20
@@ -72,20 +73,27 @@ def _check(options: Options, playset: Playset) -> None:
         side = playset.sides[army]
         size = sum(each.side == army and figure not in options.left_out for figure, each in playset.figures.items())
         if not size:
-            raise Malformed(f"{side} needs at least one figure. Put one back in.", "empty-army")
+            raise Malformed(tr("{side} needs at least one figure. Put one back in.", side=side), "empty-army")
         if options.goal == "general" and army not in playset.leaders:
-            raise Malformed(f"The goal is the General, but {side} has no leader in this playset.", "bad-goal")
+            raise Malformed(
+                tr("The goal is the General, but {side} has no leader in this playset.", side=side), "bad-goal"
+            )
         if options.goal == "general" and playset.leaders[army] in options.left_out:
-            raise Malformed(f"The goal is the General, but {side}'s is left out. Put him back in.", "bad-goal")
+            raise Malformed(
+                tr("The goal is the General, but {side}'s is left out. Put him back in.", side=side), "bad-goal"
+            )
         if isinstance(options.goal, int) and options.goal > size:
-            raise Malformed(f"The goal is {options.goal} figures, but {side} has only {size}.", "bad-goal")
+            raise Malformed(
+                tr("The goal is {goal} figures, but {side} has only {size}.", goal=options.goal, side=side, size=size),
+                "bad-goal",
+            )
     if isinstance(options.goal, int) and options.goal < 1:
-        raise Malformed("The goal must be at least 1 figure.", "bad-goal")
+        raise Malformed(tr("The goal must be at least 1 figure."), "bad-goal")
     if options.minutes is not None and not 0 < options.minutes <= MAX_MINUTES:
-        raise Malformed(f"The minutes must be more than 0, and at most {MAX_MINUTES}.", "bad-minutes")
+        raise Malformed(tr("The minutes must be more than 0, and at most {most}.", most=MAX_MINUTES), "bad-minutes")
     if not all(0 <= points <= MAX_BONUS for points in options.bonus.values()):
-        raise Malformed(f"A bonus must be from 0 to {MAX_BONUS} Battle Points.", "bad-bonus")
+        raise Malformed(tr("A bonus must be from 0 to {most} Battle Points.", most=MAX_BONUS), "bad-bonus")
     if options.free_fire and any(options.bonus.values()):
-        raise Malformed("Free fire has no Battle Points, so it can have no bonus.", "options-clash")
+        raise Malformed(tr("Free fire has no Battle Points, so it can have no bonus."), "options-clash")
     if options.free_fire and options.general_is_dead:
-        raise Malformed("Free fire has no dice, so The General Is Dead cannot take one away.", "options-clash")
+        raise Malformed(tr("Free fire has no dice, so The General Is Dead cannot take one away."), "options-clash")

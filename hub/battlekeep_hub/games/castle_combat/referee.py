@@ -15,6 +15,7 @@ from battlekeep_hub.games.sensors.roll_call import Question
 from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.sensors.state import WasOver
 from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
+from battlekeep_hub.language.text import tr
 
 
 def decide(state: State, given: Input) -> Decision[Fact]:
@@ -89,9 +90,9 @@ def _tell_of_figures_and_turns(ruling: Ruling[State]) -> None:
     before, state, names = ruling.before.score, ruling.state, ruling.words.names
     turn = state.score.turn
     if turn.number > before.turn.number and not ruling.undone:
-        ruling.news.append(News("turn", turn.army, f"{names[turn.army]}'s turn."))
+        ruling.news.append(News("turn", turn.army, tr("{name}'s turn.", name=names[turn.army])))
         if not turn.roll.known:
-            ruling.log(f"{names[turn.army]}'s turn began, with no roll entered.")
+            ruling.log(tr("{name}'s turn began, with no roll entered.", name=names[turn.army]))
     if state.score.verdicts is before.verdicts:
         return
     is_correction = isinstance(ruling.given, Tap) and ruling.given.action["type"] != "hit"
@@ -103,8 +104,12 @@ def _tell_of_figures_and_turns(ruling: Ruling[State]) -> None:
         paid = {each.began_at: each.shots for each in turns_since(ruling.before, at)}
         for each in turns_since(state, at):
             if each.shots > paid.get(each.began_at, 0):
-                when = "" if each is turn else f" of turn {each.number}"
-                ruling.log(f"It cost {names[each.army]} 1 point{when}.")
+                name = names[each.army]
+                ruling.log(
+                    tr("It cost {name} 1 point.", name=name)
+                    if each is turn
+                    else tr("It cost {name} 1 point of turn {number}.", name=name, number=each.number)
+                )
 
 
 def _sure_at(state: State, result: Ending) -> int:

@@ -4,24 +4,25 @@ Each `why_not_…` gives the code and the sentence of a refusal, or None. The vi
 functions, so that what the tablet offers is what the hub accepts.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.contract import Refusal
 from battlekeep_hub.games.playset.pieces import ENEMY, Army, Board
 from battlekeep_hub.games.sensors.state import Phase
-from battlekeep_hub.games.words import listed
+from battlekeep_hub.language.text import Text, joined, tr
 
 Objection = tuple[str, str]
 
 DICE = 2
 NOT_NOW: dict[Phase, Objection] = {
-    "setup": ("not-started", "The game has not started yet. Tap Start first."),
-    "playing": ("already-playing", "The game is already going."),
-    "paused": ("paused", "The game is paused. Tap Resume first."),
-    "over": ("game-over", "The game is over."),
+    "setup": ("not-started", tr("The game has not started yet. Tap Start first.")),
+    "playing": ("already-playing", tr("The game is already going.")),
+    "paused": ("paused", tr("The game is paused. Tap Resume first.")),
+    "over": ("game-over", tr("The game is over.")),
 }
-STOPPED = "roll-call", "Play has stopped. Answer the roll call to see who won."
+STOPPED = "roll-call", tr("Play has stopped. Answer the roll call to see who won.")
 
 
 def refuse(objection: Objection | None) -> None:
@@ -94,7 +95,7 @@ def why_not_now(state: State, *phases: Phase) -> Objection | None:
 
 
 def why_no_turns(state: State) -> Objection | None:
-    return ("free-fire", "Free fire has no dice, turns or steps. Just shoot!") if state.options.free_fire else None
+    return ("free-fire", tr("Free fire has no dice, turns or steps. Just shoot!")) if state.options.free_fire else None
 
 
 def why_not_play(state: State) -> Objection | None:
@@ -110,27 +111,41 @@ def why_not_roll(state: State, army: Army, again: bool) -> Objection | None:
     if army == next_army(state) or forgot_to_roll(state, army):
         return None
     if not state.score.turn.number:
-        return "not-your-turn", f"{names['red']} goes first."
-    return None if again else ("not-your-turn", f"{names[army]} has just rolled. Now {names[ENEMY[army]]} rolls.")
+        return "not-your-turn", tr("{name} goes first.", name=names["red"])
+    return (
+        None
+        if again
+        else (
+            "not-your-turn",
+            tr("{name} has just rolled. Now {other} rolls.", name=names[army], other=names[ENEMY[army]]),
+        )
+    )
 
 
 def why_not_begin_a_turn(state: State) -> Objection | None:
     """Whether the next army may fire with no roll entered."""
     if ends_at_next_roll(state, next_army(state)):
-        return why_not_play(state) or ("time-up", "The time is up, and this is the last turn.")
+        return why_not_play(state) or ("time-up", tr("The time is up, and this is the last turn."))
     return why_not_play(state) or why_no_turns(state)
 
 
 def why_not_dice(state: State, army: Army, dice: tuple[int, ...] | None, total: int | None) -> Objection | None:
     faces, count = state.options.dice.faces, dice_count(state, army)
     if dice is not None and len(dice) != count:
-        rolls = "has no General, and rolls only one die" if count == 1 else "rolls two dice"
-        return "wrong-dice", f"{state.words.names[army]} {rolls}."
+        if count == 1:
+            return "wrong-dice", tr("{name} has no General, and rolls only one die.", name=state.words.names[army])
+        return "wrong-dice", tr("{name} rolls two dice.", name=state.words.names[army])
     if dice is not None and not set(dice) <= set(faces):
-        return "wrong-dice", f"A die in this game can only show {listed(sorted(set(faces)), 'or')}."
+        return "wrong-dice", tr("A die in this game can only show {numbers}.", numbers=_one_of(sorted(set(faces))))
     if total is not None and total not in totals(state, army):
-        return "wrong-dice", f"{state.words.names[army]} can only roll {listed(totals(state, army), 'or')}."
+        name, numbers = state.words.names[army], _one_of(totals(state, army))
+        return "wrong-dice", tr("{name} can only roll {numbers}.", name=name, numbers=numbers)
     return None
+
+
+def _one_of(numbers: Sequence[int]) -> Text:
+    *others, last = numbers
+    return tr("{others} or {last}", others=joined(others, ", "), last=last) if others else joined([last])
 
 
 def why_not_spend(state: State, paid: bool = False) -> Objection | None:
@@ -139,9 +154,9 @@ def why_not_spend(state: State, paid: bool = False) -> Objection | None:
     if objection := why_not_play(state) or why_no_turns(state):
         return objection
     if not turn.number:
-        return "no-roll", f"Roll the dice first. {state.words.names['red']} begins."
+        return "no-roll", tr("Roll the dice first. {name} begins.", name=state.words.names["red"])
     if not turn.points and not paid:
-        return "no-points", f"{state.words.names[turn.army]} has no Battle Points left."
+        return "no-points", tr("{name} has no Battle Points left.", name=state.words.names[turn.army])
     return None
 
 
@@ -152,7 +167,9 @@ def why_not_fire(state: State) -> Objection | None:
     if objection := why_not_spend(state, paid=signs[-1:] == ["weapon"]):
         return objection
     if turn.steps:
-        return "already-moved", f"{state.words.names[turn.army]} has started moving, and cannot fire again this turn."
+        return "already-moved", tr(
+            "{name} has started moving, and cannot fire again this turn.", name=state.words.names[turn.army]
+        )
     return None
 
 

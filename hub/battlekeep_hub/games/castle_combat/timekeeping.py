@@ -3,9 +3,10 @@
 from battlekeep_hub.games.castle_combat.facts import ClockSwitched, TimeRanOut, TimeWarned
 from battlekeep_hub.games.castle_combat.state import State
 from battlekeep_hub.games.sensors.ruling import Ruling
+from battlekeep_hub.language.text import tr
 
 # The warning comes this long before the end: the longest of these that is at most half of the game.
-WARNINGS = {60_000: "One minute left!", 10_000: "Ten seconds left!"}
+WARNINGS = {60_000: tr("One minute left!"), 10_000: tr("Ten seconds left!")}
 
 
 def keep_clock_in_step(ruling: Ruling[State]) -> None:
@@ -31,8 +32,8 @@ def on_tick(ruling: Ruling[State]) -> None:
     up_at = state.clock.reaches(limit_ms)
     if up_at is not None and up_at <= ruling.now:
         ruling.add(TimeRanOut(up_at))
-        ruling.log("The time is up.")
-        ruling.call("bell", "Time is up!" if state.options.free_fire else "Time is up! This is the last round.")
+        ruling.log(tr("The time is up."))
+        ruling.call("bell", tr("Time is up!") if state.options.free_fire else tr("Time is up! This is the last round."))
     else:
         ruling.add(TimeWarned())
         ruling.call("bell", WARNINGS[_warning_ms(limit_ms)])

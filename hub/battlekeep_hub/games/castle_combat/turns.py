@@ -24,8 +24,11 @@ def turns_since(state: State, at: int) -> list[Turn]:
 
 def counted_again(state: State, added: Sequence[Play | Roll], removed: Sequence[Play] = ()) -> TurnsCounted:
     old = turns_since(state, min(each.at for each in (*added, *removed)))
-    happened = [each for turn in old for each in ((turn.roll, *turn.plays) if turn.roll.id else turn.plays)]
-    happenings = [*(each for each in happened if each not in removed), *added]
+    happenings: list[Play | Roll] = []
+    for turn in old:
+        happenings += [turn.roll] if turn.roll.id else []
+        happenings += [play for play in turn.plays if play not in removed]
+    happenings += added
     # The first of these turns is older than the change, so it still begins as it did.
     turns = [Turn(old[0].number, old[0].began_at, old[0].roll)]
     for each in sorted(happenings, key=lambda each: each.at):

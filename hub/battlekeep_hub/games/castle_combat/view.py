@@ -55,7 +55,7 @@ def view(state: State) -> Json:
 
 def _older_question(state: State, question: OlderQuestion) -> Json:
     figures = list(question.fell_at)
-    text = f"Did a ball hit {state.words.named(figures)}?"
+    text = state.words.did_a_ball_hit(figures)
     answers = ["count", "ignore", *(["their-turn"] if question.kind == "own" else [])]
     return {
         "id": question.id,

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from battlekeep_hub.language.text import tr
+
 Army = Literal["red", "blue"]
 ARMIES: tuple[Army, ...] = ("red", "blue")
 ENEMY: dict[Army, Army] = {"red": "blue", "blue": "red"}
@@ -44,7 +46,8 @@ class Playset(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def as_json(self) -> dict[str, Any]:
-        shown: dict[str, Any] = msgspec.to_builtins(self)
+        """In the shape that the state and a game's setup have. The built-in figures' names are in English."""
+        shown: dict[str, Any] = msgspec.to_builtins(self, enc_hook=str)
         return shown
 
 
@@ -52,21 +55,21 @@ CASTLE_COMBAT = Playset(
     name="Castle Combat",
     sides={"red": "Red", "blue": "Blue"},
     figures={
-        "blue-tower-1": Figure("blue", "tower soldier 1"),
-        "blue-tower-2": Figure("blue", "tower soldier 2"),
-        "blue-general": Figure("blue", "General", leader=True),
-        "blue-ledge-1": Figure("blue", "ledge soldier 1"),
-        "blue-ledge-2": Figure("blue", "ledge soldier 2"),
-        "blue-wall-left": Figure("blue", "left wall soldier", part_of="wall"),
-        "blue-wall-middle": Figure("blue", "middle wall soldier", part_of="wall"),
-        "blue-wall-right": Figure("blue", "right wall soldier", part_of="wall"),
-        "blue-gate": Figure("blue", "gate soldier"),
-        "red-barrier-left": Figure("red", "left barrier soldier"),
-        "red-general": Figure("red", "General", leader=True),
-        "red-barrier-right": Figure("red", "right barrier soldier"),
-        **{f"red-shield-{n}": Figure("red", f"shield soldier {n}") for n in range(1, 5)},
-        **{f"blue-walker-{n}": Figure("blue", f"walker {n}", walks=True) for n in range(1, 5)},
-        **{f"red-walker-{n}": Figure("red", f"walker {n}", walks=True) for n in range(1, 7)},
+        "blue-tower-1": Figure("blue", tr("tower soldier {number}", number=1)),
+        "blue-tower-2": Figure("blue", tr("tower soldier {number}", number=2)),
+        "blue-general": Figure("blue", tr("General"), leader=True),
+        "blue-ledge-1": Figure("blue", tr("ledge soldier {number}", number=1)),
+        "blue-ledge-2": Figure("blue", tr("ledge soldier {number}", number=2)),
+        "blue-wall-left": Figure("blue", tr("left wall soldier"), part_of="wall"),
+        "blue-wall-middle": Figure("blue", tr("middle wall soldier"), part_of="wall"),
+        "blue-wall-right": Figure("blue", tr("right wall soldier"), part_of="wall"),
+        "blue-gate": Figure("blue", tr("gate soldier")),
+        "red-barrier-left": Figure("red", tr("left barrier soldier")),
+        "red-general": Figure("red", tr("General"), leader=True),
+        "red-barrier-right": Figure("red", tr("right barrier soldier")),
+        **{f"red-shield-{n}": Figure("red", tr("shield soldier {number}", number=n)) for n in range(1, 5)},
+        **{f"blue-walker-{n}": Figure("blue", tr("walker {number}", number=n), walks=True) for n in range(1, 5)},
+        **{f"red-walker-{n}": Figure("red", tr("walker {number}", number=n), walks=True) for n in range(1, 7)},
     },
     built_in=True,
 )

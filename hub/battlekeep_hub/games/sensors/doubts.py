@@ -5,15 +5,16 @@ from typing import Literal
 from battlekeep_hub.games.playset.pieces import Army, Playset
 from battlekeep_hub.games.sensors.sensor import Change, Sensor, Sensors
 from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.language.text import Text, tr
 
 Doubt = Literal["cable", "packed-away", "untimed", "bump", "hand", "being-moved"]
-REASONS: dict[Doubt, str] = {
-    "cable": "A cable seems to have been pulled out.",
-    "packed-away": "The table seems to have been unplugged or packed away.",
-    "untimed": "Nobody knows when it happened.",
-    "bump": "The table seems to have been bumped.",
-    "hand": "A hand was near.",
-    "being-moved": "He may have been lifted for a step.",
+REASONS: dict[Doubt, Text] = {
+    "cable": tr("A cable seems to have been pulled out."),
+    "packed-away": tr("The table seems to have been unplugged or packed away."),
+    "untimed": tr("Nobody knows when it happened."),
+    "bump": tr("The table seems to have been bumped."),
+    "hand": tr("A hand was near."),
+    "being-moved": tr("He may have been lifted for a step."),
 }
 
 # One ball seldom fells figures in this many places.

@@ -10,6 +10,7 @@ from battlekeep_hub.games.requests import Action
 from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.sensors.sensor import BEFORE_THE_GAME, Change, Sensor, sensor_for
 from battlekeep_hub.games.sensors.state import Call, SensorChanged, SensorsListed
+from battlekeep_hub.language.text import tr, tr_plural
 
 
 class Bypass(Action, frozen=True):
@@ -43,8 +44,16 @@ def hear_levels(ruling: Ruling[Any], readings: Iterable[Reading], watched: Colle
             if change := _change_found(sensor, reading, ruling.now, ruling.state.phase == "setup"):
                 found.append(SensorChanged(sensor.key, change))
             if level == "fault" != sensor.level and sensor.figures:
-                whom = ruling.words.are(sensor.figures)
-                ruling.log(f"{sensor.node}.{sensor.input} has a fault, so {whom} scored by tap.")
+                ruling.log(
+                    tr_plural(
+                        "{node}.{input} has a fault, so {figures} is scored by tap.",
+                        "{node}.{input} has a fault, so {figures} are scored by tap.",
+                        len(sensor.figures),
+                        node=sensor.node,
+                        input=sensor.input,
+                        figures=ruling.words.named(sensor.figures),
+                    )
+                )
     _list(ruling, sensors, unwired=known.keys() - {sensor.key for sensor in sensors})
     ruling.add(*found)
     _chime_if_set(ruling)
@@ -53,12 +62,21 @@ def hear_levels(ruling: Ruling[Any], readings: Iterable[Reading], watched: Colle
 def bypass(ruling: Ruling[Any], action: Bypass) -> None:
     sensor = ruling.state.sensors.get(f"{action.node}/{action.input}")
     if not sensor or not sensor.figures:
-        raise Refusal("no-such-sensor", "That sensor watches no figure in this game.")
+        raise Refusal("no-such-sensor", tr("That sensor watches no figure in this game."))
     if sensor.level == "set":
-        raise Refusal("already-set", "That sensor is working: it reads set.")
+        raise Refusal("already-set", tr("That sensor is working: it reads set."))
     _list(ruling, [replace(sensor, bypassed=True)])
     ruling.add(SensorChanged(sensor.key, Change(ruling.now, "unready", timed=False)))
-    ruling.log(f"{ruling.words.are(sensor.figures)} scored by tap until {sensor.node}.{sensor.input} reads set.")
+    ruling.log(
+        tr_plural(
+            "{figures} is scored by tap until {node}.{input} reads set.",
+            "{figures} are scored by tap until {node}.{input} reads set.",
+            len(sensor.figures),
+            figures=ruling.words.named(sensor.figures),
+            node=sensor.node,
+            input=sensor.input,
+        )
+    )
 
 
 def _change_found(sensor: Sensor, reading: Reading, now: int, in_setup: bool) -> Change | None:

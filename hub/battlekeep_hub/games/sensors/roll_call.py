@@ -9,6 +9,7 @@ from battlekeep_hub.games.requests import Action
 from battlekeep_hub.games.sensors.sensor import Stored
 from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.games.sensors.verdict import Verdicts
+from battlekeep_hub.language.text import tr
 
 
 class Question(Stored, frozen=True):
@@ -49,7 +50,7 @@ def settled_by(action: Answer, question: Question, verdicts: Verdicts, playset: 
     """Each figure whom an answer settles, and whether he is down. A roll call settles its whole army."""
     answer, standing = action.answer, action.standing
     if answer not in ("count", "ignore"):
-        raise Refusal("wrong-answer", "That answer does not fit this question. Choose another.")
+        raise Refusal("wrong-answer", tr("That answer does not fit this question. Choose another."))
     if standing is not None and (question.kind, answer) != ("roll-call", "count"):
         raise Malformed('`standing` goes only with the answer "count" to a roll call.')
     said = dict.fromkeys(question.figures, answer == "count")

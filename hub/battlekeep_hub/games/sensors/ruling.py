@@ -5,8 +5,9 @@ from typing import Any, Generic
 
 from battlekeep_hub.games.contract import Decision, Input, News, Revision, SensorEvent, Tap, Tick
 from battlekeep_hub.games.requests import Undo
-from battlekeep_hub.games.sensors.state import Call, State, Undone, UndoPoint
+from battlekeep_hub.games.sensors.state import NO_WORDS, Call, State, Undone, UndoPoint
 from battlekeep_hub.games.sensors.verdict import Evidence, Verdict, Verdicts, changed_verdicts
+from battlekeep_hub.language.text import Text, joined, tr
 
 
 class Ruling(Generic[State]):
@@ -40,10 +41,10 @@ class Ruling(Generic[State]):
         if sentence not in self.sentences:
             self.sentences.append(sentence)
 
-    def call(self, sound: str, text: str = "", figures: tuple[str, ...] = ()) -> None:
+    def call(self, sound: str, text: Text = NO_WORDS, figures: tuple[str, ...] = ()) -> None:
         self.add(Call(self.id, sound, text, self.late, figures))
 
-    def undoable(self, text: str, figures: tuple[str, ...] = ()) -> None:
+    def undoable(self, text: Text, figures: tuple[str, ...] = ()) -> None:
         """Makes this ruling one change for Undo. The first text is kept."""
         self._undo_point = self._undo_point or UndoPoint(self.id, text, figures)
 
@@ -55,8 +56,8 @@ class Ruling(Generic[State]):
         self.undone = step.change
         self.add(Undone())
         self.call("undo")
-        self.log(f"Undid {step.change.text}.")
-        self.news.append(News("undo", None, f"Undid {step.change.text}."))
+        self.log(said := tr("Undid {change}.", change=step.change.text))
+        self.news.append(News("undo", None, said))
 
     def verdicts_after_undo(self, verdicts: Verdicts, evidence: Evidence) -> dict[str, Verdict]:
         """Undo is a player's word that the score was right as it stood, so the sensors must not change it back."""
@@ -71,4 +72,4 @@ class Ruling(Generic[State]):
 
     def decision(self) -> Decision[Any]:
         facts = [self._undo_point, *self._facts] if self._undo_point else self._facts
-        return Decision(facts, " ".join(self.sentences), self.revisions, [] if self.late else self.news)
+        return Decision(facts, joined(self.sentences), self.revisions, [] if self.late else self.news)

@@ -13,9 +13,11 @@ from battlekeep_hub.games.sensors.roll_call import Question
 from battlekeep_hub.games.sensors.sensor import Change, Sensor, Stored
 from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.games.sensors.verdict import Verdicts
+from battlekeep_hub.language.text import Text
 
 Phase = Literal["setup", "playing", "paused", "over"]
 Score = TypeVar("Score")
+NO_WORDS = Text()
 
 
 class SensorsListed(Stored, frozen=True, tag="listed"):
@@ -38,7 +40,7 @@ class Call(Stored, frozen=True, tag="called"):
 
     id: int
     sound: str
-    text: str = ""
+    text: Text = NO_WORDS
     late: bool = False
     figures: tuple[str, ...] = ()
 
@@ -53,7 +55,7 @@ class UndoPoint(Stored, frozen=True, tag="changed"):
     """The facts that follow are one change, which Undo takes back whole."""
 
     id: int
-    text: str
+    text: Text
     figures: tuple[str, ...] = ()
     """Those whom it hit, or whom the referee stood up. Undoing it is a player's word on them."""
 

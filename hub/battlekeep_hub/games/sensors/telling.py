@@ -11,12 +11,13 @@ from battlekeep_hub.games.playset.words import Words
 from battlekeep_hub.games.sensors.doubts import REASONS
 from battlekeep_hub.games.sensors.roll_call import Answer, Question, settled_by
 from battlekeep_hub.games.sensors.ruling import Ruling
-from battlekeep_hub.games.sensors.state import Asking, UndoPointDropped
+from battlekeep_hub.games.sensors.state import NO_WORDS, Asking, UndoPointDropped
 from battlekeep_hub.games.sensors.verdict import Verdict, Verdicts
+from battlekeep_hub.language.text import Text, joined, tr, tr_plural
 
 Figures = tuple[str, ...]
 # Gives the words for a clean hit on some figures of one army.
-Cheer = Callable[[Figures], str] | None
+Cheer = Callable[[Figures], Text] | None
 
 
 def tell_of_changes(ruling: Ruling[Any], before: Verdicts, after: Verdicts, cheer: Cheer) -> Figures:
@@ -31,35 +32,50 @@ def tell_of_changes(ruling: Ruling[Any], before: Verdicts, after: Verdicts, chee
     stood = tuple(f for f in changed if before[f].down and not after[f].down and f not in unplugged)
     _tell_of_cable(ruling, unplugged, after)
     if fell:
-        ruling.undoable(f"the hit on {words.named(fell)}", fell + stood)
+        ruling.undoable(words.hit_on(fell), fell + stood)
     for army in ARMIES:
         if figures := tuple(figure for figure in fell if ruling.playset.army_of[figure] == army):
             _tell_of_hit(ruling, figures, after[figures[0]], cheer)
     if stood:
-        ruling.undoable(f"putting {words.named(stood)} back", stood)
-        ruling.call("heal", "" if ruling.by_tap else f"{words.are(stood)} back up!")
-        ruling.log(f"{words.are(stood)} standing again.")
+        ruling.undoable(tr("putting {figures} back", figures=words.named(stood)), stood)
+        ruling.call(
+            "heal",
+            NO_WORDS
+            if ruling.by_tap
+            else tr_plural("{figures} is back up!", "{figures} are back up!", len(stood), figures=words.named(stood)),
+        )
+        ruling.log(words.standing_again(stood))
     return stood
 
 
 def _tell_of_hit(ruling: Ruling[Any], figures: Figures, verdict: Verdict, cheer: Cheer) -> None:
-    army, doubt, down = ruling.playset.army_of[figures[0]], verdict.falls[-1].doubt, f"{ruling.words.are(figures)} down"
+    army, doubt, words = ruling.playset.army_of[figures[0]], verdict.falls[-1].doubt, ruling.words
     leader = ruling.playset.leaders.get(army)
-    ruling.call(
-        "general" if leader in figures else "hit", cheer(figures) if cheer and not doubt else f"{down}!", figures
+    said = (
+        cheer(figures)
+        if cheer and not doubt
+        else tr_plural("{figures} is down!", "{figures} are down!", len(figures), figures=words.named(figures))
     )
-    ruling.log(f"{down}. {REASONS[doubt]}" if doubt else f"{down}.")
-    ruling.news.append(News("hit", army, f"{down}.", figures))
+    ruling.call("general" if leader in figures else "hit", said, figures)
+    ruling.log(words.down(figures))
+    if doubt:
+        ruling.log(REASONS[doubt])
+    ruling.news.append(News("hit", army, words.down(figures), figures))
     if leader and leader in figures:
-        ruling.news.append(News("general", army, f"{ruling.words.are([leader])} down.", (leader,)))
+        ruling.news.append(News("general", army, words.down([leader]), (leader,)))
 
 
 def _tell_of_cable(ruling: Ruling[Any], figures: Figures, after: Verdicts) -> None:
     """A pulled cable is no part of play, so it is not announced, and Undo knows nothing of it."""
     if down := [figure for figure in figures if after[figure].unplugged]:
-        ruling.log(f"{ruling.words.are(down)} down for now. {REASONS[after[down[0]].falls[-1].doubt or 'cable']}")
+        ruling.log(
+            tr_plural(
+                "{figures} is down for now.", "{figures} are down for now.", len(down), figures=ruling.words.named(down)
+            )
+        )
+        ruling.log(REASONS[after[down[0]].falls[-1].doubt or "cable"])
     if back := [figure for figure in figures if not after[figure].down]:
-        ruling.log(f"{ruling.words.are(back)} standing again.")
+        ruling.log(ruling.words.standing_again(back))
     # A cable's first events each looked like a hit.
     while (step := ruling.state.undo) and step.change.figures and set(step.change.figures) <= set(down):
         ruling.add(UndoPointDropped(step.change.id))
@@ -67,25 +83,35 @@ def _tell_of_cable(ruling: Ruling[Any], figures: Figures, after: Verdicts) -> No
 
 def _revise_rows(ruling: Ruling[Any], figures: list[str], before: Verdicts, after: Verdicts) -> None:
     """The Sensors page shows each hit event with how it has ended."""
-    own = ruling.given if isinstance(ruling.given, SensorEvent) else None
+    own = ruling.given if isinstance(ruling.given, SensorEvent) and ruling.given.kind == "hit" else None
     for sensor in ruling.state.sensors.values():
-        if figure := next((figure for figure in sensor.figures if figure in figures), None):
+        for figure in set(figures).intersection(sensor.figures[:1]):
             was, now = before[figure], after[figure]
             for at in sorted({fall.at for fall in (*was.falls[-1:], *now.falls[-1:])}):
-                text = _outcome(ruling, sensor.figures, now, at)
-                is_own_row = own and (own.input, own.kind) == (sensor.input, "hit") and at in (own.happened_at, own.at)
-                if not is_own_row and sensor.between(at, at) and text != _outcome(ruling, sensor.figures, was, at):
+                is_own_row = own and own.input == sensor.input and at in (own.happened_at, own.at)
+                has_changed = (was.fall_at(at), was.unsure) != (now.fall_at(at), now.unsure)
+                if has_changed and not is_own_row and sensor.between(at, at):
+                    text = _outcome(ruling.words, sensor.figures, now, at)
                     ruling.revisions.append(Revision(sensor.node, sensor.input, at, text))
 
 
-def _outcome(ruling: Ruling[Any], figures: Figures, verdict: Verdict, at: int) -> str:
-    named, fall = ruling.words.named(figures), next((fall for fall in verdict.falls if fall.at == at), None)
+def _outcome(words: Words, figures: Figures, verdict: Verdict, at: int) -> Text:
+    fall = verdict.fall_at(at)
     if not fall:
-        why = "A player said so." if verdict.said_at >= at else "He was put back."
-        return f"Not counted. No hit on {named}. {why}"
+        why = tr("A player said so.") if verdict.said_at >= at else tr("He was put back.")
+        return joined([tr("Not counted. No hit on {figures}.", figures=words.named(figures)), why])
     if verdict.unsure:
-        return f"Unsure: {named} fell, and came back up."
-    return f"Counted: {ruling.words.are(figures)} down. {REASONS[fall.doubt] if fall.doubt else ''}".strip()
+        return joined([tr("Unsure:"), _came_back_up(figures, words)])
+    return joined([tr("Counted:"), words.down(figures), REASONS[fall.doubt] if fall.doubt else ""])
+
+
+def _came_back_up(figures: Figures, words: Words) -> Text:
+    return tr_plural(
+        "{figures} fell, and came back up.",
+        "{figures} fell, and came back up.",
+        len(figures),
+        figures=words.named(figures),
+    )
 
 
 def explain_event(ruling: Ruling[Any], event: SensorEvent, verdicts: Verdicts, in_play: bool) -> None:
@@ -94,25 +120,44 @@ def explain_event(ruling: Ruling[Any], event: SensorEvent, verdicts: Verdicts, i
     figures, words = [figure for figure in sensor.figures if figure in verdicts], ruling.words
     if sensor.guards:
         owner = words.names["red" if sensor.guards == "red" else "blue"]
-        text = f"A hand {'is near' if event.kind == 'hit' else 'has left'} {owner}'s targets."
+        text = (
+            tr("A hand is near {owner}'s targets.", owner=owner)
+            if event.kind == "hit"
+            else tr("A hand has left {owner}'s targets.", owner=owner)
+        )
     elif event.kind == "set":
-        text = f"The sensor of {words.named(sensor.figures)} is set."
+        text = tr("The sensor of {figures} is set.", figures=words.named(sensor.figures))
     elif ruling.sentences:
         return
     elif not in_play:
-        text = "Only logged: nobody was playing then."
+        text = tr("Only logged: nobody was playing then.")
     elif not figures:
-        text = f"Only logged: {words.are(sensor.figures)} sitting out."
+        text = tr_plural(
+            "Only logged: {figures} is sitting out.",
+            "Only logged: {figures} are sitting out.",
+            len(sensor.figures),
+            figures=words.named(sensor.figures),
+        )
     elif verdicts[figures[0]].down:
-        text = f"Only logged: {words.are(figures)} already down."
+        text = tr_plural(
+            "Only logged: {figures} is already down.",
+            "Only logged: {figures} are already down.",
+            len(figures),
+            figures=words.named(figures),
+        )
     elif verdicts[figures[0]].due_at is not None:
-        text = f"{words.are(figures)} probably being moved."
+        text = tr_plural(
+            "{figures} is probably being moved.",
+            "{figures} are probably being moved.",
+            len(figures),
+            figures=words.named(figures),
+        )
     elif event.happened_at is not None and event.happened_at <= verdicts[figures[0]].said_at:
-        text = "Only logged: a player has since said that he stands."
+        text = tr("Only logged: a player has since said that he stands.")
     elif sensor.level == "set":
-        text = "Not counted: he was put straight back."
+        text = tr("Not counted: he was put straight back.")
     else:
-        text = "Only logged: he is scored by tap until his sensor reads set."
+        text = tr("Only logged: he is scored by tap until his sensor reads set.")
     ruling.sentences.insert(0, text)
 
 
@@ -126,7 +171,7 @@ def ask(ruling: Ruling[Any], wanted: Iterable[Question]) -> None:
         questions.append(replace(question, id=next_id, late=ruling.late))
         next_id += 1
         text = question_text(question, ruling.words)
-        ruling.log(f"Asked: {text}")
+        ruling.log(joined([tr("Asked:"), text]))
         if not ruling.undone:
             ruling.news.append(News("question", None, text, question.figures))
     if (asking := tuple(sorted(questions, key=lambda question: question.id))) != ruling.state.questions:
@@ -137,16 +182,25 @@ def take_answer(ruling: Ruling[Any], action: Answer, verdicts: Verdicts) -> dict
     """Returns each figure whom it settles, and whether he is down."""
     question = next((each for each in ruling.state.questions if each.id == action.question), None)
     if not question:
-        raise Refusal("no-such-question", "That question has already been settled.")
+        raise Refusal("no-such-question", tr("That question has already been settled."))
     is_down, words = settled_by(action, question, verdicts, ruling.playset), ruling.words
     standing = [figure for figure, down in is_down.items() if not down]
     ruling.log(question_text(question, words))
     if question.kind == "roll-call":
-        ruling.undoable(f"the roll call for {words.names[question.army]}")
-        ruling.log(f"{words.are(standing)} still in the game." if standing else "Nobody is.")
+        ruling.undoable(tr("the roll call for {name}", name=words.names[question.army]))
+        ruling.log(
+            tr_plural(
+                "{figures} is still in the game.",
+                "{figures} are still in the game.",
+                len(standing),
+                figures=words.named(standing),
+            )
+            if standing
+            else tr("Nobody is.")
+        )
     else:
-        ruling.undoable(f"{'sparing' if standing else 'counting'} {words.named(question.figures)}")
-        ruling.log("No." if standing else "Yes.")
+        ruling.undoable(words.ruling_on(question.figures, down=not standing))
+        ruling.log(tr("No.") if standing else tr("Yes."))
     return is_down
 
 
@@ -155,8 +209,8 @@ def _is_same(one: Question, other: Question) -> bool:
     return (one.kind, one.army) == (other.kind, other.army) and overlap
 
 
-def question_text(question: Question, words: Words) -> str:
+def question_text(question: Question, words: Words) -> Text:
     if question.kind == "roll-call":
-        return f"Roll call for {words.names[question.army]}. Is anybody still standing?"
-    whom = "him" if len(question.figures) == 1 else "them"
-    return f"{words.named(question.figures)} fell, and came back up. Did a ball hit {whom}?"
+        return tr("Roll call for {name}. Is anybody still standing?", name=words.names[question.army])
+    did_a_ball_hit = tr_plural("Did a ball hit him?", "Did a ball hit them?", len(question.figures))
+    return joined([_came_back_up(question.figures, words), did_a_ball_hit])

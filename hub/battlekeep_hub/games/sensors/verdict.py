@@ -65,6 +65,9 @@ class Verdict(Stored, frozen=True):
         """Whether he is down on a player's word."""
         return self.down and self.said_at >= self.falls[-1].at
 
+    def fall_at(self, at: int) -> Fall | None:
+        return next((fall for fall in self.falls if fall.at == at), None)
+
     def said(self, down: bool, at: int) -> Self:
         """The verdict after a player's tap or answer."""
         return type(self)(self.falls or (Fall(at),) if down else (), said_at=at)

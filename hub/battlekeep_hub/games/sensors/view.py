@@ -10,6 +10,7 @@ from battlekeep_hub.games.sensors.sensor import Sensor
 from battlekeep_hub.games.sensors.state import SharedState
 from battlekeep_hub.games.sensors.telling import question_text
 from battlekeep_hub.games.sensors.verdict import Verdicts
+from battlekeep_hub.language.text import tr
 
 
 def shared_view(state: SharedState[Any], verdicts: Verdicts, calls: Iterable[Json] = ()) -> Json:
@@ -54,16 +55,16 @@ def _needs_setting(sensor: Sensor) -> bool:
 
 
 def _question(state: SharedState[Any], question: Question) -> Json:
-    shown = {
+    shown: Json = {
         "id": question.id,
         "kind": question.kind,
         "text": question_text(question, state.words),
-        "spoken": f"Did a ball hit {state.words.named(question.figures)}?",
+        "spoken": state.words.did_a_ball_hit(question.figures),
         "figures": list(question.figures),
         "answers": ["count", "ignore"],
     }
     if question.kind == "roll-call":
-        shown |= {"army": question.army, "spoken": "Is anybody still standing?"}
+        shown |= {"army": question.army, "spoken": tr("Is anybody still standing?")}
     return shown
 
 

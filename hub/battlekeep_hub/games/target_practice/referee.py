@@ -11,6 +11,7 @@ from battlekeep_hub.games.sensors.state import WasOver
 from battlekeep_hub.games.target_practice import goes, results, taps, words
 from battlekeep_hub.games.target_practice.facts import Fact, GoEnded, GoReopened, Paused, Warned
 from battlekeep_hub.games.target_practice.state import Go, State, apply
+from battlekeep_hub.language.text import tr
 
 WARNING_MS = 10_000
 # A go with no limit pauses after this long without a hit, so that the hub can rest when a child wanders off.
@@ -30,7 +31,7 @@ def decide(state: State, given: Input) -> Decision[Fact]:
                 return Decision()
         case HubStarted():
             ruling.add(HubWasOff(given.off_since, given.at))
-            ruling.log("The clock was stopped while the hub was off.")
+            ruling.log(tr("The clock was stopped while the hub was off."))
         case Tick():
             _on_tick(ruling)
     if state.go and isinstance(given, SensorLevels | Tick):
@@ -54,7 +55,7 @@ def _sensor_event(ruling: Ruling[State], event: SensorEvent) -> Decision[Fact]:
     """It belongs to the go that was being played when it happened, whenever the news of it arrives."""
     change = hearing.hear_event(ruling, event, ruling.state.figures)
     if not change:
-        return Decision(text="Only logged: it watches nobody who is shot at in this game.")
+        return Decision(text=tr("Only logged: it watches nobody who is shot at in this game."))
     go = next((go for go in reversed(ruling.state.goes) if go.began_at <= change.at), None)
     if not go or (go.ended and change.at > go.ended.closed_at):
         telling.explain_event(ruling, event, {}, in_play=False)
@@ -70,10 +71,10 @@ def _on_tick(ruling: Ruling[State]) -> None:
     warn_at, abandoned_at = _warn_at(ruling.state), _abandoned_at(ruling.state)
     if warn_at is not None and warn_at <= ruling.now:
         ruling.add(Warned())
-        ruling.call("question", "Ten seconds left!")
+        ruling.call("question", tr("Ten seconds left!"))
     if abandoned_at is not None and abandoned_at <= ruling.now:
         ruling.add(Paused(True, ruling.now))
-        ruling.log("Paused, since nothing was hit for ten minutes.")
+        ruling.log(tr("Paused, since nothing was hit for ten minutes."))
 
 
 def _warn_at(state: State) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from battlekeep_hub.games.contract import Contest, Result, Scores, Summary
 from battlekeep_hub.games.target_practice.state import Go, State
-from battlekeep_hub.games.words import counted
+from battlekeep_hub.language.text import joined, tr, tr_plural
 
 # Times are shown in tenths of a second, so two that look the same are a tie.
 TIME_STEP_MS = 100
@@ -12,13 +12,20 @@ TIME_STEP_MS = 100
 
 def contest(state: State, figures: Sequence[str]) -> Contest:
     options, playset = state.options, state.playset
-    whose = "both armies" if options.army == "both" else f"{playset.sides[options.army]}'s army"
-    mode = "Against the clock" if options.mode == "clock" else f"Called shot, {options.seconds} s"
+    if options.mode == "clock":
+        mode = tr("Against the clock")
+    else:
+        mode = tr("Called shot, {seconds} s", seconds=options.seconds or 0)
+    if options.army == "both":
+        whom = tr_plural("{count} figure of both armies", "{count} figures of both armies", len(figures))
+    else:
+        side = playset.sides[options.army]
+        whom = tr_plural("{count} figure of {side}'s army", "{count} figures of {side}'s army", len(figures), side=side)
     return Contest(
         key=" ".join(
             [options.mode, str(options.seconds or 0), *sorted(figures), *([] if playset.built_in else [playset.name])]
         ),
-        title=f"{mode}: {counted(len(figures), 'figure')} of {whose}",
+        title=joined([mode, whom], ": "),
         unit="ms" if options.mode == "clock" else "points",
     )
 

@@ -10,6 +10,7 @@ from battlekeep_hub.games.playset.actions import check_figures
 from battlekeep_hub.games.playset.pieces import Playset, playset_of
 from battlekeep_hub.games.requests import Named, Request, read_options, read_players
 from battlekeep_hub.games.sensors.times import Times
+from battlekeep_hub.language.text import tr
 
 MOST_PLAYERS = 4
 DEFAULT_SECONDS = 120
@@ -39,7 +40,7 @@ def setup(players: object, options: object, table: Json) -> Json:
     playset = playset_of(table)
     check_figures(playset, chosen.left_out)
     if not chosen.figures_of(playset):
-        raise Malformed("There is nobody left to shoot at. Put a figure back in.", "empty-army")
+        raise Malformed(tr("There is nobody left to shoot at. Put a figure back in."), "empty-army")
     return {
         "players": msgspec.to_builtins(read_players(players, Named, 1, MOST_PLAYERS)),
         "options": msgspec.to_builtins(chosen),

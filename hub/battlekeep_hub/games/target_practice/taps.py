@@ -8,7 +8,7 @@ from battlekeep_hub.games.sensors.roll_call import Answer
 from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.target_practice import facts, goes, results, words
 from battlekeep_hub.games.target_practice.state import Go, State
-from battlekeep_hub.games.words import counted
+from battlekeep_hub.language.text import tr, tr_plural
 
 
 class Hit(Action, frozen=True):
@@ -33,10 +33,10 @@ class EndGo(Action, frozen=True, tag="end-go"):
 
 SHAPES = action_shapes(Hit | Remove | Restore | Answer | EndGo | Finish | hearing.Bypass)
 WHY_NOT = {
-    "setup": ("not-started", "This go has not started. Tap Start first."),
-    "playing": ("already-playing", "This go is being played."),
-    "paused": ("paused", "The clock is stopped. Tap Resume to play on."),
-    "over": ("game-over", "Everyone has had a go. Play again, or undo."),
+    "setup": ("not-started", tr("This go has not started. Tap Start first.")),
+    "playing": ("already-playing", tr("This go is being played.")),
+    "paused": ("paused", tr("The clock is stopped. Tap Resume to play on.")),
+    "over": ("game-over", tr("Everyone has had a go. Play again, or undo.")),
 }
 
 
@@ -49,7 +49,7 @@ def tap(ruling: Ruling[State], given: Tap) -> None:
             pause = isinstance(action, Pause)
             _only_in(ruling, "playing" if pause else "paused")
             ruling.add(facts.Paused(pause, ruling.now))
-            ruling.log("Paused." if pause else "Resumed.")
+            ruling.log(tr("Paused.") if pause else tr("Resumed."))
         case Hit(figures):
             _hit(ruling, list(dict.fromkeys(figures)))
         case Remove(figure) | Restore(figure):
@@ -59,13 +59,13 @@ def tap(ruling: Ruling[State], given: Tap) -> None:
             goes.say(ruling, ruling.state.goes[-1], is_down)
         case EndGo():
             go = _go_in(ruling, "playing", "paused")
-            ruling.undoable(f"ending {ruling.state.players[go.player]}'s go")
+            ruling.undoable(tr("ending {name}'s go", name=ruling.state.players[go.player]))
             _stop(ruling)
         case Finish():
             if not ruling.state.goes or ruling.state.phase == "over":
                 raise Refusal(*WHY_NOT[ruling.state.phase])
-            ruling.undoable("finishing the game")
-            ruling.log("The game was finished early.")
+            ruling.undoable(tr("finishing the game"))
+            ruling.log(tr("The game was finished early."))
             ruling.add(facts.Finished(ruling.id))
             _stop(ruling)
         case Undo():
@@ -90,27 +90,38 @@ def _start(ruling: Ruling[State], given: Tap) -> None:
     figures, name = goes.figures_in_play(state), state.players[str(state.player)]
     if not state.order:
         ruling.add(facts.OrderDrawn(goes.shuffled(state.figures, given.random_bits)))
-    ruling.undoable(f"the start of {name}'s go")
+    ruling.undoable(tr("the start of {name}'s go", name=name))
     ruling.add(facts.GoStarted(ruling.now, figures, given.earlier_best(results.contest(state, figures), name)))
     ruling.call("bell", words.off_you_go(name, ruling.id))
-    ruling.log(f"{name}'s go began, at {counted(len(figures), 'figure')}.")
+    ruling.log(
+        tr_plural(
+            "{name}'s go began, at {count} figure.", "{name}'s go began, at {count} figures.", len(figures), name=name
+        )
+    )
     if not state.goes:
-        ruling.news.append(News("start", None, "Target practice has begun."))
+        ruling.news.append(News("start", None, tr("Target practice has begun.")))
         if out := [figure for figure in state.figures if figure not in figures]:
-            ruling.log(f"{ruling.words.are(out)} sitting out, with no working sensor.")
-    ruling.news.append(News("turn", state.player, f"{name}'s turn."))
+            ruling.log(
+                tr_plural(
+                    "{figures} is sitting out, with no working sensor.",
+                    "{figures} are sitting out, with no working sensor.",
+                    len(out),
+                    figures=ruling.words.named(out),
+                )
+            )
+    ruling.news.append(News("turn", state.player, tr("{name}'s turn.", name=name)))
 
 
 def _hit(ruling: Ruling[State], figures: list[str]) -> None:
     check_figures(ruling.playset, figures)
     go = _go_in(ruling, "playing")
     if out := [figure for figure in figures if figure not in go.figures]:
-        raise Refusal("left-out", f"{ruling.words.are(out)} not in this game.")
+        raise Refusal("left-out", ruling.words.not_in_this_game(out))
     if down := [figure for figure in figures if figure in go.fallen]:
-        raise Refusal("already-down", f"{ruling.words.are(down)} down already.")
+        raise Refusal("already-down", ruling.words.already_down(down))
     if ruling.state.questions:
-        raise Refusal("roll-call", "Answer the roll call first.")
-    ruling.undoable(f"the hit on {ruling.words.named(figures)}", tuple(figures))
+        raise Refusal("roll-call", tr("Answer the roll call first."))
+    ruling.undoable(ruling.words.hit_on(figures), tuple(figures))
     goes.say(ruling, go, dict.fromkeys(figures, True))
 
 
@@ -118,9 +129,9 @@ def _settle(ruling: Ruling[State], figure: str, down: bool) -> None:
     check_figures(ruling.playset, [figure])
     go, named = _go_in(ruling, "playing", "paused"), ruling.words.named([figure])
     if figure not in go.verdicts or not go.verdicts[figure].unsure:
-        raise Refusal("not-unsure", f"There is no doubt about {named}. To take a hit back, tap Undo.")
-    ruling.undoable(f"counting {named}" if down else f"standing {named} up")
-    ruling.log(f"{named} is {'down' if down else 'standing again'}.")
+        raise Refusal("not-unsure", tr("There is no doubt about {figure}. To take a hit back, tap Undo.", figure=named))
+    ruling.undoable(ruling.words.ruling_on([figure], down))
+    ruling.log(ruling.words.down([figure]) if down else ruling.words.standing_again([figure]))
     goes.say(ruling, go, {figure: down})
 
 

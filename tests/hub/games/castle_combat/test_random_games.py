@@ -11,6 +11,7 @@ from battlekeep_hub.games.castle_combat import GAME
 from battlekeep_hub.games.castle_combat.actions import SHAPES
 from battlekeep_hub.games.contract import Malformed, Refusal, Tap
 from battlekeep_hub.games.playset.pieces import ARMIES, ARMY_OF, FIGURES, TARGETS, WALKERS
+from battlekeep_hub.language.catalogue import ENGLISH
 from support.castle import TABLE_FILE, Table, all_but
 
 BOARD = {"spaces": 4, "woods": [2, 3]}
@@ -107,7 +108,7 @@ def check_the_view(view):
         assert len(alive) < 2 or not view["winner"]
         assert len(alive) == 2 or view["winner"] or view["questions"] or view["options"]["free_fire"]
     assert not (view["phase"] == "over" and view["questions"])
-    assert msgspec.json.decode(msgspec.json.encode(view)) == view
+    assert msgspec.json.decode(ENGLISH.encode(view)) == view
 
 
 class CheckedTable(Table):
