@@ -53,8 +53,11 @@ def extract() -> Catalog:
         for kind, strings in readers[path.suffix](path.read_text("utf-8")):
             if kind == "context":
                 found.add(strings[1], locations=where, context=strings[0])
-            else:
-                found.add(tuple(strings) if kind == "plural" else strings[0], locations=where)
+                continue
+            message = tuple(strings) if kind == "plural" else strings[0]
+            if (earlier := found.get(strings[0])) and earlier.id != message:
+                raise ValueError(f"{path.name} has {message}, but elsewhere it is {earlier.id}. Reword one of them.")
+            found.add(message, locations=where)
     return found
 
 

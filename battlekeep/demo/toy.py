@@ -10,6 +10,7 @@ from battlekeep.demo.wires import PinTrace, Wires
 from battlekeep_common.protocol.wiring import InputSpec
 from battlekeep_hub.games.contract import Json, Refusal
 from battlekeep_hub.games.playset.pieces import ARMIES, Army
+from battlekeep_hub.language.text import tr
 from battlekeep_hub.table.model import Table
 
 # How many of each army's targets a bump sets off.
@@ -87,7 +88,7 @@ class Toy:
         with self._lock:
             spec = self._buttons().get((node, name))
             if spec is None:
-                raise Refusal("no-such-button", "The table file has no such weapon switch or button.")
+                raise Refusal("no-such-button", tr("The table file has no such weapon switch or button."))
             self.update_pins()
             self._record(node, self.wires[node].press(name, spec))
 

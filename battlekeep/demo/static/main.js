@@ -2,6 +2,7 @@
 
 import { get, request } from "/static/app/http.js";
 import { redrawn } from "/static/lib/dom.js";
+import { reloadsFor } from "/static/lib/language.js";
 import { ARMIES, ARMY_NAME, BUILT_IN, ENEMY, usePlayset } from "/static/playset/pieces.js";
 import { createButtons } from "./buttons.js";
 import { createGuide, standing } from "./guide.js";
@@ -33,7 +34,7 @@ let lastShown = 0;
 async function show(answer) {
   const number = (lastRequest += 1);
   const demo = await answer;
-  if (number < lastShown) return;
+  if (number < lastShown || reloadsFor(demo.state)) return;
   lastShown = number;
   const { game } = demo.state;
   if (!toy) {

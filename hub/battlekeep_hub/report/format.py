@@ -10,7 +10,6 @@ from battlekeep_common.system.text import decode_text
 from battlekeep_hub.games import KINDS
 from battlekeep_hub.games.contract import Json
 from battlekeep_hub.journal.given import Given, Time
-from battlekeep_hub.language.catalogue import ENGLISH
 from battlekeep_hub.report.score import Score
 
 FORMAT = 1
@@ -79,8 +78,8 @@ class _Header(msgspec.Struct):
 
 def encode(report: Report) -> bytes:
     head = msgspec.structs.asdict(report)
-    steps = b",\n".join(b"  " + ENGLISH.encode(step) for step in head.pop("steps"))
-    lines = b"".join(b' "%b": %b,\n' % (key.encode(), ENGLISH.encode(value)) for key, value in head.items())
+    steps = b",\n".join(b"  " + msgspec.json.encode(step) for step in head.pop("steps"))
+    lines = b"".join(b' "%b": %b,\n' % (key.encode(), msgspec.json.encode(value)) for key, value in head.items())
     return b'{\n%b "steps": [\n%b\n ]\n}\n' % (lines, steps)
 
 

@@ -60,6 +60,7 @@ def wake_the_sound(tablet):
 def test_the_first_screen_offers_the_tablets_own_language(screens, hub):
     tablet = screens.open(hub, PHONE, locale="de-AT")
     expect(tablet.locator(".language-choice button")).to_have_text(["Deutsch"])
+    expect(button(tablet, "Lucha Wars")).to_be_visible()
     assert_well_made(tablet)
 
     button(tablet, "Deutsch").tap()
