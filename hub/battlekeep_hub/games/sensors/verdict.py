@@ -9,6 +9,7 @@ arrives late needs no code of its own.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple, Self
 
 from msgspec.structs import replace
@@ -114,15 +115,13 @@ def changed_verdicts(verdicts: Verdicts, evidence: Evidence, since: int) -> dict
 
 def _judge(figure: str, before: Verdict, evidence: Evidence, since: int) -> Verdict:
     sensors = [sensor for sensor in evidence.sensors.values() if figure in sensor.figures]
-    # A player's word is final. So is a fall that no sensor remembers, as when its input has been renamed.
-    if before.confirmed or (
-        before.down and not any(s.between(before.falls[0].at, before.falls[0].at) for s in sensors)
-    ):
+    if _is_final(before, sensors):
         return replace(before, due_at=None)
     times, piece = evidence.times, evidence.playset.figures[figure]
     lies = _lies(sensors, _judge_from(sensors, before, since, times), before.said_at, evidence)
+    # `fall` is the one that he has not yet been put back from. It can span several lies.
     verdict, fall = Verdict(said_at=before.said_at), None
-    for index, (sensor, fell, rose) in enumerate(lies):
+    for (sensor, fell, rose), next_lie in zip_longest(lies, lies[1:]):
         if fall is None and piece.walks and verdict.down:
             fall = verdict.falls[0]  # A casualty who falls again is being carried off.
         elif fall is None:
@@ -134,18 +133,27 @@ def _judge(figure: str, before: Verdict, evidence: Evidence, since: int) -> Verd
                 return replace(verdict, due_at=moved_by + ON_ITS_WAY_MS)
             doubt = doubt_about(sensor, fell, evidence.sensors, evidence.playset, times)
             fall = Fall(fell.at, doubt or ("being-moved" if being_moved else None))
+
         if not rose or (not piece.walks and _sprang_back(fall, rose, times)):
             return _down(verdict, fall)
-        if fall.unplugged:
-            fall = None
-            continue
         lasted_at = rose.at + times.stays_set_ms
-        if index + 1 < len(lies) and lies[index + 1].fell.at < lasted_at:
-            continue  # He did not stay up, so his next lie is part of the same fall.
-        if evidence.now < lasted_at + ON_ITS_WAY_MS:
+        if fall.unplugged:
+            fall = None  # He is plugged in again, and that is all.
+        elif next_lie and next_lie.fell.at < lasted_at:
+            pass  # He did not stay up, so his next lie is part of the same fall.
+        elif evidence.now < lasted_at + ON_ITS_WAY_MS:
             return replace(_down(verdict, fall), due_at=lasted_at + ON_ITS_WAY_MS)
-        verdict, fall = _put_back(verdict, fall, rose, piece.walks, times), None
+        else:
+            verdict, fall = _put_back(verdict, fall, rose, piece.walks, times), None
     return verdict
+
+
+def _is_final(verdict: Verdict, sensors: list[Sensor]) -> bool:
+    """A player's word is final. So is a fall that no sensor remembers, as when its input has been renamed."""
+    if not verdict.down:
+        return False
+    fell_at = verdict.falls[0].at
+    return verdict.confirmed or not any(sensor.between(fell_at, fell_at) for sensor in sensors)
 
 
 def _down(verdict: Verdict, fall: Fall) -> Verdict:

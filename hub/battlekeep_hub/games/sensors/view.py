@@ -16,7 +16,7 @@ from battlekeep_hub.language.text import tr
 def shared_view(state: SharedState[Any], verdicts: Verdicts, calls: Iterable[Json] = ()) -> Json:
     """`verdicts` are those of the figures on show. `calls` are added to the stored ones."""
     phase, sensors = state.phase, [sensor for sensor in state.sensors.values() if sensor.figures]
-    questions = [_question(state, question) for question in state.questions]
+    questions = [_question(state, question, verdicts) for question in state.questions]
     all_calls = [call_json(call.id, call.sound, call.text, call.late) for call in state.calls]
     for question, shown in zip(state.questions, questions, strict=True):
         sound = "roll-call" if question.kind == "roll-call" else "question"
@@ -54,7 +54,7 @@ def _needs_setting(sensor: Sensor) -> bool:
     return sensor.level == "hit" and not sensor.bypassed and bool(sensor.changes) and sensor.changes[-1].to != "set"
 
 
-def _question(state: SharedState[Any], question: Question) -> Json:
+def _question(state: SharedState[Any], question: Question, verdicts: Verdicts) -> Json:
     shown: Json = {
         "id": question.id,
         "kind": question.kind,
@@ -64,6 +64,8 @@ def _question(state: SharedState[Any], question: Question) -> Json:
         "answers": ["count", "ignore"],
     }
     if question.kind == "roll-call":
+        # The tablet shows these standing, so that a hasty tick cannot turn a pulled cable into a win.
+        shown["unplugged"] = [figure for figure in question.figures if verdicts[figure].unplugged]
         shown |= {"army": question.army, "spoken": tr("Is anybody still standing?")}
     return shown
 

@@ -37,6 +37,7 @@ def test_pulling_the_plug_on_the_last_two_gives_no_result_and_then_all_is_as_bef
     table.trip(*SIEGE[-2:])
     table.wait(out_for)
     assert (table.view["winner"], table.points, cables(table)) == (None, 1, ["siege"])
+    assert table.question["unplugged"] == ["red-shield-3", "red-shield-4"]
     assert set(table.spoken) - set(spoken) == {"Is anybody still standing?"}
 
     table.set(*SIEGE[-2:])
