@@ -1,5 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { loadPage } from "./load.js";
 
 // A view that fits itself to the page listens for this.
@@ -20,7 +21,7 @@ export function problemsBanner(element, shell) {
 export function lostBanner(element) {
   return (lost) => {
     if (lost === element.hasChildNodes()) return;
-    fill(element, lost && h("p", null, icon("no-wifi"), "Lost the hub, so this score may be old. Trying again…"));
+    fill(element, lost && h("p", null, icon("no-wifi"), tr("Lost the hub, so this score may be old. Trying again…")));
     refit();
   };
 }

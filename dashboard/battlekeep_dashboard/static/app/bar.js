@@ -2,6 +2,7 @@
 
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { loadPage } from "./load.js";
 
 function button(name, picture, style, onclick, ...words) {
@@ -18,17 +19,17 @@ function menu(shell, game) {
       shell.go(page);
     }, h("span", null, text));
   const sheet = shell.sheet(
-    "Menu",
+    tr("Menu"),
     h(
       "nav",
       { class: "menu" },
-      entry("play", "castle", game ? "The game" : "Home"),
-      shell.paired && entry("new", "swords", "New game"),
-      entry("rules", "book", "Rules"),
-      entry("history", "cup", "History"),
-      entry("sensors", "target", "Sensors"),
-      shell.paired && entry("playset", "camera", "Playset"),
-      entry("tablet", "tablet", "This tablet"),
+      entry("play", "castle", game ? tr("The game") : tr("Home")),
+      shell.paired && entry("new", "swords", tr("New game")),
+      entry("rules", "book", tr("Rules")),
+      entry("history", "cup", tr("History")),
+      entry("sensors", "target", tr("Sensors")),
+      shell.paired && entry("playset", "camera", tr("Playset")),
+      entry("tablet", "tablet", tr("This tablet")),
       shell.paired && shell.switchOffButton,
     ),
   );
@@ -38,7 +39,7 @@ function menu(shell, game) {
 function undoButton(shell) {
   let undo = null;
   const words = h("span", { class: "bar-undo-words" });
-  const showWords = redrawn(words, (text) => ["Undo ", text && h("small", null, text)]);
+  const showWords = redrawn(words, (text) => [tr("Undo"), " ", text && h("small", null, text)]);
   const element = button("undo", "undo", "bar-undo", () => (undo.run ? undo.run() : shell.act({ type: "undo", target: undo.id })), words);
   return {
     element,
@@ -55,7 +56,7 @@ export function bar(element, shell, toggleSound) {
   const pair = () =>
     loadPage("pairing").then(
       (page) => page.askForCode(shell),
-      () => shell.toast("The hub did not answer. Check the Wi-Fi, then reload this page."),
+      () => shell.toast(tr("The hub did not answer. Check the Wi-Fi, then reload this page.")),
     );
   const logo = h("img", { src: "/static/art/logo.svg", alt: "", width: 36, height: 36 });
   const brand = h("h1", { class: "bar-brand" }, logo, h("span", null, "Battlekeep"));
@@ -65,19 +66,19 @@ export function bar(element, shell, toggleSound) {
     const playing = paired && game;
     element.className = playing || offGamePage ? "crowded" : "";
     return [
-      button("Menu", "menu", style, () => menu(shell, game)),
-      offGamePage && button("back", "back", "primary", () => shell.go("play"), label(game ? "Back to the game" : "Home")),
+      button(tr("Menu"), "menu", style, () => menu(shell, game)),
+      offGamePage && button("back", "back", "primary", () => shell.go("play"), label(game ? tr("Back to the game") : tr("Home"))),
       brand,
       // Only the game's own page shows what Undo did.
       playing && !offGamePage && undo.element,
-      playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label("Pause")),
-      playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label("Resume")),
+      playing && game.pause && button("pause", "pause", style, () => shell.act({ type: "pause" }), label(tr("Pause"))),
+      playing && game.resume && button("pause", "play", "green", () => shell.act({ type: "resume" }), label(tr("Resume"))),
       h(
         "button",
-        { type: "button", class: `btn ${style}`, "data-key": "mute", "aria-label": "Mute", "aria-pressed": String(muted), onclick: toggleSound },
+        { type: "button", class: `btn ${style}`, "data-key": "mute", "aria-label": tr("Mute"), "aria-pressed": String(muted), onclick: toggleSound },
         icon(muted ? "muted" : "sound"),
       ),
-      !paired && button("pair", "key", style, pair, label("Pair")),
+      !paired && button("pair", "key", style, pair, label(tr("Pair"))),
     ];
   });
   return ({ game, viewUndo, offGamePage, muted }) => {

@@ -1,6 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 
@@ -44,7 +45,7 @@ export function sheet(title, ...nodes) {
       "div",
       { class: "sheet-head" },
       h("h2", { id: "sheet-title" }, title),
-      h("button", { type: "button", class: "btn", "aria-label": "Close", onclick: close }, icon("close")),
+      h("button", { type: "button", class: "btn", "aria-label": tr("Close"), onclick: close }, icon("close")),
     ),
     body,
   );

@@ -3,6 +3,7 @@
 // A page is `mount(root, shell, argument)`, which may return `{update(game, state), destroy()}`, as a game's view does.
 
 import { fill, h } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { loadGame, loadPage } from "./load.js";
 import { closeSheet } from "./overlays.js";
 
@@ -23,7 +24,7 @@ export function router(shell) {
   // The hub sends a screen to #/expired if its pairing link is an old one.
   function explainExpiredLink() {
     history.replaceState(null, "", "/");
-    if (!shell.paired) loadPage("pairing").then((page) => page.askForCode(shell, { linkExpired: true }), () => shell.toast("That pairing link has expired."));
+    if (!shell.paired) loadPage("pairing").then((page) => page.askForCode(shell, { linkExpired: true }), () => shell.toast(tr("That pairing link has expired.")));
   }
 
   function choose(game) {
@@ -44,8 +45,8 @@ export function router(shell) {
       if (page !== current) return;
       // A browser remembers that a module failed, so only a reload can fetch it again.
       broken = true;
-      const again = h("button", { type: "button", class: "btn primary big", onclick: () => location.reload() }, "Try again");
-      fill(host, h("div", { class: "splash" }, h("p", { role: "alert" }, "This page did not load. The game is safe on the hub."), again));
+      const again = h("button", { type: "button", class: "btn primary big", onclick: () => location.reload() }, tr("Try again"));
+      fill(host, h("div", { class: "splash" }, h("p", { role: "alert" }, tr("This page did not load. The game is safe on the hub.")), again));
       if (error instanceof SyntaxError) throw error;
       return;
     }

@@ -1,5 +1,6 @@
 // The speaker: unlocking it, muting it, and playing a call.
 
+import { tr } from "../lib/language.js";
 import { playEffect } from "./effects.js";
 import { pref } from "./prefs.js";
 import * as voice from "./voice.js";
@@ -119,9 +120,9 @@ export function speaker(shell) {
     test() {
       setMuted(false);
       playCallEffect(TEST_CALL, "hit");
-      voice.say(TEST_CALL, "Battlekeep is ready for battle!");
-      const advice = "Turn the volume up, and check the iPad's mute switch: on its side, or the bell in Control Centre.";
-      return voice.localVoice() ? `No boom and no voice? ${advice}` : `No boom? ${advice} This device has no English voice, so calls are not spoken.`;
+      voice.say(TEST_CALL, tr("Battlekeep is ready for battle!"));
+      const advice = tr("Turn the volume up, and check the iPad's mute switch: on its side, or the bell in Control Centre.");
+      return voice.localVoice() ? tr("No boom and no voice? {advice}", { advice }) : `${tr("No boom? {advice}", { advice })} ${voice.howToInstallVoice()}`;
     },
   };
 }

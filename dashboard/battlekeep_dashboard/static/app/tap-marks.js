@@ -3,6 +3,7 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 
 const REFUSAL_MS = 2000;
 
@@ -40,9 +41,9 @@ export function tapMark() {
 
   return {
     clear,
-    waiting: () => show("waiting", "hourglass", "Your tap is on its way"),
+    waiting: () => show("waiting", "hourglass", tr("Your tap is on its way")),
     refused(picture) {
-      show("refused", picture, "Your tap did not count");
+      show("refused", picture, tr("Your tap did not count"));
       setTimeout(clear, REFUSAL_MS);
     },
   };

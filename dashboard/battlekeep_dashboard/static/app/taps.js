@@ -1,6 +1,7 @@
 // Handles a player's tap: sends it to the hub, and shows and says whether it is waiting or was refused.
 
 import { shieldTap } from "../lib/double-tap.js";
+import { tr } from "../lib/language.js";
 import { controlsHold } from "./hold.js";
 import { get } from "./http.js";
 import { toast } from "./overlays.js";
@@ -8,8 +9,8 @@ import { route } from "./router.js";
 import { ACTIONS, GAMES, sender } from "./sender.js";
 import { tapMark } from "./tap-marks.js";
 
-const JUST_CHANGED = "The game has just changed. Look again!";
-const STILL_WAITING = "Wait! Your first tap is on its way.";
+const JUST_CHANGED = tr("The game has just changed. Look again!");
+const STILL_WAITING = tr("Wait! Your first tap is on its way.");
 
 /** Whether a hit or the clock, and not a tap, ended a go of target practice. The controls need no hold after that. */
 const goEndedByItself = (before, now) => Boolean(before) && before.id === now.id && before.phase === "playing" && now.phase === "setup" && now.last_tap === null;
@@ -66,7 +67,7 @@ export function taps(shell, { onState, sayNo }) {
       answer = await sent;
     } catch (error) {
       // Do not speak this refusal's text. It holds a player's name, and the voice can only leave out names that are in a game.
-      const spoken = error.code === "same-name" ? "Give each a name of their own." : error.message;
+      const spoken = error.code === "same-name" ? tr("Give each a name of their own.") : error.message;
       refuse(mark, error.message, error.status === 0 ? "no-wifi" : "stop", spoken);
       // This screen showed an old state, perhaps because its stream has stalled. Fetch the present one.
       if (error.code === "stale" || error.code === "other-game") get("/api/state").then(onState, () => {});

@@ -1,5 +1,7 @@
 // Runs a game's `clock` on the page, since the hub sends no state while only the time passes.
 
+import { number, trPlural } from "./language.js";
+
 const DRAW_EVERY_MS = 100;
 // How often to ask the hub for its time. This device's own timer drifts, and stops while it sleeps.
 const ASK_EVERY_MS = 5000;
@@ -11,8 +13,8 @@ export function minutesAndSeconds(seconds) {
 
 /** A score in a contest's `unit`, such as "1:02.5" or "7 points". */
 export function scoreText(score, unit) {
-  if (unit === "ms") return `${minutesAndSeconds(Math.floor(score / 1000))}.${Math.floor(score / 100) % 10}`;
-  return `${score} ${score === 1 ? "point" : "points"}`;
+  if (unit === "ms") return minutesAndSeconds(Math.floor(score / 1000)) + number((Math.floor(score / 100) % 10) / 10, 1).slice(1);
+  return trPlural("{count} point", "{count} points", score);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { h } from "./dom.js";
+import { tr } from "./language.js";
 
 const CONFETTI = 36;
 
@@ -16,7 +17,7 @@ export function winnerBanner({ title, subtitle, art, buttons = [] }) {
     h("button", { type: "button", class: primary ? "btn big primary" : "btn big", "data-key": `winner-${label}`, onclick }, picture, label);
   return h(
     "section",
-    { class: "winner", "aria-label": "The result" },
+    { class: "winner", "aria-label": tr("The result") },
     h("div", { class: "winner-rays" }),
     h("div", { class: "winner-confetti" }, Array.from({ length: CONFETTI }, confetti)),
     h(

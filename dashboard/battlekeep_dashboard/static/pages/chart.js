@@ -1,6 +1,7 @@
 // Each side's strength by turn.
 
 import { h, s } from "../lib/dom.js";
+import { shownName, tr } from "../lib/language.js";
 
 const ARMY_COLOURS = new Map([["red", "#c8321f"], ["blue", "#1f5fc4"]]);
 const COLOURS = ["#c8321f", "#1f5fc4", "#2c7a3a", "#9a6400", "#7b3fb0", "#00787f", "#b02a78", "#4a4038"];
@@ -11,7 +12,7 @@ const MARGIN = { left: 34, right: 14, top: 12, bottom: 44 };
 /** A game's sides, each with its name, its strength by turn and how its line is drawn. */
 export function sides(game) {
   return Object.entries(game.strength).map(([side, values], n) => ({
-    name: game.players.filter((player) => player.side === side).map((player) => player.name).join(" & ") || side,
+    name: game.players.filter((player) => player.side === side).map((player) => shownName(player.name)).join(" & ") || side,
     values,
     line: { fill: "none", stroke: ARMY_COLOURS.get(side) || COLOURS[n % COLOURS.length], "stroke-linecap": "round", "stroke-linejoin": "round" },
     dashes: DASHES[n % DASHES.length],
@@ -43,28 +44,28 @@ export function sparkline(game) {
   );
 }
 
-/** `step` is what the chart runs along: "turn", or "casualty" in a game without turns. */
-export function strengthChart(game, width, step) {
+/** `axis` names what the chart runs along: turns, or casualties in a game without turns. */
+export function strengthChart(game, width, { title, axis }) {
   const all = sides(game);
   const height = Math.min(280, width * 0.75);
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const { turns, most, x, y, points } = scales(all, MARGIN.left, right, MARGIN.top, bottom);
   const text = (left, top, anchor, words) => s("text", { x: left, y: top, "text-anchor": anchor }, words);
   const last = (values) => values[values.length - 1];
-  const summary = all.map(({ name, values }) => `${name} went from ${values[0]} to ${last(values)}.`).join(" ");
+  const summary = all.map(({ name, values }) => tr("{name} went from {first} to {last}.", { name, first: values[0], last: last(values) })).join(" ");
   const stroke = ({ line, dashes }) => ({ ...line, "stroke-width": 4, "stroke-dasharray": dashes });
   return h(
     "figure",
     { class: "chart" },
     s(
       "svg",
-      { viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": `Strength by ${step}. ${summary}` },
+      { viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": `${title}. ${summary}` },
       ticks(most, 7).map((value) => [
         s("path", { class: "chart-rule", d: `M${MARGIN.left} ${y(value)}H${right}` }),
         text(MARGIN.left - 8, y(value) + 5, "end", value),
       ]),
       ticks(turns, width / 60).map((turn) => text(x(turn), bottom + 22, "middle", turn)),
-      text(x(turns / 2), height - 3, "middle", step[0].toUpperCase() + step.slice(1)),
+      text(x(turns / 2), height - 3, "middle", axis),
       all.map(({ values, line }) =>
         s("polygon", { points: `${x(0)},${bottom} ${points(values)} ${x(values.length - 1)},${bottom}`, fill: line.stroke, opacity: 0.08 }),
       ),

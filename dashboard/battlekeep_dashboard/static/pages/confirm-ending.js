@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { gameIcon } from "./parts.js";
 
 /** Returns the sheet. `onEnd` is called only if the player chooses the new game. */
@@ -14,14 +15,14 @@ export function confirmEnding(shell, playingKind, newKind, onEnd) {
     return h("button", { type: "button", class: `btn ${style}`, onclick, ...attrs }, h("span", { class: "ending-picture" }, picture), words);
   }
   const sheet = shell.sheet(
-    "Leave the game you are playing?",
+    tr("Leave the game you are playing?"),
     h(
       "div",
       { class: "ending" },
-      answer("green", "Keep playing", [gameIcon(playingKind), icon("play")], () => shell.go("play"), { autofocus: true }),
-      answer("primary", "Start the new game", [gameIcon(newKind), icon("swords")], onEnd),
+      answer("green", tr("Keep playing"), [gameIcon(playingKind), icon("play")], () => shell.go("play"), { autofocus: true }),
+      answer("primary", tr("Start the new game"), [gameIcon(newKind), icon("swords")], onEnd),
     ),
-    h("p", { class: "ending-note" }, icon("cup"), "If you leave it, you can reopen it from History."),
+    h("p", { class: "ending-note" }, icon("cup"), tr("If you leave it, you can reopen it from History.")),
   );
   return sheet;
 }

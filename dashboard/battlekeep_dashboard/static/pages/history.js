@@ -3,43 +3,47 @@
 import { minutesAndSeconds, scoreText } from "../lib/clock.js";
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { date, shownName, tr, trContext, trPlural } from "../lib/language.js";
 import { sparkline, strengthChart } from "./chart.js";
 import { gameButtons, playersButton, undoButton } from "./history-changes.js";
-import { button, gameIcon, heading, loading, plural } from "./parts.js";
+import { button, gameIcon, heading, loading } from "./parts.js";
 
 export const styles = ["/static/pages/history.css"];
 
 const PAGE_SIZE = 20;
 const LOG_PAGE_SIZE = 300;
-const SOURCES = { tap: ["tap", "Tap"], sensor: ["target", "Sensor"], hub: ["castle", "Hub"] };
+const BY_TURN = { title: tr("Strength by turn"), axis: trContext("chart axis", "Turn") };
+const BY_CASUALTY = { title: tr("Strength by casualty"), axis: trContext("chart axis", "Casualty") };
+const SOURCES = { tap: ["tap", trContext("source of a log row", "Tap")], sensor: ["target", tr("Sensor")], hub: ["castle", tr("Hub")] };
 
-const when = (game) =>
-  new Date(game.started).toLocaleString(undefined, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
+const when = (game) => date(game.started, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
 
-const accuracy = ({ shots, hits }) => (shots ? `${Math.round((100 * hits) / shots)}%` : "–");
+const accuracy = ({ shots, hits }) => (shots ? tr("{percent}%", { percent: Math.round((100 * hits) / shots) }) : "–");
 
-const scoreOf = ({ by_side: bySide, contest }, { side }) => (side in bySide ? scoreText(bySide[side], contest.unit) : "not finished");
+const scoreOf = ({ by_side: bySide, contest }, { side }) => (side in bySide ? scoreText(bySide[side], contest.unit) : tr("not finished"));
 
 function outcome({ phase, players, scores }) {
-  const names = (won) => players.filter((player) => player.won === won).map((player) => player.name);
-  const everyone = players.map((player) => player.name).join(" v ");
-  if (phase === "unknown") return "Result not known: Battlekeep went wrong";
-  if (phase !== "over") return `${everyone}, unfinished`;
-  if (players.length === 1) return scores ? `${everyone}: ${scoreOf(scores, players[0])}` : `${everyone}, finished`;
-  return names(true).length ? `${names(true).join(" & ")} beat ${names(false).join(" & ")}` : `${everyone}, a draw`;
+  const names = (won) => players.filter((player) => player.won === won).map((player) => shownName(player.name));
+  const everyone = players.map((player) => shownName(player.name)).reduce((one, other) => tr("{one} v {other}", { one, other }));
+  if (phase === "unknown") return tr("Result not known: Battlekeep went wrong");
+  if (phase !== "over") return tr("{players}, unfinished", { players: everyone });
+  if (players.length === 1) return scores ? `${everyone}: ${scoreOf(scores, players[0])}` : tr("{name}, finished", { name: everyone });
+  const [winners, losers] = [names(true), names(false)];
+  if (!winners.length) return tr("{players}, a draw", { players: everyone });
+  return trPlural("{winners} beat {losers}", "{winners} beat {losers}", winners.length, { winners: winners.join(" & "), losers: losers.join(" & ") });
 }
 
-const about = (game) => [game.title, game.mode === "free-fire" && "Free fire", when(game), game.scores ? game.scores.contest.title : game.turns && plural(game.turns, "turn")].filter(Boolean).join(" · ");
+const about = (game) => [game.title, game.mode === "free-fire" && tr("Free fire"), when(game), game.scores ? game.scores.contest.title : game.turns && trPlural("{count} turn", "{count} turns", game.turns)].filter(Boolean).join(" · ");
 
 /** What made this game differ from the printed rules, as sentences. */
 function houseRules({ options: { goal, minutes, bonus }, mode, players }) {
   const extra = players.filter(({ side }) => bonus && bonus[side]);
   return [
-    mode === "free-fire" && "Free fire.",
-    goal === "general" && "The goal was the General.",
-    typeof goal === "number" && `The goal was ${plural(goal, "figure")}.`,
-    minutes && `The limit was ${plural(minutes, "minute")}.`,
-    ...extra.map(({ side, name }) => `${name} had a bonus of ${plural(bonus[side], "Battle Point")} each turn.`),
+    mode === "free-fire" && tr("Free fire."),
+    goal === "general" && tr("The goal was the General."),
+    typeof goal === "number" && trPlural("The goal was {count} figure.", "The goal was {count} figures.", goal),
+    minutes && trPlural("The limit was {count} minute.", "The limit was {count} minutes.", minutes),
+    ...extra.map(({ side, name }) => trPlural("{name} had a bonus of {count} Battle Point each turn.", "{name} had a bonus of {count} Battle Points each turn.", bonus[side], { name })),
   ].filter(Boolean);
 }
 
@@ -52,7 +56,7 @@ function table(columns, rows) {
   );
 }
 
-const nameWithCup = (name, won) => [name, won && h("img", { class: "cup", src: "/static/art/trophy.svg", alt: "winner" })];
+const nameWithCup = (name, won) => [shownName(name), won && h("img", { class: "cup", src: "/static/art/trophy.svg", alt: tr("winner") })];
 
 function standings({ kind, title }, everyone) {
   const players = everyone.filter((player) => player.kind === kind && player.games).sort((a, b) => b.wins - a.wins || a.games - b.games);
@@ -63,8 +67,8 @@ function standings({ kind, title }, everyone) {
     "section",
     { class: "panel standings", "aria-label": title },
     h("h3", null, gameIcon(kind), title),
-    table(["Player", "Wins", "Games", ...(hasShots ? ["Accuracy"] : [])], players.map(row)),
-    hasShots && h("p", { class: "soft" }, "Accuracy comes only from games in which misses were counted."),
+    table([tr("Player"), tr("Wins"), tr("Games"), ...(hasShots ? [tr("Accuracy")] : [])], players.map(row)),
+    hasShots && h("p", { class: "soft" }, tr("Accuracy comes only from games in which misses were counted.")),
   );
 }
 
@@ -72,9 +76,9 @@ function standings({ kind, title }, everyone) {
 function personalBests(bests) {
   const same = (a, b) => a.kind === b.kind && a.contest.key === b.contest.key;
   const firsts = bests.filter((best) => bests.find((other) => same(best, other)) === best);
-  const row = ({ name, score, contest }) => [name, scoreText(score, contest.unit)];
-  const part = (first) => [h("p", { class: "soft" }, first.contest.title), table(["Player", "Best"], bests.filter((best) => same(best, first)).map(row))];
-  return bests.length > 0 && h("section", { class: "panel standings", "aria-label": "Personal bests" }, h("h3", null, gameIcon(bests[0].kind), "Personal bests"), firsts.map(part));
+  const row = ({ name, score, contest }) => [shownName(name), scoreText(score, contest.unit)];
+  const part = (first) => [h("p", { class: "soft" }, first.contest.title), table([tr("Player"), trContext("column of best scores", "Best")], bests.filter((best) => same(best, first)).map(row))];
+  return bests.length > 0 && h("section", { class: "panel standings", "aria-label": tr("Personal bests") }, h("h3", null, gameIcon(bests[0].kind), tr("Personal bests")), firsts.map(part));
 }
 
 const gameCard = (game) =>
@@ -97,13 +101,13 @@ const download = (name, href) => h("a", { class: "btn", href, download: true }, 
 
 function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename }, refresh) {
   // With no game yet, there is still the table file to keep.
-  const backup = download("Backup", "/api/backup");
+  const backup = download(tr("Backup"), "/api/backup");
   if (!first.games.length) {
     const art = h("img", { src: "/static/art/trophy.svg", alt: "", width: 120, height: 120 });
-    return [heading("cup", "History", backup), h("div", { class: "panel nothing-yet" }, art, h("h3", null, "No battles yet"), h("p", null, "Every game that you play is kept here."))];
+    return [heading("cup", tr("History"), backup), h("div", { class: "panel nothing-yet" }, art, h("h3", null, tr("No battles yet")), h("p", null, tr("Every game that you play is kept here.")))];
   }
   const list = h("ol", { class: "pasts" });
-  const more = button("Earlier games", async () => {
+  const more = button(tr("Earlier games"), async () => {
     more.disabled = true;
     await shell.get(`/api/games?limit=${PAGE_SIZE}&before=${next}`).then(add, (error) => shell.toast(error.message));
     more.disabled = false;
@@ -117,7 +121,7 @@ function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename 
   add(first);
   const tables = [...kinds.map((kind) => standings(kind, first.players)), personalBests(bests)].filter(Boolean);
   return [
-    heading("cup", "History", undoButton(shell, lastRename, refresh), playersButton(shell, refresh), download("CSV", CSV), download("JSON", "/api/export?format=json"), backup),
+    heading("cup", tr("History"), undoButton(shell, lastRename, refresh), playersButton(shell, refresh), download("CSV", CSV), download("JSON", "/api/export?format=json"), backup),
     h("div", { class: "columns" }, tables.length > 0 && h("div", null, tables), h("div", null, list, more)),
   ];
 }
@@ -126,29 +130,29 @@ function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename 
 function reportButton(shell, game) {
   const href = `/api/report?game=${game.id}`;
   const words = [
-    "A report is one file about this game: what each sensor saw, each tap and ruling, the wiring and the versions.",
-    "It holds no player's name, no date, no photo and no password.",
-    "Nothing is sent. The file stays on this device. To get help, attach it to a bug report, and say what really happened.",
+    tr("A report is one file about this game: what each sensor saw, each tap and ruling, the wiring and the versions."),
+    tr("It holds no player's name, no date, no photo and no password."),
+    tr("Nothing is sent. The file stays on this device. To get help, attach it to a bug report, and say what really happened."),
   ];
-  const open = () => shell.sheet("Something was scored wrongly", h("div", { class: "history-sheet" }, words.map((line) => h("p", null, line)), download("Download the report", href)));
-  return button("Something was scored wrongly", () => shell.get(href).then(open, (error) => shell.toast(error.message)));
+  const open = () => shell.sheet(tr("Something was scored wrongly"), h("div", { class: "history-sheet" }, words.map((line) => h("p", null, line)), download(tr("Download the report"), href)));
+  return button(tr("Something was scored wrongly"), () => shell.get(href).then(open, (error) => shell.toast(error.message)));
 }
 
 function oneGame(shell, game, current, width, showEarlier) {
   const rules = houseRules(game);
-  const step = game.mode === "free-fire" ? "casualty" : "turn";
+  const chart = game.mode === "free-fire" ? BY_CASUALTY : BY_TURN;
   const counted = game.players.filter((player) => player.shots);
   const entry = ({ seconds, source, text }) =>
     h("li", null, h("span", { class: "soft log-time" }, minutesAndSeconds(Math.floor(seconds))), icon(SOURCES[source][0]), h("span", { class: "sr-only" }, SOURCES[source][1]), h("span", { class: "log-text" }, text));
   return [
-    heading("cup", h("span", null, outcome(game)), button("All games", () => shell.go("history"), "", "back"), gameButtons(shell, game, outcome(game), current)),
+    heading("cup", h("span", null, outcome(game)), button(tr("All games"), () => shell.go("history"), "", "back"), gameButtons(shell, game, outcome(game), current)),
     rules.length > 0 && h("p", { class: "panel house-rules" }, rules.join(" ")),
     game.scores &&
-      h("section", { class: "panel" }, h("p", { class: "soft" }, about(game)), table(["Player", "Score"], game.players.map((p) => [nameWithCup(p.name, p.won), scoreOf(game.scores, p)]))),
-    game.phase !== "unknown" && !game.scores && h("section", { class: "panel" }, h("h3", null, `Strength by ${step}`), h("p", { class: "soft" }, about(game)), strengthChart(game, width, step)),
+      h("section", { class: "panel" }, h("p", { class: "soft" }, about(game)), table([tr("Player"), tr("Score")], game.players.map((p) => [nameWithCup(p.name, p.won), scoreOf(game.scores, p)]))),
+    game.phase !== "unknown" && !game.scores && h("section", { class: "panel" }, h("h3", null, chart.title), h("p", { class: "soft" }, about(game)), strengthChart(game, width, chart)),
     counted.length > 0 &&
-      h("section", { class: "panel" }, table(["Player", "Shots", "Hits", "Accuracy"], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
-    h("section", { class: "panel" }, h("h3", null, "What happened"), h("p", null, reportButton(shell, game)), game.next !== null && h("p", null, button("Earlier in this game", showEarlier)), h("ol", { class: "log" }, game.log.map(entry).reverse())),
+      h("section", { class: "panel" }, table([tr("Player"), tr("Shots"), tr("Hits"), tr("Accuracy")], counted.map((p) => [nameWithCup(p.name, p.won), p.shots, p.hits, accuracy(p)]))),
+    h("section", { class: "panel" }, h("h3", null, tr("What happened")), h("p", null, reportButton(shell, game)), game.next !== null && h("p", null, button(tr("Earlier in this game"), showEarlier)), h("ol", { class: "log" }, game.log.map(entry).reverse())),
   ];
 }
 

@@ -3,6 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { DEFAULT_KIND, loadGame } from "../app/load.js";
 import { confirmEnding } from "./confirm-ending.js";
 import { isInPlay, loading, withCommands } from "./parts.js";
@@ -33,10 +34,10 @@ function shieldToggles({ target }) {
 }
 
 export function mount(root, shell, wanted) {
-  const warning = h("p", { class: "new-warning", hidden: true }, icon("warning"), "The game you are playing is not finished. It will go to the history.");
+  const warning = h("p", { class: "new-warning", hidden: true }, icon("warning"), tr("The game you are playing is not finished. It will go to the history."));
   const error = h("p", { class: "new-error", role: "alert" });
   const host = h("div", { class: "new-form" });
-  const button = h("button", { type: "submit", class: "btn big primary", disabled: true }, icon("swords"), h("span", null, "Start"));
+  const button = h("button", { type: "submit", class: "btn big primary", disabled: true }, icon("swords"), h("span", null, tr("Start")));
   // Each game's `{box, read, playAs}`, kept so that what was typed outlives a look at another game.
   const forms = new Map();
   let chosen = null;
@@ -89,14 +90,14 @@ export function mount(root, shell, wanted) {
     const withId = (id) => ways.find((way) => way.id === id);
     const first = withId(wanted) || withId(current && wayOf(current)) || withId(DEFAULT_KIND);
     const onChoose = (way) => choose(way, table, players);
-    const picker = h("div", { class: "ways" }, pictureChoice(shell, { label: "Which game?", choices: ways, value: first.value, onChoose }).element);
+    const picker = h("div", { class: "ways" }, pictureChoice(shell, { label: tr("Which game?"), choices: ways, value: first.value, onChoose }).element);
     onChoose(first.value);
     fill(
       root,
       h(
         "form",
         { class: "new", novalidate: true, onsubmit: start, onkeydown: moveOnAtEnter, onclick: shieldToggles },
-        h("div", { class: "new-scroll" }, h("div", { class: "page-column" }, h("h2", { class: "sr-only" }, "New game"), picker, host)),
+        h("div", { class: "new-scroll" }, h("div", { class: "page-column" }, h("h2", { class: "sr-only" }, tr("New game")), picker, host)),
         h("div", { class: "new-foot" }, h("div", { class: "new-notes" }, error, warning), button),
       ),
     );

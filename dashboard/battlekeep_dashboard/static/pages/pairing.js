@@ -1,13 +1,14 @@
 // Pairing by the short code, and the page that a spectator gets in place of one that needs pairing.
 
 import { fill, h } from "../lib/dom.js";
+import { tr, trPlural } from "../lib/language.js";
 import { button, withCommands } from "./parts.js";
 
 const CODE_LENGTH = 6;
 
 export function mount(root, shell) {
-  const words = [h("h2", null, "This page is for paired screens"), h("p", null, "Anyone may watch the game, but the history and the sensors are private.")];
-  fill(root, h("div", { class: "splash" }, words, button("Pair this screen", () => askForCode(shell), "primary big", "key")));
+  const words = [h("h2", null, tr("This page is for paired screens")), h("p", null, tr("Anyone may watch the game, but the history and the sensors are private."))];
+  fill(root, h("div", { class: "splash" }, words, button(tr("Pair this screen"), () => askForCode(shell), "primary big", "key")));
 }
 
 /** Asks for the hub's short code, and sends it as soon as its last digit is typed. */
@@ -28,15 +29,15 @@ export function askForCode(shell, { linkExpired = false } = {}) {
     if (sending) return;
     // The hub allows only a few wrong codes a minute, so an incomplete code is not sent.
     if (digits().length !== CODE_LENGTH) {
-      fill(error, `The code has ${CODE_LENGTH} digits.`);
+      fill(error, trPlural("The code has {count} digit.", "The code has {count} digits.", CODE_LENGTH));
       return;
     }
     sending = true;
     try {
       await shell.pair(digits());
-      if (!shell.paired) throw new Error("The code is right, but this browser did not keep it. Allow cookies, then try again.");
+      if (!shell.paired) throw new Error(tr("The code is right, but this browser did not keep it. Allow cookies, then try again."));
       sheet.close();
-      shell.toast("Paired! This screen can keep the score.");
+      shell.toast(tr("Paired! This screen can keep the score."));
     } catch (refusal) {
       fill(error, withCommands(refusal.message));
       input.select();
@@ -45,15 +46,15 @@ export function askForCode(shell, { linkExpired = false } = {}) {
   }
 
   const sheet = shell.sheet(
-    linkExpired ? "That link has expired" : "Pair this screen",
+    linkExpired ? tr("That link has expired") : tr("Pair this screen"),
     h(
       "form",
       { onsubmit: send },
-      linkExpired && h("p", null, "The hub has a new QR code and short code, so an old link or card no longer pairs."),
-      h("p", null, withCommands("Anyone may watch. To keep the score or see the history, scan the hub's QR code or type its short code. On the hub, `battlekeep pair` shows both.")),
-      h("label", { class: "field" }, "Short code", input),
+      linkExpired && h("p", null, tr("The hub has a new QR code and short code, so an old link or card no longer pairs.")),
+      h("p", null, withCommands(tr("Anyone may watch. To keep the score or see the history, scan the hub's QR code or type its short code. On the hub, `battlekeep pair` shows both."))),
+      h("label", { class: "field" }, tr("Short code"), input),
       error,
-      h("button", { type: "submit", class: "btn big primary" }, "Pair"),
+      h("button", { type: "submit", class: "btn big primary" }, tr("Pair")),
     ),
   );
 }

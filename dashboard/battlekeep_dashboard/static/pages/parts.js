@@ -3,6 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { DEFAULT_KIND, gameFile } from "../app/load.js";
 
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -31,8 +32,8 @@ export const heading = (picture, title, ...tools) =>
 /** Calls `draw` with what was promised, or says in `root` why it never came. */
 export function loading(root, promised, draw) {
   return promised.then(draw, (error) => {
-    const text = "status" in error ? error.message : "This page did not load. Check the Wi-Fi, then try again.";
-    fill(root, h("div", { class: "splash" }, h("p", { role: "alert" }, withCommands(text)), button("Try again", () => location.reload(), "primary big")));
+    const text = "status" in error ? error.message : tr("This page did not load. Check the Wi-Fi, then try again.");
+    fill(root, h("div", { class: "splash" }, h("p", { role: "alert" }, withCommands(text)), button(tr("Try again"), () => location.reload(), "primary big")));
   });
 }
 
@@ -54,5 +55,5 @@ export function kindPicker(kinds, wanted, onChoose) {
   }
 
   choose(entries.find((entry) => entry.kind === wanted) || entries[0]);
-  return h("div", { class: "kinds", role: "group", "aria-label": "Which game?" }, cards);
+  return h("div", { class: "kinds", role: "group", "aria-label": tr("Which game?") }, cards);
 }

@@ -1,7 +1,8 @@
 // A playset while a parent is changing it: `name`, `sides`, a list of `figures`, and a `photo` or null.
 // A saved figure's `key` is his id. One who `isNew` gets his id when he is saved, since by then he has his name.
 
-import { ARMIES, COLOURS, ENEMY } from "../playset/pieces.js";
+import { tr } from "../lib/language.js";
+import { ARMIES, ENEMY } from "../playset/pieces.js";
 
 export const MAX_FIGURES_A_SIDE = 30;
 const MAX_ID_LETTERS = 16;
@@ -19,13 +20,15 @@ export function newDraft({ playset, picture }) {
 
 export const figuresOn = (draft, side) => draft.figures.filter((figure) => figure.side === side);
 
-/** A figure whom nobody has named is called something like "Red 3". */
-export const isUnnamed = (figure) => /^(Red|Blue) \d+$/.test(figure.name);
+/** What a figure is called until somebody names him. */
+const standIn = (side, number) => (side === "red" ? tr("Red {number}", { number }) : tr("Blue {number}", { number }));
+
+export const isUnnamed = ({ name }) => ARMIES.some((side) => name === standIn(side, Number(name.replace(/\D/g, ""))));
 
 export function freeName(draft, side) {
   let number = 1;
-  while (draft.figures.some((figure) => figure.name === `${COLOURS[side]} ${number}`)) number += 1;
-  return `${COLOURS[side]} ${number}`;
+  while (draft.figures.some((figure) => figure.name === standIn(side, number))) number += 1;
+  return standIn(side, number);
 }
 
 /** `at` is in fractions of the picture, and may lie outside it. */

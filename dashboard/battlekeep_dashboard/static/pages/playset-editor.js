@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { shownName, tr, trPlural } from "../lib/language.js";
 import { ARMIES, COLOURS, ENEMY } from "../playset/pieces.js";
 import { button } from "./parts.js";
 import { addFigure, changeSide, figuresOn, freeName, isUnnamed, MAX_FIGURES_A_SIDE, toggleLeader } from "./playset-draft.js";
@@ -44,7 +45,7 @@ export function editor(draft, shell) {
 
   function hasRoom(onSide) {
     const isFull = figuresOn(draft, onSide).length >= MAX_FIGURES_A_SIDE;
-    if (isFull) shell.toast(`A side can have no more than ${MAX_FIGURES_A_SIDE} figures.`);
+    if (isFull) shell.toast(trPlural("A side can have no more than {count} figure.", "A side can have no more than {count} figures.", MAX_FIGURES_A_SIDE));
     return !isFull;
   }
 
@@ -54,7 +55,7 @@ export function editor(draft, shell) {
       try {
         draft.photo = await shrink(target.files[0]);
       } catch {
-        shell.toast("This browser cannot open that file. Choose a JPEG or PNG photo.");
+        shell.toast(tr("This browser cannot open that file. Choose a JPEG or PNG photo."));
       }
       // Choosing the same file again must count as a change.
       target.value = "";
@@ -75,16 +76,16 @@ export function editor(draft, shell) {
       choose(null);
     }
     return [
-      nameField("This figure's name", isUnnamed(figure) ? "" : figure.name, standIn, rename),
+      nameField(tr("This figure's name"), isUnnamed(figure) ? "" : figure.name, standIn, rename),
       h(
         "div",
         { class: "row" },
-        toggle("leader", figure.leader, "", changing(() => toggleLeader(draft, figure)), icon("crown"), h("span", null, "Leader")),
-        toggle("walker", figure.walks, "", changing(() => (figure.walks = !figure.walks)), icon("walk"), h("span", null, "Walker")),
-        button("Change side", changing(() => hasRoom(ENEMY[figure.side]) && changeSide(draft, figure))),
-        button("Remove", remove, "", "bin"),
+        toggle("leader", figure.leader, "", changing(() => toggleLeader(draft, figure)), icon("crown"), h("span", null, tr("Leader"))),
+        toggle("walker", figure.walks, "", changing(() => (figure.walks = !figure.walks)), icon("walk"), h("span", null, tr("Walker"))),
+        button(tr("Change side"), changing(() => hasRoom(ENEMY[figure.side]) && changeSide(draft, figure))),
+        button(tr("Remove"), remove, "", "bin"),
       ),
-      h("p", { class: "soft" }, "A leader is the General of the rules. A walker moves along the path. Drag a marker to move it."),
+      h("p", { class: "soft" }, tr("A leader is the General of the rules. A walker moves along the path. Drag a marker to move it.")),
     ];
   }
 
@@ -92,14 +93,14 @@ export function editor(draft, shell) {
     picture.show(chosen, zoomed);
     fill(
       photoButtons,
-      button("Take a photo", () => camera.click(), draft.photo ? "" : "primary", "camera"),
-      button("Choose a photo", () => library.click()),
-      draft.photo && button("No photo", changing(() => (draft.photo = null))),
-      toggle("zoom", zoomed, "", changing(() => (zoomed = !zoomed)), "Zoom"),
+      button(tr("Take a photo"), () => camera.click(), draft.photo ? "" : "primary", "camera"),
+      button(tr("Choose a photo"), () => library.click()),
+      draft.photo && button(tr("No photo"), changing(() => (draft.photo = null))),
+      toggle("zoom", zoomed, "", changing(() => (zoomed = !zoomed)), tr("Zoom")),
     );
-    const sideButton = (army) => toggle(army, army === side, army, changing(() => (side = army)), `${COLOURS[army]}: ${figuresOn(draft, army).length}`);
+    const sideButton = (army) => toggle(army, army === side, army, changing(() => (side = army)), `${shownName(COLOURS[army])}: ${figuresOn(draft, army).length}`);
     fill(sideButtons, ARMIES.map(sideButton));
-    fill(figurePanel, chosen ? figureControls(chosen) : h("p", { class: "soft" }, "Tap a marker to name that figure, or to make him a leader or a walker."));
+    fill(figurePanel, chosen ? figureControls(chosen) : h("p", { class: "soft" }, tr("Tap a marker to name that figure, or to make him a leader or a walker.")));
   }
 
   draw();
@@ -110,15 +111,15 @@ export function editor(draft, shell) {
     h(
       "div",
       { class: "playset-controls" },
-      h("div", { class: "panel" }, h("p", null, "Choose a side. Then tap each of its figures on the picture."), sideButtons),
+      h("div", { class: "panel" }, h("p", null, tr("Choose a side. Then tap each of its figures on the picture.")), sideButtons),
       figurePanel,
       h(
         "details",
         { class: "panel" },
-        h("summary", null, "Name the playset and sides"),
-        nameField("The playset's name", draft.name, "Our playset", (name) => (draft.name = name)),
-        nameField("The red side's name", draft.sides.red, COLOURS.red, (name) => (draft.sides.red = name)),
-        nameField("The blue side's name", draft.sides.blue, COLOURS.blue, (name) => (draft.sides.blue = name)),
+        h("summary", null, tr("Name the playset and sides")),
+        nameField(tr("The playset's name"), draft.name, tr("Our playset"), (name) => (draft.name = name)),
+        nameField(tr("The red side's name"), draft.sides.red, shownName(COLOURS.red), (name) => (draft.sides.red = name)),
+        nameField(tr("The blue side's name"), draft.sides.blue, shownName(COLOURS.blue), (name) => (draft.sides.blue = name)),
       ),
     ),
   );

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 import { move } from "./playset-draft.js";
 
 const PLAIN_PROPORTIONS = 1.6;
@@ -87,7 +88,7 @@ export function editorPicture(draft, { onAdd, onChoose }) {
     const setProportions = (ratio) => picture.style.setProperty("--proportions", ratio);
     const onload = ({ target }) => setProportions(target.naturalWidth / target.naturalHeight);
     setProportions(PLAIN_PROPORTIONS);
-    fill(ground, draft.photo && h("img", { src: draft.photo.url, alt: "Your table", draggable: "false", onload }));
+    fill(ground, draft.photo && h("img", { src: draft.photo.url, alt: tr("Your table"), draggable: "false", onload }));
   }
 
   return {

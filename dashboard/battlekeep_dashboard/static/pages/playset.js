@@ -3,6 +3,7 @@
 import { DEFAULT_KIND } from "../app/load.js";
 import { request } from "../app/http.js";
 import { fill, h } from "../lib/dom.js";
+import { shownName, tr } from "../lib/language.js";
 import { armyPicture } from "../playset/picker.js";
 import { ARMIES } from "../playset/pieces.js";
 import { button, heading, isInPlay } from "./parts.js";
@@ -13,8 +14,8 @@ export const styles = ["/static/playset/playset.css", "/static/pages/playset.css
 
 const PICTURE = "/api/playset/picture";
 const NO_FIGURES = {
-  red: "The red side has no figures yet. Choose Red, and tap where they stand.",
-  blue: "The blue side has no figures yet. Choose Blue, and tap where they stand.",
+  red: tr("The red side has no figures yet. Choose Red, and tap where they stand."),
+  blue: tr("The blue side has no figures yet. Choose Blue, and tap where they stand."),
 };
 
 // These outlive the page, which is mounted afresh when the playset changes. So unsaved work also survives a visit to the game.
@@ -45,7 +46,7 @@ async function save(shell) {
     else if (photo.jpeg) await request("PUT", PICTURE, photo.jpeg);
     draft = null;
   } catch (error) {
-    shell.toast(figuresAreSaved ? `The figures are saved, but not the photo. ${error.message}` : error.message);
+    shell.toast(figuresAreSaved ? tr("The figures are saved, but not the photo. {reason}", { reason: error.message }) : error.message);
   }
   saving = false;
   redraw();
@@ -53,12 +54,12 @@ async function save(shell) {
 
 function cancel(shell, state) {
   if (JSON.stringify(draft) === JSON.stringify(newDraft(state))) return edit(null);
-  confirm(shell, { title: "Drop your changes?", text: "They have not been saved.", no: "Keep editing", yes: "Drop them" }, () => edit(null));
+  confirm(shell, { title: tr("Drop your changes?"), text: tr("They have not been saved."), no: tr("Keep editing"), yes: tr("Drop them") }, () => edit(null));
 }
 
 function goBack(shell) {
-  const text = "This deletes your playset and its photo. Your games stay in History.";
-  confirm(shell, { title: "Go back to Castle Combat?", text, no: "Keep our playset", yes: "Delete it" }, () =>
+  const text = tr("This deletes your playset and its photo. Your games stay in History.");
+  confirm(shell, { title: tr("Go back to Castle Combat?"), text, no: tr("Keep our playset"), yes: tr("Delete it") }, () =>
     shell.post("/api/table", { playset: null }).then(() => request("DELETE", PICTURE)).catch((error) => shell.toast(error.message)),
   );
 }
@@ -67,22 +68,22 @@ function overview(shell, state) {
   const { playset, game } = state;
   const open = () => edit(newDraft(state));
   const step = (text, ...buttons) => h("div", { class: "panel" }, h("p", null, text), h("div", { class: "row" }, buttons));
-  const play = isInPlay(game) ? "The game in play keeps the figures that it began with. A new game uses these." : "A new game uses these figures.";
+  const play = isInPlay(game) ? tr("The game in play keeps the figures that it began with. A new game uses these.") : tr("A new game uses these figures.");
   const steps = playset.built_in
-    ? [step("Do you have other toys? Photograph your table, tap each figure, and play with those.", button("Make your own", open, "primary big", "camera"))]
+    ? [step(tr("Do you have other toys? Photograph your table, tap each figure, and play with those."), button(tr("Make your own"), open, "primary big", "camera"))]
     : [
-        step(play, button("New game", () => shell.go(`new/${DEFAULT_KIND}`), "primary", "swords"), button("Change the playset", open)),
+        step(play, button(tr("New game"), () => shell.go(`new/${DEFAULT_KIND}`), "primary", "swords"), button(tr("Change the playset"), open)),
         step(
-          "A figure with no sensor is scored by tap. To give him one, wire a switch to the Pi. Then pick him in Teach wiring, and knock him down.",
-          button("Teach wiring", () => shell.go("teach"), "", "target"),
+          tr("A figure with no sensor is scored by tap. To give him one, wire a switch to the Pi. Then pick him in Teach wiring, and knock him down."),
+          button(tr("Teach wiring"), () => shell.go("teach"), "", "target"),
         ),
       ];
-  const army = (side) => h("div", null, h("h3", null, playset.sides[side]), armyPicture(side).element);
+  const army = (side) => h("div", null, h("h3", null, shownName(playset.sides[side])), armyPicture(side).element);
   return [
     heading("camera", h("span", null, playset.name)),
     h("div", { class: "columns" }, steps),
     h("div", { class: "cc-picker playset-armies" }, ARMIES.map(army)),
-    !playset.built_in && h("p", { class: "playset-back" }, button("Back to Castle Combat", () => goBack(shell), "", "bin")),
+    !playset.built_in && h("p", { class: "playset-back" }, button(tr("Back to Castle Combat"), () => goBack(shell), "", "bin")),
   ];
 }
 
@@ -90,10 +91,10 @@ export function mount(root, shell) {
   let state = null;
 
   function content() {
-    if (saving) return h("div", { class: "splash" }, h("p", { role: "status" }, "Saving your playset…"));
+    if (saving) return h("div", { class: "splash" }, h("p", { role: "status" }, tr("Saving your playset…")));
     if (!draft) return h("div", { class: "page-column" }, overview(shell, state));
-    const tools = [button("Cancel", () => cancel(shell, state)), button("Save", () => save(shell), "green")];
-    return h("div", { class: "page-column playset-page" }, heading("camera", "Playset", tools), editor(draft, shell));
+    const tools = [button(tr("Cancel"), () => cancel(shell, state)), button(tr("Save"), () => save(shell), "green")];
+    return h("div", { class: "page-column playset-page" }, heading("camera", tr("Playset"), tools), editor(draft, shell));
   }
 
   redraw = () => fill(root, content());

@@ -2,6 +2,7 @@
 
 import { h, redrawn, s } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 
 export const styles = ["/static/pages/problems.css"];
 
@@ -31,8 +32,8 @@ export function banner(element, shell, onRedrawn) {
       "div",
       { class: "problem" },
       isDamage ? grownUp() : icon("warning"),
-      h("p", null, isDamage && h("b", null, "Fetch a grown-up"), problem.text.replace(/`/g, "")),
-      h("button", { type: "button", class: "btn", "aria-label": "Hide this message", onclick: () => hide(problem) }, icon("close")),
+      h("p", null, isDamage && h("b", null, tr("Fetch a grown-up")), problem.text.replace(/`/g, "")),
+      h("button", { type: "button", class: "btn", "aria-label": tr("Hide this message"), onclick: () => hide(problem) }, icon("close")),
     );
   }
 

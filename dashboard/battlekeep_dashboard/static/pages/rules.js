@@ -1,9 +1,10 @@
 import { fill, h } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { loadGame } from "../app/load.js";
 import { kindPicker, loading } from "./parts.js";
 
 export function mount(root, shell, wanted) {
-  const host = h("div", { class: "rules-host", tabindex: 0, role: "region", "aria-label": "The rules" });
+  const host = h("div", { class: "rules-host", tabindex: 0, role: "region", "aria-label": tr("The rules") });
   let playing = null;
   let chosen = null;
 

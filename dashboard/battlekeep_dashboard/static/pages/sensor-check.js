@@ -2,6 +2,7 @@
 // #/sensor-check offers the figures, and #/sensor-check/<figure> checks that figure's switch.
 
 import { fill, h, redrawn } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { figurePicker } from "../playset/picker.js";
 import { FIGURES, isWalker } from "../playset/pieces.js";
 import { button, heading, withCommands } from "./parts.js";
@@ -27,7 +28,7 @@ function nextToBuild(reading) {
 
 function chooseFigure(root, shell) {
   const picker = figurePicker({ onPick: (figure) => shell.go(`sensor-check/${figure}`) });
-  fill(root, h("div", { class: "panel" }, h("h3", null, "Choose the target"), h("p", null, "Tap the figure whose switch you want to wire or check. Those in gold are built.")), picker.element);
+  fill(root, h("div", { class: "panel" }, h("h3", null, tr("Choose the target")), h("p", null, tr("Tap the figure whose switch you want to wire or check. Those in gold are built."))), picker.element);
   return { destroy: watchSensors(shell, (reading) => picker.mark(switches(reading).flatMap(({ spec }) => (spec.built ? spec.figures : [])))) };
 }
 
@@ -85,21 +86,21 @@ function checkSwitch(root, shell, figure) {
   const setField = (set) => changeAndStartAgain({ node: input.node, input: input.name, set });
 
   const ACTIONS = {
-    "Pause the game": () => shell.act({ type: "pause" }),
-    "Teach wiring": () => shell.go(`teach/${figure}`),
-    "Choose another": () => shell.go("sensor-check"),
-    "Next switch": () => shell.go(`sensor-check/${nextToBuild(reading)}`),
-    "Show the wiring": () => goTo("wire"),
-    "It is wired": () => goTo("set"),
-    "Start again": () => goTo("set"),
-    "It is set": () => (input.spec.level === "set" ? afterQuiet(beginSprings) : goTo("reads-hit")),
-    "No, it is sprung": () => goTo("backwards"),
-    "Read it the other way round": () => setField({ set_level: input.spec.set_level === "low" ? "high" : "low" }),
-    "Use that pin": () => changeAndStartAgain(wiringChange(reading, figure, otherPins[0])),
-    "Every one counted": () => afterQuiet(() => endSprings(false)),
-    "One did not count": () => afterQuiet(() => endSprings(true)),
-    "I have thumped it": () => afterQuiet(endThumps),
-    "Use the better setting": () => setField({ hold_ms: verdict(measured).holdMs }),
+    pause: () => shell.act({ type: "pause" }),
+    teach: () => shell.go(`teach/${figure}`),
+    another: () => shell.go("sensor-check"),
+    next: () => shell.go(`sensor-check/${nextToBuild(reading)}`),
+    wiring: () => goTo("wire"),
+    wired: () => goTo("set"),
+    again: () => goTo("set"),
+    set: () => (input.spec.level === "set" ? afterQuiet(beginSprings) : goTo("reads-hit")),
+    sprung: () => goTo("backwards"),
+    reverse: () => setField({ set_level: input.spec.set_level === "low" ? "high" : "low" }),
+    usePin: () => changeAndStartAgain(wiringChange(reading, figure, otherPins[0])),
+    allCounted: () => afterQuiet(() => endSprings(false)),
+    missed: () => afterQuiet(() => endSprings(true)),
+    thumped: () => afterQuiet(endThumps),
+    useSetting: () => setField({ hold_ms: verdict(measured).holdMs }),
   };
 
   /** Why the check cannot go on just now, as a screen. */
@@ -148,7 +149,7 @@ function checkSwitch(root, shell, figure) {
       ACTIONS[name]();
       draw();
     };
-    return button(name, act, isFirst && name !== "One did not count" ? "primary" : "");
+    return button(say.BUTTONS[name], act, isFirst && name !== "missed" ? "primary" : "");
   }
 
   const [pictures, guide] = [h("div", { class: "check-pictures" }), h("div", { class: "check-guide", role: "status" })];
@@ -163,8 +164,8 @@ function checkSwitch(root, shell, figure) {
     if (wire) return [headerPicture(wire), !isWalker(figure) && switchPicture(wire)];
     return [
       tablePicture(figure, { down: level === "hit", thump }),
-      outcome && h("p", { class: `check-outcome ${outcome}` }, outcome === "good" ? "Good" : "Not yet"),
-      !outcome && ["set", "hit"].includes(level) && h("p", { class: "check-reads" }, level === "set" ? "It reads set." : "It reads hit."),
+      outcome && h("p", { class: `check-outcome ${outcome}` }, outcome === "good" ? tr("Good") : tr("Not yet")),
+      !outcome && ["set", "hit"].includes(level) && h("p", { class: "check-reads" }, level === "set" ? tr("It reads set.") : tr("It reads hit.")),
       counted !== null && hitLamps(counted, SPRINGS),
     ];
   });
@@ -189,6 +190,6 @@ function checkSwitch(root, shell, figure) {
 
 export function mount(root, shell, figure) {
   const body = h("div", { class: "check-body" });
-  fill(root, h("div", { class: "page-column" }, heading("target", "Check a switch", button("Done", () => shell.go("sensors"))), body));
+  fill(root, h("div", { class: "page-column" }, heading("target", tr("Check a switch"), button(tr("Done"), () => shell.go("sensors"))), body));
   return FIGURES.includes(figure) ? checkSwitch(body, shell, figure) : chooseFigure(body, shell);
 }

@@ -2,12 +2,14 @@
 
 import { h, s } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr, trPlural } from "../lib/language.js";
 import { figurePicture } from "../playset/figures.js";
 
 const [INK, GOLD, SIGNAL_WIRE, GROUND_WIRE] = ["#2b1d12", "#f6c344", "#f07f13", "#161616"];
 const [MIDDLE, TOP, PITCH] = [150, 42, 15];
 
 const words = (x, y, text, attrs) => s("text", { x, y, fill: INK, "font-size": 14, "text-anchor": "middle", ...attrs }, text);
+const pinLabel = (pin) => tr("Pin {pin}", { pin });
 const line = (d, stroke, width = 5) => s("path", { d, stroke, "stroke-width": width, "stroke-linecap": "round", fill: "none" });
 
 /** Pin 1 is at the top left, and the odd numbers run down that side. */
@@ -24,14 +26,14 @@ function headerPin(number, wire) {
 
 /** The Pi's header, the same way up as in Sensors › Pins, with one input's two pins picked out. */
 export function headerPicture({ header_pin: pin, ground_pin: ground }) {
-  const wires = { [pin]: { colour: SIGNAL_WIRE, label: `Pin ${pin}` }, [ground]: { colour: GROUND_WIRE, label: `Pin ${ground}` } };
+  const wires = { [pin]: { colour: SIGNAL_WIRE, label: pinLabel(pin) }, [ground]: { colour: GROUND_WIRE, label: pinLabel(ground) } };
   return s(
     "svg",
-    { class: "check-header", viewBox: "0 0 300 364", role: "img", "aria-label": `The Pi's header, with pins ${pin} and ${ground} picked out` },
-    words(MIDDLE, 18, "↑ SD card end"),
+    { class: "check-header", viewBox: "0 0 300 364", role: "img", "aria-label": tr("The Pi's header, with pins {pin} and {ground} picked out", { pin, ground }) },
+    words(MIDDLE, 18, tr("↑ SD card end")),
     s("rect", { x: MIDDLE - 21, y: TOP - 13, width: 42, height: 19 * PITCH + 26, rx: 5, fill: "#3a3f47" }),
     Array.from({ length: 40 }, (_, n) => headerPin(n + 1, wires[n + 1])),
-    words(MIDDLE, 358, "The board's edge is on the right."),
+    words(MIDDLE, 358, tr("The board's edge is on the right.")),
   );
 }
 
@@ -40,14 +42,14 @@ export function switchPicture({ header_pin: pin, ground_pin: ground }) {
   const terminal = (x, name) => [s("rect", { x: x - 4, y: 76, width: 8, height: 18, fill: "#c9a227" }), words(x, 68, name, { fill: "#fff" })];
   return s(
     "svg",
-    { class: "check-switch", viewBox: "0 0 200 150", role: "img", "aria-label": `A lever switch, with COM wired to pin ${ground} and NO to pin ${pin}` },
+    { class: "check-switch", viewBox: "0 0 200 150", role: "img", "aria-label": tr("A lever switch, with COM wired to pin {ground} and NO to pin {pin}", { pin, ground }) },
     line("M36 34L176 10", "#5b616b", 4),
     s("rect", { x: 20, y: 34, width: 160, height: 44, rx: 4, fill: "#3a3f47" }),
     line("M45 92v30", GROUND_WIRE),
     line("M100 92v30", SIGNAL_WIRE),
     [terminal(45, "COM"), terminal(100, "NO"), terminal(155, "NC")],
-    words(58, 143, `Pin ${ground}`, { "font-weight": 700, "text-anchor": "end" }),
-    words(84, 143, `Pin ${pin}`, { "font-weight": 700, "text-anchor": "start" }),
+    words(58, 143, pinLabel(ground), { "font-weight": 700, "text-anchor": "end" }),
+    words(84, 143, pinLabel(pin), { "font-weight": 700, "text-anchor": "start" }),
   );
 }
 
@@ -59,6 +61,6 @@ export const tablePicture = (figure, { down, thump }) =>
 export const hitLamps = (hits, wanted) =>
   h(
     "div",
-    { class: "check-lamps", role: "img", "aria-label": `${hits} of ${wanted} counted` },
+    { class: "check-lamps", role: "img", "aria-label": trPlural("{count} of {wanted} counted", "{count} of {wanted} counted", hits, { wanted }) },
     Array.from({ length: wanted }, (_, n) => h("span", { class: n < hits && "level-hit" }, h("span", { class: "lamp" }, String(n + 1)))),
   );

@@ -1,5 +1,7 @@
 // The requests that the Sensors, Check a switch and Teach wiring pages share, and the words for a reading's age.
 
+import { tr } from "../lib/language.js";
+
 const POLL_MS = 250;
 
 /** Calls `onReading` with /api/sensors about four times a second while the page is in sight. Returns `stop`. */
@@ -24,10 +26,10 @@ export function watchSensors(shell, onReading) {
 }
 
 export function ago(seconds) {
-  if (seconds === null) return "time unknown";
-  if (seconds < 2) return "just now";
-  if (seconds < 60) return `${Math.floor(seconds)} s ago`;
-  return seconds < 3600 ? `${Math.floor(seconds / 60)} min ago` : `${Math.floor(seconds / 3600)} h ago`;
+  if (seconds === null) return tr("time unknown");
+  if (seconds < 2) return tr("just now");
+  if (seconds < 60) return tr("{seconds} s ago", { seconds: Math.floor(seconds) });
+  return seconds < 3600 ? tr("{minutes} min ago", { minutes: Math.floor(seconds / 60) }) : tr("{hours} h ago", { hours: Math.floor(seconds / 3600) });
 }
 
 /** The hub names an input as the table file does, "castle.gate". These pages call it "gate". */

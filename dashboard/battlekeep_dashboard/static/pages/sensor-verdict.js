@@ -1,5 +1,7 @@
 // Judges a switch by what its node measured while the builder sprang the target, and then thumped the table.
 
+import { number } from "../lib/language.js";
+
 // A hit must last this many times as long as a knock, or no hold_ms tells them apart reliably.
 const MARGIN = 1.5;
 // A briefer hold would count electrical noise.
@@ -9,10 +11,10 @@ const LONGEST_HOLD_MS = { switch: 200, tilt: 1000 };
 
 export const NO_PULSES = { ignored: 0, longest_ignored_ms: null, briefest_hit_ms: null };
 
-const twoDigits = (number) => Number(number.toPrecision(2));
+const twoDigits = (value) => Number(value.toPrecision(2));
 
 /** Such as "3.2 ms" or "1.5 s". */
-export const duration = (ms) => (ms < 1000 ? `${ms < 10 ? twoDigits(ms) : Math.round(ms)} ms` : `${twoDigits(ms / 1000)} s`);
+export const duration = (ms) => (ms < 1000 ? `${number(ms < 10 ? twoDigits(ms) : Math.round(ms))} ms` : `${number(twoDigits(ms / 1000))} s`);
 
 /**
  * `before`, `sprung` and `thumped` are the input's `pulses` at the start, after the springs and after the thumps.

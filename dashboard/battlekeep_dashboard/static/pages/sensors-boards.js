@@ -2,17 +2,18 @@
 
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr, trPlural } from "../lib/language.js";
 import { withCommands } from "./parts.js";
 import { ago } from "./sensor-requests.js";
 
 /** Advice for a board's input, by its level. Other levels get the same advice as a Pi's input. */
 export const BOARD_ADVICE = {
-  missing: "The board is online, but its status does not name this input. Its firmware must use this very name.",
-  offline: "Its board sends no status just now. A hit that it does send still counts.",
+  missing: tr("The board is online, but its status does not name this input. Its firmware must use this very name."),
+  offline: tr("Its board sends no status just now. A hit that it does send still counts."),
 };
 export const BOARD_IS_OFFLINE =
-  "This board is not being heard. Check its power, Wi-Fi and password. If its firmware sends no status, it shows as offline between hits, and they still count.";
-export const BOARD_SENDS_NO_STATUS = "This board sends events, but no status. Its hits count, but the tablet cannot tell which targets are set.";
+  tr("This board is not being heard. Check its power, Wi-Fi and password. If its firmware sends no status, it shows as offline between hits, and they still count.");
+export const BOARD_SENDS_NO_STATUS = tr("This board sends events, but no status. Its hits count, but the tablet cannot tell which targets are set.");
 
 function mistakeRow({ node, text, message, count, when }) {
   return h(
@@ -23,7 +24,7 @@ function mistakeRow({ node, text, message, count, when }) {
       "span",
       { class: "event-words" },
       h("b", null, node),
-      h("span", { class: "soft" }, count > 1 ? `, ${count} times, the last ${when}` : `, ${when}`),
+      h("span", { class: "soft" }, ", ", count > 1 ? trPlural("{count} time, the last {when}", "{count} times, the last {when}", count, { when }) : when),
       h("br"),
       withCommands(text),
       message ? [h("br"), h("code", null, message)] : [],
@@ -35,7 +36,7 @@ function mistakeRow({ node, text, message, count, when }) {
 export function mistakesPanel() {
   const element = h("div");
   const show = redrawn(element, (mistakes) =>
-    mistakes.length ? h("section", { class: "panel mistakes" }, h("h3", null, "Refused messages"), h("ol", { class: "events" }, mistakes.map(mistakeRow))) : [],
+    mistakes.length ? h("section", { class: "panel mistakes" }, h("h3", null, tr("Refused messages")), h("ol", { class: "events" }, mistakes.map(mistakeRow))) : [],
   );
   return { element, update: ({ mistakes }) => show(mistakes.map(({ ago_s, ...mistake }) => ({ ...mistake, when: ago(ago_s) }))) };
 }

@@ -5,6 +5,7 @@ import { keepAwake } from "../app/awake.js";
 import { closeSheet } from "../app/overlays.js";
 import { fill, h, redrawn, s } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 
 export const styles = ["/static/pages/switch-off.css"];
 
@@ -17,16 +18,16 @@ const answer = (style, picture, words, onclick, autofocus) => h("button", { type
 function ask(shell) {
   const { boot } = shell.power;
   const sheet = shell.sheet(
-    "Switch the table off?",
-    h("div", { class: "off-answers" }, answer("green", "play", "Keep playing", () => sheet.close(), true), answer("red", "power", "Switch off", () => countDown(shell, boot))),
-    h("p", { class: "off-note" }, "Your game will be here next time."),
+    tr("Switch the table off?"),
+    h("div", { class: "off-answers" }, answer("green", "play", tr("Keep playing"), () => sheet.close(), true), answer("red", "power", tr("Switch off"), () => countDown(shell, boot))),
+    h("p", { class: "off-note" }, tr("Your game will be here next time.")),
   );
 }
 
 /** Closing the sheet, in any way, cancels it. */
 function countDown(shell, boot) {
   const number = h("p", { class: "off-count", role: "timer" }, COUNT_FROM);
-  const sheet = shell.sheet("Switching off in…", h("div", { class: "off-answers" }, number, answer("green", "play", "Keep playing", () => sheet.close(), true)));
+  const sheet = shell.sheet(tr("Switching off in…"), h("div", { class: "off-answers" }, number, answer("green", "play", tr("Keep playing"), () => sheet.close(), true)));
   let left = COUNT_FROM;
   let tickedAt = Date.now();
   const timer = setInterval(() => {
@@ -66,15 +67,18 @@ const tick = () => s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden"
 
 /** A child who cannot read goes by the sign, so it is green only if every Pi was told. */
 function signFor({ pulled, doubt }) {
-  if (!pulled) return { style: "", picture: icon("stop"), title: "Wait! Leave the plug in" };
-  if (doubt) return { style: "ask", picture: icon("warning"), title: "Ask a grown-up to pull the plugs" };
-  return { style: "go", picture: tick(), title: "Now you can pull the plug" };
+  if (!pulled) return { style: "", picture: icon("stop"), title: tr("Wait! Leave the plug in") };
+  if (doubt) return { style: "ask", picture: icon("warning"), title: tr("Ask a grown-up to pull the plugs") };
+  return { style: "go", picture: tick(), title: tr("Now you can pull the plug") };
 }
 
 /** Why a Pi may still be on, or null. */
 function doubtAbout({ phase, not_told: notTold }, pulled) {
-  if (notTold.length) return `No answer from ${notTold.join(" or ")}. If that Pi is on, shut it down before you pull its plug.`;
-  return pulled && phase !== "off" ? "This screen lost the hub before every Pi had answered. If a Pi is on, shut it down before you pull its plug." : null;
+  if (notTold.length) {
+    const nodes = notTold.reduce((one, other) => tr("{one} or {other}", { one, other }));
+    return tr("No answer from {nodes}. If that Pi is on, shut it down before you pull its plug.", { nodes });
+  }
+  return pulled && phase !== "off" ? tr("This screen lost the hub before every Pi had answered. If a Pi is on, shut it down before you pull its plug.") : null;
 }
 
 function words({ pulled, doubt }) {
@@ -83,7 +87,7 @@ function words({ pulled, doubt }) {
     h("div", { class: `off-sign ${style}` }, picture),
     h("h2", null, title),
     drawing(pulled && !doubt),
-    h("p", null, pulled ? "First see that the green light on each Pi has stopped blinking. Plug in again to play on." : "The table is switching off. Your game is saved."),
+    h("p", null, pulled ? tr("First see that the green light on each Pi has stopped blinking. Plug in again to play on.") : tr("The table is switching off. Your game is saved.")),
     doubt && h("p", { class: "off-warning" }, icon("warning"), h("span", null, doubt)),
   ];
 }
@@ -118,7 +122,7 @@ function openScreen(shell) {
   closeSheet();
   document.body.append(element);
   document.body.classList.add("switched-off");
-  shell.say("Switching off. Leave the plug in.");
+  shell.say(tr("Switching off. Leave the plug in."));
   return {
     update,
     close() {
@@ -131,7 +135,7 @@ function openScreen(shell) {
 
 /** Call it when `shell.power` has changed. The screen stays until a hub says that the table is on. */
 export function follow(shell) {
-  shell.switchOffButton = shell.power && answer("off-entry", "power", "Switch off", () => ask(shell));
+  shell.switchOffButton = shell.power && answer("off-entry", "power", tr("Switch off"), () => ask(shell));
   if (shell.power && shell.power.phase !== "on") {
     screen = screen || openScreen(shell);
     screen.update();

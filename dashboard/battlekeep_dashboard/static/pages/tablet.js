@@ -1,4 +1,4 @@
-// The tr("This tablet") page: the table's language, and advice on sound, keeping the screen on, and the home screen.
+// The "This tablet" page: the table's language, and advice on sound, keeping the screen on, and the home screen.
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";

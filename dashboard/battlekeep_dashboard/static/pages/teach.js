@@ -1,6 +1,7 @@
 // Teach wiring: pick a target, trip it, and the table file learns which pin it is on.
 
 import { fill, h, redrawn } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { figurePicker } from "../playset/picker.js";
 import { FIGURES, isWalker, nameOf, thrownWith } from "../playset/pieces.js";
 import { button, heading } from "./parts.js";
@@ -12,7 +13,13 @@ export const styles = ["/static/playset/playset.css", "/static/pages/sensors.css
 // After the page opens or the wiring changes, a node's report takes a moment to catch up.
 const SETTLE_MS = 1000;
 
-const pinName = ({ node, pin }) => `GPIO${pin} on ${node}`;
+const BUTTONS = { pause: tr("Pause the game"), cancel: tr("Cancel"), again: tr("Try again"), backwards: tr("It reads backwards") };
+const READS = { set: tr("It reads set now."), hit: tr("It reads hit now."), fault: tr("It reads fault now.") };
+
+const lostItsPin = (input, { enabled, pin }) =>
+  enabled ? tr("{input} had that pin, and now has GPIO{gpio}: teach it too.", { input, gpio: pin }) : tr("{input} had that pin, and is now off: teach it too.", { input });
+
+const pinName = ({ node, pin }) => tr("GPIO{gpio} on {node}", { gpio: pin, node });
 
 export function mount(root, shell, wanted) {
   const taught = new Map();
@@ -20,7 +27,7 @@ export function mount(root, shell, wanted) {
   const guide = h("div", { class: "panel teach-guide", role: "status" });
   const draw = redrawn(guide, ({ title, text, action }) => [
     h("div", null, h("h3", null, title), h("p", null, text)),
-    action && button(action, ACTIONS[action], action === "Pause the game" ? "primary" : ""),
+    action && button(BUTTONS[action], ACTIONS[action], action === "pause" ? "primary" : ""),
   ]);
   let reading = null;
   let inPlay = false;
@@ -29,10 +36,10 @@ export function mount(root, shell, wanted) {
   let progress = { step: "pick" };
 
   const ACTIONS = {
-    "Pause the game": () => shell.act({ type: "pause" }),
-    Cancel: () => pick(null),
-    "Try again": () => pick(progress.figure),
-    "It reads backwards": () => save({ ...progress.found, high: !progress.found.high }),
+    pause: () => shell.act({ type: "pause" }),
+    cancel: () => pick(null),
+    again: () => pick(progress.figure),
+    backwards: () => save({ ...progress.found, high: !progress.found.high }),
   };
 
   function pick(figure) {
@@ -79,39 +86,39 @@ export function mount(root, shell, wanted) {
     const level = inputs[input] && Date.now() >= settlesAt && inputs[input].level;
     const other = displaced && inputs[displaced];
     const sentences = [
-      `Its switch is ${found.high ? "open" : "closed"} while it is set.`,
-      level && `It reads ${level} now.`,
-      other && other.pin !== found.pin && `${inputTitle(displaced)} had that pin, and ${other.enabled ? `now has GPIO${other.pin}` : "is now off"}: teach it too.`,
-      "Set it again, then pick the next.",
+      found.high ? tr("Its switch is open while it is set.") : tr("Its switch is closed while it is set."),
+      READS[level],
+      other && other.pin !== found.pin && lostItsPin(inputTitle(displaced), other),
+      tr("Set it again, then pick the next."),
     ];
-    return { title: `Saved: ${nameOf(figure)} is ${pinName(found)}`, text: sentences.filter(Boolean).join(" "), action: "It reads backwards" };
+    return { title: tr("Saved: {figure} is {pin}", { figure: nameOf(figure), pin: pinName(found) }), text: sentences.filter(Boolean).join(" "), action: "backwards" };
   }
 
   function instructions() {
-    if (inPlay) return { title: "A game is on", text: "A target that you trip now would be scored.", action: "Pause the game" };
+    if (inPlay) return { title: tr("A game is on"), text: tr("A target that you trip now would be scored."), action: "pause" };
     if (reading && !Object.values(reading.nodes).some((node) => node.online && !node.external)) {
-      return { title: "No Pi is online", text: "Switch on the Pi that the switches are wired to. This page will notice." };
+      return { title: tr("No Pi is online"), text: tr("Switch on the Pi that the switches are wired to. This page will notice.") };
     }
     const { step, figure } = progress;
     switch (step) {
       case "pick":
-        return { title: "Set a target, then pick its soldier", text: "Wire each switch between any free pin and ground. Stand a walker up before you pick him." };
+        return { title: tr("Set a target, then pick its soldier"), text: tr("Wire each switch between any free pin and ground. Stand a walker up before you pick him.") };
       case "listen":
         return {
-          title: `Now ${isWalker(figure) ? "tip over" : "trip the target of"} ${nameOf(figure)}`,
-          text: "Leave it like that for a second. If its switch springs back, hold it. Nothing happens? Check its two wires.",
-          action: "Cancel",
+          title: isWalker(figure) ? tr("Now tip over {figure}", { figure: nameOf(figure) }) : tr("Now trip the target of {figure}", { figure: nameOf(figure) }),
+          text: tr("Leave it like that for a second. If its switch springs back, hold it. Nothing happens? Check its two wires."),
+          action: "cancel",
         };
       case "several":
-        return { title: "More than one switch moved", text: `${progress.moved.map(pinName).join(", ")}. Set them again, and trip only one.`, action: "Try again" };
+        return { title: tr("More than one switch moved"), text: tr("{pins}. Set them again, and trip only one.", { pins: progress.moved.map(pinName).join(", ") }), action: "again" };
       case "saved":
         return savedInstructions();
       default:
-        return { title: "One moment…", text: "Keep the target as it is." };
+        return { title: tr("One moment…"), text: tr("Keep the target as it is.") };
     }
   }
 
-  fill(root, h("div", { class: "teach" }, h("div", { class: "teach-top" }, heading("target", "Teach wiring", button("Done", () => shell.go("sensors"))), guide), h("div", { class: "teach-picture" }, picker.element)));
+  fill(root, h("div", { class: "teach" }, h("div", { class: "teach-top" }, heading("target", tr("Teach wiring"), button(tr("Done"), () => shell.go("sensors"))), guide), h("div", { class: "teach-picture" }, picker.element)));
   pick(FIGURES.includes(wanted) ? wanted : null);
 
   return {
