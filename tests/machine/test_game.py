@@ -1,3 +1,5 @@
+import json
+
 from machine.pi import PINS
 from machine.players import Players
 
@@ -28,3 +30,6 @@ def test_a_game_from_the_kernels_lines_to_a_roll_call_and_a_win(machine):
     latest_events = machine.get("/api/sensors")["events"][:11]
     assert {event["kind"] for event in latest_events} == {"hit"}
     assert len({event["input"] for event in latest_events}) == 11, "each bouncing switch made one event"
+    said = machine.run_as_parent("battlekeep report game.json && battlekeep replay game.json")
+    replayed = json.loads(said.splitlines()[-1])
+    assert (replayed["winner"], replayed["differences"]) == ("red", 0)

@@ -13,6 +13,8 @@ def test_teach_wiring_finds_a_switch_on_a_spare_pin_which_then_scores(machine, s
     machine.new_game()
     machine.switch([SPARE_PIN], CLOSED)
     tablet = screens.blank()
+    # The page gives up on a request after 4 s of real time, and the emulated Pi can be far slower than a real one.
+    tablet.add_init_script('Object.defineProperty(XMLHttpRequest.prototype, "timeout", { set() {} })')
     tablet.set_default_timeout(patience_ms := PATIENCE_S * 1000 / 3)
     tablet.goto(f"{machine.url}/pair?token={machine.token}")
     tablet.goto(f"{machine.url}/#/teach")
