@@ -2,8 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { tr } from "../lib/language.js";
 
 export const otherGames = (shell) => [
-  { label: "Free fire", art: h("img", { src: "/static/games/castle-combat/free-fire.svg", alt: "" }), onclick: () => shell.go("new/free-fire") },
-  { label: "New game", art: icon("swords"), onclick: () => shell.go("new") },
+  { label: tr("Free fire"), art: h("img", { src: "/static/games/castle-combat/free-fire.svg", alt: "" }), onclick: () => shell.go("new/free-fire") },
+  { label: tr("New game"), art: icon("swords"), onclick: () => shell.go("new") },
 ];

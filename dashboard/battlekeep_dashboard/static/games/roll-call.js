@@ -4,6 +4,7 @@
 import { closeSheet } from "../app/overlays.js";
 import { fill, h, redrawn, s } from "../lib/dom.js";
 import { blockTaps, shieldTap } from "../lib/double-tap.js";
+import { tr, trPlural } from "../lib/language.js";
 import { at, fallenSoldier, icon, picture, soldier, sprite } from "../playset/art.js";
 import { button } from "../playset/buttons.js";
 import { plug, pluggedIn, pulledCables } from "../playset/cables.js";
@@ -14,7 +15,7 @@ import { armyOf, nameOf } from "../playset/pieces.js";
 // The roll call opens by itself, perhaps under a finger that was on its way to the dice. It takes no tap for this long.
 const OPENING_MS = 1200;
 const MOST_PICTURED = 3;
-const WHAT_TO_DO = "Tap anybody who is still in the game. Then tap the green tick.";
+const WHAT_TO_DO = tr("Tap anybody who is still in the game. Then tap the green tick.");
 
 export const isRollCall = (question) => question.kind === "roll-call";
 
@@ -27,8 +28,8 @@ function answerPicture(standing, anybody) {
 }
 
 function answerWords(count) {
-  if (count === 0) return "Nobody is standing.";
-  return count === 1 ? "One is still standing!" : `${count} are still standing!`;
+  if (count === 0) return tr("Nobody is standing.");
+  return trPlural("One is still standing!", "{count} are still standing!", count);
 }
 
 /** The screen for one roll call. Returns `{element, fit(), update(game, question)}`. */
@@ -49,10 +50,10 @@ function rollCallScreen(shell, { id, army, spoken }) {
   const hint = h("div", { class: "roll-call-hint" });
   const answer = h("div", { class: "roll-call-answer", role: "status" });
   const onclick = () => shell.act({ type: "answer", question: id, answer: "count", standing: figures().filter(stands) });
-  const tick = shell.paired && button({ key: "roll-call-done", art: icon("yes"), text: "That's right!", kind: "green roll-call-tick", onclick });
+  const tick = shell.paired && button({ key: "roll-call-done", art: icon("yes"), text: tr("That's right!"), kind: "green roll-call-tick", onclick });
   const element = h(
     "section",
-    { class: `roll-call cc-${army}`, "aria-label": "Roll call", tabindex: -1 },
+    { class: `roll-call cc-${army}`, "aria-label": tr("Roll call"), tabindex: -1 },
     h("div", { class: "roll-call-head" }, h("h2", null, spoken), hint),
     stage,
     h("div", { class: "roll-call-foot" }, answer, tick),
@@ -67,7 +68,8 @@ function rollCallScreen(shell, { id, army, spoken }) {
     shieldTap();
     tapped.set(figure, !stands(figure));
     shell.play(stands(figure) ? "chime" : "step");
-    shell.say(stands(figure) ? `${nameOf(figure, game.names)} is still standing!` : `${nameOf(figure, game.names)} is down.`);
+    const named = { figure: nameOf(figure, game.names) };
+    shell.say(stands(figure) ? tr("{figure} is still standing!", named) : tr("{figure} is down.", named));
     draw();
   }
 

@@ -2,6 +2,7 @@
 
 import { h, s } from "../lib/dom.js";
 import { icon as sign } from "../lib/icons.js";
+import { tr, trPlural } from "../lib/language.js";
 import { icon } from "../playset/art.js";
 import { button, openChoices } from "../playset/buttons.js";
 import { CHEST } from "../playset/figures.js";
@@ -27,15 +28,15 @@ function whoSitsOut(game, army, out) {
 /** `sittingOut(game)` lists who would sit out. Returns `{update(game), close()}`: the sheet closes if that list changes. */
 export function confirmStart(shell, game, sittingOut) {
   const out = sittingOut(game);
-  const title = out.length === 1 ? "Start without him?" : `Start without these ${out.length}?`;
+  const title = trPlural("Start without him?", "Start without these {count}?", out.length);
   const armies = ARMIES.filter((army) => out.some((figure) => armyOf(figure) === army));
   const sheet = openChoices(shell, title, (act) => [
     h("div", { class: "cc-sitting-out" }, armies.map((army) => whoSitsOut(game, army, out))),
-    h("p", null, `${namesOf(out, game.names)} would sit out the whole game.`),
-    button({ key: "set-first", art: icon("raise"), text: "Set them up first", kind: "green big", autofocus: true, onclick: () => sheet.close() }),
-    button({ key: "start-without", art: sign("play"), text: "Start without them", onclick: () => act({ type: "start" }) }),
+    h("p", null, trPlural("{figures} would sit out the whole game.", "{figures} would sit out the whole game.", out.length, { figures: namesOf(out, game.names) })),
+    button({ key: "set-first", art: icon("raise"), text: tr("Set them up first"), kind: "green big", autofocus: true, onclick: () => sheet.close() }),
+    button({ key: "start-without", art: sign("play"), text: tr("Start without them"), onclick: () => act({ type: "start" }) }),
   ]);
-  shell.say(`Not everybody is set. ${title}`);
+  shell.say(`${tr("Not everybody is set.")} ${title}`);
   return {
     close: sheet.close,
     update(next) {

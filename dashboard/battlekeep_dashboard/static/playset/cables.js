@@ -1,6 +1,7 @@
 // Naming and picturing the cables in a game's `pulled_cables`. Only the hub can tell a pulled cable from sprung targets.
 
 import { s } from "../lib/dom.js";
+import { tr } from "../lib/language.js";
 import { fromMarkup, picture } from "./art.js";
 import { armyOf, isWalker } from "./pieces.js";
 
@@ -14,12 +15,12 @@ export const sameCable = (a, b) => a.node === b.node && a.cable === b.cable;
 /** The cables that seem to be out and have any of these figures on them. */
 export const pulledCables = (game, figures) => game.pulled_cables.filter((cable) => cable.figures.some((figure) => figures.includes(figure)));
 
-export const pluggedIn = (cables) => (cables.length > 1 ? "Are the cables plugged in?" : `Is the ${cables[0].cable} cable plugged in?`);
+export const pluggedIn = (cables) => (cables.length > 1 ? tr("Are the cables plugged in?") : tr("Is the {cable} cable plugged in?", { cable: cables[0].cable }));
 
 /** What to do about them, after `pluggedIn` has asked. */
 export function ifPluggedIn(cables) {
-  if (cables.length > 1) return `Check these: ${cables.map(({ cable }) => cable).join(", ")}. Then set their figures up.`;
-  return cables[0].figures.every(isWalker) ? "If so, stand the walkers up." : "If so, set its targets.";
+  if (cables.length > 1) return tr("Check these: {cables}. Then set their figures up.", { cables: cables.map(({ cable }) => cable).join(", ") });
+  return cables[0].figures.every(isWalker) ? tr("If so, stand the walkers up.") : tr("If so, set its targets.");
 }
 
 /** A plug beside its socket, with the colour and the letter of its printed label. */

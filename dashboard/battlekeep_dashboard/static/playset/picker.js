@@ -2,6 +2,7 @@
 
 import { fill, h, s } from "../lib/dom.js";
 import { shieldTap } from "../lib/double-tap.js";
+import { tr } from "../lib/language.js";
 import { drawBuildings } from "./buildings.js";
 import { createFigure, passToNearest } from "./figures.js";
 import { circle, landscape } from "./landscape.js";
@@ -46,7 +47,7 @@ export function armyPicture(army, onPress) {
   const figures = new Map(Array.from(homes, ([name, feet]) => [name, createFigure(name, feet, onPress)]));
   const element = s(
     "svg",
-    { class: "cc-scene", viewBox: `0 0 ${width} ${height}`, role: onPress ? "group" : "img", "aria-label": `${ARMY_NAME[army]}'s army`, onclick: onPress && passToNearest },
+    { class: "cc-scene", viewBox: `0 0 ${width} ${height}`, role: onPress ? "group" : "img", "aria-label": tr("{side}'s army", { side: ARMY_NAME[army] }), onclick: onPress && passToNearest },
     scenery,
     Array.from(figures.values(), (figure) => figure.element),
   );
@@ -80,9 +81,9 @@ export function lostFigures(before) {
   function show(figures) {
     lost = figures;
     picker.mark(lost);
-    fill(summary, `Lost figures: ${lost.length > 0 ? namesOf(lost) : "none"}`);
+    fill(summary, lost.length > 0 ? tr("Lost figures: {figures}", { figures: namesOf(lost) }) : tr("Lost figures: none"));
   }
   show(lost);
-  const hint = h("p", null, "Tap any figure that your box has lost, and the game is played without him.");
+  const hint = h("p", null, tr("Tap any figure that your box has lost, and the game is played without him."));
   return { element: h("details", { class: "panel cc-lost" }, summary, hint, picker.element), read: () => lost };
 }

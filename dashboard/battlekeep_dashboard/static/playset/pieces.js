@@ -1,6 +1,8 @@
 // The playset on show: who its figures are, and what players call them. The rest of the page knows a figure only by
 // his id, and asks here. The exported lists change when `usePlayset` is called, so read them afresh: never keep a copy.
 
+import { listed, tr, trPlural } from "../lib/language.js";
+
 export const ARMIES = ["red", "blue"];
 export const ENEMY = { red: "blue", blue: "red" };
 
@@ -60,6 +62,7 @@ export function walkerNumber(figure) {
 
 const LONGEST_NAME = 12;
 const titleOf = (figure) => byId.get(figure).name;
+const owned = (title, army, owners) => tr("{owner}'s {figure}", { owner: shortName(owners[army]), figure: title });
 
 /** A player's name, cut short if it would crowd out the rest of a sentence. */
 export function shortName(name) {
@@ -67,19 +70,16 @@ export function shortName(name) {
   return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 2).join("").trim()}…` : name;
 }
 
-/** One of the hub's sentences, with the players' names cut short. */
-export const withShortNames = (text, owners) => ARMIES.reduce((cut, army) => cut.split(owners[army]).join(shortName(owners[army])), text);
-
 /** Such as "Red's walker 3". With `owners`, which is a game's `names`, such as "Ben's General". A family's own figure goes by the name that they gave him. */
-export const nameOf = (figure, owners = ARMY_NAME) => (isBuiltIn(figure) ? `${shortName(owners[armyOf(figure)])}'s ${titleOf(figure)}` : titleOf(figure));
+export const nameOf = (figure, owners = ARMY_NAME) => (isBuiltIn(figure) ? owned(titleOf(figure), armyOf(figure), owners) : titleOf(figure));
 
 /** The figures that the same target throws, this one included. */
 export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));
 
 /** A few figures by name and the rest as a count, to fit on a line or two. `owners` is as for `nameOf`. */
-export function namesOf(figures, owners) {
+export function namesOf(figures, owners = ARMY_NAME) {
   const [first, second] = figures;
-  if (figures.length > 2) return `${nameOf(first, owners)} and ${figures.length - 1} others`;
-  if (second && armyOf(first) === armyOf(second)) return `${nameOf(first, owners)} and ${titleOf(second)}`;
-  return figures.map((figure) => nameOf(figure, owners)).join(" and ");
+  if (figures.length > 2) return trPlural("{figure} and {count} other", "{figure} and {count} others", figures.length - 1, { figure: nameOf(first, owners) });
+  if (second && isBuiltIn(first) && armyOf(first) === armyOf(second)) return owned(listed(figures.map(titleOf)), armyOf(first), owners);
+  return listed(figures.map((figure) => nameOf(figure, owners)));
 }

@@ -1,6 +1,7 @@
 // The battlefield, built once for a plan and then updated in place. It knows no game's rules.
 
 import { h, s } from "../lib/dom.js";
+import { tr, trContext } from "../lib/language.js";
 import { icon } from "./art.js";
 import { drawBuildings } from "./buildings.js";
 import { createFigure, passToNearest } from "./figures.js";
@@ -11,7 +12,20 @@ import { ARMIES, FIGURES, isWalker, nameOf, WALKERS } from "./pieces.js";
 const BURST_MS = 900;
 const BURST_SIZE = 140;
 const SHEET_SIZE = 100;
-const BADGE_WORDS = { unset: "not set", yes: "set", tap: "scored by tap", ask: "in question", rest: "sitting out", unsure: "unsure" };
+const BADGE_WORDS = {
+  unset: trContext("a figure's state", "not set"),
+  yes: trContext("a figure's state", "set"),
+  tap: trContext("a figure's state", "scored by tap"),
+  ask: trContext("a figure's state", "in question"),
+  rest: trContext("a figure's state", "sitting out"),
+  unsure: trContext("a figure's state", "unsure"),
+};
+
+function whereHeIs(name, { standing, space }) {
+  if (!standing) return trContext("a figure's state", "down");
+  if (space) return trContext("a figure's state", "on space {number}", { number: space });
+  return isWalker(name) ? trContext("a figure's state", "on his circle") : trContext("a figure's state", "standing");
+}
 
 /** Returns `update` and `hasFallen` for a picture that is `width` units wide. `figures` is a Map by id. */
 export function figureUpdater(element, width, figures, feetAt) {
@@ -44,10 +58,7 @@ export function figureUpdater(element, width, figures, feetAt) {
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
     figure.showBadge(badge || null);
-    if (figure.button) {
-      const where = now.space ? `on space ${now.space}` : isWalker(name) ? "on his circle" : "standing";
-      figure.button.setAttribute("aria-label", [nameOf(name, owners), now.standing ? where : "down", BADGE_WORDS[badge]].filter(Boolean).join(", "));
-    }
+    if (figure.button) figure.button.setAttribute("aria-label", [nameOf(name, owners), whereHeIs(name, now), BADGE_WORDS[badge]].filter(Boolean).join(", "));
     return fell;
   }
 
@@ -89,7 +100,7 @@ export function createScene(plan, onPress) {
   const sheetsOf = (names) => names.map((name) => figures.get(name).sheet);
   const element = h(
     "div",
-    { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": "The battlefield", onclick: onPress && passToNearest },
+    { class: "cc-scene", role: onPress ? "group" : "img", "aria-label": tr("The battlefield"), onclick: onPress && passToNearest },
     h("div", { class: "cc-sheets", "aria-hidden": "true" }, wholeSheet(plan, under, layers.onRoad, over, drawings), wholeSheet(plan, layers.behindFigures)),
     sheetsOf(FIGURES.filter((name) => !isWalker(name))),
     h("div", { class: "cc-sheets" }, sheetsOf(FIGURES.filter(isWalker)), wholeSheet(plan, layers.overFigures)),

@@ -3,8 +3,9 @@
 
 import { h, redrawn } from "../../lib/dom.js";
 import { blockTaps, shieldTap } from "../../lib/double-tap.js";
+import { tr, trContext, trPlural } from "../../lib/language.js";
 import { icon } from "../../playset/art.js";
-import { ARMIES, armyOf, namesOf, shortName, withShortNames } from "../../playset/pieces.js";
+import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
 import { ifPluggedIn, plug, pluggedIn } from "../../playset/cables.js";
 import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
@@ -23,12 +24,16 @@ const notice = (art, { title, detail }, ...buttons) => [
 
 export const notAShot = ({ figures, refund }) => ({ type: "restore", figures, refund });
 
-const are = (figures, names) => `${namesOf(figures, names)} ${figures.length > 1 ? "are" : "is"}`;
+/** A sentence's count and values, for `trPlural`. */
+const about = (figures, names) => [figures.length, { figures: namesOf(figures, names) }];
 
-/** The hub's text says what happened, and then asks. Here the question is the title, and a picture shows whom it means. */
-function questionWords({ figures, text }, names) {
-  const title = figures.length > 1 ? "Did a ball hit them?" : "Did a ball hit him?";
-  return { title, detail: withShortNames(text.split(" Did a ball hit")[0], names) };
+const downTitle = (figures, names) => trPlural("{figures} is down!", "{figures} are down!", ...about(figures, names));
+
+/** The question is the title. A picture shows whom it means, and so does the line below it. */
+function questionWords({ kind, figures }, names) {
+  const title = trPlural("Did a ball hit him?", "Did a ball hit them?", figures.length);
+  if (kind !== "put-back") return { title, detail: namesOf(figures, names) };
+  return { title, detail: trPlural("{figures} fell, and came back up.", "{figures} fell, and came back up.", ...about(figures, names)) };
 }
 
 /** What has become of these figures, as the state has it now. */
@@ -37,12 +42,16 @@ function outcomeOf(game, figures) {
   const down = figures.filter((figure) => !game.figures[figure].standing);
   const unset = figures.filter((figure) => game.set_again.includes(figure));
   if (unset.length > 0) {
-    const detail = down.length > 0 ? `${are(down, names)} down. No hit on ${namesOf(unset, names)}.` : `No hit on ${namesOf(unset, names)}.`;
-    return { look: "unset", figures: unset, title: "Set me again!", detail };
+    const noHit = tr("No hit on {figures}.", { figures: namesOf(unset, names) });
+    const detail = down.length > 0 ? `${trPlural("{figures} is down.", "{figures} are down.", ...about(down, names))} ${noHit}` : noHit;
+    return { look: "unset", figures: unset, title: tr("Set me again!"), detail };
   }
-  if (down.length > 0) return { look: "down", figures: down, title: `${are(down, names)} down!` };
+  if (down.length > 0) return { look: "down", figures: down, title: downTitle(down, names) };
   const putBack = spared && spared.by === "referee" && figures.some((figure) => spared.figures.includes(figure));
-  return { look: "unhurt", figures, title: "No hit!", detail: `${are(figures, names)} ${putBack ? "back up" : "still in the game"}.` };
+  const detail = putBack
+    ? trPlural("{figures} is back up.", "{figures} are back up.", ...about(figures, names))
+    : trPlural("{figures} is still in the game.", "{figures} are still in the game.", ...about(figures, names));
+  return { look: "unhurt", figures, title: tr("No hit!"), detail };
 }
 
 /** Free fire's set-up: who plays, who sits out, why Start must wait, and a goal that would be fair. */
@@ -51,10 +60,14 @@ function whoPlays(game) {
   const unset = figuresOf(unsetInputs(game)).filter((figure) => out.includes(figure));
   const unwatched = out.filter((figure) => !unset.includes(figure));
   const playing = Object.keys(game.figures).filter((figure) => !out.includes(figure));
-  const sides = ARMIES.map((army) => `${shortName(names[army])} ${playing.filter((figure) => armyOf(figure) === army).length}`);
-  const detail = [unset.length > 0 && `Still to set: ${namesOf(unset, names)}.`, unwatched.length > 0 && `Sitting out: ${namesOf(unwatched, names)}.`];
+  const [reds, blues] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
+  const sides = { red: shortName(names.red), reds, blue: shortName(names.blue), blues };
+  const detail = [
+    unset.length > 0 && tr("Still to set: {figures}.", { figures: namesOf(unset, names) }),
+    unwatched.length > 0 && tr("Sitting out: {figures}.", { figures: namesOf(unwatched, names) }),
+  ];
   return {
-    title: can.start ? `Playing: ${sides.join(", ")}` : "Not ready yet",
+    title: can.start ? tr("Playing: {red} {reds}, {blue} {blues}", sides) : tr("Not ready yet"),
     detail: can.start ? detail.filter(Boolean).join(" ") : can.why_not_start.text,
     done: can.start && unset.length === 0,
     listed: true,
@@ -64,7 +77,7 @@ function whoPlays(game) {
 
 /** `onPoint(figures)` is told which figures the message is about, so that the field can point at them. */
 export function createMessagePanel(shell, onPoint) {
-  const element = h("div", { class: "cc-message-panel", role: "group", "aria-label": "Messages and questions" });
+  const element = h("div", { class: "cc-message-panel", role: "group", "aria-label": tr("Messages and questions") });
   let game = null;
   let nodes = {};
   let asking = null; // The question on show: the one that was asked or changed last, unless a player has turned to another.
@@ -105,15 +118,15 @@ export function createMessagePanel(shell, onPoint) {
         return shell.paired && button({ key: `${question.id}-${name}`, "data-answer": name, art: icon(mark), text, kind, onclick });
       };
       return notice(
-        shell.paired && count > 1 ? pager(art, `${place + 1} of ${count}`, () => questions[(place + 1) % count]) : art,
+        shell.paired && count > 1 ? pager(art, trContext("which question", "{place} of {total}", { place: place + 1, total: count }), () => questions[(place + 1) % count]) : art,
         questionWords(question, game.names),
-        answer("count", "yes", "Yes, a hit!", "cc-answer primary"),
-        answer("ignore", "no", "No", "cc-answer"),
+        answer("count", "yes", tr("Yes, a hit!"), "cc-answer primary"),
+        answer("ignore", "no", tr("No"), "cc-answer"),
       );
     },
     outcome({ look, figures, questionsWait, ...words }) {
       const art = { unset: toSetAgain, down: felled, unhurt }[look](figures);
-      return [shell.paired && questionsWait && pager(icon("ask"), "Next", () => null), notice(art, words)];
+      return [shell.paired && questionsWait && pager(icon("ask"), trContext("the next question", "Next"), () => null), notice(art, words)];
     },
     cable: ({ cables }) => notice(plug(cables[0]), { title: pluggedIn(cables), detail: ifPluggedIn(cables) }),
     checklist({ done, listed, fair, cable, ...words }) {
@@ -122,15 +135,15 @@ export function createMessagePanel(shell, onPoint) {
       return notice(
         cable ? plug(cable) : icon(done ? "yes" : listed ? "unset" : "raise"),
         words,
-        shell.paired && fair && button({ key: "fair", art: firstTo(fair), text: "Make it fair", kind: "primary", onclick: makeFair }),
-        shell.paired && listed && button({ key: "checklist", text: "Checklist", onclick: open }),
+        shell.paired && fair && button({ key: "fair", art: firstTo(fair), text: tr("Make it fair"), kind: "primary", onclick: makeFair }),
+        shell.paired && listed && button({ key: "checklist", text: tr("Checklist"), onclick: open }),
       );
     },
     casualty: ({ casualty, unset }) =>
       notice(
         felled(casualty.figures),
-        { title: `${are(casualty.figures, game.names)} down!`, detail: unset.length > 0 && `Set me again: ${namesOf(unset, game.names)}` },
-        shell.paired && button({ key: "not-a-shot", art: noBall(casualty.figures), text: "Not a shot", kind: "cc-scenic", onclick: () => shell.act(notAShot(casualty)) }),
+        { title: downTitle(casualty.figures, game.names), detail: unset.length > 0 && tr("Set me again: {figures}", { figures: namesOf(unset, game.names) }) },
+        shell.paired && button({ key: "not-a-shot", art: noBall(casualty.figures), text: tr("Not a shot"), kind: "cc-scenic", onclick: () => shell.act(notAShot(casualty)) }),
       ),
     nothing: () => [],
   };
@@ -144,7 +157,7 @@ export function createMessagePanel(shell, onPoint) {
     if (cables.length > 0) return { kind: "cable", cables };
     if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
-    if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: "Set me again!", detail: namesOf(unset, game.names) };
+    if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: tr("Set me again!"), detail: namesOf(unset, game.names) };
     return { kind: "nothing" };
   }
 
@@ -153,7 +166,7 @@ export function createMessagePanel(shell, onPoint) {
     if (question) return question.spoken;
     if (cables) return pluggedIn(cables);
     if (!ended || look !== "unset") return null;
-    return `Set ${figures.length > 1 ? "them" : namesOf(figures, game.names)} again!`;
+    return figures.length > 1 ? tr("Set them again!") : tr("Set {figure} again!", { figure: namesOf(figures, game.names) });
   }
 
   let shownMeaning = null;

@@ -3,6 +3,7 @@
 import { die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
+import { shownName, tr, trPlural } from "../../lib/language.js";
 import { knownPlayerButtons, setName } from "../../pages/known-players.js";
 import { icon, portrait } from "../../playset/art.js";
 import { button } from "../../playset/buttons.js";
@@ -18,8 +19,8 @@ export const styles = ["/static/games/castle-combat/new-game.css"];
 const ORDINARY = [1, 2, 3, 4, 5, 6];
 const BATTLE = [1, 1, 1, 2, 2, 3];
 const MOST_SPACES = 60;
-const ROLE = { red: "attacks the castle", blue: "defends the castle" };
 
+const roleOf = (army) => (army === "red" ? tr("{side} attacks the castle", { side: ARMY_NAME.red }) : tr("{side} defends the castle", { side: ARMY_NAME.blue }));
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const option = (input, title, detail, art) => h("label", { class: "cc-option" }, input, h("span", null, title, " ", h("small", null, detail)), art);
 
@@ -27,9 +28,9 @@ const option = (input, title, detail, art) => h("label", { class: "cc-option" },
 function playersPart(shell, names, knownPlayers) {
   const inputs = {};
   const [red, blue] = ARMIES.map((army) => {
-    const value = typedName(names[army]);
-    inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: ARMY_NAME[army], autocomplete: "off", autocapitalize: "words", value });
-    const field = h("label", { class: "field" }, BUILT_IN ? `${ARMY_NAME[army]} ${ROLE[army]}` : ARMY_NAME[army], inputs[army]);
+    const [value, side] = [typedName(names[army]), shownName(ARMY_NAME[army])];
+    inputs[army] = h("input", { type: "text", maxlength: 40, placeholder: side, autocomplete: "off", autocapitalize: "words", value });
+    const field = h("label", { class: "field" }, BUILT_IN ? roleOf(army) : side, inputs[army]);
     return h("div", { class: `cc-player cc-${army}` }, portrait(faceOf(army)), h("div", null, field, knownPlayerButtons(shell, inputs[army], knownPlayers)));
   });
   function swap() {
@@ -39,7 +40,7 @@ function playersPart(shell, names, knownPlayers) {
     setName(inputs.blue, wasRed);
     element.dispatchEvent(new Event("players-swapped"));
   }
-  const element = h("div", { class: "cc-players" }, red, button({ key: "swap", art: icon("swap"), text: "Swap sides", onclick: swap }), blue);
+  const element = h("div", { class: "cc-players" }, red, button({ key: "swap", art: icon("swap"), text: tr("Swap sides"), onclick: swap }), blue);
   const name = (army) => inputs[army].value.trim() || null;
   return { element, read: () => ({ red: name("red"), blue: name("blue") }) };
 }
@@ -52,12 +53,12 @@ function dicePart(tableFaces, lastFaces) {
   const element = h(
     "fieldset",
     null,
-    h("legend", null, "Dice"),
+    h("legend", null, tr("Dice")),
     h(
       "div",
       { class: "cc-pair" },
-      option(radios[0], "Battle Dice", `Faces ${kinds[0].join(", ")}`, die(Math.max(...kinds[0]))),
-      option(radios[1], "Ordinary dice", "Faces 1 to 6", die(6)),
+      option(radios[0], tr("Battle Dice"), tr("Faces {numbers}", { numbers: kinds[0].join(", ") }), die(Math.max(...kinds[0]))),
+      option(radios[1], tr("Ordinary dice"), tr("Faces 1 to 6"), die(6)),
     ),
   );
   return { element, read: () => ({ faces: kinds[radios.findIndex((radio) => radio.checked)] }) };
@@ -67,18 +68,21 @@ function pathPart(shell, table) {
   let saved = table.board;
   let counted = table.board_counted;
   const numbers = [
-    ["Spaces on the path", saved.spaces],
-    ["First space of the Woods", saved.woods[0]],
-    ["Last space of the Woods", saved.woods[1]],
+    [tr("Spaces on the path"), saved.spaces],
+    [tr("First space of the Woods"), saved.woods[0]],
+    [tr("Last space of the Woods"), saved.woods[1]],
   ].map(([name, value]) => ({ name, input: h("input", { type: "number", pattern: "[0-9]*", min: 1, value }) }));
   const right = h("input", { type: "checkbox" });
+  const [first, last] = saved.woods;
+  const asCounted = trPlural("Your path: {count} space, Woods {first} to {last}", "Your path: {count} spaces, Woods {first} to {last}", saved.spaces, { first, last });
+  const howToCount = tr("Count from {side}'s end, and leave out the circles that the walkers start on.", { side: ARMY_NAME.red });
   const element = h(
     "details",
     { class: "panel", open: !counted, hidden: !FIGURES.some(isWalker) },
-    h("summary", null, counted ? `Your path: ${saved.spaces} spaces, Woods ${saved.woods.join(" to ")}` : "Count your path, just once"),
-    h("p", null, `Count from ${ARMY_NAME.red}'s end, and leave out the circles that the walkers start on.`, !counted && " These numbers are only a guess."),
+    h("summary", null, counted ? asCounted : tr("Count your path, just once")),
+    h("p", null, howToCount, !counted && ` ${tr("These numbers are only a guess.")}`),
     h("div", { class: "cc-pair cc-numbers" }, numbers.map(({ name, input }) => h("label", { class: "field" }, name, input))),
-    !counted && h("div", { class: "cc-guess" }, option(right, "The guess is right", "Do not ask again")),
+    !counted && h("div", { class: "cc-guess" }, option(right, tr("The guess is right"), tr("Do not ask again"))),
   );
 
   /** The number in one of the three fields. If it is out of that range, the field is shown, and the error names it. */
@@ -87,15 +91,15 @@ function pathPart(shell, table) {
     if (number >= least && number <= most) return number;
     element.open = true;
     input.focus();
-    throw new Error(`${name}: type a whole number from ${least} to ${most}.${why}`);
+    throw new Error(`${tr("{field}: type a whole number from {least} to {most}.", { field: name, least, most })} ${why}`.trim());
   }
 
   /** Saves the path if a player has changed or confirmed it. Otherwise the form asks again next time. */
   async function read() {
-    const onThePath = " The Woods must lie on the path.";
+    const onThePath = tr("The Woods must lie on the path.");
     const spaces = numberIn(numbers[0], 1, MOST_SPACES);
-    const first = numberIn(numbers[1], 1, spaces, onThePath);
-    const woods = [first, numberIn(numbers[2], first, spaces, onThePath)];
+    const start = numberIn(numbers[1], 1, spaces, onThePath);
+    const woods = [start, numberIn(numbers[2], start, spaces, onThePath)];
     const board = { spaces, woods };
     if (!same([spaces, woods], [saved.spaces, saved.woods]) || (!counted && right.checked)) {
       await shell.post("/api/table", { board });
@@ -114,7 +118,7 @@ function folded(parts) {
   function showChosen() {
     const chosen = [].concat(...parts().map((part) => part.chosen()));
     const hint = [portrait(faceOf("red")), icon("clock")];
-    fill(summary, "More choices ", chosen.map(({ picture, title }) => h("span", { class: "cc-chosen" }, picture, title, " ")), chosen.length === 0 && hint);
+    fill(summary, tr("More choices"), " ", chosen.map(({ picture, title }) => h("span", { class: "cc-chosen" }, picture, title, " ")), chosen.length === 0 && hint);
   }
   function draw() {
     fill(body, parts().map((part) => part.element));
@@ -124,11 +128,11 @@ function folded(parts) {
 }
 
 function generalIsDeadPart(before, onchange) {
-  const title = "The General Is Dead";
+  const title = tr("The General Is Dead");
   const box = h("input", { type: "checkbox", checked: Boolean(before.general_is_dead) && bothHaveGenerals(), onchange });
-  const rule = option(box, title, "An army whose General falls rolls only one die", portrait(faceOf("blue")));
+  const rule = option(box, title, tr("An army whose General falls rolls only one die"), portrait(faceOf("blue")));
   return {
-    element: h("fieldset", { hidden: !bothHaveGenerals() }, h("legend", null, "Extra rule"), rule),
+    element: h("fieldset", { hidden: !bothHaveGenerals() }, h("legend", null, tr("Extra rule")), rule),
     read: () => box.checked,
     chosen: () => (box.checked ? [{ title, picture: portrait(faceOf("blue")) }] : []),
   };
@@ -168,13 +172,14 @@ function freeFirePart(shell, before, lost) {
     if (!fair) return;
     function accept() {
       shieldTap();
-      shell.say(`The first to hit ${fair} wins.`);
+      shell.say(tr("The first to hit {goal} wins.", { goal: fair }));
       goal = goalPart(shell, { goal: fair }, showOffer);
       more.draw();
       showOffer();
     }
-    const [red, blue] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
-    fill(offer, h("p", null, `Only figures with a sensor play: ${red} of ${ARMY_NAME.red}'s, and ${blue} of ${ARMY_NAME.blue}'s.`), button({ key: "fair", art: firstTo(fair), text: `Make it fair: first to ${fair}`, kind: "green big", onclick: accept }));
+    const [reds, blues] = ARMIES.map((army) => playing.filter((figure) => armyOf(figure) === army).length);
+    const whoPlays = tr("Only figures with a sensor play: {reds} of {red}'s, and {blues} of {blue}'s.", { ...ARMY_NAME, reds, blues });
+    fill(offer, h("p", null, whoPlays), button({ key: "fair", art: firstTo(fair), text: tr("Make it fair: first to {goal}", { goal: fair }), kind: "green big", onclick: accept }));
   }
 
   /** A sensor that reads hit counts too, since its target is about to be set again. */

@@ -2,6 +2,7 @@
 
 import { die } from "../../lib/dice.js";
 import { fill, h, s } from "../../lib/dom.js";
+import { tr, trContext } from "../../lib/language.js";
 import { at, fallenSoldier, fromMarkup, INK, picture, soldier, sprite } from "../../playset/art.js";
 import { BUILDINGS } from "../../playset/buildings.js";
 import { ARMY_NAME, FIGURES, isWalker } from "../../playset/pieces.js";
@@ -23,9 +24,9 @@ function dieAt(x, y, value) {
 
 const RULES = [
   {
-    title: "Roll",
+    title: trContext("heading of a rule: roll the dice", "Roll"),
     get text() {
-      return `The first turn goes to ${ARMY_NAME.red}. The two dice add up to your Battle Points.`;
+      return tr("The first turn goes to {side}. The two dice add up to your Battle Points.", { side: ARMY_NAME.red });
     },
     art: () => [
       dieAt(6, 36, 2),
@@ -36,8 +37,8 @@ const RULES = [
     ],
   },
   {
-    title: "Fire first",
-    text: "A shot costs 1 point. Burst his target or knock him over, and he is out.",
+    title: tr("Fire first"),
+    text: tr("A shot costs 1 point. Burst his target or knock him over, and he is out."),
     art: () => [
       put(36, 104, tinted("red", sprite("cannon")), 1.6),
       flight("M74 56Q120 8 170 44"),
@@ -47,15 +48,15 @@ const RULES = [
     ],
   },
   {
-    title: "Then march",
+    title: tr("Then march"),
     forWalkers: true,
-    text: "A step costs 1 point. After your first step, no more shots this turn.",
+    text: tr("A step costs 1 point. After your first step, no more shots this turn."),
     art: () => [road(), [40, 94, 148, 202].map((x) => space(x)), flight("M70 44q24-16 30 28m6-8q22-40 42 8"), put(40, 95, soldier("red-walker-1"), 1.2)],
   },
   {
-    title: "Mind the Woods",
+    title: tr("Mind the Woods"),
     forWalkers: true,
-    text: "Never share a space, and never pass the Woods' furthest space.",
+    text: tr("Never share a space, and never pass the Woods' furthest space."),
     art: () => [
       road(),
       [put(30, 70, sprite("pine")), put(68, 66, sprite("oak")), put(108, 68, sprite("pine"))],
@@ -65,9 +66,9 @@ const RULES = [
     ],
   },
   {
-    title: "Bring a weapon",
+    title: tr("Bring a weapon"),
     forWalkers: true,
-    text: "Fire from beside or behind your foremost soldier. If he falls, go back.",
+    text: tr("Fire from beside or behind your foremost soldier. If he falls, go back."),
     art: () => [
       road(),
       [space(40), space(94), space(148), space(202)],
@@ -77,8 +78,8 @@ const RULES = [
     ],
   },
   {
-    title: "Hit them all to win",
-    text: "Every soldier, and the General too. Those on targets never move.",
+    title: tr("Hit them all to win"),
+    text: tr("Every soldier, and the General too. Those on targets never move."),
     art: () => [
       put(62, 62, BUILDINGS.castle.draw(), 0.32),
       [put(140, 108, fallenSoldier("blue-gate")), put(30, 116, fallenSoldier("blue-general"))],
@@ -90,13 +91,13 @@ const RULES = [
 
 const FREE_FIRE_RULES = [
   {
-    title: "Free fire: no dice",
-    text: "This game is free fire. It has no turns, no points and no steps.",
+    title: tr("Free fire: no dice"),
+    text: tr("This game is free fire. It has no turns, no points and no steps."),
     art: () => [dieAt(97, 37, 3), stroke("M78 60a42 42 0 1 0 84 0a42 42 0 1 0-84 0M90 30l60 60", "#d92b1a", 7)],
   },
   {
-    title: "Both shoot at once",
-    text: "Burst his target or knock him over, and he is out.",
+    title: tr("Both shoot at once"),
+    text: tr("Burst his target or knock him over, and he is out."),
     art: () => [
       put(36, 104, tinted("red", sprite("cannon")), 1.6),
       put(204, 104, s("g", { transform: "scale(-1 1)" }, tinted("blue", sprite("catapult"))), 1.6),
@@ -110,8 +111,8 @@ const FREE_FIRE_RULES = [
 /** The last rule: how this game is won. */
 function winning(goal) {
   const rule = RULES[RULES.length - 1];
-  if (goal === "general") return { ...rule, title: "Hit the General to win", text: "The first to fell the enemy's General wins." };
-  return goal === "army" ? rule : { ...rule, title: `Hit ${goal} to win`, text: `The first to fell ${goal} of the enemy wins.` };
+  if (goal === "general") return { ...rule, title: tr("Hit the General to win"), text: tr("The first to fell the enemy's General wins.") };
+  return goal === "army" ? rule : { ...rule, title: tr("Hit {goal} to win", { goal }), text: tr("The first to fell {goal} of the enemy wins.", { goal }) };
 }
 
 /** `game` is the game of Castle Combat that is being played, or null. */

@@ -2,6 +2,7 @@
 
 import { die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
+import { shownName, tr, trContext, trPlural } from "../../lib/language.js";
 import { icon, portrait } from "../../playset/art.js";
 import { ARMIES, ARMY_NAME, armyOf, ENEMY, faceOf } from "../../playset/pieces.js";
 import { resultWords } from "./victory.js";
@@ -20,7 +21,13 @@ function countOf({ figures, options, phase, sitting_out: out }, army) {
   return { isRace, count: Math.min(of, enemies.filter((figure) => !figures[figure].standing).length), of };
 }
 
-const goalWords = (goal) => ({ army: "Hit them all", general: "Hit the General" })[goal] || `First to ${goal}`;
+const GOALS = { army: tr("Hit them all"), general: tr("Hit the General") };
+const goalWords = (goal) => GOALS[goal] || tr("First to {goal}", { goal });
+
+function diceWords(count, bonus) {
+  if (bonus) return trPlural("Rolls one die, plus {bonus}", "Rolls two dice, plus {bonus}", count, { bonus });
+  return trPlural("Rolls one die", "Rolls two dice", count);
+}
 
 /** Built once, so that a hit redraws only the count. */
 function armyCard(army) {
@@ -28,26 +35,27 @@ function armyCard(army) {
   const pips = h("div", { class: "cc-pips", "aria-hidden": "true" });
   const dice = h("div", { class: "cc-dice", role: "img" });
   const count = document.createTextNode("");
-  const outOf = h("span", null);
-  const strength = h("div", { class: "cc-strength" }, count, outOf);
-  const showName = redrawn(name, String);
+  const strength = h("div", { class: "cc-strength" });
+  const showName = redrawn(name, shownName);
   const showPips = redrawn(pips, (total) => times(total, () => h("i", null)));
-  const showOutOf = redrawn(outOf, ([isRace, of]) =>
-    isRace ? [h("small", null, `/${of}`), h("span", { class: "sr-only" }, " felled")] : h("span", { class: "sr-only" }, ` of ${of} standing`),
-  );
+  const showOutOf = redrawn(strength, ([isRace, total]) => {
+    const sentence = isRace ? tr("{score} felled", { score: [count, h("small", null, `/${total}`)] }) : tr("{number} of {total} standing", { number: count, total });
+    // The count is seen, and the words around it are only for a screen reader.
+    return sentence.filter(Boolean).map((part) => (typeof part === "string" ? h("span", { class: "sr-only" }, part) : part));
+  });
   function showCount(game) {
     const score = countOf(game, army);
     if (count.data !== String(score.count)) count.data = score.count;
     return score;
   }
   const showDice = redrawn(dice, ([count, bonus]) => {
-    dice.setAttribute("aria-label", `Rolls ${count === 1 ? "one die" : "two dice"}${bonus ? `, plus ${bonus}` : ""}`);
+    dice.setAttribute("aria-label", diceWords(count, bonus));
     return [times(2, (n) => h("span", { class: n < count ? "" : "cc-spent" }, die(3 - n))), bonus > 0 && h("b", { class: "cc-bonus" }, `+${bonus}`)];
   });
   return {
     element: h(
       "div",
-      { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": `${ARMY_NAME[army]}'s army` },
+      { class: `cc-army cc-${army}`, "data-army": army, role: "group", "aria-label": tr("{side}'s army", { side: ARMY_NAME[army] }) },
       portrait(faceOf(army)),
       h("div", { class: "cc-army-words" }, name, pips, dice),
       strength,
@@ -68,20 +76,39 @@ function armyCard(army) {
 
 function turnSummary(game) {
   const { phase, turn, names, roll, points, options } = game;
-  if (phase === "setup") return { title: "Set up", detail: options.free_fire || options.goal !== "army" ? goalWords(options.goal) : "the battlefield" };
-  if (phase === "paused") return { title: "Paused", detail: "Nothing counts now" };
+  if (phase === "setup") {
+    const detail = options.free_fire || options.goal !== "army" ? goalWords(options.goal) : trContext("small, under the heading Set up", "the battlefield");
+    return { title: trContext("heading, while the figures are being set", "Set up"), detail };
+  }
+  if (phase === "paused") return { title: tr("Paused"), detail: tr("Nothing counts now") };
   if (phase === "over") return { army: game.winner, title: resultWords(game) };
-  if (options.free_fire) return { title: "Free fire!", detail: goalWords(options.goal) };
-  if (!turn) return { army: "red", title: names.red, detail: "rolls first" };
-  const turnOf = { army: turn, title: names[turn], dice: roll && roll.dice };
-  if (!roll || roll.total === null) return { ...turnOf, detail: game.moving ? "is marching" : "is firing" };
+  if (options.free_fire) return { title: tr("Free fire!"), detail: goalWords(options.goal) };
+  if (!turn) return { army: "red", title: shownName(names.red), doing: "starting" };
+  const turnOf = { army: turn, title: shownName(names[turn]), dice: roll && roll.dice };
+  if (!roll || roll.total === null) return { ...turnOf, doing: game.moving ? "marching" : "firing" };
   // A miss may go uncounted, so the points left are sure only once there are none.
-  if (!game.counting && points > 0) return { ...turnOf, rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };
-  return { ...turnOf, detail: roll.bonus ? `${roll.total} + ${roll.bonus}` : "Battle Points", points, of: roll.total + roll.bonus };
+  if (!game.counting && points > 0) return { ...turnOf, doing: "rolled", rolled: roll.bonus ? `${roll.total} + ${roll.bonus}` : roll.total };
+  return { ...turnOf, detail: roll.bonus ? `${roll.total} + ${roll.bonus}` : tr("Battle Points"), points, of: roll.total + roll.bonus };
+}
+
+const DOING = {
+  starting: (name) => tr("{name} rolls first", { name }),
+  marching: (name) => tr("{name} is marching", { name }),
+  firing: (name) => tr("{name} is firing", { name }),
+  rolled: (name, total) => tr("{name} rolled {total}", { name, total }),
+};
+
+/** The words before and after the player's name, which has a line to itself. */
+function aroundName(doing, rolled) {
+  const name = {};
+  const sentence = DOING[doing](name, rolled);
+  const place = sentence.indexOf(name);
+  return [sentence.slice(0, place), sentence.slice(place + 1)].map((words) => words.join("").trim());
 }
 
 /** The big gold number always means points left. While that is not known, the roll is shown as "rolled 5". */
-function turnBanner({ army, title, detail, rolled, points, of, dice }) {
+function turnBanner({ army, title, detail, doing, rolled, points, of, dice }) {
+  const [above, below] = doing ? aroundName(doing, rolled) : ["", detail];
   const balls = of <= MOST_BALLS && times(of, (n) => h("span", { class: n < points ? "" : "cc-spent" }, icon("ball")));
   const beside = h("span", { class: balls ? "cc-balls" : "cc-dice", "aria-hidden": "true" }, balls || (dice && dice.map((value) => die(value))));
   return h(
@@ -90,9 +117,10 @@ function turnBanner({ army, title, detail, rolled, points, of, dice }) {
     h(
       "div",
       { class: "cc-banner-words" },
+      above && [h("div", { class: "cc-detail" }, above), " "],
       h("div", { class: "cc-name" }, title),
       " ",
-      h("div", { class: rolled === undefined ? "cc-detail" : "cc-detail cc-rolled" }, h("span", null, rolled === undefined ? detail : `rolled ${rolled}`), beside),
+      h("div", { class: rolled === undefined ? "cc-detail" : "cc-detail cc-rolled" }, h("span", null, below), beside),
     ),
     " ",
     points !== undefined && h("div", { class: "cc-points" }, String(points)),
@@ -101,8 +129,8 @@ function turnBanner({ army, title, detail, rolled, points, of, dice }) {
 
 /** The time left. Most games have no clock, so its code is fetched only for one that has. */
 function gameClock(shell) {
-  const time = h("div", { class: "cc-time", role: "timer", "aria-label": "Time left" });
-  const lastRound = h("small", null, "Last round");
+  const time = h("div", { class: "cc-time", role: "timer", "aria-label": tr("Time left") });
+  const lastRound = h("small", null, tr("Last round"));
   const element = h("div", { class: "cc-clock", hidden: true }, time, lastRound);
   let loaded = null;
   return {

@@ -3,6 +3,7 @@
 import { dicePad, die } from "../../lib/dice.js";
 import { h, redrawn } from "../../lib/dom.js";
 import { icon as sign } from "../../lib/icons.js";
+import { shownName, tr, trContext } from "../../lib/language.js";
 import { icon, portrait } from "../../playset/art.js";
 import { faceOf, shortName } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
@@ -13,23 +14,28 @@ import { confirmFinish } from "./finish.js";
 // With more totals than this, as ordinary dice have, the other buttons make room.
 const FEW_TOTALS = 6;
 
-/** One button for each total of the real dice, and one that lets the tablet roll. */
-function rollPad({ army, totals }, name, verb, act, more) {
+const rollsFirst = (name) => tr("{name} rolls first", { name });
+const rollsNext = (name) => tr("{name} rolls next", { name });
+const rolled = (name) => tr("{name} rolled", { name });
+const rollsAgain = (name) => tr("{name} rolls again", { name });
+
+/** One button for each total of the real dice, and one that lets the tablet roll. `caption(name)` gives its words. */
+function rollPad({ army, totals }, name, caption, act, more) {
   const roll = { type: "roll", army, ...more };
   // A long name is cut short, and never the words after it.
-  const words = { label: `${name} ${verb}`, caption: [h("span", { class: "cc-roller" }, name), " ", h("span", null, verb)] };
+  const words = { label: caption(name), caption: caption(h("span", { class: "cc-roller" }, shownName(name))) };
   return h(
     "div",
     { class: `cc-roll cc-${army}`, "data-roll": army },
-    dicePad({ ...words, values: totals, onPick: (total) => act({ ...roll, total }), onRoll: () => act(roll), rollLabel: "Roll" }),
+    dicePad({ ...words, values: totals, onPick: (total) => act({ ...roll, total }), onRoll: () => act(roll), rollLabel: trContext("button: the tablet rolls the dice", "Roll") }),
   );
 }
 
 /** The Start button's picture, words and colour. It is gold only when the table is ready. */
 function startLook(canStart, unsetSitOut) {
-  if (!canStart) return { art: sign("hourglass"), text: "Start the battle!", kind: "cc-waiting big cc-main" };
-  if (unsetSitOut) return { art: icon("unset"), text: "Start anyway", kind: "cc-waiting big cc-main" };
-  return { art: sign("play"), text: "Start the battle!", kind: "primary big cc-main" };
+  if (!canStart) return { art: sign("hourglass"), text: tr("Start the battle!"), kind: "cc-waiting big cc-main" };
+  if (unsetSitOut) return { art: icon("unset"), text: tr("Start anyway"), kind: "cc-waiting big cc-main" };
+  return { art: sign("play"), text: tr("Start the battle!"), kind: "primary big cc-main" };
 }
 
 export function createTurnControls(shell, onFlip, onRematch) {
@@ -44,53 +50,53 @@ export function createTurnControls(shell, onFlip, onRematch) {
   /** A sheet of dice for the army whose turn it is. `offer` names the entry of `can` that allows it. */
   function askForRoll(offer, title, help, more) {
     const roll = latest.can[offer];
-    const { close } = openChoices(shell, title, (act) => [h("p", null, help), rollPad(roll, latest.names[roll.army], "rolled", act, more)]);
+    const { close } = openChoices(shell, title, (act) => [h("p", null, help), rollPad(roll, latest.names[roll.army], rolled, act, more)]);
     sheet = { close, offer, army: roll.army };
   }
 
   /** The turn began with a hit, and nobody has entered its roll. */
   function lateRollButton({ army }, names) {
-    const title = `What did ${names[army]} roll?`;
+    const title = tr("What did {name} roll?", { name: names[army] });
     function onclick() {
-      askForRoll("late_roll", title, "This turn began with a hit. Its roll pays for the shots so far.");
+      askForRoll("late_roll", title, tr("This turn began with a hit. Its roll pays for the shots so far."));
       shell.say(title);
     }
     const art = h("span", { "aria-hidden": "true" }, die("?"));
-    return button({ key: "late-roll", art, text: `${shortName(names[army])}'s roll`, kind: `cc-late-roll cc-${army}`, onclick });
+    return button({ key: "late-roll", art, text: trContext("button: enter a forgotten roll", "{name}'s roll", { name: shortName(names[army]) }), kind: `cc-late-roll cc-${army}`, onclick });
   }
 
   const rollAgainButton = (again, names) =>
     button({
       key: "again",
-      text: again ? `${shortName(names[again.army])} rolls again` : "Roll again",
+      text: again ? rollsAgain(shortName(names[again.army])) : tr("Roll again"),
       kind: "cc-quiet cc-again",
       disabled: !again,
-      onclick: () => askForRoll("again", `${names[again.army]} rolls again`, "Use this when the other army's turn was played but never entered.", { again: true }),
+      onclick: () => askForRoll("again", rollsAgain(names[again.army]), tr("Use this when the other army's turn was played but never entered."), { again: true }),
     });
 
   function draw({ names, won, inSetUp, freeFire, unsetSitOut, ...can }) {
-    const flip = button({ key: "flip", art: icon("swap"), text: "Flip", kind: "cc-quiet", onclick: onFlip });
-    const finish = can.finish && button({ key: "finish", art: sign("cup"), text: "Finish", kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
+    const flip = button({ key: "flip", art: icon("swap"), text: trContext("button: turn the picture of the field round", "Flip"), kind: "cc-quiet", onclick: onFlip });
+    const finish = can.finish && button({ key: "finish", art: sign("cup"), text: trContext("button: end the game early", "Finish"), kind: "cc-quiet cc-finish", onclick: () => (finishSheet = confirmFinish(shell)) });
     if (inSetUp) {
       const generals = h("span", { class: "cc-generals" }, portrait(faceOf("red")), portrait(faceOf("blue")));
       return [
-        button({ key: "names", art: generals, text: "Names", kind: "cc-quiet", onclick: () => shell.go("new") }),
-        !freeFire && button({ key: "rules", text: "The rules", kind: "cc-quiet", onclick: () => shell.go("rules") }),
-        button({ key: "sound", text: "Test the sound", kind: "cc-quiet", onclick: () => shell.soundTest() }),
+        button({ key: "names", art: generals, text: tr("Names"), kind: "cc-quiet", onclick: () => shell.go("new") }),
+        !freeFire && button({ key: "rules", text: tr("The rules"), kind: "cc-quiet", onclick: () => shell.go("rules") }),
+        button({ key: "sound", text: tr("Test the sound"), kind: "cc-quiet", onclick: () => shell.soundTest() }),
         // It stays enabled while the game cannot start, so that a tap gets the hub's reason, aloud.
         button({ key: "start", ...startLook(can.start, unsetSitOut), onclick: can.start && unsetSitOut ? askToStart : send("start") }),
         flip,
       ];
     }
-    if (can.resume) return [button({ key: "resume", text: "Play on!", kind: "primary big cc-main", onclick: send("resume") }), finish, flip];
-    if (won) return [button({ key: "rematch", text: "Swap sides and play again", kind: "primary big cc-main", onclick: onRematch }), flip];
+    if (can.resume) return [button({ key: "resume", text: tr("Play on!"), kind: "primary big cc-main", onclick: send("resume") }), finish, flip];
+    if (won) return [button({ key: "rematch", text: tr("Swap sides and play again"), kind: "primary big cc-main", onclick: onRematch }), flip];
     if (!can.roll) return [h("div", { class: "cc-main" }), finish, flip];
     const { army } = can.roll;
     return [
-      button({ key: "miss", art: icon("miss"), text: "Miss", kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
+      button({ key: "miss", art: icon("miss"), text: trContext("button: the shot missed", "Miss"), kind: "cc-miss", disabled: !can.miss, onclick: send("miss") }),
       can.rollEndsGame
-        ? button({ key: "result", art: sign("cup"), text: "See who won", kind: "primary big cc-main", onclick: () => shell.act({ type: "roll", army }) })
-        : rollPad(can.roll, names[army], can.again || can.lateRoll ? "rolls next" : "rolls first", shell.act),
+        ? button({ key: "result", art: sign("cup"), text: tr("See who won"), kind: "primary big cc-main", onclick: () => shell.act({ type: "roll", army }) })
+        : rollPad(can.roll, names[army], can.again || can.lateRoll ? rollsNext : rollsFirst, shell.act),
       can.lateRoll ? lateRollButton(can.lateRoll, names) : rollAgainButton(can.again, names),
       !can.rollEndsGame && finish,
       flip,

@@ -1,5 +1,6 @@
 // The end of a game: the fanfare, and the rematch.
 
+import { tr, trPlural } from "../../lib/language.js";
 import { winnerBanner } from "../../lib/winner.js";
 import { otherGames } from "../other-games.js";
 import { at, icon, picture, soldier, sprite } from "../../playset/art.js";
@@ -29,25 +30,40 @@ function friends() {
   return picture("-125 -112 250 118", general("red", -62), at({ x: 0, y: -66, size: 1.4 }, sprite("heart")), general("blue", 66));
 }
 
-export const resultWords = ({ winner, names }) => (winner ? `${names[winner]} wins!` : "It's a draw!");
+export const resultWords = ({ winner, names }) => (winner ? tr("{name} wins!", { name: names[winner] }) : tr("It's a draw!"));
+
+/** How a whole army was beaten. `values` has the winner's `name`, and how many of his figures are `left`. */
+function lastStand(winner, turns, values) {
+  if (!BUILT_IN) {
+    if (turns === null) return tr("The battle is won, with {left} of {name}'s army left.", values);
+    return trPlural("The battle is won after {count} turn, with {left} of {name}'s army left.", "The battle is won after {count} turns, with {left} of {name}'s army left.", turns, values);
+  }
+  if (winner === "red") {
+    if (turns === null) return tr("The castle falls, with {left} of {name}'s army left.", values);
+    return trPlural("The castle falls after {count} turn, with {left} of {name}'s army left.", "The castle falls after {count} turns, with {left} of {name}'s army left.", turns, values);
+  }
+  if (turns === null) return tr("The castle stands, with {left} of {name}'s army left.", values);
+  return trPlural("The castle stands after {count} turn, with {left} of {name}'s army left.", "The castle stands after {count} turns, with {left} of {name}'s army left.", turns, values);
+}
 
 function story({ winner, names, figures, options, ended_by: endedBy, turn_number: turns }) {
   const count = (army, standing) => Object.keys(figures).filter((name) => armyOf(name) === army && figures[name].standing === standing).length;
-  const timeUp = endedBy === "time" ? "Time is up! " : "";
-  if (!winner) return `${timeUp}Well fought, both of you!`;
+  const timeUp = endedBy === "time" ? `${tr("Time is up!")} ` : "";
+  if (!winner) return timeUp + tr("Well fought, both of you!");
   const [name, loser] = [shortName(names[winner]), shortName(names[ENEMY[winner]])];
-  if (endedBy === "goal" && options.goal === "general") return `${nameOf(GENERALS[ENEMY[winner]], names)} is down.`;
-  if (endedBy !== "goal" || options.goal !== "army") return `${timeUp}${name} felled ${count(ENEMY[winner], false)}, and ${loser} felled ${count(winner, false)}.`;
-  const after = options.free_fire ? "" : ` after ${turns} ${turns === 1 ? "turn" : "turns"}`;
-  const castle = winner === "red" ? "The castle falls" : "The castle stands";
-  return `${BUILT_IN ? castle : "The battle is won"}${after}, with ${count(winner, true)} of ${name}'s army left.`;
+  if (endedBy === "goal" && options.goal === "general") return tr("{figure} is down.", { figure: nameOf(GENERALS[ENEMY[winner]], names) });
+  if (endedBy !== "goal" || options.goal !== "army") {
+    const [felled, lost] = [count(ENEMY[winner], false), count(winner, false)];
+    return timeUp + tr("{name} felled {felled}, and {loser} felled {lost}.", { name, felled, loser, lost });
+  }
+  return lastStand(winner, options.free_fire ? null : turns, { name, left: count(winner, true) });
 }
 
 export function victory(shell, game, onDismiss) {
   const buttons = [
-    { label: "Rematch: swap sides", art: icon("swap"), primary: true, onclick: () => shell.newGame(rematch(game)) },
+    { label: tr("Rematch: swap sides"), art: icon("swap"), primary: true, onclick: () => shell.newGame(rematch(game)) },
     ...otherGames(shell),
-    { label: "See the field", onclick: onDismiss },
+    { label: tr("See the field"), onclick: onDismiss },
   ];
   return winnerBanner({ title: resultWords(game), subtitle: story(game), art: game.winner ? parade(game.winner) : friends(), buttons: shell.paired ? buttons : [] });
 }

@@ -1,6 +1,7 @@
 // Moving walkers on the picture: each one's own step arrows, and dragging.
 
 import { redrawn, s } from "../../lib/dom.js";
+import { tr } from "../../lib/language.js";
 import { at, sprite } from "../../playset/art.js";
 import { touchArea } from "../../playset/figures.js";
 import { CHEST, chest, clearance, distance, nearestFreeSpot, TOUCH_SIZE } from "../../playset/geometry.js";
@@ -65,10 +66,12 @@ export function stepArrows(scene, onStep) {
   const layer = scene.layers.overFigures.appendChild(s("g", null));
   const linesToArrows = scene.layers.behindFigures.appendChild(s("path", { class: "cc-tether" }));
   const draw = ({ figure, direction, spot, heading }, names) => {
+    const named = { figure: nameOf(figure, names) };
+    const label = direction === "forward" ? tr("Step {figure} forward", named) : tr("Step {figure} back", named);
     const arrow = s(
       "g",
       { class: `cc-arrow cc-${armyOf(figure)} cc-${direction}` },
-      touchArea(0, `Step ${nameOf(figure, names)} ${direction}`, `${figure}-${direction}`, () => onStep(figure, direction)),
+      touchArea(0, label, `${figure}-${direction}`, () => onStep(figure, direction)),
       s(
         "g",
         { transform: `scale(${direction === "forward" ? 0.95 : 0.75})` },

@@ -1,6 +1,7 @@
 // Target practice's own pictures, which the view, the form and the rules share.
 
 import { s } from "../../lib/dom.js";
+import { tr } from "../../lib/language.js";
 import { at, fallenSoldier, fromMarkup, picture, soldier, sprite } from "../../playset/art.js";
 import { faceOf, figuresIn } from "../../playset/pieces.js";
 
@@ -19,9 +20,9 @@ export const fallenFigure = (figure) => picture("-40 -60 80 80", fallenSoldier(f
 
 export const MODES = {
   clock: {
-    title: "Against the clock",
-    text: "Knock them all down, fast!",
+    title: tr("Against the clock"),
+    text: tr("Knock them all down, fast!"),
     art: () => picture("-52 -80 104 104", at({ x: -14, y: -40, size: 1.7 }, sprite("clock")), at({ x: 24, y: 18 }, soldier(figuresIn("blue")[0]))),
   },
-  called: { title: "Called shot", text: "Hit the one who lights up!", art: () => litFigure(faceOf("blue")) },
+  called: { title: tr("Called shot"), text: tr("Hit the one who lights up!"), art: () => litFigure(faceOf("blue")) },
 };

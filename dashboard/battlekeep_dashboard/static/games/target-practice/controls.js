@@ -2,6 +2,7 @@
 
 import { h, redrawn } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
+import { tr } from "../../lib/language.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
 import { confirmStart } from "../start-anyway.js";
@@ -27,21 +28,22 @@ export function createControls(shell) {
 
   function askHowToStop() {
     const choice = (act, type, art, text) => button({ key: type, art: icon(art), text, kind: "primary big", onclick: () => act({ type }) });
-    const { close } = openChoices(shell, "Stop early?", (act) => [
-      button({ key: "keep-playing", art: icon("play"), text: "Keep playing", kind: "green big", autofocus: true, onclick: () => close() }),
-      game.can.end_go && choice(act, "end-go", "flag", `End ${game.players[game.player]}'s go`),
-      choice(act, "finish", "cup", "Finish the whole game"),
+    const title = tr("Stop early?");
+    const { close } = openChoices(shell, title, (act) => [
+      button({ key: "keep-playing", art: icon("play"), text: tr("Keep playing"), kind: "green big", autofocus: true, onclick: () => close() }),
+      game.can.end_go && choice(act, "end-go", "flag", tr("End {name}'s go", { name: game.players[game.player] })),
+      choice(act, "finish", "cup", tr("Finish the whole game")),
     ]);
-    shell.say("Stop early?");
+    shell.say(title);
     stopSheet = { close, player: game.player };
   }
 
   const main = (type, text, kind, onclick = () => shell.act({ type })) => button({ key: type, art: icon("play"), text, kind: `big tp-main ${kind}`, onclick });
   const show = redrawn(element, ({ start, resume, finish, name, listed, ready }) => [
-    listed && button({ key: "checklist", text: "Checklist", onclick: () => (checklist = openChecklist(shell, game)) }),
-    start && (ready ? main("start", `Start: ${name}`, "green") : main("start", "Start anyway", "", startAnyway)),
-    resume && main("resume", "Play on!", "green"),
-    finish && button({ key: "stop", art: icon("flag"), text: "Stop early", onclick: askHowToStop }),
+    listed && button({ key: "checklist", text: tr("Checklist"), onclick: () => (checklist = openChecklist(shell, game)) }),
+    start && (ready ? main("start", tr("Start: {name}", { name }), "green") : main("start", tr("Start anyway"), "", startAnyway)),
+    resume && main("resume", tr("Play on!"), "green"),
+    finish && button({ key: "stop", art: icon("flag"), text: tr("Stop early"), onclick: askHowToStop }),
   ]);
 
   return {

@@ -1,6 +1,7 @@
 // The new-game form: the mode and the army as pictures, and then who plays.
 
 import { fill, h } from "../../lib/dom.js";
+import { shownName, tr, trContext, trPlural } from "../../lib/language.js";
 import { pictureChoice } from "../../pages/picture-choice.js";
 import { portrait } from "../../playset/art.js";
 import { lostFigures } from "../../playset/picker.js";
@@ -9,9 +10,9 @@ import { field, menu, roster } from "../arena/roster.js";
 import { MODES } from "./art.js";
 
 const armyChoices = () => ({
-  blue: { title: BUILT_IN ? "The castle" : ARMY_NAME.blue, art: () => portrait(faceOf("blue")) },
-  red: { title: BUILT_IN ? "The camp" : ARMY_NAME.red, art: () => portrait(faceOf("red")) },
-  both: { title: "Both", art: () => [portrait(faceOf("blue")), portrait(faceOf("red"))] },
+  blue: { title: BUILT_IN ? tr("The castle") : shownName(ARMY_NAME.blue), art: () => portrait(faceOf("blue")) },
+  red: { title: BUILT_IN ? tr("The camp") : shownName(ARMY_NAME.red), art: () => portrait(faceOf("red")) },
+  both: { title: trContext("both armies", "Both"), art: () => [portrait(faceOf("blue")), portrait(faceOf("red"))] },
 });
 const SECONDS = [30, 60, 120, 180, 300];
 
@@ -25,15 +26,15 @@ export function form(root, shell, { last, knownPlayers }) {
   const before = (last && last.options) || {};
   const lastSeconds = before.seconds || 120;
   const lengths = Array.from(new Set([...SECONDS, lastSeconds])).sort((a, b) => a - b);
-  const seconds = menu(lengths.map((length) => [length, `${length} seconds`]), lastSeconds);
-  const secondsField = field("Each go lasts", seconds);
+  const seconds = menu(lengths.map((length) => [length, trPlural("{count} second", "{count} seconds", length)]), lastSeconds);
+  const secondsField = field(tr("Each go lasts"), seconds);
   const showSeconds = (chosen) => (secondsField.hidden = chosen !== "called");
-  const mode = titledChoice(shell, "How to play", MODES, before.mode || "clock", showSeconds);
+  const mode = titledChoice(shell, tr("How to play"), MODES, before.mode || "clock", showSeconds);
   showSeconds(mode.read());
-  const army = titledChoice(shell, "What to shoot at", armyChoices(), before.army || "blue");
+  const army = titledChoice(shell, tr("What to shoot at"), armyChoices(), before.army || "blue");
   const lost = lostFigures(before.left_out || []);
   const who = h("div");
-  const note = "Type a name to keep your personal best.";
+  const note = tr("Type a name to keep your personal best.");
   const players = roster(who, shell, { fewest: 1, most: 4, last, knownPlayers, note, card: () => ({ read: () => ({}) }) });
   fill(root, h("div", { class: "tp-form" }, h("div", { class: "panel" }, mode.element, secondsField, army.element), who, lost.element));
 

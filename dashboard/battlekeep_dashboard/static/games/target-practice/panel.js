@@ -2,6 +2,7 @@
 
 import { playClock } from "../../lib/clock.js";
 import { h, redrawn } from "../../lib/dom.js";
+import { tr, trPlural } from "../../lib/language.js";
 import { icon } from "../../playset/art.js";
 import { plug, pluggedIn, pulledCables } from "../../playset/cables.js";
 import { progress } from "../../playset/checklist.js";
@@ -14,21 +15,22 @@ const PICTURES = { called: litFigure, icon, plug, mode: (mode) => MODES[mode].ar
 function settingUp(game, nodes) {
   const { title, detail, done, listed, cable } = progress(game, nodes);
   if (cable) return { art: ["plug", cable], title, detail };
-  if (!listed) return { art: ["icon", "raise"], title: "Stand them up!", detail: "No sensors are on, so tap whoever falls." };
+  if (!listed) return { art: ["icon", "raise"], title: tr("Stand them up!"), detail: tr("No sensors are on, so tap whoever falls.") };
   const out = game.sitting_out.length;
-  const sittingOut = out > 0 && `${out} with no working sensor ${out === 1 ? "sits" : "sit"} out.`;
+  const sittingOut = out > 0 && trPlural("{count} with no working sensor sits out.", "{count} with no working sensor sit out.", out);
   return { art: ["icon", done ? "yes" : "unset"], title, detail: detail || sittingOut };
 }
 
 function message(game, nodes) {
   if (game.phase === "setup") return settingUp(game, nodes);
-  if (game.phase === "paused") return { art: ["icon", "clock"], title: "Paused", detail: "The clock is stopped." };
+  if (game.phase === "paused") return { art: ["icon", "clock"], title: tr("Paused"), detail: tr("The clock is stopped.") };
   const [pulled] = pulledCables(game, Object.keys(game.figures));
   const best = aboutBest(game, game.goes[game.goes.length - 1]);
-  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: pulled ? pluggedIn([pulled]) : `Worth 3 points. ${best}` };
+  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: pulled ? pluggedIn([pulled]) : `${tr("Worth 3 points.")} ${best}` };
   const left = Object.values(game.figures).filter(({ standing }) => standing).length;
-  if (pulled) return { art: ["plug", pulled], title: `${left} to go`, detail: pluggedIn([pulled]) };
-  return { art: ["mode", game.options.mode], title: `${left} to go`, detail: best };
+  const title = trPlural("{count} to go", "{count} to go", left);
+  if (pulled) return { art: ["plug", pulled], title, detail: pluggedIn([pulled]) };
+  return { art: ["mode", game.options.mode], title, detail: best };
 }
 
 export function createPanel(shell) {

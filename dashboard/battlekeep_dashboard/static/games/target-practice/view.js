@@ -1,6 +1,7 @@
 // Target practice's screen: the scores, the field with its panel, and the buttons. It holds no rule.
 
 import { h } from "../../lib/dom.js";
+import { tr } from "../../lib/language.js";
 import { openChoices } from "../../playset/buttons.js";
 import { nameOf } from "../../playset/pieces.js";
 import { undoOffer } from "../offer-undo.js";
@@ -31,8 +32,8 @@ export function mount(root, shell) {
   function tapped(figure) {
     if (isToSettle(game, figure)) askIfHit(figure);
     else if (game.can.hit.includes(figure)) shell.act({ type: "hit", figures: [figure] });
-    else if (game.phase === "playing") shell.refuseTap("He is down already. Undo takes the last hit back.");
-    else shell.refuseTap(`Tap ${game.can.start ? "Start" : "Play on"} first.`);
+    else if (game.phase === "playing") shell.refuseTap(tr("He is down already. Undo takes the last hit back."));
+    else shell.refuseTap(game.can.start ? tr("Tap Start first.") : tr("Tap Play on first."));
   }
 
   const refit = () => field && field.fit();
