@@ -181,6 +181,8 @@ def _headline(row: GameRow, summary: Summary) -> Json:
     # A game that came with no `now` has no `day` stored. The hub's own time zone is the best guess then.
     shown["day"] = setup.get("day") or datetime.fromisoformat(row.started).astimezone().date().isoformat()
     shown["mode"] = shown.get("mode") or _mode_from_options(row.kind, setup["options"])
+    if setup.get("playset"):
+        shown["sides"] = setup["playset"]["sides"]
     return {"id": row.id, "kind": row.kind, "title": _title(row.kind), "started": row.started, **shown}
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from support.long_game import repeat_last_entries
+from support.own_playset import figures
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu, play_to_a_win
 from support.waiting import until
@@ -38,6 +39,18 @@ def test_the_history_follows_the_game_in_play(screens, hub):
 
     expect(everything.locator(".past")).to_contain_text("unfinished")
     expect(one.locator(".log-text")).to_have_text([row["text"] for row in hub.get(f"/api/games/{game['id']}")["log"]])
+
+
+def test_a_player_with_no_name_is_called_what_the_game_called_his_side(screens, hub):
+    playset = {"sides": {"red": "Pirates", "blue": "Navy"}, "figures": figures(2)}
+    assert hub.post("/api/table", {"playset": playset})[0] == 200
+    hub.red_to_fire(players={"blue": "Mia"})
+    assert hub.post("/api/table", {"playset": None})[0] == 200
+    tablet = screens.open(hub, page="history")
+
+    tablet.get_by_role("link", name="Pirates v Mia, unfinished").tap()
+
+    expect(tablet.get_by_role("heading", name="Pirates v Mia, unfinished")).to_be_visible()
 
 
 def test_earlier_games_come_a_page_at_a_time(screens, hub):

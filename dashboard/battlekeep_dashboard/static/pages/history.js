@@ -4,6 +4,7 @@ import { minutesAndSeconds, scoreText } from "../lib/clock.js";
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { date, shownName, tr, trContext, trPlural } from "../lib/language.js";
+import { COLOURS } from "../playset/pieces.js";
 import { sparkline, strengthChart } from "./chart.js";
 import { gameButtons, playersButton, undoButton } from "./history-changes.js";
 import { button, gameIcon, heading, loading } from "./parts.js";
@@ -21,6 +22,12 @@ const when = (game) => date(game.started, { day: "numeric", month: "short", year
 const accuracy = ({ shots, hits }) => (shots ? tr("{percent}%", { percent: Math.round((100 * hits) / shots) }) : "–");
 
 const scoreOf = ({ by_side: bySide, contest }, { side }) => (side in bySide ? scoreText(bySide[side], contest.unit) : tr("not finished"));
+
+/** A player who typed no name is stored as "Red" or "Blue". He is shown as his side, if the playset names that. */
+function withSideNames(game) {
+  const named = (player) => (game.sides && player.name === COLOURS[player.side] ? { ...player, name: game.sides[player.side] } : player);
+  return { ...game, players: game.players.map(named) };
+}
 
 function outcome({ phase, players, scores }) {
   const names = (won) => players.filter((player) => player.won === won).map((player) => shownName(player.name));
@@ -114,7 +121,7 @@ function allGames(shell, first, { kinds }, { bests }, { last_rename: lastRename 
   }, "primary");
   let next;
   function add(page) {
-    list.append(...page.games.map(gameCard));
+    list.append(...page.games.map(withSideNames).map(gameCard));
     next = page.next;
     more.hidden = next === null;
   }
@@ -208,7 +215,7 @@ export function mount(root, shell, id) {
     refresh();
   }
   const refresh = id
-    ? keptFresh(root, () => paged.ask().then((game) => [game, current]), (both) => oneGame(shell, ...both, width, showEarlier))
+    ? keptFresh(root, () => paged.ask().then((game) => [withSideNames(game), current]), (both) => oneGame(shell, ...both, width, showEarlier))
     : keptFresh(root, () => Promise.all([`games?limit=${PAGE_SIZE}`, "kinds", "bests", "history"].map((path) => shell.get(`/api/${path}`))), (all) => allGames(shell, ...all, refresh));
   // Any new state may add to the log of the game in play, or reword a row. The list follows only who is playing, and who won.
   const followed = (game, state) => game && [current, id ? String(game.id) === id && state.version : game.winner];
