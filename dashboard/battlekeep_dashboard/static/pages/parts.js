@@ -6,8 +6,6 @@ import { icon } from "../lib/icons.js";
 import { tr } from "../lib/language.js";
 import { DEFAULT_KIND, gameFile } from "../app/load.js";
 
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Whether a game has begun and is not over. Between two goes its phase is "setup" again, but it can be finished early. */
 export const isInPlay = (game) => Boolean(game) && (game.phase === "setup" ? Boolean(game.can.finish) : game.phase !== "over");
 
