@@ -53,7 +53,7 @@ def _plays_of(state: State, figure: str, verdict: Verdict) -> list[Play]:
     return [
         Play("sensor", fall.at, (figure,), ENEMY[piece.side], begins_turn=shows_the_turn and not fall.doubt)
         for fall in verdict.falls
-        if not state.options.free_fire and not fall.unplugged and fall.doubt != "untimed"
+        if not state.options.free_fire and fall.timed and not fall.unplugged
     ]
 
 

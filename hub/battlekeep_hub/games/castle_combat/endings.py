@@ -17,6 +17,10 @@ def outcome(state: State, fell_at: Mapping[str, int] | None = None) -> Ending | 
     endings = [
         Ending(0, ENEMY[army], at, "goal") for army in ARMIES if (at := _defeated_at(state, army, fell_at)) is not None
     ]
+    verdicts = state.score.verdicts.values()
+    if len(endings) == len(ARMIES) and any(not fall.timed for verdict in verdicts for fall in verdict.falls):
+        # Both armies are beaten, and nobody knows which was first.
+        endings = [Ending(0, None, max(ending.at for ending in endings), "goal")]
     if stop := state.stopped:
         red, blue = (sum(figure in fell_at for figure in state.armies[army]) for army in ARMIES)
         endings.append(Ending(0, None if red == blue else "red" if red < blue else "blue", stop.at, stop.why))

@@ -63,11 +63,14 @@ class Ruling(Generic[State]):
         """Undo is a player's word that the score was right as it stood, so the sensors must not change it back."""
         assert self.undone
         changed = changed_verdicts(verdicts, evidence, since=0)
+        still_unplugged = {f for sensor in evidence.sensors.values() if sensor.level != "set" for f in sensor.figures}
         for figure, was in verdicts.items():
             now = changed.get(figure, was)
             differs = len(now.falls) != len(was.falls) and not (was.unplugged or now.unplugged)
             if differs or figure in self.undone.figures:
                 changed[figure] = was.said(was.down, self.now)
+            elif now.unplugged and figure not in still_unplugged:
+                changed[figure] = was.said(False, self.now)  # He was plugged in again while there was a result.
         return changed
 
     def decision(self) -> Decision[Any]:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from battlekeep_hub.games.play_clock import Period
 from battlekeep_hub.games.playset.pieces import Army, Playset
-from battlekeep_hub.games.sensors.doubts import Doubt, doubt_about
+from battlekeep_hub.games.sensors.doubts import PULL_MS, Doubt, doubt_about
 from battlekeep_hub.games.sensors.sensor import Change, Sensor, Sensors, Stored
 from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS, Times
 
@@ -28,6 +28,10 @@ class Fall(Stored, frozen=True):
     @property
     def unplugged(self) -> bool:
         return self.doubt in ("cable", "packed-away")
+
+    @property
+    def timed(self) -> bool:
+        return self.doubt not in ("untimed", "packed-away")
 
 
 class Verdict(Stored, frozen=True):
@@ -134,7 +138,7 @@ def _judge(figure: str, before: Verdict, evidence: Evidence, since: int) -> Verd
             doubt = doubt_about(sensor, fell, evidence.sensors, evidence.playset, times)
             fall = Fall(fell.at, doubt or ("being-moved" if being_moved else None))
 
-        if not rose or (not piece.walks and _sprang_back(fall, rose, times)):
+        if not rose or (not piece.walks and _sprang_back(figure, fall, rose, evidence)):
             return _down(verdict, fall)
         lasted_at = rose.at + times.stays_set_ms
         if fall.unplugged:
@@ -163,15 +167,19 @@ def _down(verdict: Verdict, fall: Fall) -> Verdict:
     return replace(verdict, falls=(*verdict.falls, fall), put_back_late=False, asked=False)
 
 
-def _sprang_back(fall: Fall, rose: Change, times: Times) -> bool:
-    return fall.doubt in (None, "hand") and rose.timed and rose.at - fall.at <= times.spring_back_ms
+def _sprang_back(figure: str, fall: Fall, rose: Change, evidence: Evidence) -> bool:
+    """A single target may set itself again. Several that do so at once are on a loose plug."""
+    if fall.doubt not in (None, "hand") or not rose.timed or rose.at - fall.at > evidence.times.spring_back_ms:
+        return False
+    others = (sensor for sensor in evidence.sensors.values() if sensor.cable and figure not in sensor.figures)
+    return not any(each.to == "set" for other in others for each in other.between(rose.at - PULL_MS, rose.at + PULL_MS))
 
 
 def _put_back(verdict: Verdict, fall: Fall, rose: Change, walks: bool, times: Times) -> Verdict:
     """Rules 2 and 3. If his fall was timed and his rising was not, nobody knows how long he lay, so he is unsure."""
     quick_ms = times.walker_put_back_ms if walks else times.put_back_ms
     straight_ms, ask_ms = (times.slow_put_back_ms, times.slow_ask_ms) if fall.doubt else (quick_ms, times.ask_ms)
-    lay_ms = rose.at - fall.at if rose.timed or fall.doubt == "untimed" else None
+    lay_ms = rose.at - fall.at if rose.timed or not fall.timed else None
     if lay_ms is not None and lay_ms <= straight_ms:
         # A walker who lay for long may have been carried off, and stood beside the board.
         is_sure = fall.doubt and not (walks and lay_ms > quick_ms)

@@ -32,10 +32,10 @@ def decide(state: State, given: Input) -> Decision[Fact]:
         case HubStarted():
             ruling.add(HubWasOff(given.off_since, given.at))
             ruling.log(tr("The clock was stopped while the hub was off."))
-        case Tick():
-            _on_tick(ruling)
     if state.go and isinstance(given, SensorLevels | Tick):
         goes.judge(ruling, ruling.state.goes[-1], ruling.now)
+    if isinstance(given, Tick):
+        _on_tick(ruling)
     _conclude(ruling)
     return ruling.decision()
 

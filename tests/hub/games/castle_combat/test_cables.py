@@ -100,3 +100,40 @@ def test_a_lucky_shot_that_looks_like_a_cable_wins_by_its_roll_call(table):
     table.answer("count")
 
     assert (table.view["winner"], cables(table)) == ("blue", [])
+
+
+@pytest.mark.parametrize("found_first", ["castle", "siege"])
+def test_which_node_is_back_first_picks_no_winner_from_a_table_that_was_packed_away(table, found_first):
+    table.start(free_fire=True)
+    table.falls_silent("castle", "siege")
+    table.levels = dict.fromkeys(TARGETS, "hit")
+    for node in sorted(["castle", "siege"], key=lambda node: node != found_first):
+        table.wait(3)
+        table.returns(node)
+    for question in table.view["questions"]:
+        assert question["unplugged"] == question["figures"]
+        table.tap("answer", question=question["id"], answer="count")
+
+    assert (table.view["phase"], table.view["winner"]) == ("over", None)
+
+
+def test_if_a_pulled_cable_was_taken_for_a_win_then_plugging_in_and_undo_mend_it(table):
+    table.start(free_fire=True)
+    table.trip(*SIEGE)
+    table.answer("count")
+    table.set(*SIEGE)
+    table.tap("undo")
+
+    assert (table.view["phase"], table.down, table.asked) == ("playing", set(), [])
+
+
+def test_a_loose_plug_with_only_the_wall_left_on_it_is_no_target_springing_back(table):
+    wall = ("wall-left", "wall-middle", "wall-right")
+    table.on_cable("wall", "gate", *wall)
+    table.start(free_fire=True, goal=4)
+    table.trip("gate")
+    table.wait(30)
+    table.trip(*wall)
+    table.put_back(*wall, after=0.5)
+
+    assert (table.view["winner"], table.down) == (None, {"blue-gate"})

@@ -104,7 +104,7 @@ def check_the_view(view):
     assert len({question["id"] for question in view["questions"]}) == len(view["questions"])
     assert (view["phase"] == "over") == (view["ended_by"] is not None)
     if view["options"]["goal"] == "army" and view["ended_by"] in (None, "goal"):
-        assert (view["phase"] == "over") == (view["winner"] is not None)
+        assert (view["phase"] == "over") == (view["winner"] is not None) or not alive
         assert len(alive) < 2 or not view["winner"]
         assert len(alive) == 2 or view["winner"] or view["questions"] or view["options"]["free_fire"]
     assert not (view["phase"] == "over" and view["questions"])
