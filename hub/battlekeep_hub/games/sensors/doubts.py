@@ -44,12 +44,11 @@ def pulled_with(sensor: Sensor, at: int, sensors: Sensors, playset: Playset) -> 
         return []
     on_cable = [each for each in sensors.values() if (each.node, each.cable) == (sensor.node, sensor.cable)]
     opened = []
-    for each in on_cable:
-        last = each.change_before(at + PULL_MS)
-        if each.figures and last and last.to == "set":
-            return []
-        if each.figures and last and last.to == "hit" and last.timed and last.at >= at - PULL_MS:
+    for each in [each for each in on_cable if each.figures]:
+        if any(change.to == "hit" and change.timed for change in each.between(at - PULL_MS, at + PULL_MS)):
             opened.append(each)
+        elif (last := each.change_before(at)) and last.to == "set":
+            return []
     # One ball may well topple two walkers who stand side by side.
     one_ball_fells = 2 if all(each.tilt for each in opened) else 1
     return opened if len({place_of(each.figures[0], playset) for each in opened}) > one_ball_fells else []

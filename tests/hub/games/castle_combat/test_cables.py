@@ -23,7 +23,7 @@ def cables(table):
     return [cable["cable"] for cable in table.view["pulled_cables"]]
 
 
-@pytest.mark.parametrize("out_for", [0.5, 30, 900])
+@pytest.mark.parametrize("out_for", [0.02, 0.5, 30, 900])
 def test_pulling_the_plug_on_the_last_two_gives_no_result_and_then_all_is_as_before(table, out_for):
     table.start(left_out=[f"red-walker-{n}" for n in range(1, 7)])
     table.red_rolls(1, 1)
