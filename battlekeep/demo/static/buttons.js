@@ -1,6 +1,7 @@
 // The buttons under the table: what can be done to the toy besides shooting at it.
 
 import { h, redrawn } from "/static/lib/dom.js";
+import { tr } from "/static/lib/language.js";
 import { icon } from "/static/playset/art.js";
 import { ENEMY, isWalker } from "/static/playset/pieces.js";
 import { standing } from "./guide.js";
@@ -11,12 +12,12 @@ export function createButtons(root, play, onPutBack) {
     h("button", { type: "button", class: "btn", "data-key": key, onclick: () => play(move), ...more }, art && icon(art), h("span", null, text));
 
   const show = redrawn(root, ({ hand, guarded, buttons, canPutBack }) => [
-    guarded && button("hand", "hand", hand ? "Take it out" : "Reach a hand in", { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
-    button("bump", "table", "Bump the table", { type: "bump" }),
-    button("put-back", "heart", "Knock one, put him back", null, { onclick: () => onPutBack(victim), disabled: !canPutBack }),
-    button("set-up", "yes", "Set everything up", { type: "set-up" }),
+    guarded && button("hand", "hand", hand ? tr("Take it out") : tr("Reach a hand in"), { type: "reach", army: hand ? null : guarded }, hand && { class: "btn primary" }),
+    button("bump", "table", tr("Bump the table"), { type: "bump" }),
+    button("put-back", "heart", tr("Knock one, put him back"), null, { onclick: () => onPutBack(victim), disabled: !canPutBack }),
+    button("set-up", "yes", tr("Set everything up"), { type: "set-up" }),
     buttons.map(({ node, input, weapon }) =>
-      button(`${node}/${input}`, weapon && "ball", `${weapon ? "Fire" : "Press"} ${input}`, { type: "press", node, input }, { class: `btn extra ${weapon || ""}` }),
+      button(`${node}/${input}`, weapon && "ball", weapon ? tr("Fire {input}", { input }) : tr("Press {input}", { input }), { type: "press", node, input }, { class: `btn extra ${weapon || ""}` }),
     ),
   ]);
 

@@ -1,6 +1,7 @@
 // One line on what has just happened, and what to try next.
 
 import { h, redrawn } from "/static/lib/dom.js";
+import { tr, trPlural } from "/static/lib/language.js";
 import { armyOf, BUILT_IN, ENEMY, isWalker, nameOf } from "/static/playset/pieces.js";
 import { practiceAdvice } from "./practice-guide.js";
 
@@ -9,12 +10,21 @@ const REMINDER_MS = 8000;
 // A little less than the time in which a doubtful fall can be put back with no question.
 const ACCIDENT_MS = 40000;
 
-const POSTS = { blue: "on the castle", red: "in the camp" };
+const BUMPED = tr("Too much fell at once for one ball, so the hub scores it but doubts it.");
+const UNDER_A_HAND = tr("That fell under your hand, so the hub scores it but doubts it.");
+const SHOOT_AT = {
+  blue: tr("Click a figure on the castle to shoot, and watch the scoreboard."),
+  red: tr("Click a figure in the camp to shoot, and watch the scoreboard."),
+};
 
 export const standing = (game, army) => Object.keys(game.figures).filter((name) => (!army || armyOf(name) === army) && game.figures[name].standing);
 
 function inPlay({ toy, game }, { tried, justSet, puttingBack, accident }) {
-  const [firing, enemy] = [game.names[game.turn], ENEMY[game.turn]];
+  const enemy = ENEMY[game.turn];
+  // The values that the sentences below are filled with.
+  const firing = { name: game.names[game.turn] };
+  const underFire = { name: game.names[enemy] };
+  const named = (figure) => ({ figure: nameOf(figure, game.names) });
   const targets = standing(game, enemy);
   const unscored = standing(game).filter((name) => toy.down.includes(name));
   const lifted = unscored.find((name) => isWalker(name) && armyOf(name) === game.turn);
@@ -24,63 +34,69 @@ function inPlay({ toy, game }, { tried, justSet, puttingBack, accident }) {
   const unsure = standing(game).find((name) => game.figures[name].unsure);
   const spent = game.moving || (game.points === 0 && !game.can.late_roll);
 
-  if (puttingBack && toy.down.includes(puttingBack)) return [`A sleeve caught ${nameOf(puttingBack, game.names)}, and it looks like a hit.`, "Now watch him be put back."];
-  if (unwired) return [`${nameOf(unwired, game.names)} has no sensor.`, "Tap him on the scoreboard to score him, or stand him up."];
-  if (stray) return ["That was not scored.", unscored.length > 1 ? "Click each fallen figure's place to set him again." : `Click ${nameOf(unscored[0], game.names)}'s place to set him again.`];
-  if (lifted) return [`It is ${firing}'s turn, so the hub gives him a few seconds to be moved.`, "Stand him up, or he is down."];
-  if (accident) return [`${accident.why}, so the hub scores it but doubts it.`, `Click ${nameOf(accident.figure, game.names)}'s place: put straight back, he stands again.`];
-  if (justSet && raised) return ["The hub waits to see that he stays set.", "If he fell long ago, tap him on the scoreboard."];
-  if (justSet && unsure) return ["He was put straight back, so he stands again, marked as unsure.", "Tap him on the scoreboard to settle it, or play on."];
-  if (toy.hand && tried.has("hand")) return ["Your hand is still over the targets.", "Take it out before the next shot."];
-  if (toy.hand) return ["The range sensor sees your hand.", `Now knock over one of ${game.names[toy.hand]}'s figures.`];
-  if (justSet && game.spared && game.spared.by === "referee") return ["He was put straight back, so he stands again with no question.", "Play on."];
-  if (game.can.late_roll && !game.moving) return [`${game.names[enemy]} was hit, so ${firing}'s turn began with no roll.`, `Shoot on, or tap “${firing}'s roll” to enter it.`];
-  if (!game.turn) return [`${game.names.red} goes first.`, `Tap ${game.names.red}'s roll on the scoreboard.`];
-  if (spent && game.can.roll_ends_game) return ["The last round is over.", "Tap See who won on the scoreboard."];
-  if (spent) return [`${firing} has ${game.moving ? "moved, and may fire no more" : "spent every Battle Point"}.`, `Tap ${game.names[enemy]}'s roll on the scoreboard.`];
+  if (puttingBack && toy.down.includes(puttingBack)) return [tr("A sleeve caught {figure}, and it looks like a hit.", named(puttingBack)), tr("Now watch him be put back.")];
+  if (unwired) return [tr("{figure} has no sensor.", named(unwired)), tr("Tap him on the scoreboard to score him, or stand him up.")];
+  if (stray) return [tr("That was not scored."), unscored.length > 1 ? tr("Click each fallen figure's place to set him again.") : tr("Click {figure}'s place to set him again.", named(unscored[0]))];
+  if (lifted) return [tr("It is {name}'s turn, so the hub gives him a few seconds to be moved.", firing), tr("Stand him up, or he is down.")];
+  if (accident) return [accident.why, tr("Click {figure}'s place: put straight back, he stands again.", named(accident.figure))];
+  if (justSet && raised) return [tr("The hub waits to see that he stays set."), tr("If he fell long ago, tap him on the scoreboard.")];
+  if (justSet && unsure) return [tr("He was put straight back, so he stands again, marked as unsure."), tr("Tap him on the scoreboard to settle it, or play on.")];
+  if (toy.hand && tried.has("hand")) return [tr("Your hand is still over the targets."), tr("Take it out before the next shot.")];
+  if (toy.hand) return [tr("The range sensor sees your hand."), tr("Now knock over one of {name}'s figures.", { name: game.names[toy.hand] })];
+  if (justSet && game.spared && game.spared.by === "referee") return [tr("He was put straight back, so he stands again with no question."), tr("Play on.")];
+  if (game.can.late_roll && !game.moving) {
+    return [tr("{other} was hit, so {name}'s turn began with no roll.", { ...firing, other: underFire.name }), tr("Shoot on, or tap “{name}'s roll” to enter it.", firing)];
+  }
+  if (!game.turn) return [tr("{name} goes first.", { name: game.names.red }), tr("Tap {name}'s roll on the scoreboard.", { name: game.names.red })];
+  if (spent && game.can.roll_ends_game) return [tr("The last round is over."), tr("Tap See who won on the scoreboard.")];
+  if (spent) {
+    const why = game.moving ? tr("{name} has moved, and may fire no more.", firing) : tr("{name} has spent every Battle Point.", firing);
+    return [why, tr("Tap {name}'s roll on the scoreboard.", underFire)];
+  }
   if (!tried.has("target") && targets.some((name) => !isWalker(name))) {
-    return ["Each click is a shot, and costs a point.", `Click a figure ${BUILT_IN ? POSTS[enemy] : `of ${game.names[enemy]}'s`} to shoot, and watch the scoreboard.`];
+    return [tr("Each click is a shot, and costs a point."), BUILT_IN ? SHOOT_AT[enemy] : tr("Click a figure of {name}'s to shoot, and watch the scoreboard.", underFire)];
   }
   if (!tried.has("walker") && targets.some((name) => isWalker(name) && toy.sensed.includes(name))) {
-    return ["Targets have switches, and walkers have tilt sensors.", `Topple one of ${game.names[enemy]}'s numbered walkers.`];
+    return [tr("Targets have switches, and walkers have tilt sensors."), tr("Topple one of {name}'s numbered walkers.", underFire)];
   }
-  if (!tried.has("put-back")) return ["Putting the toy right puts the score right.", "Knock one, and put him back."];
-  if (!tried.has("hand") && toy.guarded.includes(enemy)) return ["Now try to fool it.", "Reach a hand in."];
-  if (!tried.has("bump")) return ["Accidents happen.", "Bump the table."];
-  return [`${game.names[enemy]} has ${targets.length} left.`, "Shoot them all, and the tablet holds a roll call."];
+  if (!tried.has("put-back")) return [tr("Putting the toy right puts the score right."), tr("Knock one, and put him back.")];
+  if (!tried.has("hand") && toy.guarded.includes(enemy)) return [tr("Now try to fool it."), tr("Reach a hand in.")];
+  if (!tried.has("bump")) return [tr("Accidents happen."), tr("Bump the table.")];
+  return [trPlural("{name} has {count} left.", "{name} has {count} left.", targets.length, underFire), tr("Shoot them all, and the tablet holds a roll call.")];
 }
 
 function inFreeFire({ toy, game }) {
   const unscored = standing(game).find((name) => toy.down.includes(name) && !toy.sensed.includes(name));
-  if (unscored) return [`${nameOf(unscored, game.names)} has no sensor.`, "Tap him on the scoreboard to score him."];
-  if (game.spared) return ["He was put straight back, so he stands again.", "Shoot at either army."];
-  return ["Free fire has no dice and no turns.", "Click figures of either army, and leave the scoreboard alone."];
+  if (unscored) return [tr("{figure} has no sensor.", { figure: nameOf(unscored, game.names) }), tr("Tap him on the scoreboard to score him.")];
+  if (game.spared) return [tr("He was put straight back, so he stands again."), tr("Shoot at either army.")];
+  return [tr("Free fire has no dice and no turns."), tr("Click figures of either army, and leave the scoreboard alone.")];
 }
 
 function advice(scene, visitor) {
   const { toy, game, paired, autoplay } = scene;
-  if (!paired) return ["This screen can only watch.", "To play, pair it from the scoreboard's menu."];
+  if (!paired) return [tr("This screen can only watch."), tr("To play, pair it from the scoreboard's menu.")];
   const { questions = [], phase } = game || scene.practice || {};
   if (phase === "playing" && questions.some(({ kind }) => kind === "roll-call")) {
-    return ["Before it names a winner, the tablet holds a roll call.", autoplay && game ? "The children will answer it, unless you do." : "Tap anybody who still stands, and then the green tick."];
+    return [tr("Before it names a winner, the tablet holds a roll call."), autoplay && game ? tr("The children will answer it, unless you do.") : tr("Tap anybody who still stands, and then the green tick.")];
   }
   if (scene.practice) return practiceAdvice(scene);
-  if (!scene.state.game) return ["There is no game yet.", "Tap New game on the scoreboard."];
-  if (!game) return ["This toy is for Castle Combat and Target practice.", "The other games are scored on the scoreboard alone."];
-  if (questions.length > 0) return ["He was put back a while after he fell, so the hub asks.", "Answer on the scoreboard."];
-  if (game.phase === "over") return [game.winner ? `${game.names[game.winner]} wins!` : "It's a draw!", autoplay ? "The children will want a rematch." : "Tap Rematch on the scoreboard."];
-  if (game.phase === "paused") return ["The game is paused, so nothing is scored.", "Tap Play on! when you are ready."];
-  if (autoplay) return ["Two children are playing.", "Join in: shoot, bump the table, or tap Undo."];
+  if (!scene.state.game) return [tr("There is no game yet."), tr("Tap New game on the scoreboard.")];
+  if (!game) return [tr("This toy is for Castle Combat and Target practice."), tr("The other games are scored on the scoreboard alone.")];
+  if (questions.length > 0) return [tr("He was put back a while after he fell, so the hub asks."), tr("Answer on the scoreboard.")];
+  if (game.phase === "over") return [game.winner ? tr("{name} wins!", { name: game.names[game.winner] }) : tr("It's a draw!"), autoplay ? tr("The children will want a rematch.") : tr("Tap Rematch on the scoreboard.")];
+  if (game.phase === "paused") return [tr("The game is paused, so nothing is scored."), tr("Tap Play on! when you are ready.")];
+  if (autoplay) return [tr("Two children are playing."), tr("Join in: shoot, bump the table, or tap Undo.")];
   if (game.phase !== "setup") return (game.options.free_fire ? inFreeFire : inPlay)(scene, visitor);
-  if (game.can.why_not_start && toy.down.length === 0) return [game.can.why_not_start.text, "Choose another game on the scoreboard."];
-  return toy.down.length > 0 ? ["A new game needs its targets set.", "Set everything up, and watch the checklist tick."] : ["Every target is set.", "Tap Start the battle! on the scoreboard."];
+  if (game.can.why_not_start && toy.down.length === 0) return [game.can.why_not_start.text, tr("Choose another game on the scoreboard.")];
+  return toy.down.length > 0 ? [tr("A new game needs its targets set."), tr("Set everything up, and watch the checklist tick.")] : [tr("Every target is set."), tr("Tap Start the battle! on the scoreboard.")];
 }
 
 /** Whose shot the next click is, and how many are left once the queued balls have landed. Null while nobody may fire. */
 function shooter(game, queued) {
   if (!game || game.phase !== "playing" || !game.turn || game.can.why_not_fire || game.questions.length > 0) return null;
-  const counted = game.roll.total !== null;
-  return { army: game.turn, text: `${game.names[game.turn]}'s shot${counted ? `: ${Math.max(0, game.points - queued)} left` : ""}` };
+  const name = game.names[game.turn];
+  if (game.roll.total === null) return { army: game.turn, text: tr("{name}'s shot", { name }) };
+  return { army: game.turn, text: trPlural("{name}'s shot: {count} left", "{name}'s shot: {count} left", Math.max(0, game.points - queued), { name }) };
 }
 
 export function createGuide(root) {
@@ -100,7 +116,7 @@ export function createGuide(root) {
   let accidents = [];
 
   function noteAccidents(toy) {
-    const why = before && (toy.bumps > before.bumps ? "Too much fell at once for one ball" : toy.hand && "That fell under your hand");
+    const why = before && (toy.bumps > before.bumps ? BUMPED : toy.hand && UNDER_A_HAND);
     const fell = why ? toy.down.filter((figure) => !before.down.includes(figure)) : [];
     accidents = [...accidents, ...fell.map((figure) => ({ figure, why, at: Date.now() }))];
     accidents = accidents.filter(({ figure, at }) => toy.down.includes(figure) && Date.now() - at < ACCIDENT_MS);

@@ -1,6 +1,7 @@
 // A lamp on the castle for each of the table file's outputs. It shows its mock pin, and knows nothing of the game.
 
 import { fill, s } from "/static/lib/dom.js";
+import { tr } from "/static/lib/language.js";
 import { at, fromMarkup } from "/static/playset/art.js";
 import { LAMPS } from "./layout.js";
 
@@ -17,7 +18,7 @@ export function createLamps(root) {
 
   function draw(output, n) {
     const { bracket, ...place } = LAMPS[n];
-    const lamp = s("g", { class: "toy-lamp" }, s("title", null, `${output.name}: GPIO${output.pin} of ${output.node}`), fromMarkup(LAMP));
+    const lamp = s("g", { class: "toy-lamp" }, s("title", null, tr("{output}: GPIO{pin} of {node}", { output: output.name, pin: output.pin, node: output.node })), fromMarkup(LAMP));
     return { lamp, pulses: output.pulses, element: at(place, bracket && s("g", { transform: `scale(${Math.sign(place.x)} 1)` }, fromMarkup(BRACKET)), lamp) };
   }
 

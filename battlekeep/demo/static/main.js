@@ -2,7 +2,7 @@
 
 import { get, request } from "/static/app/http.js";
 import { redrawn } from "/static/lib/dom.js";
-import { reloadsFor } from "/static/lib/language.js";
+import { reloadsFor, shownName, tr } from "/static/lib/language.js";
 import { ARMIES, ARMY_NAME, BUILT_IN, ENEMY, usePlayset } from "/static/playset/pieces.js";
 import { createButtons } from "./buttons.js";
 import { createGuide, standing } from "./guide.js";
@@ -26,7 +26,7 @@ const showButtons = createButtons(byId("moves"), play, (figure) => {
 });
 const showOscilloscope = createOscilloscope(byId("scope"));
 // The score in a few words, for narrow screens, on which the scoreboard is out of sight below the toy.
-const showTally = redrawn(byId("tally"), (score) => `${score || "Scoreboard"} ↓`);
+const showTally = redrawn(byId("tally"), (score) => `${score || tr("Scoreboard")} ↓`);
 // Requests are numbered, so that a slow answer is not shown after a newer one.
 let lastRequest = 0;
 let lastShown = 0;
@@ -50,7 +50,7 @@ async function show(answer) {
   toy.update(scene);
   showButtons(scene);
   showOscilloscope(demo.toy.signal);
-  showTally(scene.game && ARMIES.map((army) => `${ARMY_NAME[army]} ${standing(scene.game, army).length}`).join(", "));
+  showTally(scene.game && ARMIES.map((army) => `${shownName(ARMY_NAME[army])} ${standing(scene.game, army).length}`).join(", "));
   return guide.update(scene, scene.game ? toy.ballsOnTheWay(scene.game, ENEMY[scene.game.turn]) : 0);
 }
 
@@ -69,7 +69,7 @@ function poll() {
     (error) => {
       again(RETRY_MS);
       if (error.status === undefined) throw error;
-      guide.warn("The demo has stopped. Run “battlekeep demo” again to play on.");
+      guide.warn(tr("The demo has stopped. Run “battlekeep demo” again to play on."));
     },
   );
 }

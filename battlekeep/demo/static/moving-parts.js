@@ -1,6 +1,7 @@
 // What moves on the table: the plastic figures, the ball and the hand.
 
 import { s } from "/static/lib/dom.js";
+import { tr } from "/static/lib/language.js";
 import { at, fromMarkup, soldier, sprite } from "/static/playset/art.js";
 import { buttonAttributes, CHEST } from "/static/playset/figures.js";
 import { armyOf, isWalker, nameOf } from "/static/playset/pieces.js";
@@ -13,6 +14,13 @@ const ARM = `<path d="M-620-22H-34v44H-620z" fill="#7b4fc9"/><path d="M-70-22v44
   stroke="#b99cf0" stroke-width="12" stroke-linecap="butt"/><rect x="-46" y="-25" width="16" height="50" rx="5" fill="#f4f1ea"/>`;
 
 const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;
+
+/** What a click on a figure does. */
+function labelOf(name, down) {
+  const figure = nameOf(name);
+  if (isWalker(name)) return down ? tr("Stand up {figure}", { figure }) : tr("Topple {figure}", { figure });
+  return down ? tr("Set up {figure}", { figure }) : tr("Shoot at {figure}", { figure });
+}
 
 /** A figure, with the button that fells him and stands him up. `n` picks where he lands when his target throws him. */
 export function createPiece(name, home, n, onPress) {
@@ -38,8 +46,7 @@ export function createPiece(name, home, n, onPress) {
       element.classList.toggle("absent", absent);
       element.style.transform = translate(feet);
       body.style.transform = down ? lying : "translate(0, 0) rotate(0deg) scale(1)";
-      const verbs = walks ? ["Topple", "Stand up"] : ["Shoot at", "Set up"];
-      button.setAttribute("aria-label", `${verbs[Number(down)]} ${nameOf(name)}`);
+      button.setAttribute("aria-label", labelOf(name, down));
     },
   };
   return piece;

@@ -1,6 +1,7 @@
 // The last thing that a pin did, edge by edge, as an oscilloscope would show it.
 
 import { h, redrawn, s } from "/static/lib/dom.js";
+import { number, tr, trPlural } from "/static/lib/language.js";
 
 const SCREEN = { width: 200, margin: 26, high: 8, low: 36 };
 
@@ -19,8 +20,14 @@ const draw = (path, title, detail) => [
 
 export const createOscilloscope = (root) =>
   redrawn(root, (signal) => {
-    if (!signal) return draw(`M0 ${SCREEN.low}H${SCREEN.width}`, "On the wire: nothing yet", "The toy moves only pins. The real firmware and MQTT do the rest.");
+    if (!signal) return draw(`M0 ${SCREEN.low}H${SCREEN.width}`, tr("On the wire: nothing yet"), tr("The toy moves only pins. The real firmware and MQTT do the rest."));
     const { node, input, pin, edges } = signal;
-    const ms = (edges[edges.length - 1][0] * 1000).toFixed(1);
-    return draw(trace(edges), `On the wire: ${input}, GPIO${pin} of ${node}`, `The contact bounced: ${edges.length} edges in ${ms} ms, for the firmware to sort out.`);
+    const ms = number(edges[edges.length - 1][0] * 1000, 1);
+    const detail = trPlural(
+      "The contact bounced: {count} edge in {ms} ms, for the firmware to sort out.",
+      "The contact bounced: {count} edges in {ms} ms, for the firmware to sort out.",
+      edges.length,
+      { ms },
+    );
+    return draw(trace(edges), tr("On the wire: {input}, GPIO{pin} of {node}", { input, pin, node }), detail);
   });

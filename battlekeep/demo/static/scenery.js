@@ -1,6 +1,7 @@
 // What lies still on the table: the cardboard board, and each node's Pi with its wires and lights.
 
 import { s } from "/static/lib/dom.js";
+import { trContext } from "/static/lib/language.js";
 import { at, fromMarkup, sprite } from "/static/playset/art.js";
 import { armyOf, BUILT_IN, FIGURES, isWalker } from "/static/playset/pieces.js";
 import { CIRCLES, spaces, WEAPONS } from "./layout.js";
@@ -50,6 +51,11 @@ const PI_PLACES = [
   { x: 274, y: 590 },
 ];
 const LIGHTS = { across: 5, most: 25 };
+const LEVELS = {
+  set: trContext("an input's level", "set"),
+  hit: trContext("an input's level", "hit"),
+  fault: trContext("an input's level", "fault"),
+};
 
 /** `nodes` comes from the hub's state, so a light changes only once the hub has the sensor event. */
 export const pis = (nodes) =>
@@ -65,7 +71,7 @@ export const pis = (nodes) =>
             s(
               "circle",
               { class: `light ${level}`, r: 3.4, cx: (place % LIGHTS.across) * 9.5 - 19 + 5 * Math.sign(PI_PLACES[n].x), cy: Math.floor(place / LIGHTS.across) * 10 - 36 },
-              s("title", null, `${input}: ${level}`),
+              s("title", null, `${input}: ${LEVELS[level]}`),
             ),
           ),
         s("text", { class: "pi-name", y: -63 }, name.length > 10 ? `${name.slice(0, 9)}…` : name),

@@ -1,6 +1,7 @@
 // The toy as one SVG, drawn from what Toy.view() in toy.py reports.
 
 import { redrawn, s } from "/static/lib/dom.js";
+import { tr } from "/static/lib/language.js";
 import { drawBuildings } from "/static/playset/buildings.js";
 import { ARMIES, armyOf, BUILT_IN, ENEMY, FIGURES } from "/static/playset/pieces.js";
 import { createLamps } from "./lamps.js";
@@ -23,7 +24,7 @@ export function createToy(root, play, warn) {
   const showNodes = redrawn(nodes, pis);
   const svg = s(
     "svg",
-    { class: "toy", role: "group", "aria-label": "The playset" },
+    { class: "toy", role: "group", "aria-label": tr("The playset") },
     nodes,
     card,
     s("g", { "aria-hidden": "true" }, drawings),
@@ -55,7 +56,7 @@ export function createToy(root, play, warn) {
   function touch(figure) {
     const { down } = pieces.get(figure);
     if (down || last.hand === armyOf(figure)) play({ type: down ? "stand" : "knock", figure });
-    else if (isLastBallQueued(armyOf(figure))) warn("The last Battle Point of this turn is already on its way.");
+    else if (isLastBallQueued(armyOf(figure))) warn(tr("The last Battle Point of this turn is already on its way."));
     else shooting.shoot(figure);
   }
 

@@ -2,13 +2,14 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { shieldTap } from "../../lib/double-tap.js";
+import { tr } from "../../lib/language.js";
 import { winnerBanner } from "../../lib/winner.js";
 import { otherGames } from "../other-games.js";
 import { drawing, figure } from "./figure.js";
 
-const STILL_WAITING = "Wait a moment, then tap again. The last tap is on its way.";
-const TOO_QUICK = "Too quick! That counted once. Tap again if you meant two.";
-const LOOK_FIRST = "Too quick! Stop, and look whose turn it is.";
+const STILL_WAITING = tr("Wait a moment, then tap again. The last tap is on its way.");
+const TOO_QUICK = tr("Too quick! That counted once. Tap again if you meant two.");
+const LOOK_FIRST = tr("Too quick! Stop, and look whose turn it is.");
 // After a number was too quick, the next is taken only once the tapping has stopped for this long.
 const BREATHER_MS = 700;
 
@@ -124,7 +125,7 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
 
   function draw() {
     ui.canAct = shell.paired && game.phase === "playing";
-    const forgetChoice = Object.keys(ui.choice).length > 0 && { text: "that choice", choice: {} };
+    const forgetChoice = Object.keys(ui.choice).length > 0 && { text: tr("that choice"), choice: {} };
     const { stage: fighters, prompt, controls, undo = forgetChoice } = scene(game, ui);
     frame.className = `arena ${game.kind}${ui.isNewMove ? " fresh" : ""}${ui.canAct ? " live" : ""}`;
     fill(stage, fighters);
@@ -137,7 +138,7 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
   function celebration() {
     const { title, subtitle, looks } = result(game);
     const buttons = [
-      { label: "Rematch", primary: true, onclick: () => shell.newGame({ kind: game.kind, ...game.setup }) },
+      { label: tr("Rematch"), primary: true, onclick: () => shell.newGame({ kind: game.kind, ...game.setup }) },
       ...otherGames(shell),
     ];
     const art = h("div", { class: "arena-podium" }, looks.map((look) => figure(look, game.winner ? "cheering" : "out")));
@@ -149,8 +150,8 @@ export function arena(root, shell, { scene, result, welcome, choiceScope = appea
       "div",
       { class: "arena-pause" },
       drawing("0 0 48 48", [["M11 7h9v34h-9zM28 7h9v34h-9z", "#f6c344", 2]]),
-      h("h2", null, "Time out"),
-      shell.paired && h("button", { type: "button", class: "btn big primary", onclick: () => shell.act({ type: "resume" }) }, "Play on"),
+      h("h2", null, tr("Time out")),
+      shell.paired && h("button", { type: "button", class: "btn big primary", onclick: () => shell.act({ type: "resume" }) }, tr("Play on")),
     );
   }
 

@@ -2,6 +2,7 @@
 
 import { dicePad, die } from "../../lib/dice.js";
 import { fill, h } from "../../lib/dom.js";
+import { shownName, tr, trContext } from "../../lib/language.js";
 import { GOLD, drawing, figure, star } from "./figure.js";
 
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, n) => from + n);
@@ -12,15 +13,13 @@ export const numberOf = (id) => Number(id.replace(/\D/g, ""));
 /** The class that gives everything inside it a player's or a team's colour. */
 export const seat = (id) => `seat-${numberOf(id)}`;
 
-export const listed = (names) => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names[names.length - 1]}` : names[0]);
-
 export function button(label, onclick, look = "", picture = null) {
   if (picture) picture.setAttribute("aria-hidden", "true");
   return h("button", { type: "button", class: `btn ${look}`, "data-key": label, onclick }, picture, h("span", null, label));
 }
 
 /** A button that forgets a half-made action. */
-export const back = (ui, look) => button("Back", () => ui.choose({}), look);
+export const back = (ui, look) => button(tr("Back"), () => ui.choose({}), look);
 
 export const buttons = (...children) => h("div", { class: "arena-buttons" }, children);
 
@@ -43,19 +42,19 @@ export function fighter({ colour, look, name, detail, mood, effect, bubble, blow
       h("div", { class: "arena-stance" }, figure(look, mood || (effect === "reels" ? "hurt" : "ready"))),
       bubble && h("span", { class: "arena-bubble" }, bubble),
       blow && burst(blow),
-      out && h("span", { class: "arena-out" }, "Out"),
+      out && h("span", { class: "arena-out" }, trContext("stamp on a beaten fighter", "Out")),
       pick && pick.tag && h("span", { class: "arena-tag", "aria-hidden": "true" }, pick.tag),
     ),
-    h("div", { class: "arena-plate" }, h("b", { class: "arena-name" }, name), detail && h("small", null, detail), plate),
+    h("div", { class: "arena-plate" }, h("b", { class: "arena-name" }, shownName(name)), detail && h("small", null, detail), plate),
     pick && h("button", { type: "button", class: "arena-pick", "aria-label": pick.label, "data-key": pick.label, onclick: pick.onclick }),
   );
 }
 
-/** All the players, up to eight, each as `draw(game, player, {active, pick})` gives him. Those `among` can be tapped. */
-export function lineup(game, ui, draw, active, { among = [], verb, tag, onPick } = {}) {
+/** All the players, up to eight, each as `draw(game, player, {active, pick})` gives him. Those `among` can be tapped, and `label(name)` says what that does. */
+export function lineup(game, ui, draw, active, { among = [], label, tag, onPick } = {}) {
   const players = Object.keys(game.players);
   const pickOf = (player) =>
-    ui.canAct && among.includes(player) && { label: `${verb} ${game.players[player].name}`, tag, onclick: () => onPick(player) };
+    ui.canAct && among.includes(player) && { label: label(game.players[player].name), tag, onclick: () => onPick(player) };
   return h(
     "div",
     { class: `arena-lineup of-${players.length}${players.length > 4 ? " crowd" : ""}` },
@@ -67,14 +66,14 @@ export function lineup(game, ui, draw, active, { among = [], verb, tag, onPick }
 export const duel = (left, right, ...between) =>
   h("div", { class: "arena-duel" }, left, h("div", { class: "arena-between" }, between), right);
 
-export const versus = () => h("span", { class: "arena-versus", "aria-hidden": "true" }, "VS");
+export const versus = () => h("span", { class: "arena-versus", "aria-hidden": "true" }, trContext("versus", "VS"));
 
 /** The two totals of a round, the higher one lit. */
 export const scores = (totals) =>
   h(
     "p",
     { class: "arena-scores" },
-    h("small", null, "Last round"),
+    h("small", null, tr("Last round")),
     totals.map((total) => h("b", { class: total === Math.max(...totals) && total > Math.min(...totals) && "best" }, total)),
   );
 
@@ -85,7 +84,7 @@ export function healthBar(health, most, low) {
   level.style.width = `${Math.min(100, (100 * health) / most)}%`;
   return h(
     "div",
-    { class: `arena-health${low ? " low" : ""}`, role: "img", "aria-label": `Health ${health} of ${most}` },
+    { class: `arena-health${low ? " low" : ""}`, role: "img", "aria-label": tr("Health {health} of {most}", { health, most }) },
     heart(),
     h("b", null, health),
     h("span", null, level),

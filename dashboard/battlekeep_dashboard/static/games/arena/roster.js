@@ -1,6 +1,7 @@
 // The form for a new game: how many play, and a card for each.
 
 import { fill, h } from "../../lib/dom.js";
+import { shownName, tr } from "../../lib/language.js";
 import { knownPlayerButtons } from "../../pages/known-players.js";
 import { range } from "./parts.js";
 
@@ -34,7 +35,7 @@ export function autofill(controls) {
  * Returns a function that reads all the players.
  */
 export function roster(root, shell, { fewest, most, last, knownPlayers, note, card }) {
-  const counts = h("div", { class: "arena-buttons", role: "group", "aria-label": "How many players?" });
+  const counts = h("div", { class: "arena-buttons", role: "group", "aria-label": tr("How many players?") });
   const list = h("div", { class: "arena-entrants" });
   const entrants = last ? last.players : [];
   // Each card is made once, so what was typed in it is still there when a smaller count becomes a larger one again.
@@ -43,13 +44,14 @@ export function roster(root, shell, { fewest, most, last, knownPlayers, note, ca
 
   function makeCard(place) {
     const entrant = entrants[place] || {};
-    const unnamed = `Player ${place + 1}`;
-    const name = nameInput(entrant.name === unnamed ? "" : entrant.name, unnamed);
+    const stored = `Player ${place + 1}`;
+    const unnamed = shownName(stored);
+    const name = nameInput(entrant.name === stored ? "" : entrant.name, unnamed);
     const { picture, fields, read, setCount = () => {} } = card(entrant, place);
     const element = h(
       "div",
       { class: `panel arena-entrant seat-${place + 1}`, role: "group", "aria-label": unnamed },
-      h("div", { class: "arena-line" }, picture, field("Name", name)),
+      h("div", { class: "arena-line" }, picture, field(tr("Name"), name)),
       knownPlayerButtons(shell, name, knownPlayers),
       fields,
     );
@@ -65,7 +67,7 @@ export function roster(root, shell, { fewest, most, last, knownPlayers, note, ca
     shown.forEach((one) => one.setCount(count));
   }
 
-  fill(root, h("div", { class: "panel arena-count" }, h("h3", null, "How many players?"), counts, h("p", null, note)), list);
+  fill(root, h("div", { class: "panel arena-count" }, h("h3", null, tr("How many players?")), counts, h("p", null, note)), list);
   draw(entrants.length || fewest);
   return () => shown.map((one) => one.read());
 }

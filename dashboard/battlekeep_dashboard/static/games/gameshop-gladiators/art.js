@@ -1,8 +1,9 @@
 // The five gamers, as we imagine them.
 
+import { tr } from "../../lib/language.js";
 import { GOLD, INK, SKINS, WHITE, drawing, oval, star } from "../arena/figure.js";
 
-export const TITLES = { ccger: "CCGer", rpger: "RPGer", eurogamer: "Eurogamer", wargamer: "Wargamer", "18xxer": "18XX-er" };
+export const TITLES = { ccger: tr("CCGer"), rpger: tr("RPGer"), eurogamer: tr("Eurogamer"), wargamer: tr("Wargamer"), "18xxer": tr("18XX-er") };
 
 export const LOOKS = {
   ccger: {

@@ -2,6 +2,7 @@
 
 import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { listed, shownName, tr, trPlural } from "../../lib/language.js";
 import { portrait } from "../arena/figure.js";
 import { fighter, healthBar, seat } from "../arena/parts.js";
 import { LOOKS, TITLES, sparkle } from "./art.js";
@@ -14,7 +15,7 @@ export const lookOf = (game, player) => LOOKS[game.players[player].gladiator];
 const signatureLine = (dice) =>
   h(
     "div",
-    { class: "gladiators-signature", role: "img", "aria-label": `Signature Move: ${dice ? dice.join(" and ") : "not entered"}` },
+    { class: "gladiators-signature", role: "img", "aria-label": dice ? tr("Signature Move: {dice}", { dice: listed(dice) }) : tr("Signature Move: not entered") },
     sparkle(),
     (dice || ["?", "?"]).map(die),
   );
@@ -45,11 +46,12 @@ export function gladiator(game, player, more) {
 /** One who sits this round out. */
 export function onlooker(game, player) {
   const { name, health } = game.players[player];
+  const label = trPlural("{name} watches, with {count} health", "{name} watches, with {count} health", health, { name });
   return h(
     "div",
-    { class: `gladiators-onlooker ${seat(player)}`, role: "img", "aria-label": `${name} watches, with ${health} health` },
+    { class: `gladiators-onlooker ${seat(player)}`, role: "img", "aria-label": label },
     portrait(lookOf(game, player)),
-    h("span", null, name),
+    h("span", null, shownName(name)),
     h("b", null, health),
   );
 }

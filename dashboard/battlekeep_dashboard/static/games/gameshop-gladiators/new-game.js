@@ -1,4 +1,5 @@
 import { fill, h } from "../../lib/dom.js";
+import { tr } from "../../lib/language.js";
 import { portrait } from "../arena/figure.js";
 import { numberOf, range } from "../arena/parts.js";
 import { autofill, field, menu, roster } from "../arena/roster.js";
@@ -31,9 +32,9 @@ export function form(root, shell, { last, remembered, knownPlayers }) {
     const youngestLine = h("div");
     return {
       picture,
-      fields: [field("Gladiator", gladiator), h("div", { class: "arena-line" }, dice.map((select, n) => field(`Signature die ${n + 1}`, select))), youngestLine],
+      fields: [field(tr("Gladiator"), gladiator), h("div", { class: "arena-line" }, dice.map((select, n) => field(tr("Signature die {number}", { number: n + 1 }), select))), youngestLine],
       setCount(count) {
-        fill(youngestLine, count > 2 && h("label", { class: "field" }, radio, "The youngest"));
+        fill(youngestLine, count > 2 && h("label", { class: "field" }, radio, tr("The youngest")));
         radio.checked = id === youngestOf(count);
       },
       read: () => ({ gladiator: gladiator.value, typed: dice.map((select) => Number(select.value)) }),
@@ -41,11 +42,11 @@ export function form(root, shell, { last, remembered, knownPlayers }) {
   }
 
   function checked({ name, gladiator, typed }) {
-    if (typed.filter(Boolean).length === 1) throw new Error(`Choose both dice of the ${TITLES[gladiator]}'s Signature Move, or neither.`);
+    if (typed.filter(Boolean).length === 1) throw new Error(tr("Choose both dice of the {gladiator}'s Signature Move, or neither.", { gladiator: TITLES[gladiator] }));
     return { name, gladiator, signature: typed[0] ? typed : null };
   }
 
-  const note = "Copy each Signature Move from its card, now or during the game. The tablet remembers it.";
+  const note = tr("Copy each Signature Move from its card, now or during the game. The tablet remembers it.");
   const players = roster(root, shell, { fewest: 2, most: KINDS.length, last, knownPlayers, note, card });
   return { read: () => ({ players: players().map(checked), options: { youngest: youngestOf(players().length) } }) };
 }

@@ -1,7 +1,8 @@
 import { dicePad } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { listed, shownName, tr, trContext, trPlural } from "../../lib/language.js";
 import { arena } from "../arena/frame.js";
-import { back, button, buttons, corner, corners, duel, facePad, heart, lineup, listed, scores, versus } from "../arena/parts.js";
+import { back, button, buttons, corner, corners, duel, facePad, heart, lineup, scores, versus } from "../arena/parts.js";
 import { TITLES, coin, sparkle } from "./art.js";
 import { FULL_HEALTH, gladiator, lookOf, onlooker } from "./gladiator.js";
 
@@ -12,7 +13,7 @@ const nameOf = (game, player) => game.players[player].name;
 function fight(game) {
   const { fighters, last_round: last } = game;
   const watching = Object.keys(game.players).filter((player) => !fighters.includes(player) && !game.players[player].out);
-  const flipped = game.coin && h("p", { class: "arena-sign gladiators-coin" }, coin(), h("small", null, `${nameOf(game, game.coin)} first`));
+  const flipped = game.coin && h("p", { class: "arena-sign gladiators-coin" }, coin(), h("small", null, tr("{name} first", { name: nameOf(game, game.coin) })));
   const totals = last && scores(fighters.map((player) => last.dice[player][0] + last.dice[player][1]));
   return duel(...fighters.map((player) => gladiator(game, player)), flipped || totals || versus(), watching.map((player) => onlooker(game, player)));
 }
@@ -33,8 +34,9 @@ function twoDice(game, ui, player, sent, onBoth) {
     else onBoth(dice, { ...ui.choice, loneDice: others });
   }
 
-  return ["first", "second"].map((which, place) =>
-    facePad({ label: `${nameOf(game, player)}'s ${which} die`, chosen: shown[place], onPick: (value) => enter(place, value) }),
+  const name = nameOf(game, player);
+  return [tr("{name}'s first die", { name }), tr("{name}'s second die", { name })].map((label, place) =>
+    facePad({ label, chosen: shown[place], onPick: (value) => enter(place, value) }),
   );
 }
 
@@ -45,8 +47,8 @@ const switchTo = (ui, task, more) => ({ task, saved: [], loneDice: (ui.choice.lo
 function undoOf(game, ui) {
   const { task, saved, loneDice = [] } = ui.choice;
   const latest = loneDice.filter((one) => one.task === task && (task || !game.players[one.player].dice)).pop();
-  if (latest) return { text: `${nameOf(game, latest.player)}'s die`, choice: { ...ui.choice, loneDice: loneDice.filter((one) => one !== latest) } };
-  return task && !saved.length ? { text: "that choice", choice: switchTo(ui) } : null;
+  if (latest) return { text: tr("{name}'s die", { name: nameOf(game, latest.player) }), choice: { ...ui.choice, loneDice: loneDice.filter((one) => one !== latest) } };
+  return task && !saved.length ? { text: tr("that choice"), choice: switchTo(ui) } : null;
 }
 
 /** A task with a pad for each of `players` stays open until each has saved, so that the slower one's taps are no attack. */
@@ -55,9 +57,9 @@ function afterSaving(ui, choice, player, players) {
   return players.every((one) => saved.includes(one)) ? switchTo(ui) : { ...choice, saved };
 }
 
-const leaveTask = (ui) => buttons(button(ui.choice.saved.length ? "Done" : "Back", () => ui.choose(switchTo(ui)), ui.choice.saved.length ? "primary" : ""));
+const leaveTask = (ui) => buttons(button(ui.choice.saved.length ? tr("Done") : tr("Back"), () => ui.choose(switchTo(ui)), ui.choice.saved.length ? "primary" : ""));
 
-const healthButton = (ui, players) => button("Health", () => ui.choose(switchTo(ui, "health", { players })), "", heart());
+const healthButton = (ui, players) => button(trContext("a fighter's points", "Health"), () => ui.choose(switchTo(ui, "health", { players })), "", heart());
 
 function attackScene(game, ui) {
   function pads(player) {
@@ -69,20 +71,20 @@ function attackScene(game, ui) {
       };
       ui.act({ type: "attack", player, dice }, endsRound ? {} : { expect, choice });
     }
-    return corner(player, `${nameOf(game, player)}'s two dice`, twoDice(game, ui, player, game.players[player].dice, attack));
+    return corner(player, tr("{name}'s two dice", { name: nameOf(game, player) }), twoDice(game, ui, player, game.players[player].dice, attack));
   }
 
   const flip = () => ui.act({ type: "flip" }, { expect: (next) => delete next.can.flip, choice: ui.choice });
   const waiting = game.fighters.filter((player) => !game.players[player].dice).map((player) => nameOf(game, player));
   return {
     stage: fight(game),
-    prompt: `Round ${game.round}: attack, ${listed(waiting)}!`,
+    prompt: trPlural("Round {round}: attack, {names}!", "Round {round}: attack, {names}!", waiting.length, { round: game.round, names: listed(waiting) }),
     controls: () => [
       corners(game.fighters.map(pads)),
       buttons(
         healthButton(ui, game.fighters),
-        game.can.flip && button("Coin", flip, "", coin()),
-        button("Signature", () => ui.choose(switchTo(ui, "signature")), "", sparkle()),
+        game.can.flip && button(tr("Coin"), flip, "", coin()),
+        button(trContext("short for Signature Move", "Signature"), () => ui.choose(switchTo(ui, "signature")), "", sparkle()),
       ),
     ],
     undo: undoOf(game, ui),
@@ -93,12 +95,18 @@ function pickScene(game, ui) {
   const { among, youngest: fixed } = game.can.fight || { among: [] };
   const first = fixed || ui.choice.first;
   const onPick = (player) => (first ? ui.act({ type: "fight", players: [first, player] }) : ui.choose({ first: player }));
-  const question = fixed ? "you are the youngest. Pick your opponent!" : first ? `who fights ${nameOf(game, first)}?` : "pick two to fight!";
+  const label = (name) => tr("Pick {name}", { name });
+
+  function question(name) {
+    if (fixed) return tr("{name}, you are the youngest. Pick your opponent!", { name });
+    return first ? tr("{name}, who fights {other}?", { name, other: nameOf(game, first) }) : tr("{name}, pick two to fight!", { name });
+  }
+
   return {
-    stage: lineup(game, ui, gladiator, first, { among: among.filter((player) => player !== first), verb: "Pick", tag: "Fight", onPick }),
-    prompt: game.picker && `${nameOf(game, game.picker)}, ${question}`,
+    stage: lineup(game, ui, gladiator, first, { among: among.filter((player) => player !== first), label, tag: trContext("verb", "Fight"), onPick }),
+    prompt: game.picker && question(nameOf(game, game.picker)),
     controls: () => buttons(ui.choice.first ? back(ui) : healthButton(ui, [])),
-    undo: ui.choice.first ? { text: `the pick of ${nameOf(game, first)}`, choice: {} } : null,
+    undo: ui.choice.first ? { text: tr("the pick of {name}", { name: nameOf(game, first) }), choice: {} } : null,
   };
 }
 
@@ -115,12 +123,18 @@ function healthScene(game, ui) {
       };
       ui.act({ type: "health", player, change: CHANGES[label] }, health > 0 ? { expect, choice: afterSaving(ui, ui.choice, player, players) } : {});
     }
-    return corner(player, nameOf(game, player), dicePad({ label: `${nameOf(game, player)}'s health`, values: Object.keys(CHANGES), onPick: move }));
+    const name = nameOf(game, player);
+    return corner(player, shownName(name), dicePad({ label: tr("{name}'s health", { name }), values: Object.keys(CHANGES), onPick: move }));
   }
 
   return {
-    stage: lineup(game, ui, gladiator, players.length === 1 && players[0], { among: game.can.health, verb: "Change the health of", tag: !players.length && "Change", onPick }),
-    prompt: saved.length ? "Does more health move? If not, tap Done." : players.length ? "How much health does the ability move?" : "Whose health changes?",
+    stage: lineup(game, ui, gladiator, players.length === 1 && players[0], {
+      among: game.can.health,
+      label: (name) => tr("Change the health of {name}", { name }),
+      tag: !players.length && trContext("verb", "Change"),
+      onPick,
+    }),
+    prompt: saved.length ? tr("Does more health move? If not, tap Done.") : players.length ? tr("How much health does the ability move?") : tr("Whose health changes?"),
     controls: () => [corners(players.map(pad)), leaveTask(ui)],
     undo: undoOf(game, ui),
   };
@@ -138,13 +152,13 @@ function signatureScene(game, ui) {
       ui.act({ type: "signature", player, dice }, { expect, choice: afterSaving(ui, choice, player, game.fighters) });
     }
     const { gladiator: kind, signature } = game.players[player];
-    return corner(player, `The ${TITLES[kind]}'s card`, twoDice(game, ui, player, saved.includes(player) && signature, save));
+    return corner(player, tr("The {gladiator}'s card", { gladiator: TITLES[kind] }), twoDice(game, ui, player, saved.includes(player) && signature, save));
   }
 
   const other = game.fighters.find((player) => !saved.includes(player));
   return {
     stage: fight(game),
-    prompt: saved.length ? `Now ${nameOf(game, other)}'s Signature Move, or tap Done.` : "Tap the Signature Move on your card.",
+    prompt: saved.length ? tr("Now {name}'s Signature Move, or tap Done.", { name: nameOf(game, other) }) : tr("Tap the Signature Move on your card."),
     controls: () => [corners(game.fighters.map(pads)), leaveTask(ui)],
     undo: undoOf(game, ui),
   };
@@ -153,9 +167,10 @@ function signatureScene(game, ui) {
 function result(game) {
   if (game.winner) {
     const { name, gladiator: kind, health } = game.players[game.winner];
-    return { title: `${name} is Top Gamer!`, subtitle: `The ${TITLES[kind]} wins with ${health} health left.`, looks: [lookOf(game, game.winner)] };
+    const subtitle = trPlural("The {gladiator} wins with {count} health left.", "The {gladiator} wins with {count} health left.", health, { gladiator: TITLES[kind] });
+    return { title: tr("{name} is Top Gamer!", { name }), subtitle, looks: [lookOf(game, game.winner)] };
   }
-  return { title: "It is a draw!", subtitle: "The last two fell together.", looks: Object.keys(game.last_round.dice).map((player) => lookOf(game, player)) };
+  return { title: tr("It is a draw!"), subtitle: tr("The last two fell together."), looks: Object.keys(game.last_round.dice).map((player) => lookOf(game, player)) };
 }
 
 const TASKS = { health: healthScene, signature: signatureScene };
@@ -166,4 +181,4 @@ const scene = (game, ui) => (TASKS[ui.choice.task] || (game.fighters ? attackSce
 const choiceScope = (game) => JSON.stringify([game.round, game.fighters, Object.values(game.players).map((player) => player.out)]);
 
 export const mount = (root, shell) =>
-  arena(root, shell, { scene, result, choiceScope, welcome: "Roll in secret, use your abilities, then tap your attack dice." });
+  arena(root, shell, { scene, result, choiceScope, welcome: tr("Roll in secret, use your abilities, then tap your attack dice.") });

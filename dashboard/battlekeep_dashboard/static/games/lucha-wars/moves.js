@@ -2,11 +2,16 @@
 
 import { dicePad } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { tr, trContext, trPlural } from "../../lib/language.js";
 import { burst, button, buttons, duel, range } from "../arena/parts.js";
 import { face } from "./art.js";
 import { wrestler } from "./wrestler.js";
 
-const FACES = { hit: "Hit", dodge: "Dodge", miss: "Miss" };
+const FACES = {
+  hit: trContext("a face of a wrestling die", "Hit"),
+  dodge: trContext("a face of a wrestling die", "Dodge"),
+  miss: trContext("a face of a wrestling die", "Miss"),
+};
 const SAVES = 3;
 
 // We have not seen the special and combo dice. The hub takes more, and "Fix health" covers the rest.
@@ -16,6 +21,7 @@ const ring = (game, ...between) => duel(wrestler(game, game.move.player), wrestl
 
 export function comboScene(game, ui) {
   const { player, rolls, damage } = game.move;
+  const { name } = game.players[player];
 
   function roll(value) {
     const expect = (next) => {
@@ -27,13 +33,13 @@ export function comboScene(game, ui) {
   }
 
   return {
-    stage: ring(game, burst(damage), h("p", { class: "arena-sign" }, h("small", null, "Combo"), h("small", null, rolls.join(" + ")))),
-    prompt: `${game.players[player].name}, ${rolls.length ? "stop, or dare to roll again?" : "roll the combo die. How much damage?"}`,
+    stage: ring(game, burst(damage), h("p", { class: "arena-sign" }, h("small", null, tr("Combo")), h("small", null, rolls.join(" + ")))),
+    prompt: rolls.length ? tr("{name}, stop, or dare to roll again?", { name }) : tr("{name}, roll the combo die. How much damage?", { name }),
     controls: () => [
-      dicePad({ label: "The combo die", values: range(1, MOST_DAMAGE), onPick: roll }),
+      dicePad({ label: tr("The combo die"), values: range(1, MOST_DAMAGE), onPick: roll }),
       buttons(
-        button("Blank", () => roll(0), "", face("miss")),
-        game.can["combo-stop"] && button(`Stop and deal ${damage}`, () => ui.act({ type: "combo-stop" }), "primary"),
+        button(trContext("a die's empty face", "Blank"), () => roll(0), "", face("miss")),
+        game.can["combo-stop"] && button(tr("Stop and deal {damage}", { damage }), () => ui.act({ type: "combo-stop" }), "primary"),
       ),
     ],
   };
@@ -45,7 +51,7 @@ export function pinScene(game, ui) {
 
   function choose(place, name) {
     const next = chosen.map((old, n) => (n === place ? name : old));
-    const half = { chosen: next, undo: { text: `die ${place + 1}`, choice: ui.choice } };
+    const half = { chosen: next, undo: { text: tr("die {number}", { number: place + 1 }), choice: ui.choice } };
     return next.includes(null) ? ui.choose(half) : ui.act({ type: "escape", player: target, dice: next });
   }
 
@@ -59,18 +65,18 @@ export function pinScene(game, ui) {
   const one = (_, place) =>
     h(
       "div",
-      { class: "lucha-die", role: "group", "aria-label": `Die ${place + 1}` },
-      h("small", null, `Die ${place + 1} shows`),
+      { class: "lucha-die", role: "group", "aria-label": tr("Die {number}", { number: place + 1 }) },
+      h("small", null, tr("Die {number} shows", { number: place + 1 })),
       Object.keys(FACES).map((name) => key(place, name)),
     );
   const saves = range(0, SAVES - 1).map((n) => h("i", null, kept[n] && face(kept[n])));
   return {
     stage: ring(
       game,
-      h("p", { class: "arena-sign" }, h("small", null, "Rolls left"), left),
-      h("p", { class: "arena-sign lucha-saves" }, h("small", null, `${kept.length} of ${SAVES} to escape`), saves),
+      h("p", { class: "arena-sign" }, h("small", null, tr("Rolls left")), left),
+      h("p", { class: "arena-sign lucha-saves" }, h("small", null, tr("{kept} of {needed} to escape", { kept: kept.length, needed: SAVES })), saves),
     ),
-    prompt: `${game.players[target].name}, roll ${dice} dice to escape!`,
+    prompt: trPlural("{name}, roll {count} die to escape!", "{name}, roll {count} dice to escape!", dice, { name: game.players[target].name }),
     controls: () => h("div", { class: "lucha-dice" }, chosen.map(one)),
     undo,
   };

@@ -1,6 +1,7 @@
 import { dicePad } from "../../lib/dice.js";
+import { listed, tr, trContext } from "../../lib/language.js";
 import { arena } from "../arena/frame.js";
-import { back, button, buttons, heart, lineup, listed, range } from "../arena/parts.js";
+import { back, button, buttons, heart, lineup, numberOf, range } from "../arena/parts.js";
 import { moveIcon } from "./art.js";
 import { MOST_DAMAGE, comboScene, pinScene } from "./moves.js";
 import { MOVES, lookOf, wrestler } from "./wrestler.js";
@@ -26,11 +27,11 @@ function roundScene(game, ui) {
   }
 
   return {
-    stage: lineup(game, ui, wrestler, player, { among: standing, verb: "Enter hits for", onPick: (key) => ui.choose({ player: key }) }),
-    prompt: player && `Round ${game.round}: how many hits, ${name}?`,
+    stage: lineup(game, ui, wrestler, player, { among: standing, label: (who) => tr("Enter hits for {name}", { name: who }), onPick: (key) => ui.choose({ player: key }) }),
+    prompt: player && tr("Round {round}: how many hits, {name}?", { round: game.round, name }),
     controls: () => [
-      dicePad({ label: `${name}'s hits`, values: range(0, 6), onPick: enter }),
-      buttons(button("Fix health", () => ui.choose({ task: "health" }), "", heart()), ready.length > 0 && button("Special move!", special, "primary", moveIcon("special"))),
+      dicePad({ label: tr("{name}'s hits", { name }), values: range(0, 6), onPick: enter }),
+      buttons(button(tr("Fix health"), () => ui.choose({ task: "health" }), "", heart()), ready.length > 0 && button(tr("Special move!"), special, "primary", moveIcon("special"))),
     ],
   };
 }
@@ -43,7 +44,8 @@ function moveScene(game, ui) {
     type === "special" ? ui.choose({ task: "move", player, move: type, target: at }) : ui.act({ type, player, target: at });
   if (!player) {
     const among = game.can.hits.filter((key) => movesOf(game, key).length);
-    return step("Who makes a special move?", { among, verb: "Special move by", tag: "Me!", onPick: (key) => ui.choose({ task: "move", player: key }) });
+    const label = (name) => tr("Special move by {name}", { name });
+    return step(tr("Who makes a special move?"), { among, label, tag: tr("Me!"), onPick: (key) => ui.choose({ task: "move", player: key }) });
   }
   const { name } = game.players[player];
   if (!move) {
@@ -51,20 +53,25 @@ function moveScene(game, ui) {
       const targets = game.can[type][player];
       return targets.length === 1 ? aim(type, targets[0]) : ui.choose({ task: "move", player, move: type });
     };
-    return step(`Which move, ${name}?`, {}, buttons(movesOf(game, player).map((type) => button(MOVES[type], () => begin(type), "big", moveIcon(type)))));
+    return step(tr("Which move, {name}?", { name }), {}, buttons(movesOf(game, player).map((type) => button(MOVES[type], () => begin(type), "big", moveIcon(type)))));
   }
-  if (!target) return step(`Tap your target, ${name}.`, { among: game.can[move][player], verb: "Attack", tag: "Attack", onPick: (key) => aim(move, key) });
+  if (!target) {
+    const label = (who) => tr("Attack {name}", { name: who });
+    return step(tr("Tap your target, {name}.", { name }), { among: game.can[move][player], label, tag: trContext("verb", "Attack"), onPick: (key) => aim(move, key) });
+  }
   const strike = (damage) => ui.act({ type: "special", player, target, damage });
-  return step(`Roll your special die. How much damage to ${game.players[target].name}?`, {}, dicePad({ label: "The special die", values: range(0, MOST_DAMAGE), onPick: strike }));
+  const question = tr("Roll your special die. How much damage to {name}?", { name: game.players[target].name });
+  return step(question, {}, dicePad({ label: tr("The special die"), values: range(0, MOST_DAMAGE), onPick: strike }));
 }
 
 function healthScene(game, ui) {
   const { player } = ui.choice;
   const correct = (change) => ui.act({ type: "health", player, change: Number(change.replace("−", "-")) });
+  const label = (name) => tr("Fix the health of {name}", { name });
   return {
-    stage: lineup(game, ui, wrestler, player, { among: game.can.health, verb: "Fix the health of", tag: !player && "Fix", onPick: (key) => ui.choose({ task: "health", player: key }) }),
-    prompt: player ? `Change ${game.players[player].name}'s health by how much?` : "Whose health needs fixing?",
-    controls: () => [player && dicePad({ label: "The change of health", values: CORRECTIONS, onPick: correct }), buttons(back(ui))],
+    stage: lineup(game, ui, wrestler, player, { among: game.can.health, label, tag: !player && trContext("correct a number", "Fix"), onPick: (key) => ui.choose({ task: "health", player: key }) }),
+    prompt: player ? tr("Change {name}'s health by how much?", { name: game.players[player].name }) : tr("Whose health needs fixing?"),
+    controls: () => [player && dicePad({ label: tr("The change of health"), values: CORRECTIONS, onPick: correct }), buttons(back(ui))],
   };
 }
 
@@ -77,10 +84,10 @@ function result(game) {
   const names = listed(winners.map((player) => game.players[player].name));
   const team = game.winner.startsWith("team-");
   return {
-    title: team ? `Team ${game.winner.slice("team-".length)} wins!` : `${names} wins!`,
-    subtitle: team ? `Three cheers for ${names}.` : "The last wrestler standing.",
+    title: team ? tr("Team {number} wins!", { number: numberOf(game.winner) }) : tr("{name} wins!", { name: names }),
+    subtitle: team ? tr("Three cheers for {names}.", { names }) : tr("The last wrestler standing."),
     looks: winners.map(lookOf),
   };
 }
 
-export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: "Everyone, throw your dice into the ring!" });
+export const mount = (root, shell) => arena(root, shell, { scene, result, welcome: tr("Everyone, throw your dice into the ring!") });

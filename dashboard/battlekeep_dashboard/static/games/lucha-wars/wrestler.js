@@ -1,10 +1,11 @@
 // One wrestler on the stage, with his health and his special track.
 
 import { h } from "../../lib/dom.js";
+import { tr, trContext } from "../../lib/language.js";
 import { fighter, healthBar, numberOf, range } from "../arena/parts.js";
 import { LOOKS, face, moveIcon } from "./art.js";
 
-export const MOVES = { special: "Special die", combo: "Combo", pin: "Pin" };
+export const MOVES = { special: tr("Special die"), combo: tr("Combo"), pin: trContext("wrestling", "Pin") };
 const LONGEST_DRAWN_TRACK = 8;
 
 export const lookOf = (player) => LOOKS[numberOf(player) - 1];
@@ -17,7 +18,7 @@ function track(at, board) {
   const long = end > LONGEST_DRAWN_TRACK;
   return h(
     "div",
-    { class: "lucha-track", role: "img", "aria-label": `Special track: ${at} of ${end}` },
+    { class: "lucha-track", role: "img", "aria-label": tr("Special track: {step} of {steps}", { step: at, steps: end }) },
     long && h("b", null, `${at}/${end}`),
     range(1, end).filter((step) => !long || movesAt(step).length).map(mark),
   );
@@ -31,7 +32,7 @@ export function wrestler(game, player, more) {
   const damage = last && last.damage[player];
   const effect = damage ? "reels" : last && last.strikers.includes(player) && "strikes";
   const thrown = last && player in last.hits ? last.hits[player] : hits;
-  const detail = [team && `Team ${team}`, weak && "Weak!", known, board.placeholders.length > 0 && "stand-in numbers"].filter(Boolean).join(" · ");
+  const detail = [team && tr("Team {number}", { number: team }), weak && tr("Weak!"), known, board.placeholders.length > 0 && tr("stand-in numbers")].filter(Boolean).join(" · ");
   return fighter(
     {
       colour: side,
@@ -41,7 +42,7 @@ export function wrestler(game, player, more) {
       mood: out && "out",
       effect,
       blow: damage > 0 && `−${damage}`,
-      bubble: thrown !== null && h("span", { class: `lucha-hits${last ? " past" : ""}`, role: "img", "aria-label": `Hits: ${thrown}` }, face("hit"), thrown),
+      bubble: thrown !== null && h("span", { class: `lucha-hits${last ? " past" : ""}`, role: "img", "aria-label": tr("Hits: {hits}", { hits: thrown }) }, face("hit"), thrown),
       ...more,
     },
     healthBar(health, board.health, weak),

@@ -1,6 +1,7 @@
 // Nine wrestlers of our own, in the order of the hub's stand-in names, and the game's cards and chips.
 
 import { h } from "../../lib/dom.js";
+import { trContext } from "../../lib/language.js";
 import { GOLD, INK, SKINS, WHITE, drawing, oval, star } from "../arena/figure.js";
 
 const CAPE = "M60 118L28 210Q100 224 172 210L140 118Z";
@@ -68,7 +69,7 @@ export const lookOf = (wrestler) => LOOKS[Number(wrestler.slice(1)) - 1];
 export const cardBack = () =>
   drawing("0 0 48 48", [["M13 3H35Q39 3 39 7V41Q39 45 35 45H13Q9 45 9 41V7Q9 3 13 3Z", "#7b3fb3", 2.5], ["M27 9L16 27H23L21 39L32 21H25Z", GOLD, 1.5]]);
 
-export const cardFace = (card) => h("span", { class: "wrestling-card" }, card === "hold" ? "Hold" : `+${card}`);
+export const cardFace = (card) => h("span", { class: "wrestling-card" }, card === "hold" ? trContext("Power card", "Hold") : `+${card}`);
 
 /** A battle chip: a championship belt, once it is won. */
 export function chip(won) {

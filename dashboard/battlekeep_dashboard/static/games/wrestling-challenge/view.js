@@ -1,5 +1,6 @@
 import { die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { shownName, tr, trContext } from "../../lib/language.js";
 import { arena } from "../arena/frame.js";
 import { back, button, buttons, corner, corners, facePad, fighter, seat } from "../arena/parts.js";
 import { cardBack, chip, lookOf } from "./art.js";
@@ -12,14 +13,14 @@ const stableOf = (game, player) => Object.keys(game.wrestlers).filter((key) => g
 function stables(game, active, pickOf = () => null) {
   const member = (key) => {
     const { player, name, out, placeholder } = game.wrestlers[key];
-    return fighter({ colour: player, look: lookOf(key), name, detail: placeholder && "stand-in", mood: out ? "out" : "ready", pick: pickOf(key) });
+    return fighter({ colour: player, look: lookOf(key), name, detail: placeholder && tr("stand-in"), mood: out ? "out" : "ready", pick: pickOf(key) });
   };
   const stable = ([player, { name }]) => {
     const roll = game.opening && game.opening[player];
     return h(
       "div",
       { class: `wrestling-stable ${seat(player)}${player === active ? " active" : ""}` },
-      h("h3", null, h("span", null, name), roll && die(roll)),
+      h("h3", null, h("span", null, shownName(name)), roll && die(roll)),
       h("div", { class: "wrestling-members" }, stableOf(game, player).map(member)),
     );
   };
@@ -41,11 +42,11 @@ function openingScene(game, ui) {
     ui.act({ type: "roll", player, total }, isLast ? {} : { expect });
   }
 
-  const pad = () => facePad({ label: `${name}'s die`, onPick: enter });
+  const pad = () => facePad({ label: tr("{name}'s die", { name }), onPick: enter });
   return {
     stage: stables(game, player),
-    prompt: "Who goes first? The highest roll!",
-    controls: () => [corners(corner(player, `${name}'s die`, pad())), tabletRolls("Roll for everyone", () => ui.act({ type: "roll" }))],
+    prompt: tr("Who goes first? The highest roll!"),
+    controls: () => [corners(corner(player, tr("{name}'s die", { name }), pad())), tabletRolls(tr("Roll for everyone"), () => ui.act({ type: "roll" }))],
   };
 }
 
@@ -60,21 +61,24 @@ function turnScene(game, ui) {
 
   function pickOf(key) {
     if (!ui.canAct) return null;
-    if (defender) return can.battle.challengers.includes(key) && { tag: "Send in", label: `Send in ${nameOf(key)}`, onclick: () => fight(key, defender) };
-    if (space !== "battle" && (can.draw || []).includes(key)) return { tag: "+ Card", label: `Draw a card for ${nameOf(key)}`, onclick: () => draw(key) };
-    return space !== "draw" && can.battle.defenders.includes(key) && { tag: "Battle", label: `Battle ${nameOf(key)}`, onclick: () => challenge(key) };
+    if (defender) return can.battle.challengers.includes(key) && { tag: tr("Send in"), label: tr("Send in {name}", { name: nameOf(key) }), onclick: () => fight(key, defender) };
+    if (space !== "battle" && (can.draw || []).includes(key)) return { tag: tr("+ Card"), label: tr("Draw a card for {name}", { name: nameOf(key) }), onclick: () => draw(key) };
+    return space !== "draw" && can.battle.defenders.includes(key) && { tag: trContext("verb", "Battle"), label: tr("Battle {name}", { name: nameOf(key) }), onclick: () => challenge(key) };
   }
 
   const spaces = () =>
     buttons(
-      button("Nothing", () => ui.act({ type: "pass", player: can.pass }), "big"),
-      can.draw && button("Draw a card", () => (can.draw.length === 1 ? draw(can.draw[0]) : ui.choose({ space: "draw" })), "big blue", cardBack()),
-      button("Battle!", () => (can.battle.defenders.length === 1 ? challenge(can.battle.defenders[0]) : ui.choose({ space: "battle" })), "big red", chip(true)),
+      button(trContext("board space", "Nothing"), () => ui.act({ type: "pass", player: can.pass }), "big"),
+      can.draw && button(tr("Draw a card"), () => (can.draw.length === 1 ? draw(can.draw[0]) : ui.choose({ space: "draw" })), "big blue", cardBack()),
+      button(tr("Battle!"), () => (can.battle.defenders.length === 1 ? challenge(can.battle.defenders[0]) : ui.choose({ space: "battle" })), "big red", chip(true)),
     );
-  const questions = { draw: "Tap the wrestler who gets the card.", battle: defender ? `Who will battle ${nameOf(defender)}?` : "Tap the wrestler to challenge." };
+  const questions = {
+    draw: tr("Tap the wrestler who gets the card."),
+    battle: defender ? tr("Who will battle {name}?", { name: nameOf(defender) }) : tr("Tap the wrestler to challenge."),
+  };
   return {
     stage: [stables(game, game.turn, pickOf), ui.isNewMove && game.last_round && knockout(game)],
-    prompt: game.turn && (questions[space] || `${game.players[game.turn].name}, move your pawn. Where did it land?`),
+    prompt: game.turn && (questions[space] || tr("{name}, move your pawn. Where did it land?", { name: game.players[game.turn].name })),
     controls: () => (space ? buttons(back(ui, "big")) : spaces()),
   };
 }
@@ -82,10 +86,10 @@ function turnScene(game, ui) {
 function result(game) {
   const survivors = stableOf(game, game.winner).filter((key) => !game.wrestlers[key].out);
   const { corners: sides, winner } = game.last_round;
-  const score = sides.map((side) => side.score).sort((a, b) => b - a);
+  const [high, low] = sides.map((side) => side.score).sort((a, b) => b - a);
   return {
-    title: `${game.players[game.winner].name} is the champion!`,
-    subtitle: `${game.wrestlers[winner].name} won the last round, ${score.join(" to ")}.`,
+    title: tr("{name} is the champion!", { name: game.players[game.winner].name }),
+    subtitle: tr("{name} won the last round, {high} to {low}.", { name: game.wrestlers[winner].name, high, low }),
     looks: survivors.map(lookOf),
   };
 }
@@ -96,4 +100,4 @@ const scene = (game, ui) => (game.opening ? openingScene : game.battle ? battleS
 const choiceScope = (game) => JSON.stringify([game.turn, game.last_round, game.battle ? game.battle.map((side) => side.wrestler) : game.can]);
 
 export const mount = (root, shell) =>
-  arena(root, shell, { scene, result, choiceScope, dueAction, welcome: "Deal the wrestlers, and put one Power card under each." });
+  arena(root, shell, { scene, result, choiceScope, dueAction, welcome: tr("Deal the wrestlers, and put one Power card under each.") });
