@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from battlekeep_hub.table.cables import cables_of
 from battlekeep_hub.table.reader import read_table
-from support.battlefield import choice, key, roll_call
+from support.battlefield import choice, confirm_roll_call, key, roll_call
 from support.castle import all_but
 from support.screens import PHONE, assert_well_made, settle
 
@@ -80,6 +80,20 @@ def test_a_cable_that_takes_an_armys_last_figures_is_named_and_brings_no_result(
     plug_in(hub, nodes[1], "siege")
     expect(roll_call(tablet)).to_have_count(0)
     assert (hub.fallen(), hub.game()["points"]) == (set(), 2)
+
+
+def test_the_tick_with_a_cable_out_brings_no_winner(screens, hub, nodes):
+    hub.red_to_fire(options={"left_out": all_but("red", "red-shield-1", "red-shield-2")})
+    hub.act(type="roll", army="blue", total=2)
+    tablet = screens.open(hub)
+    pull(hub, nodes[1], "siege")
+    hub.clock.advance(5)
+    expect(roll_call(tablet)).to_contain_text("2 are still standing!")
+
+    confirm_roll_call(tablet)
+
+    expect(roll_call(tablet)).to_have_count(0)
+    assert (hub.game()["winner"], hub.fallen()) == (None, set())
 
 
 def test_the_checklist_has_one_row_for_a_pulled_cable_until_a_player_says_that_it_is_in(screens, hub, nodes):

@@ -38,10 +38,12 @@ function rollCallScreen(shell, { id, army, spoken }) {
   const tapped = new Map();
   let game = null;
   let marked = null;
+  // Those who seemed to fall when a cable was pulled. They are shown standing, so that a hasty tick cannot make that a win.
+  let unplugged = [];
   let advice = null;
 
   const figures = () => Object.keys(game.figures).filter((figure) => armyOf(figure) === army && !game.sitting_out.includes(figure));
-  const stands = (figure) => (tapped.has(figure) ? tapped.get(figure) : game.figures[figure].standing);
+  const stands = (figure) => (tapped.has(figure) ? tapped.get(figure) : game.figures[figure].standing || unplugged.includes(figure));
 
   const troops = armyPicture(army, shell.paired ? turnOver : null);
   troops.figures.forEach(({ element: figure }) => figure.prepend(s("circle", { class: "roll-call-light", cy: -CHEST, r: 32 })));
@@ -100,8 +102,8 @@ function rollCallScreen(shell, { id, army, spoken }) {
     fit: () => (frame.style.width = `${Math.floor(Math.min(stage.clientWidth, (stage.clientHeight * WIDTH) / HEIGHT))}px`),
     update(next, question) {
       if (marked === null) blockTaps(element, OPENING_MS);
-      else if (String(marked) !== String(question.figures)) blockTaps(element);
-      [game, marked] = [next, question.figures];
+      else if (String(marked) !== String(question.figures) || String(unplugged) !== String(question.unplugged)) blockTaps(element);
+      [game, marked, unplugged] = [next, question.figures, question.unplugged];
       draw();
     },
   };
