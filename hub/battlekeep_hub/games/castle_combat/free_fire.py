@@ -7,9 +7,15 @@ from battlekeep_hub.language.text import tr
 
 
 def sitting_out(state: State) -> tuple[str, ...]:
-    """In set-up, those who would sit out if the game started now. With no sensor set, everybody plays, by tap."""
+    """In set-up, those who would sit out if the game started now.
+
+    Everybody plays, by tap, if no sensor is set, or if an army has none built yet.
+    """
     if not state.options.free_fire or state.phase != "setup":
         return state.sitting_out
+    sensed = {state.playset.army_of[figure] for sensor in state.sensors.values() for figure in sensor.figures}
+    if len(sensed) < len(ARMIES):
+        return ()
     watched = {figure for sensor in state.sensors.values() if sensor.level == "set" for figure in sensor.figures}
     return tuple(figure for army in ARMIES for figure in state.armies[army] if figure not in watched) if watched else ()
 

@@ -180,3 +180,13 @@ def test_of_two_last_falls_the_earlier_loses_whichever_is_heard_first(table, hea
         table.trip(name, ago=ago)
 
     assert table.view["winner"] == "red"
+
+
+def test_with_a_first_switch_alone_everybody_plays_and_the_rest_are_tapped(table):
+    table.wiring = {"gate": table.wiring["gate"]}
+    table.start(free_fire=True, goal=2)
+    table.trip("gate")
+    table.hit("blue-tower-1")
+    table.wait(2)
+
+    assert (table.view["sitting_out"], table.view["winner"]) == ([], "red")
