@@ -165,3 +165,25 @@ def test_putting_the_last_casualty_back_offers_undo_and_erases_nothing(screens, 
 
     key(tablet, "offer-undo").tap()
     expect(result).to_have_count(0)
+
+
+def test_the_advice_fits_a_figure_who_is_shown_standing(screens, hub, castle):
+    hub.red_to_fire(options=ONLY_THREE)
+    castle.hit("gate")
+    put_back(hub, castle, "gate", after_s=3)
+    shoot(hub, castle, "tower-1", "keep-doors")
+
+    expect(roll_call(screens.open(hub))).to_contain_text("Tap anybody who is standing here, but was hit.")
+
+
+def test_a_table_that_is_found_packed_away_asks_to_be_set_up_and_the_tick_wins_nothing(screens, hub, castle):
+    hub.red_to_fire(options=ONLY_THREE)
+    hub.clock.advance(5)
+    for name in THREE:
+        castle.hit(name, age_ms=None)
+    tablet = screens.open(hub)
+    expect(roll_call(tablet)).to_contain_text("Set the table up again")
+
+    confirm_roll_call(tablet)
+    until(lambda: not hub.game()["questions"])
+    assert (hub.game()["winner"], hub.fallen()) == (None, set())

@@ -92,6 +92,7 @@ def test_one_plays_by_sensor_across_a_killed_hub(screens, hub_process, mode):
                 expect(tablet.locator("#said")).to_contain_text(re.compile("Blue's|Bullseye|points"))
             node.hit(INPUT_OF[name])
             expect_down(tablet, name)
+            tablet.wait_for_timeout(300)  # Two targets within a tenth of a second would be a pulled cable.
     finally:
         node.close()
 

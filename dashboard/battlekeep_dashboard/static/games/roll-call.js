@@ -15,7 +15,6 @@ import { armyOf, nameOf } from "../playset/pieces.js";
 // The roll call opens by itself, perhaps under a finger that was on its way to the dice. It takes no tap for this long.
 const OPENING_MS = 1200;
 const MOST_PICTURED = 3;
-const WHAT_TO_DO = tr("Tap anybody who is still in the game. Then tap the green tick.");
 
 export const isRollCall = (question) => question.kind === "roll-call";
 
@@ -61,8 +60,8 @@ function rollCallScreen(shell, { id, army, spoken }) {
     h("div", { class: "roll-call-foot" }, answer, tick),
   );
 
-  const showHint = redrawn(hint, (cables) =>
-    cables.length > 0 ? [plug(cables[0]), h("strong", null, pluggedIn(cables))] : shell.paired && [icon("tap"), h("span", null, WHAT_TO_DO)],
+  const showHint = redrawn(hint, ({ cables, words }) =>
+    cables.length > 0 ? [plug(cables[0]), h("strong", null, words)] : shell.paired && [icon("tap"), h("span", null, words)],
   );
   const showAnswer = redrawn(answer, (standing) => [answerPicture(standing, figures()[0]), h("strong", null, answerWords(standing.length))]);
 
@@ -73,6 +72,14 @@ function rollCallScreen(shell, { id, army, spoken }) {
     const named = { figure: nameOf(figure, game.names) };
     shell.say(stands(figure) ? tr("{figure} is still standing!", named) : tr("{figure} is down.", named));
     draw();
+  }
+
+  function whatToDo(cables) {
+    if (cables.length > 0) return pluggedIn(cables);
+    if (unplugged.length > 0) return tr("Set the table up again, and the game goes on.");
+    // A tap lays down a figure who is shown standing, so "tap whoever stands" would be the wrong advice for him.
+    if (figures().some((figure) => game.figures[figure].standing)) return tr("Tap anybody who is standing here, but was hit. Then tap the green tick.");
+    return tr("Tap anybody who is still in the game. Then tap the green tick.");
   }
 
   function draw() {
@@ -88,11 +95,11 @@ function rollCallScreen(shell, { id, army, spoken }) {
       drawing.classList.toggle("roll-call-lit", isLit);
     });
     const cables = pulledCables(game, figures());
-    const nextAdvice = cables.length > 0 ? pluggedIn(cables) : WHAT_TO_DO;
+    const nextAdvice = whatToDo(cables);
     if (shell.paired && nextAdvice !== advice) shell.prompt(nextAdvice);
     advice = nextAdvice;
     hint.classList.toggle("roll-call-cable", cables.length > 0);
-    showHint(cables);
+    showHint({ cables, words: advice });
     showAnswer(figures().filter(stands));
   }
 

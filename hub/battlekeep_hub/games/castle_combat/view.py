@@ -6,7 +6,7 @@ from battlekeep_hub.games.castle_combat.state import OlderQuestion, State
 from battlekeep_hub.games.castle_combat.turns import turns_since
 from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.playset.pieces import ARMIES, ENEMY, Army
-from battlekeep_hub.games.sensors.view import last_casualty_was_put_back, shared_view
+from battlekeep_hub.games.sensors.view import last_casualty_if_put_back, shared_view
 
 
 def view(state: State) -> Json:
@@ -20,7 +20,7 @@ def view(state: State) -> Json:
         shown["questions"].append(_older_question(state, question))
         shown["set_again"] = [figure for figure in shown["set_again"] if figure not in question.fell_at]
     rolled = {"dice": list(roll.dice) or None, "total": roll.points - roll.bonus if roll.known else None}
-    spared = score.spared
+    spared, by_itself = score.spared, options.free_fire and ending and ending.why == "goal"
     return shown | {
         "turn": turn.army if turn.number else None,
         "turn_number": turn.number,
@@ -31,12 +31,9 @@ def view(state: State) -> Json:
         "winner": ending.winner if ending else None,
         "settled": all(question.kind != "roll-call" for question in state.questions),
         "ended_by": ending.why if ending else None,
-        "offer_undo": bool(
-            ending
-            and ending.why == "goal"
-            and options.free_fire
-            and last_casualty_was_put_back(state, score.verdicts, ending.closed_at)
-        ),
+        "offer_undo": last_casualty_if_put_back(state, score.verdicts, ending.closed_at)
+        if ending and by_itself
+        else None,
         "clock": None if options.limit_ms is None else state.clock.as_json(options.limit_ms),
         "time_up": state.time_up_at is not None,
         "sitting_out": list(free_fire.sitting_out(state)),

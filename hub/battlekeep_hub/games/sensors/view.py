@@ -38,15 +38,16 @@ def shared_view(state: SharedState[Any], verdicts: Verdicts, calls: Iterable[Jso
     }
 
 
-def last_casualty_was_put_back(state: SharedState[Any], verdicts: Verdicts, closed_at: int) -> bool:
-    """Whether his sensor has been set since the result. That may be tidying up, so the tablet only offers Undo."""
+def last_casualty_if_put_back(state: SharedState[Any], verdicts: Verdicts, closed_at: int) -> str | None:
+    """Him, if his sensor has been set since the result. That may be tidying up, so the tablet only offers Undo."""
     fell_at = {figure: verdict.falls[-1].at for figure, verdict in verdicts.items() if verdict.down}
     last = max(fell_at, key=fell_at.__getitem__, default=None)
-    return any(
+    is_put_back = any(
         last in sensor.figures and not sensor.struck and change.to == "set" and change.at > closed_at
         for sensor in state.sensors.values()
         for change in sensor.changes[-1:]
     )
+    return last if is_put_back else None
 
 
 def _needs_setting(sensor: Sensor) -> bool:

@@ -5,7 +5,7 @@ import msgspec
 from battlekeep_hub.games.contract import Json, call_json
 from battlekeep_hub.games.play_clock import PlayClock
 from battlekeep_hub.games.sensors.verdict import STANDING
-from battlekeep_hub.games.sensors.view import last_casualty_was_put_back, shared_view
+from battlekeep_hub.games.sensors.view import last_casualty_if_put_back, shared_view
 from battlekeep_hub.games.target_practice import goes, results, words
 from battlekeep_hub.games.target_practice.state import Go, State
 
@@ -16,14 +16,12 @@ def view(state: State) -> Json:
     shown = None if phase == "setup" else state.goes[-1]
     verdicts = shown.verdicts if shown else dict.fromkeys(goes.figures_in_play(state, unset_too=True), STANDING)
     unsure = [figure for figure, verdict in verdicts.items() if go and verdict.unsure]
-    ended = shown.ended if shown else None
+    all_down = shown.ended if shown and shown.ended and shown.ended.how == "all-down" else None
     return shared_view(state, verdicts, _calls(state)) | {
         "player": state.player,
         "winner": results.winner(state),
         "verdict": words.verdict(state) if phase == "over" else None,
-        "offer_undo": bool(
-            ended and ended.how == "all-down" and last_casualty_was_put_back(state, verdicts, ended.closed_at)
-        ),
+        "offer_undo": all_down and last_casualty_if_put_back(state, verdicts, all_down.closed_at),
         "players": dict(state.players),
         "options": msgspec.to_builtins(state.options),
         "sitting_out": [figure for figure in state.figures if figure not in verdicts],

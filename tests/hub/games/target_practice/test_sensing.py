@@ -265,4 +265,4 @@ def test_setting_the_last_target_again_erases_nothing_and_offers_undo(table):
     table.fell(*THREE_TARGETS)
     table.put_back(THREE_TARGETS[-1], after=3)
 
-    assert (table.phase, table.scores, table.view["offer_undo"]) == ("over", [15_000], True)
+    assert (table.phase, table.scores, table.view["offer_undo"]) == ("over", [15_000], "blue-general")
