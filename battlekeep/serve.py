@@ -3,7 +3,7 @@
 import errno
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -27,6 +27,9 @@ from battlekeep_hub.nodes.refused import RefusedMessages
 from battlekeep_hub.notices import Notices
 from battlekeep_hub.table.file import TableFile
 
+# An empty file, which is in a data folder while the demo is the last to have run there.
+DEMO_MARK = "used-by-demo"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -44,6 +47,7 @@ class Settings:
     clock: Clock = field(default_factory=SystemClock)
     heartbeat: Callable[[], None] = lambda: None
     switch_off_file: Path | None = None
+    is_demo: bool = False
     extend: Callable[[Flask, Pairing], None] | None = None
     """Adds routes before the first request."""
 
@@ -91,6 +95,11 @@ class Server:
                 f"Another hub is already running on the data folder {data}. Stop it, or use another --data."
             )
         stack.enter_context(held)
+        with suppress(OSError):
+            if settings.is_demo:
+                (data / DEMO_MARK).touch(0o600)
+            else:
+                (data / DEMO_MARK).unlink()
         web_listener = stack.enter_context(_listen(settings.host, settings.port, "--port"))
         for loss in self.secrets.create_missing():
             Notices(data).add("secret-lost", loss)

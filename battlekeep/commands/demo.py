@@ -3,7 +3,6 @@
 import errno
 import logging
 import sys
-import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -51,14 +50,15 @@ def command(
 
     from battlekeep.browser import open_browser
     from battlekeep.demo.autoplay import Autoplayer, result
+    from battlekeep.demo.folder import demo_folder
     from battlekeep.demo.table import DemoTable
     from battlekeep.demo.tablet import Stopped
     from battlekeep.serve import Settings
 
     with suppress(Stopped), ExitStack() as stack:
-        folder = data or Path(
-            stack.enter_context(tempfile.TemporaryDirectory(prefix="battlekeep-demo-", ignore_cleanup_errors=True))
-        )
+        folder = demo_folder(data, stack)
+        if data and folder != data:
+            click.echo(f"{data} may be a real table's folder, so the demo plays on a copy, and keeps nothing.")
         settings = Settings(folder, host, port, table_path=table_path, allow_hosts=allow_host)
         try:
             demo = stack.enter_context(DemoTable(settings, stopping, autoplay))
@@ -67,7 +67,7 @@ def command(
                 raise
             demo = stack.enter_context(DemoTable(replace(settings, port=0), stopping, autoplay))
             click.echo(f"Port {port} is in use, so the demo takes {demo.server.address.port}.")
-        _welcome(demo, throwaway=data is None)
+        _welcome(demo, throwaway=folder != data)
         if not no_browser:
             open_browser(demo.link)
         with suppress(Stopped):

@@ -17,7 +17,6 @@ from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.pairing import Pairing
 from battlekeep_firmware.node import Node
 from battlekeep_hub.games.contract import Json
-from battlekeep_hub.journal.schema import FILE_NAME as JOURNAL
 from battlekeep_hub.table.reader import BUILT_IN, ready_table
 
 # Added to the built-in table. A real hub has no output until its owner asks for one.
@@ -37,14 +36,13 @@ class DemoTable:
 
     def __init__(self, settings: Settings, stopping: threading.Event, autoplay: bool = False) -> None:
         table = ready_table(BUILT_IN) + LAMP
-        self.server = Server(replace(settings, mqtt_host="127.0.0.1", built_in_table=table, extend=self._add_page))
+        settings = replace(settings, mqtt_host="127.0.0.1", built_in_table=table, is_demo=True, extend=self._add_page)
+        self.server = Server(settings)
         self.nodes: list[Node] = []
         self._stopping = stopping
         self._autoplay = autoplay
 
     def __enter__(self) -> Self:
-        # A folder with a journal may be a real table's. Its history must get no game that nobody asked for.
-        is_new_folder = not (self.server.settings.data / JOURNAL).exists()
         with ExitStack() as stack:
             server = stack.enter_context(self.server)
             self.tablet = Tablet(server.url, server.secrets, self._stopping)
@@ -54,7 +52,7 @@ class DemoTable:
                 # Before any node starts, so that these figures are already down and make no new hits.
                 self.toy.knock([name for name, figure in game.get("figures", {}).items() if not figure["standing"]])
             self._start_nodes(stack)
-            if not self.resumed and (is_new_folder or self._autoplay):
+            if not self.resumed:
                 self._start_first_game()
             elif self._autoplay and game["phase"] == "paused":
                 self.tablet.act(game, type="resume")

@@ -8,9 +8,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from battlekeep.demo.folder import demo_folder
 from battlekeep.demo.page import create_page
 from battlekeep.demo.table import DemoTable
 from battlekeep.serve import Settings
+from battlekeep_common.system.errors import CannotRun
 from battlekeep_dashboard.app import create_app
 from battlekeep_dashboard.pairing import Pairing
 from support.demo import demos
@@ -60,18 +62,44 @@ def test_the_first_click_scores_and_a_data_folder_resumes_the_game_as_it_was_lef
     assert second.level("castle", "keep-ledge") == "hit"
 
 
-@pytest.mark.parametrize("played", [True, False], ids=["with a finished game", "with no game"])
-def test_it_adds_no_game_to_a_real_tables_folder(hub, played):
-    if played:
-        play_to_a_win(hub, "Ann", "Bo")
-    before = hub.get("/api/games")["games"], hub.get("/api/kinds")
-    hub.stop()
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [[], ["--autoplay"]])
+def test_it_plays_on_a_copy_of_a_real_tables_folder(hub, demos, flags):
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in hub.data.rglob("*")}
 
+    play_to_a_win(hub, "Ann", "Bo")
+    hub.stop()
+    before = contents()
+
+    demo = demos("--data", hub.data, *flags).ready()
+    assert {player["name"] for player in demo.get("/api/games")["players"]} == {"Ann", "Bo"}
+    assert (demo.data / "token").read_bytes() == before[hub.data / "token"]
+    demo.process.terminate()
+    demo.ends_well()
+
+    assert "plays on a copy" in demo.said
+    assert (contents(), list(demo.temporary.iterdir())) == (before, [])
+    hub.start()
+
+
+def test_a_folder_with_only_a_table_file_is_a_real_tables(tmp_path):
+    (tmp_path / "table.toml").write_text("# Ours")
+    with contextlib.ExitStack() as stack:
+        copy = demo_folder(tmp_path, stack)
+        assert (copy != tmp_path, (copy / "table.toml").read_text()) == (True, "# Ours")
+    assert [path.name for path in tmp_path.iterdir()] == ["table.toml"]
+
+
+def test_a_folder_is_the_demos_only_until_a_hub_runs_on_it(hub):
+    hub.stop()
     with DemoTable(Settings(hub.data, "127.0.0.1", 0), threading.Event()):
         pass
-
-    hub.start()
-    assert (hub.get("/api/games")["games"], hub.get("/api/kinds")) == before
+    with contextlib.ExitStack() as stack:
+        assert demo_folder(hub.data, stack) == hub.data
+        hub.start()
+        with pytest.raises(CannotRun, match="A hub is running"):
+            demo_folder(hub.data, stack)
 
 
 def test_autoplay_leaves_the_childrens_own_game_unfinished(hub):
