@@ -6,6 +6,7 @@ import pytest
 
 from battlekeep_common.system.clock import SystemClock
 from battlekeep_hub.games import KINDS
+from battlekeep_hub.power import button
 from battlekeep_hub.power.switch import GIVE_UP_AFTER_S, WAIT_FOR_NODES_S
 from support.hub import RunningHub
 from support.machine_clock import MachineClock
@@ -130,14 +131,15 @@ def test_the_tablet_is_told_if_nothing_acts_on_the_file(table):
     assert (power(table)["phase"], table.file.exists()) == ("on", False)
 
 
-def test_the_power_button_switches_off_and_is_no_part_of_the_game(table):
+def test_the_power_button_switches_off_and_is_no_part_of_the_game(table, monkeypatch):
+    monkeypatch.setattr(button, "PROVEN_AFTER_S", 0)
     castle = table.pi("castle")
     game = table.red_to_fire()["game"]
     assert "power" not in str(game)
     castle.hit("power", sent_ms=table.clock.now() * 1000)
     assert (table.game(), power(table)["phase"]) == (game, "on")
     table.clock.advance(3.1)
-    castle.report()
+    castle.set("power", sent_ms=table.clock.now() * 1000)
     until(lambda: table.clock.advance(0.1) or table.file.exists())
     assert table.game()["phase"] == "paused"
 
@@ -157,15 +159,20 @@ def test_a_games_clock_stands_still_while_the_table_is_off(table):
 
 
 @pytest.mark.slow
-def test_a_real_nodes_button_switches_off(table, tmp_path):
+def test_a_real_nodes_button_switches_off(table, tmp_path, monkeypatch):
+    monkeypatch.setattr(button, "PROVEN_AFTER_S", 0)
+
     def level():
         return table.state()["nodes"]["castle"]["inputs"].get("power")
 
     def press_until_off():
         """Again if need be, since on a busy machine a press can arrive stale."""
-        for pin_level, name in ((1, "set"), (0, "hit")):
-            node.drive(5, pin_level)
-            until(lambda name=name: level() == name)
+        node.drive(5, 0)
+        until(lambda: level() == "hit")
+        long_enough = SystemClock().now() + button.HOLD_S + 0.5
+        until(lambda: SystemClock().now() > long_enough)
+        node.drive(5, 1)
+        until(lambda: level() == "set")
         with suppress(AssertionError):
             return until(table.file.exists, timeout=12)
 

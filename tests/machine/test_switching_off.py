@@ -1,3 +1,4 @@
+from battlekeep_hub.power.button import HOLD_S, LONGEST_S, PROVEN_AFTER_S
 from machine.pi import CLOSED, OPEN, ready_table
 from machine.players import Players
 
@@ -5,8 +6,6 @@ BUTTON = 27
 TABLE = f"""{ready_table("one-pi")}
 power = {{ sensor = "switch", pin = {BUTTON}, set_level = "high", button = "power" }}
 """
-# The button counts after 3 s, and the hub may learn that from the node's next status, 5 s later.
-LONGER_THAN_A_PRESS_S = 10
 
 
 def test_the_tablet_and_the_button_switch_off_and_the_game_is_there_next_time(machine):
@@ -23,19 +22,17 @@ def test_the_tablet_and_the_button_switch_off_and_the_game_is_there_next_time(ma
     # Something lies on the button in the box.
     machine.closed_pins.add(BUTTON)
     machine.boot()
-    machine.sleep(LONGER_THAN_A_PRESS_S)
+    machine.sleep(LONGEST_S)
     machine.switch([BUTTON], OPEN, then_wait_s=2)
     assert (machine.state()["power"]["phase"], machine.game()["phase"]) == ("on", "paused")
     machine.act(type="resume")
     players.check_score()
     players.fire("tower-1")
 
-    # A hub that first found the button pressed would ignore it for another minute.
-    machine.run("systemctl restart battlekeep-hub")
-    machine.wait_for_switches()
-    machine.switch([BUTTON], CLOSED)
+    machine.sleep(PROVEN_AFTER_S + 5)
+    machine.switch([BUTTON], CLOSED, then_wait_s=HOLD_S + 1)
+    machine.switch([BUTTON], OPEN)
     machine.wait_until_off()
-    machine.closed_pins.remove(BUTTON)
 
     machine.boot()
     machine.act(type="resume")

@@ -8,14 +8,13 @@ from battlekeep_common.protocol.messages import STATUS_EVERY_S, Event, Status
 HOLD_S = 3.0
 # An event that is older than this when it arrives is stale.
 FRESH_S = 2.0
-# A press whose length is still unknown after this long is forgotten, so that the table never goes off much later.
-FORGET_AFTER_S = 10.0
-# A stalled link delivers all that it held up within this time.
-BURST_S = 0.3
+# A press counts only if its release is heard within this time. A button that reads pressed for longer is stuck, or
+# wired backwards.
+LONGEST_S = 10.0
 # A longer gap between two statuses shows a stalled link.
 STALL_S = STATUS_EVERY_S + 0.5
-# A button that first reads pressed may be wired backwards. It counts only once it has read released for this long.
-PROVEN_AFTER_S = 60.0
+# Wired backwards, a button reads released only while it is held, and nobody holds it for this long.
+PROVEN_AFTER_S = 30.0
 
 
 @dataclass
@@ -26,20 +25,14 @@ class Press:
     """When the next status must come. Once one has been late, this stays as it is. Infinite if the node sends none."""
     later_seqs: set[int] = field(default_factory=set)
     """The node's events that have arrived since, for any input."""
-    counts_at: float = math.inf
     has_ended: bool = False
     """A status has shown the release. Only its event, which may yet come, can say how long the press was."""
 
-    def held_until(self, node_ms: object) -> bool | None:
-        """Whether it was long enough if it lasted until that time on the node's clock. None if a time is missing."""
-        if not (isinstance(node_ms, int | float) and isinstance(began_ms := _happened_ms(self.event), int | float)):
-            return None
-        return node_ms - began_ms >= HOLD_S * 1000
-
     def was_long(self, release: Event, released_at: float | None, now: float) -> bool:
         """Judged by the node's clock. If it gives no times, by the hub's, unless the release may have been held up."""
-        if (held := self.held_until(_happened_ms(release))) is not None:
-            return held
+        began_ms, ended_ms = _happened_ms(self.event), _happened_ms(release)
+        if began_ms is not None and ended_ms is not None:
+            return ended_ms - began_ms >= HOLD_S * 1000
         if released_at is None or self.has_ended or now > self.status_due_at:
             return False
         return released_at - self.happened_at >= HOLD_S
@@ -50,7 +43,7 @@ class Press:
 
 
 class PowerButton:
-    """One input. Silence never makes a press long: the node must be heard again once it has lasted for HOLD_S."""
+    """One input. A press counts at its release, since a wire that is stuck or backwards reads pressed for ever."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -59,9 +52,9 @@ class PowerButton:
         self._press: Press | None = None
         self._was_held = False
         self._status_due_at = math.inf
-        self._is_right_way_round: bool | None = None
-        """None until its first level is known."""
-        self._released_since = math.inf
+        self._is_right_way_round = False
+        self._level: str | None = None
+        self._level_since = 0.0
 
     def on_event(self, event: Event, happened_at: float | None, is_latest: bool, now: float) -> None:
         """Give it all of the node's events. `is_latest` is false for a copy, and if a newer level is known."""
@@ -71,18 +64,16 @@ class PowerButton:
             if event.input == self._name and event.seq > press.event.seq:
                 self._press = None
                 if event.kind == "set" and press.has_heard_up_to(event.seq) and press.was_long(event, happened_at, now):
-                    self._was_held = now - press.happened_at <= FORGET_AFTER_S
+                    self._was_held = now - press.happened_at <= LONGEST_S
         if event.input != self._name or not is_latest:
             return
         released_in_boot, self._released_in_boot = self._released_in_boot, None
-        is_stale = happened_at is None or now - happened_at > FRESH_S
-        if is_stale:
-            self._released_since = math.inf
+        if happened_at is None or now - happened_at > FRESH_S:
+            self._note_level(None, now)
+            return
         # Until this event, it had the other level.
         self._note_level("hit" if event.kind == "set" else "set", now)
         self._note_level(event.kind, now)
-        if happened_at is None or is_stale:
-            return
         if event.kind == "set":
             self._released_in_boot = event.boot
         elif released_in_boot == event.boot and self._is_right_way_round:
@@ -94,7 +85,7 @@ class PowerButton:
         # If a node reports no levels at all, its last event stands.
         is_unknown = not status.online or (bool(status.inputs) and level not in ("hit", "set"))
         if level or is_unknown:
-            self._note_level(level, now)
+            self._note_level(None if is_unknown else level, now)
         if level == "set":
             self._released_in_boot = status.boot
         elif is_unknown:
@@ -103,32 +94,25 @@ class PowerButton:
             return
         if now <= press.status_due_at:
             press.status_due_at = self._status_due_at
-        if status.boot != press.event.boot or is_unknown or now - press.happened_at > FORGET_AFTER_S:
+        if status.boot != press.event.boot or is_unknown:
             self._press = None
-        elif level == "set" or press.has_ended:
-            press.has_ended, press.counts_at = True, math.inf
-        elif press.has_heard_up_to(status.seq) if isinstance(status.seq, int) else not status.pending:
-            held = press.held_until(status.sent_ms)
-            if held:
-                self._press, self._was_held = None, True
-            elif held is None and now - press.happened_at >= HOLD_S:
-                # With no time in it, this status may be an old one, with the release close behind it.
-                press.counts_at = min(press.counts_at, now + BURST_S)
+        elif level == "set":
+            press.has_ended = True
 
-    def take_long_press(self, now: float) -> bool:
+    def take_long_press(self) -> bool:
         """True once for each press that counts."""
-        if self._press and self._press.counts_at <= now:
-            self._press, self._was_held = None, True
         was_held, self._was_held = self._was_held, False
         return was_held
 
     def _note_level(self, level: str | None, now: float) -> None:
-        """Wired backwards, a button reads pressed while nobody touches it, so a tap would begin a long press."""
-        if self._is_right_way_round is None and level in ("hit", "set"):
-            self._is_right_way_round = level == "set"
-        self._released_since = min(self._released_since, now) if level == "set" else math.inf
-        if now - self._released_since >= PROVEN_AFTER_S:
+        """Learns which way round it is wired. Backwards, the time between two taps would look like a press."""
+        lasted_s = now - self._level_since
+        if level is None or (self._level == "hit" and lasted_s > LONGEST_S):
+            self._is_right_way_round = False
+        elif level == self._level == "set" and lasted_s >= PROVEN_AFTER_S:
             self._is_right_way_round = True
+        if level != self._level:
+            self._level, self._level_since = level, now
 
 
 def _happened_ms(event: Event) -> float | None:

@@ -124,8 +124,7 @@ class PowerSwitch:
             button.on_status(status, presence.levels.get(name), self._clock.now())
 
     def button_was_held(self) -> bool:
-        now = self._clock.now()
-        return sum(button.take_long_press(now) for button in self._buttons.values()) > 0
+        return sum(button.take_long_press() for button in self._buttons.values()) > 0
 
     def _buttons_of(self, node: str) -> dict[str, PowerButton]:
         if self._file is None:
