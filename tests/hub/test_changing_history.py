@@ -1,6 +1,7 @@
 """One child has one row, and a paired screen can rename, merge, undo those, delete and reopen."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -205,6 +206,52 @@ def test_a_deleted_game_leaves_everything_and_neither_its_id_nor_its_taps_come_b
     assert hub.get("/api/games/1")["log"][:-1] == log
     assert hub.act(type="undo", id="once")["game"]["points"] == 5
     assert hub.new_game()["game"]["id"] == 4
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_deleted_games_name_is_nowhere_in_the_daily_copy(hub, kind):
+    players = {
+        "castle-combat": {"red": "Zo\u00eblla"},
+        "lucha-wars": [{"name": "Zo\u00eblla", "board": {"health": 20}}, "Mia"],
+    }
+    hub.new_game(kind, players=players.get(kind, ["Zo\u00eblla", "Mia"]))
+    hub.act(type="start")
+    hub.new_game()
+
+    hub.history(type="delete", game=1)
+
+    def has_a_clean_copy():
+        with suppress(FileNotFoundError):
+            return [b"Zo\xc3\xablla" in copy.read_bytes() for copy in hub.data.glob("backups/journal-*")] == [False]
+
+    until(has_a_clean_copy, timeout=10)
+
+
+def test_a_board_is_remembered_until_its_last_game_is_deleted(hub):
+    for _ in range(2):
+        hub.new_game("lucha-wars", players=[{"name": 'Zo\u00e9 "Z"', "board": {"health": 20}}, "Mia"])
+    hub.new_game()
+
+    for game, left in ((2, ['Zo\u00e9 "Z"']), (1, [])):
+        hub.history(type="delete", game=game)
+        (lucha,) = (kind for kind in hub.get("/api/kinds")["kinds"] if kind["kind"] == "lucha-wars")
+        assert list(lucha["remembered"]) == left
+
+
+def test_other_users_cannot_read_the_journal_or_its_copies_though_they_once_could(hub):
+    def files():
+        return [*hub.data.glob("journal*"), hub.data / "backups", *hub.data.glob("backups/journal-*")]
+
+    hub.new_game()
+    until(lambda: list(hub.data.glob("backups/journal-*")))
+    assert [path for path in files() if path.stat().st_mode & 0o077] == []
+    hub.stop()
+    for path in (hub.data, *files()):
+        path.chmod(0o755)
+
+    hub.start()
+
+    assert [path for path in (hub.data, *files()) if path.stat().st_mode & 0o077] == [hub.data]
 
 
 def test_a_reopened_game_plays_on_as_it_stood_and_is_counted_once(hub):

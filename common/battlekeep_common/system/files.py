@@ -79,3 +79,9 @@ def lock(path: Path) -> BinaryIO | None:
         file.close()
         return None
     return file
+
+
+def hide_from_other_users(path: Path) -> None:
+    """Does nothing if the file is missing, or its disk keeps no modes."""
+    with contextlib.suppress(OSError):
+        path.chmod(path.stat().st_mode & 0o700)

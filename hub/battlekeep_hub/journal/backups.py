@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
-from battlekeep_common.system.files import set_aside, sync_folder
+from battlekeep_common.system.files import hide_from_other_users, set_aside, sync_folder
 from battlekeep_hub.journal import schema, sittings
 from battlekeep_hub.journal.migration import migrate_in_memory
 from battlekeep_hub.journal.renaming import renamings_of
@@ -152,7 +152,7 @@ class Backups:
                 self._changed.wait_for(lambda: self._urgent or self._stopping, rest_s)
 
     def _make_backup(self) -> None:
-        self._folder.mkdir(exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
         draft = self._folder / "draft"
         _remove(draft)
         # Filling the disk with a draft would stop the scoring too.
@@ -206,6 +206,7 @@ def _is_whole(backup: Path) -> bool:
 
 
 def _put_in_place(draft: Path, path: Path) -> None:
+    hide_from_other_users(draft)
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     os.replace(draft, path)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from battlekeep_common.system.errors import CannotRun
-from battlekeep_common.system.files import set_aside, write_whole
+from battlekeep_common.system.files import hide_from_other_users, set_aside, write_whole
 from battlekeep_hub.journal.backups import Backups
 from battlekeep_hub.journal.replay import CurrentGame, GameFault
 from battlekeep_hub.journal.schema import Damaged, NotSaved
@@ -27,6 +27,8 @@ HISTORY_DAMAGED = tr(
 )
 SECTOR_BYTES = 512
 TAIL = bytes(16)
+# These hold the children's names. The data folder itself stays as it is, since a Pi's login user looks into it.
+PRIVATE = ("journal.sqlite3*", "backups", "backups/journal-*")
 
 
 def open_journal(
@@ -51,6 +53,9 @@ def open_journal(
                 if recovery_text and (restored := backups.newest_first()):
                     set_aside(restored[0][2])
                 recovery_text = _restore_backup(path, backups)
+        for pattern in PRIVATE:
+            for file in path.parent.glob(pattern):
+                hide_from_other_users(file)
         # Until the players' notice is saved, the witness stays ahead, and the next start finds the loss again.
         if (recovery_text or has_lost_moves) and notices.add("restored", recovery_text or MOVES_LOST):
             witness.go_back_to(journal.last_entry())

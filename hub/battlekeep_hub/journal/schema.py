@@ -145,6 +145,8 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA cache_size = -512")
+        # Otherwise a deleted name could stay in the file's unused space.
+        db.execute("PRAGMA secure_delete = ON")
         # A short WAL is soon reused from its start, and overwriting syncs faster than growing a file.
         db.execute("PRAGMA wal_autocheckpoint = 200")
         if format_of(db, path) == 0:

@@ -198,6 +198,10 @@ def delete_game(db: sqlite3.Connection, row: GameRow) -> None:
         db.execute("DELETE FROM revisions WHERE entry >= ? AND entry < ?", (first, end))
     db.execute("DELETE FROM renamings WHERE game = ?", (row.id,))
     db.execute("DELETE FROM games WHERE id = ?", (row.id,))
+    db.execute(
+        "DELETE FROM remembered WHERE NOT EXISTS (SELECT 1 FROM games WHERE games.kind = remembered.kind"
+        " AND (instr(setup, json_quote(key)) OR instr(summary, json_quote(key))))"
+    )
     standings.count_again(db)
 
 
