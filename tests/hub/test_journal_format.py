@@ -1,7 +1,8 @@
 """A journal of each format opens whole.
 
 Format 1 has a finished game of each kind, and one of Castle Combat in mid-turn. Format 2 has every kind of fact of
-Castle Combat and Target practice, and games that were renamed, deleted and reopened.
+Castle Combat and Target practice, and games that were renamed, deleted and reopened. Format 3 has roll
+calls, a pulled cable, another playset, an undone rename, and a game with a question open.
 """
 
 import json
@@ -18,11 +19,11 @@ from battlekeep_hub.journal.replay import summarise
 from battlekeep_hub.journal.schema import game_row
 from support.stored_games import as_recorded
 
-JOURNALS = {number: Path(__file__).parents[1] / "fixtures" / f"journal-format-{number}.sqlite3" for number in (1, 2)}
+JOURNALS = {number: Path(__file__).parents[1] / "fixtures" / f"journal-format-{number}.sqlite3" for number in (1, 2, 3)}
 EXPECTED = {number: json.loads(path.with_suffix(".json").read_text("utf-8")) for number, path in JOURNALS.items()}
 
 
-@pytest.mark.parametrize(("number", "felled_last"), [(1, "red-shield-1"), (2, "blue-tower-1")])
+@pytest.mark.parametrize(("number", "felled_last"), [(1, "red-shield-1"), (2, "blue-tower-1"), (3, "blue-tower-1")])
 def test_the_history_and_the_game_in_play_are_all_there(hub, number, felled_last):
     hub.stop()
     shutil.copyfile(JOURNALS[number], hub.data / "journal.sqlite3")
@@ -31,7 +32,8 @@ def test_the_history_and_the_game_in_play_are_all_there(hub, number, felled_last
     game = hub.start().game()
 
     game |= {"undo": game["undo"]["id"], "questions": [question["id"] for question in game["questions"]]}
-    assert not any(figure.pop("unsure") for figure in game["figures"].values())
+    if number < 3:
+        assert not any(figure.pop("unsure") for figure in game["figures"].values())
     assert {key: game[key] for key in expected["game"]} == expected["game"]
     assert as_recorded(hub, expected["games"]) == expected["games"]
     assert hub.get("/api/games")["players"] == [one for one in expected["players"] if not is_stand_in(one["name"])]
