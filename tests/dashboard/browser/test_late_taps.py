@@ -30,6 +30,11 @@ def tap(screen, *names):
         key(screen, name).tap()
 
 
+def run_clock_until_down(screen, name):
+    """A sensor's hit is drawn over two frames, and no frame comes while the clock stands still."""
+    until(lambda: screen.clock.run_for(20) or DOWN.search(figure(screen, name).get_attribute("class")))
+
+
 def hold_next_request(screen, path=ACTIONS):
     """Returns a function that waits for the request, and gives its route."""
     held = []
@@ -153,7 +158,7 @@ def test_a_tap_for_a_sheet_that_a_sensor_has_just_closed_is_refused(tablet, hub)
     target(tablet, "blue-gate").tap()
     expect(tablet.get_by_role("dialog")).to_be_visible()
     hub.simple_node("castle").hit("gate")
-    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
+    run_clock_until_down(tablet, "blue-gate")
     tablet.clock.run_for(600)
     expect(tablet.get_by_role("dialog")).to_be_hidden()
 
@@ -168,7 +173,7 @@ def test_a_tap_for_a_sheet_that_a_sensor_has_just_closed_is_refused(tablet, hub)
 
 def test_a_sensors_hit_holds_no_control(tablet, hub):
     hub.simple_node("castle").hit("gate")
-    expect(figure(tablet, "blue-gate")).to_have_class(DOWN)
+    run_clock_until_down(tablet, "blue-gate")
     tablet.clock.run_for(40)
 
     expect_in_step(tablet, hub)
