@@ -1,5 +1,9 @@
 """Languages that a test makes for itself."""
 
+import runpy
+from functools import cache
+from pathlib import Path
+
 import polib
 
 from battlekeep_hub.language import catalogue
@@ -9,6 +13,17 @@ HEADER = {
     "Plural-Forms": "nplurals=2; plural=(n > 1);",
     "Content-Type": "text/plain; charset=utf-8",
 }
+
+
+@cache
+def messages_in_source():
+    """Each message that `make catalogues` finds, as a POEntry with no translation."""
+    entries = []
+    for message in runpy.run_path(str(Path(__file__).parents[2] / ".ci/catalogues.py"))["extract"]():
+        one, many = message.id if message.pluralizable else (message.id, "")
+        if one:
+            entries.append(polib.POEntry(msgctxt=message.context, msgid=one, msgid_plural=many))
+    return entries
 
 
 def add_language(monkeypatch, folder, code, entries):
