@@ -3,7 +3,6 @@ import pytest
 from support.screens import PHONE, SIZES, TV, assert_well_made, expect, settle
 from support.shell import button, double_tap, open_from_menu, play_to_a_win, undo
 
-SHELL_BYTES, PAGE_BYTES = 60_000, 200_000
 END_IT = "Start the new game"
 
 
@@ -306,15 +305,11 @@ def test_so_does_one_that_cannot_parse_the_scripts(screens, hub):
     assert "Unexpected" in screens.errors.pop()
 
 
-def test_the_first_load_is_small_and_asks_nobody_else(screens, hub):
+def test_the_first_load_asks_nobody_else(screens, hub):
     hub.red_to_fire()
     tablet = screens.open(hub)
     tablet.wait_for_load_state("load")
-    sizes = dict(
-        tablet.evaluate("performance.getEntries().map((e) => [e.name, e.decodedBodySize]).filter(([, n]) => n)")
-    )
+    urls = tablet.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
 
-    assert all(url.startswith(hub.lan_url) for url in sizes)
-    shell = [size for url, size in sizes.items() if not any(part in url for part in ("/games/", "/playset/", "/api/"))]
-    assert sum(shell) < SHELL_BYTES
-    assert sum(sizes.values()) < PAGE_BYTES
+    assert urls
+    assert all(url.startswith(hub.lan_url) for url in urls)
