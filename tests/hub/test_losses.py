@@ -3,12 +3,13 @@
 import random
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 import pytest
 
 from battlekeep_hub.journal import writer
+from battlekeep_hub.journal.schema import Damaged
 from battlekeep_hub.journal.witness import Witness
 from battlekeep_hub.notices import Notices
 from battlekeep_hub.table.reader import ready_table
@@ -30,9 +31,10 @@ class Evening(NamedTuple):
 
 
 def what_is_kept(hub):
-    with hub.archive() as archive:
-        events = archive.sensor_events(0, 1000)
+    events, games = [], None
+    with suppress(Damaged), hub.archive() as archive:
         games = archive.page(2**62, 100)
+        events = archive.sensor_events(0, 1000)
     return {
         "game": hub.state()["game"],
         "games": games,
@@ -99,7 +101,8 @@ def start_and_check(data, promised):
     assert WARNING in said
     said.remove(WARNING)
     if lost:
-        assert any("Check the score" in text for text in said), lost
+        advice = ["Check the score"] if "game" in lost else ["Check the score", "History may not show it"]
+        assert any(words in text for words in advice for text in said), lost
     if said:
         with StillHub(data) as hub:
             assert set(hub.texts()) == {WARNING, *said}

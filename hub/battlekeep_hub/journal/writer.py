@@ -87,7 +87,8 @@ class Journal:
         """How many stored values are damaged by zero bytes, which JSON never has. SQLite's own check misses them."""
         with suppress(sqlite3.Error):
             (count,) = self._db.execute(
-                "SELECT count(*) FROM (SELECT facts AS json FROM entries UNION ALL SELECT setup FROM games"
+                "SELECT count(*) FROM (SELECT facts AS json FROM entries UNION ALL SELECT input FROM entries"
+                " UNION ALL SELECT text FROM entries UNION ALL SELECT setup FROM games"
                 " UNION ALL SELECT summary FROM games) WHERE instr(CAST(json AS BLOB), x'00')"
             ).fetchone()
             return int(count)
