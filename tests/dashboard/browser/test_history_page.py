@@ -85,6 +85,7 @@ def test_a_game_that_was_scored_wrongly_downloads_its_report(screens, hub, battl
 
     button(tablet, "Something was scored wrongly").tap()
     expect(tablet.get_by_text("Nothing is sent.")).to_be_visible()
+    expect(tablet.get_by_text("The names that you gave your own figures are in it.")).to_be_visible()
     with tablet.expect_download() as downloading:
         tablet.get_by_role("link", name="Download the report").tap()
 

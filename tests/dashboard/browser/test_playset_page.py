@@ -23,6 +23,14 @@ def editing(screens, hub, own=None, size=SIZES["landscape"]):
     return screen
 
 
+def save_with_unmoved_markers(screen):
+    press(screen, "Save")
+    expect(screen.get_by_role("dialog")).to_contain_text("Is each marker on its toy?")
+    settle(screen)
+    screen.get_by_role("dialog").get_by_role("button", name="Save").tap()
+    expect(screen.get_by_role("button", name="Change the playset")).to_be_visible()
+
+
 @pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)
 def test_a_parent_makes_a_playset_from_the_menu(screens, hub, size):
     screen = screens.open(hub, size)
@@ -61,7 +69,7 @@ def test_the_photo_is_sent_small_and_upright_with_no_location(screens, hub):
         assert Image.open(io.BytesIO(taken)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
         choose_photo(screen, taken)
         expect(screen.locator(".playset-ground img[src^='data:']")).to_be_visible()
-        save(screen)
+        save_with_unmoved_markers(screen)
 
         sent = hub.fetch(PICTURE)[2]
         image = Image.open(io.BytesIO(sent))
@@ -81,7 +89,7 @@ def test_any_picture_that_the_browser_opens_will_do_and_another_file_is_refused(
     Image.frombytes("RGB", (1600, 1600), random.Random(1).randbytes(3 * 1600**2)).save(noise, "PNG", compress_level=0)
     choose_photo(screen, noise.getvalue(), "noise.png", "image/png")
     wait_for_photo(screen)
-    save(screen)
+    save_with_unmoved_markers(screen)
     assert Image.open(io.BytesIO(hub.fetch(PICTURE)[2])).size == (1600, 1600)
 
 
@@ -184,7 +192,7 @@ def test_going_back_to_castle_combat_asks_first_and_deletes_the_photo(screens, h
     screen = editing(screens, hub, figures(2))
     choose_photo(screen, plain_jpeg("green"))
     wait_for_photo(screen)
-    save(screen)
+    save_with_unmoved_markers(screen)
     expect(screen.locator(".cc-figure image")).to_have_count(4)
     for name in ("Back to Castle Combat", "Keep our playset"):
         press(screen, name)
@@ -197,3 +205,33 @@ def test_going_back_to_castle_combat_asks_first_and_deletes_the_photo(screens, h
     expect(screen.get_by_role("button", name="Make your own")).to_be_visible()
     state = hub.state()
     assert (state["playset"]["built_in"], state["picture"], state["nodes"]) == (True, None, wired)
+
+
+@pytest.mark.parametrize(("answer", "count"), [("Keep theirs", 16), ("Replace it with mine", 2)])
+def test_a_save_asks_before_it_replaces_what_another_screen_saved_meanwhile(screens, hub, answer, count):
+    screen = editing(screens, hub)
+    add_figure(screen, "red", (0.2, 0.5))
+    add_figure(screen, "blue", (0.8, 0.5))
+    hub.post("/api/table", {"playset": {"figures": figures(8)}})
+    send_photo(hub, plain_jpeg("green"))
+
+    press(screen, "Save")
+    expect(screen.get_by_role("dialog")).to_contain_text("changed on another screen")
+    assert (len(by_name(hub)), hub.fetch(PICTURE)[0]) == (16, 200)
+    press(screen, answer)
+
+    expect(screen.locator(".playset-armies .cc-figure")).to_have_count(count)
+    assert (len(by_name(hub)), hub.fetch(PICTURE)[0]) == (count, 200 if count == 16 else 404)
+
+
+def test_a_new_photo_is_not_saved_unasked_until_a_marker_has_moved(screens, hub):
+    screen = editing(screens, hub, figures(1))
+    choose_photo(screen, plain_jpeg("green"))
+    wait_for_photo(screen)
+    for name in ("Save", "Keep editing"):
+        press(screen, name)
+    assert hub.state()["picture"] is None
+
+    screen.get_by_role("button", name="Pirate 1").press("ArrowUp")
+    save(screen)
+    assert hub.state()["picture"]

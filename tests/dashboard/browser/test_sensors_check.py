@@ -124,6 +124,7 @@ def test_a_good_switch_is_called_good_and_the_next_is_offered(screens, hub, pins
     expect(screen.locator(".cc-picker")).to_be_visible()
     button(screen, "Blue's tower soldier 1").tap()
     says(screen, "Wire the switch of Blue's tower soldier 1")
+    expect(screen.locator(".check-guide")).to_contain_text("First tap Menu › Switch off, and unplug")
     expect(screen.get_by_role("img", name="header, with pins 7 and 9 picked out")).to_be_visible()
     assert_well_made(screen, scrolls=True)
     button(screen, "It is wired").tap()
@@ -163,6 +164,12 @@ def test_thumps_that_no_hold_can_tell_from_hits_need_another_mount(screens, hub,
     tablet = begin(screens, hub, pins)
     spring_and_thump(tablet, hub, pins, hit_ms=hit_ms, thump_ms=thump_ms)
     says(tablet, "The mount must change")
+
+
+def test_a_thump_that_outlasts_the_hits_is_not_given_their_length(screens, hub, pins):
+    tablet = begin(screens, hub, pins)
+    spring_and_thump(tablet, hub, pins, hit_ms=30, thump_ms=60)
+    expect(tablet.locator(".check-guide")).to_contain_text("30 ms or less. A thump lasted at least as long as a real")
 
 
 def test_a_knock_from_before_the_check_is_not_taken_for_a_hit(screens, hub, pins):

@@ -139,6 +139,7 @@ function reportButton(shell, game) {
   const words = [
     tr("A report is one file about this game: what each sensor saw, each tap and ruling, the wiring and the versions."),
     tr("It holds no player's name, no date, no photo and no password."),
+    tr("The names that you gave your own figures are in it."),
     tr("Nothing is sent. The file stays on this device. To get help, attach it to a bug report, and say what really happened."),
   ];
   const open = () => shell.sheet(tr("Something was scored wrongly"), h("div", { class: "history-sheet" }, words.map((line) => h("p", null, line)), download(tr("Download the report"), href)));

@@ -58,6 +58,12 @@ export function changeSide(draft, figure) {
 
 export const emptySide = (draft) => ARMIES.find((side) => figuresOn(draft, side).length === 0);
 
+/** Whether a photo has just been chosen, and the figures of the `saved` playset all stand where they did. */
+export function hasNewPhotoUnderOldMarkers({ photo, figures }, saved) {
+  const kept = saved.built_in ? [] : figures.filter(({ key }) => key in saved.figures);
+  return Boolean(photo && photo.jpeg) && kept.length > 0 && kept.every(({ key, at }) => String(at) === String(saved.figures[key].at));
+}
+
 /** Such as "the-cook-k7qa". Sensors are wired to ids, so the random `key` keeps him from inheriting a removed namesake's. */
 function newId({ key, name, side }) {
   const words = name.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").slice(0, MAX_ID_LETTERS).match(/[a-z0-9]+/g);

@@ -7,7 +7,7 @@ import { shownName, tr } from "../lib/language.js";
 import { armyPicture } from "../playset/picker.js";
 import { ARMIES } from "../playset/pieces.js";
 import { button, heading, isInPlay } from "./parts.js";
-import { asPlayset, emptySide, newDraft } from "./playset-draft.js";
+import { asPlayset, emptySide, hasNewPhotoUnderOldMarkers, newDraft } from "./playset-draft.js";
 import { editor } from "./playset-editor.js";
 
 export const styles = ["/static/playset/playset.css", "/static/pages/playset.css"];
@@ -20,6 +20,7 @@ const NO_FIGURES = {
 
 // These outlive the page, which is mounted afresh when the playset changes. So unsaved work also survives a visit to the game.
 let draft = null;
+let editedFrom = null; // The hub's `playset` and `picture` that the draft is a change of.
 let saving = false;
 let redraw = () => {};
 
@@ -28,28 +29,50 @@ function edit(next) {
   redraw();
 }
 
-function confirm(shell, { title, text, no, yes }, act) {
+function confirm(shell, { title, text, no, yes }, onYes, onNo = () => {}) {
   const answer = (words, style, then) => button(words, () => sheet.close() && then(), style);
-  const sheet = shell.sheet(title, h("p", null, text), h("div", { class: "row" }, answer(no, "primary", () => {}), answer(yes, "red", act)));
+  const sheet = shell.sheet(title, h("p", null, text), h("div", { class: "row" }, answer(no, "primary", onNo), answer(yes, "red", onYes)));
 }
 
-async function save(shell) {
-  if (emptySide(draft)) return shell.toast(NO_FIGURES[emptySide(draft)]);
+const savedIn = ({ playset, picture }) => ({ playset, picture });
+
+function askToReplace(shell, theirs) {
+  const title = tr("The playset was changed on another screen");
+  const text = tr("That happened while you were editing. Only one of the two can be kept.");
+  confirm(shell, { title, text, no: tr("Keep theirs"), yes: tr("Replace it with mine") }, () => send(shell, theirs), () => edit(null));
+}
+
+/** Saves the draft, unless the hub has something other than the `expected` playset and picture. */
+async function send(shell, expected) {
   const { photo } = draft;
   let figuresAreSaved = false;
   saving = true;
   redraw();
   try {
-    await shell.post("/api/table", { playset: asPlayset(draft) });
-    figuresAreSaved = true;
-    if (!photo) await request("DELETE", PICTURE);
-    else if (photo.jpeg) await request("PUT", PICTURE, photo.jpeg);
-    draft = null;
+    // This screen's own state may be behind, as when it has just woken up.
+    const found = savedIn(await shell.get("/api/state"));
+    if (JSON.stringify(found) === JSON.stringify(expected)) {
+      await shell.post("/api/table", { playset: asPlayset(draft) });
+      figuresAreSaved = true;
+      editedFrom = savedIn(await shell.get("/api/state"));
+      if (!photo) await request("DELETE", PICTURE);
+      else if (photo.jpeg) await request("PUT", PICTURE, photo.jpeg);
+      draft = null;
+    } else askToReplace(shell, found);
   } catch (error) {
     shell.toast(figuresAreSaved ? tr("The figures are saved, but not the photo. {reason}", { reason: error.message }) : error.message);
   }
   saving = false;
   redraw();
+}
+
+function save(shell) {
+  if (emptySide(draft)) return shell.toast(NO_FIGURES[emptySide(draft)]);
+  const goOn = () => send(shell, editedFrom);
+  if (!hasNewPhotoUnderOldMarkers(draft, editedFrom.playset)) return goOn();
+  const title = tr("Is each marker on its toy?");
+  const text = tr("The photo is new, but no marker has moved. Each token shows what is under its marker, in a game in play too.");
+  confirm(shell, { title, text, no: tr("Keep editing"), yes: tr("Save") }, goOn);
 }
 
 function cancel(shell, state) {
@@ -66,7 +89,10 @@ function goBack(shell) {
 
 function overview(shell, state) {
   const { playset, game } = state;
-  const open = () => edit(newDraft(state));
+  function open() {
+    editedFrom = savedIn(state);
+    edit(newDraft(state));
+  }
   const step = (text, ...buttons) => h("div", { class: "panel" }, h("p", null, text), h("div", { class: "row" }, buttons));
   const play = isInPlay(game) ? tr("The game in play keeps the figures that it began with. A new game uses these.") : tr("A new game uses these figures.");
   const steps = playset.built_in

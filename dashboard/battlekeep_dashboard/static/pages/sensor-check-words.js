@@ -56,7 +56,7 @@ export const noSwitch = (figure) => ({
 export const wire = (figure, { node, spec }) => ({
   title: tr("Wire the switch of {figure}", { figure: nameOf(figure) }),
   texts: [
-    tr("Unplug the Pi named {node} first. Join the switch to header pin {pin} (GPIO{gpio}) and to pin {ground} (ground). Then plug the Pi in again.", {
+    tr("First tap Menu › Switch off, and unplug the Pi named {node} when the screen says so. Join the switch to header pin {pin} (GPIO{gpio}) and to pin {ground} (ground). Then plug the Pi in again.", {
       node,
       pin: spec.wire.header_pin,
       gpio: spec.pin,
@@ -87,7 +87,7 @@ export const waiting = (figure, { spec }) =>
 export const readsHit = (figure, { spec }) => ({
   title: tr("It is set, but it reads hit"),
   texts: [wordsFor(figure).springNow, tr("If nothing happens:")],
-  check: [...wordsFor(figure).neverCloses, tr("The wires must be firmly on pins {pin} and {ground}. Unplug the Pi before you move one.", { pin: spec.wire.header_pin, ground: spec.wire.ground_pin })],
+  check: [...wordsFor(figure).neverCloses, tr("The wires must be firmly on pins {pin} and {ground}. Switch the Pi off and unplug it before you move one.", { pin: spec.wire.header_pin, ground: spec.wire.ground_pin })],
   buttons: ["wiring"],
 });
 
@@ -129,7 +129,9 @@ export function result(figure, { kind, hitMs, knockMs, holdMs }, next) {
   const good = kind === "good";
   const hit = hitMs && (good ? tr("The briefest hit lasted {time}.", { time: duration(hitMs) }) : tr("A real hit lasted {time} or less.", { time: duration(hitMs) }));
   const knock = knockMs && (good ? tr("The longest thump lasted {time}.", { time: duration(knockMs) }) : tr("A thump lasted {time} or more.", { time: duration(knockMs) }));
-  const lengths = [hit, knock].filter(Boolean).join(" ");
+  // The node keeps only the briefest pulse that counted, so it has no length for a thump that outlasted a hit.
+  const thumpWasLonger = !good && hitMs && knockMs === hitMs;
+  const lengths = [hit, thumpWasLonger ? tr("A thump lasted at least as long as a real hit.") : knock].filter(Boolean).join(" ");
   const screen = (title, texts, buttons) => ({ title, texts: [lengths, ...texts].filter(Boolean), buttons });
   if (good) {
     const texts = [tr("Every hit counted, and no thump did. Games will now score it by themselves."), next && tr("Next is {figure}.", { figure: nameOf(next) })];
