@@ -7,10 +7,11 @@ from typing import Any
 
 from battlekeep_hub.games.contract import Game
 from battlekeep_hub.games.target_practice import facts, format_2, referee, results, setup, state, view
+from battlekeep_hub.language.text import tr
 
 
 class TargetPractice:
-    title = "Target practice"
+    title = tr("Target practice")
     has_sensors = True
     fact_type = facts.Fact | format_2.Fact
     setup = staticmethod(setup.setup)
