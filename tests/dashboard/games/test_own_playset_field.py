@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import own_playset
-from support.battlefield import centre, expect_at, expect_down, figure, key, target
+from support.battlefield import centre, expect_at, expect_down, figure, key, put_back, target
 from support.field import OUT_OF_SIGHT
 from support.screens import LANDSCAPE, PHONE, assert_no_overlap, assert_no_scrolling, assert_well_made, settle
 
@@ -157,3 +157,46 @@ def test_a_figures_name_stays_text(screens, hub):
 
     expect(target(tablet, "cy")).to_have_attribute("aria-label", f"{name}, standing")
     expect(tablet.locator('img[src="x"]')).to_have_count(0)
+
+
+def eight_a_side():
+    """Two figures stand in the photo's corners, so that none of it can be cut off."""
+    figures = own_playset.figures(8, walkers=2)
+    figures["pirate-2"]["at"], figures["sailor-2"]["at"] = [0.03, 0.05], [0.97, 0.95]
+    return figures
+
+
+@pytest.mark.parametrize("free_fire", [False, True], ids=["path", "no path"])
+@pytest.mark.parametrize("size", [(1024, 520), (1024, 600), (960, 540), PHONE], ids=str)
+def test_the_photo_gets_most_of_the_width(screens, hub, size, free_fire):
+    use_playset(hub, eight_a_side())
+    hub.new_game(options={"free_fire": free_fire})
+    hub.act(type="start")
+    screen = open_with_photo(screens, hub, eight_a_side(), size)
+
+    photo = screen.locator('image[*|href*="/api/playset/picture"]').bounding_box()
+    assert photo["width"] > 0.55 * size[0]
+    assert screen.evaluate(OUT_OF_SIGHT) == []
+    assert_no_overlap(screen)
+
+
+@pytest.mark.parametrize("size", [(1024, 520), PHONE], ids=str)
+def test_the_token_in_question_is_in_full_colour_and_on_top_with_a_large_emblem(screens, hub, size):
+    figures = eight_a_side()
+    (hub.data / "table.toml").write_text(own_playset.table_file(figures, {"mast": "sailor-3"}))
+    hub.restart()
+    hub.clock.freeze()
+    castle = hub.simple_node("castle")
+    hub.red_to_fire()
+    screen = open_with_photo(screens, hub, figures, size)
+    hub.clock.advance(5)
+    castle.hit("mast")
+    put_back(hub, castle, "mast", after_s=20)
+
+    expect(screen.get_by_text("fell, and came back up.")).to_be_visible()
+    token = figure(screen, "sailor-3").locator(".cc-token")
+    expect(token).to_have_css("opacity", "1")
+    expect(token.locator(".cc-dazed")).to_be_hidden()
+    expect(screen.locator('svg:has(> [data-figure="sailor-3"])')).to_have_css("z-index", "1")
+    assert screen.locator(".cc-message-panel .cc-emblem").bounding_box()["width"] >= 25
+    assert_no_overlap(screen)

@@ -144,6 +144,6 @@ export function landscape(plan) {
       stroke(line(points), VERGE, 44),
       stroke(line(points), DIRT, 38),
     ],
-    over: [trees.map((tree) => tree.element), tiles, plan.photo && photo(plan), ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
+    over: [plan.photo && photo(plan), trees.map((tree) => tree.element), tiles, ARMIES.map((army) => plan.circles[army].map((feet) => circle(army, feet)))],
   };
 }

@@ -5,8 +5,10 @@ import { WALKERS } from "./pieces.js";
 import { layRoad } from "./road.js";
 
 const CASTLE_WIDTH = 384;
-/** The least width that the message panel needs beside a castle or a photo. */
-export const MESSAGE_WIDTH_PX = 580;
+/** The least width that the message panel needs beside a castle. */
+const MESSAGE_WIDTH_PX = 580;
+/** The height that the message panel needs at the top of the field. Where it is narrow, its buttons take a second row. */
+export const [MESSAGE_PX, TWO_ROW_MESSAGE_PX] = [112, 146];
 // A field that is narrower than a tablet's scrolls, rather than draw its figures at less than this scale.
 const [PHONE_PX, SMALLEST_PHONE_SCALE] = [500, 0.55];
 

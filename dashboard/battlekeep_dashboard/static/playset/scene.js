@@ -54,7 +54,10 @@ export function figureUpdater(element, width, figures, feetAt) {
     figure.element.classList.toggle("cc-absent", !now);
     if (!now) return false;
     if (fell) showBurst(figure.feet);
-    if (figure.sheet) figure.sheet.classList.remove("cc-falling");
+    if (figure.sheet) {
+      figure.sheet.classList.remove("cc-falling");
+      figure.sheet.classList.toggle("cc-asked", badge === "ask");
+    }
     figure.element.classList.toggle("down", !now.standing);
     figure.moveTo(feetAt(name, now.space));
     figure.showBadge(badge || null);

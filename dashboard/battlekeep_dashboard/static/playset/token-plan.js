@@ -3,7 +3,7 @@
 import { CHEST, clearance, distance, nearestFreeSpot, point, TOUCH_SIZE } from "./geometry.js";
 import { PHOTO } from "./photo.js";
 import { armyOf, isWalker, placeOf, WALKERS } from "./pieces.js";
-import { MESSAGE_WIDTH_PX, skyFor } from "./plan.js";
+import { skyFor, TWO_ROW_MESSAGE_PX } from "./plan.js";
 import { layRoad } from "./road.js";
 
 // Large tokens make a large path, which would crowd out the picture.
@@ -13,7 +13,12 @@ const FINGER_SCALE = 0.91;
 const MOST_COVERED = 0.6; // The share of the picture that tokens and arrows may cover.
 const MOST_ZOOM = 2.5;
 const BORDER = 60; // How much of the picture is kept around the outermost figures.
-const [LANE_WIDTH, SPACE_LENGTH] = [70, 60];
+// A photo may be drawn this many times as wide as it is, to spread the tokens over a low field.
+const MOST_STRETCH = 1.5;
+// Above this scale, the path shrinks rather than take more than this share of the room below the message from a photo.
+const [SMALL_PATH_SCALE, MOST_FOR_PATH] = [0.6, 0.36];
+const NARROW_MESSAGE_WIDTH_PX = 380;
+const [LANE_WIDTH, SPACE_LENGTH] = [56, 58];
 const CROWN_ROOM = 12;
 
 const rectangle = (x, y, width, height) => ({ x, y, width, height });
@@ -21,24 +26,28 @@ const between = (low, value, high) => Math.max(low, Math.min(value, high));
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
 /** The ways to share the scene between an `area` for the picture and a `box` for a road of that many `lanes`. */
-function layouts({ width, height, sky }, messageWidth, spaces) {
+function layouts({ width, height, sky }, scale, spaces) {
   const lanesFor = (length) => Math.ceil((spaces * SPACE_LENGTH) / Math.max(length, 1));
+  const breadthOf = (lanes) => lanes && lanes * LANE_WIDTH + 16;
   const roadAlongTheBottom = (right) => {
     const lanes = lanesFor(right - 40);
-    const top = height - lanes * LANE_WIDTH - (lanes ? 16 : 0);
-    return { top, lanes, box: { along: [40, right - 40], across: [top + 58, height - 28] } };
+    const top = height - breadthOf(lanes);
+    return { top, lanes, box: { along: [36, right - 36], across: [top + 48, height - 24] } };
   };
   const below = roadAlongTheBottom(width);
   const lanes = lanesFor(height - sky - 50);
-  const left = width - lanes * LANE_WIDTH;
+  const left = width - breadthOf(lanes);
+  const leavesRoom = ({ area }) => !PHOTO || scale < SMALL_PATH_SCALE || area.width * area.height >= (1 - MOST_FOR_PATH) * width * (height - sky);
   const found = [
     { ...below, area: rectangle(0, sky, width, below.top - sky) },
-    { lanes, area: rectangle(0, sky, left, height - sky), box: { upright: true, along: [sky + 58, height - 28], across: [left + 35, width - 35] } },
-  ];
-  // A photo may take the whole height, with the message and the road at its left.
-  const underMessage = roadAlongTheBottom(messageWidth);
-  if (PHOTO && messageWidth && underMessage.top >= sky) {
-    const besideMessage = Math.min(width - messageWidth, height * 2);
+    { lanes, area: rectangle(0, sky, left, height - sky), box: { upright: true, along: [sky + 58, height - 28], across: [left + 36, width - 36] } },
+  ].filter(leavesRoom);
+  // A photo may take the whole height, with a narrow message of two rows and the road at its left.
+  const besideMessage = Math.min(width - NARROW_MESSAGE_WIDTH_PX / scale, height * 2.2);
+  const underMessage = { ...roadAlongTheBottom(width - besideMessage), sky: skyFor(TWO_ROW_MESSAGE_PX, scale) };
+  if (PHOTO && sky && besideMessage > width / 2 && underMessage.top >= underMessage.sky) {
+    // The photo has no use for the room between the message and the road, so the lanes move apart.
+    underMessage.box.across[0] -= Math.min(underMessage.top - underMessage.sky, underMessage.lanes * 24);
     found.push({ ...underMessage, besideMessage, area: rectangle(width - besideMessage, 0, besideMessage, height) });
   }
   return found.filter(({ area }) => Math.min(area.width, area.height) > TOUCH_SIZE + CROWN_ROOM);
@@ -56,6 +65,7 @@ function framePicture(area, places) {
   if (PHOTO) {
     width = Math.min(width, (height * PHOTO.width) / PHOTO.height);
     height = (width * PHOTO.height) / PHOTO.width;
+    width = between(width, area.width, width * MOST_STRETCH);
   }
   const start = (room, size, { middle }) => (size < room ? (room - size) / 2 : between(room - size, room / 2 - middle * size, 0));
   return rectangle(area.x + start(area.width, width, across), area.y + start(area.height, height, down), width, height);
@@ -83,11 +93,11 @@ function planAt(scale, { width, height, messagePx, board, figures, flipped }) {
   const scene = { width: width / scale, height: height / scale, sky: messagePx ? skyFor(messagePx, scale) : 0 };
   const places = figures.map(placeOf);
   const arrows = board ? Math.max(WALKERS.red.length, WALKERS.blue.length) : 0;
-  const [layout] = layouts(scene, messagePx && MESSAGE_WIDTH_PX / scale, board ? board.spaces : 0)
+  const [layout] = layouts(scene, scale, board ? board.spaces : 0)
     .map((one) => ({ ...one, picture: framePicture(one.area, places) }))
     .sort((a, b) => merit(b) - merit(a));
   if (!layout) return null;
-  const { area, picture, box, lanes, besideMessage } = layout;
+  const { area, picture, box, lanes, besideMessage, sky = scene.sky } = layout;
   if ((figures.length + arrows) * TOUCH_SIZE ** 2 > MOST_COVERED * area.width * area.height) return null;
 
   const wanted = places.map(([x, y]) => point(picture.x + x * picture.width, picture.y + y * picture.height));
@@ -107,6 +117,7 @@ function planAt(scale, { width, height, messagePx, board, figures, flipped }) {
   const onward = redIsRight === flipped ? 1 : -1;
   return {
     ...scene,
+    sky,
     shape: "tokens",
     scale,
     flipped,

@@ -43,7 +43,7 @@ function emblem(figure) {
 }
 
 const photoWithEmblem = (figure) => `<image xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="${cutOut(figure)}"
-  x="-20.5" y="-20.5" width="41" height="41"/><g transform="translate(-16 16) scale(.52)">${emblem(figure)}</g>`;
+  x="-20.5" y="-20.5" width="41" height="41"/><g class="cc-emblem" transform="translate(-16 16) scale(.52)">${emblem(figure)}</g>`;
 
 const numberTag = (number) => `<circle cx="17" cy="17" r="9" fill="#fff"/>
   <text x="17" y="21.5" font-size="13" font-weight="900" text-anchor="middle" fill="#2b1d12" stroke="none">${number}</text>`;

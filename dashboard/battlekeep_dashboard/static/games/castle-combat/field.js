@@ -3,15 +3,14 @@
 import { fill, h } from "../../lib/dom.js";
 import { figuresOf, unsetInputs } from "../../playset/checklist.js";
 import { armyOf, BUILT_IN, ENEMY, faceOf, FIGURES, isWalker } from "../../playset/pieces.js";
-import { planScene } from "../../playset/plan.js";
+import { MESSAGE_PX, planScene, TWO_ROW_MESSAGE_PX } from "../../playset/plan.js";
 import { createScene } from "../../playset/scene.js";
 import { planTokens } from "../../playset/token-plan.js";
 import { withFiringLines } from "./firing-line.js";
 import { spotlights } from "./spotlights.js";
 import { dragWalkers, stepArrows } from "./walking.js";
 
-// The height that the message panel needs at the top of the field. In a narrow window, its buttons take a second row.
-const [MESSAGE_PX, TWO_ROW_MESSAGE_PX, NARROW_WINDOW_PX] = [112, 146, 650];
+const NARROW_WINDOW_PX = 650;
 // A box that is smaller than this, or hidden, is planned as if it were this large.
 const SMALLEST_BOX_PX = 200;
 
@@ -76,6 +75,7 @@ export function createField(shell, messagePanel, onPress) {
     element.setAttribute("data-shape", scrolls ? "scrolling" : plan.shape);
     const clear = messageInSky && plan.besideMessage ? `${plan.besideMessage * plan.scale}px` : "";
     Object.assign(messagePanel.style, { left: flipped ? clear : "", right: flipped ? "" : clear });
+    messagePanel.classList.toggle("cc-beside-photo", Boolean(clear && plan.photo));
     fill(scroller, scene.element);
     showSpotlights = spotlights(scene);
     if (!shell.paired || !hasSteps) return;
