@@ -3,6 +3,7 @@
 import pytest
 from polib import POEntry
 
+from support.battlefield import target
 from support.language import add_language
 from support.screens import PHONE, assert_well_made, expect
 from support.shell import button, open_from_menu, undo, wait_for
@@ -100,3 +101,12 @@ def test_a_tablet_with_no_voice_for_the_language_says_so_once_and_still_plays_so
         assert tablet.evaluate("heard") == []
         tablet.reload()
         expect(undo(tablet)).to_be_enabled()
+
+
+def test_a_figure_has_a_capital_as_a_heading_and_a_typed_name_stays_as_typed(screens, hub):
+    hub.red_to_fire(players={"red": "mia", "blue": "ben"})
+    for code, heading in (("en", "ben's General"), ("es", "El General de ben")):
+        hub.post("/api/table", {"language": code})
+        tablet = screens.open(hub)
+        target(tablet, "blue-general").dispatch_event("click")
+        expect(tablet.locator("#sheet-title")).to_have_text(heading)

@@ -1,7 +1,7 @@
 // Each side's strength by turn.
 
 import { h, s } from "../lib/dom.js";
-import { shownName, tr } from "../lib/language.js";
+import { listed, tr } from "../lib/language.js";
 
 const ARMY_COLOURS = new Map([["red", "#c8321f"], ["blue", "#1f5fc4"]]);
 const COLOURS = ["#c8321f", "#1f5fc4", "#2c7a3a", "#9a6400", "#7b3fb0", "#00787f", "#b02a78", "#4a4038"];
@@ -12,7 +12,7 @@ const MARGIN = { left: 34, right: 14, top: 12, bottom: 44 };
 /** A game's sides, each with its name, its strength by turn and how its line is drawn. */
 export function sides(game) {
   return Object.entries(game.strength).map(([side, values], n) => ({
-    name: game.players.filter((player) => player.side === side).map((player) => shownName(player.name)).join(" & ") || side,
+    name: listed(game.players.filter((player) => player.side === side).map((player) => player.name)) || side,
     values,
     line: { fill: "none", stroke: ARMY_COLOURS.get(side) || COLOURS[n % COLOURS.length], "stroke-linecap": "round", "stroke-linejoin": "round" },
     dashes: DASHES[n % DASHES.length],

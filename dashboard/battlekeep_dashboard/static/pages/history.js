@@ -3,7 +3,7 @@
 import { minutesAndSeconds, scoreText } from "../lib/clock.js";
 import { h, redrawn } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { date, shownName, tr, trContext, trPlural } from "../lib/language.js";
+import { date, listed, shownName, tr, trContext, trPlural } from "../lib/language.js";
 import { COLOURS } from "../playset/pieces.js";
 import { sparkline, strengthChart } from "./chart.js";
 import { gameButtons, playersButton, undoButton } from "./history-changes.js";
@@ -34,10 +34,10 @@ function outcome({ phase, players, scores }) {
   const everyone = players.map((player) => shownName(player.name)).reduce((one, other) => tr("{one} v {other}", { one, other }));
   if (phase === "unknown") return tr("Result not known: Battlekeep went wrong");
   if (phase !== "over") return tr("{players}, unfinished", { players: everyone });
-  if (players.length === 1) return scores ? `${everyone}: ${scoreOf(scores, players[0])}` : tr("{name}, finished", { name: everyone });
+  if (players.length === 1) return scores ? tr("{name}: {score}", { name: everyone, score: scoreOf(scores, players[0]) }) : tr("{name}, finished", { name: everyone });
   const [winners, losers] = [names(true), names(false)];
   if (!winners.length) return tr("{players}, a draw", { players: everyone });
-  return trPlural("{winners} beat {losers}", "{winners} beat {losers}", winners.length, { winners: winners.join(" & "), losers: losers.join(" & ") });
+  return trPlural("{winners} beat {losers}", "{winners} beat {losers}", winners.length, { winners: listed(winners), losers: listed(losers) });
 }
 
 const about = (game) => [game.title, game.mode === "free-fire" && tr("Free fire"), when(game), game.scores ? game.scores.contest.title : game.turns && trPlural("{count} turn", "{count} turns", game.turns)].filter(Boolean).join(" · ");

@@ -1,6 +1,7 @@
 // Choosing the table's language. Each is shown in its own name, so that whoever reads it can find it.
 
 import { fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
 import { LANGUAGE } from "../lib/language.js";
 import { loading } from "./parts.js";
 
@@ -8,7 +9,7 @@ import { loading } from "./parts.js";
 function languageButton(shell, { code, name }) {
   const onclick = () => shell.post("/api/table", { language: code }).catch((error) => shell.toast(error.message));
   const isChosen = code === LANGUAGE;
-  return h("button", { type: "button", class: isChosen ? "btn primary" : "btn", lang: code, "aria-pressed": String(isChosen), onclick }, name);
+  return h("button", { type: "button", class: isChosen ? "btn primary" : "btn", lang: code, "aria-pressed": String(isChosen), onclick }, icon("globe"), h("span", null, name));
 }
 
 function buttonsFor(shell, isWanted) {

@@ -30,7 +30,7 @@ export function mount(root, shell) {
         "div",
         { class: "columns" },
         shell.paired &&
-          card("book", tr("Language"), h("p", null, tr("It changes on every screen of this table, and for the voice.")), languageChoice(shell)),
+          card("globe", tr("Language"), h("p", null, tr("It changes on every screen of this table, and for the voice.")), languageChoice(shell)),
         card(
           "sound",
           tr("Sound"),

@@ -5,7 +5,7 @@ import { shieldTap } from "../lib/double-tap.js";
 import { tr, trContext, trPlural } from "../lib/language.js";
 import { icon, portrait } from "./art.js";
 import { ifPluggedIn, plug, pluggedIn, sameCable } from "./cables.js";
-import { namesOf } from "./pieces.js";
+import { headingOf, namesOf } from "./pieces.js";
 import { button, openChoices } from "./buttons.js";
 
 const STATUS = {
@@ -73,7 +73,7 @@ export function progress(game, nodes) {
 /** tr("But it is set"): says which wire to look at, and scores the input's figures by tap until it is mended. */
 export function openBypassSheet(shell, { node, input, figures }, names) {
   const wire = h("p", { class: "cc-wire" }, tr("Input {input} on {node}.", { input, node }));
-  openChoices(shell, namesOf(figures, names), (act) => [
+  openChoices(shell, headingOf(figures, names), (act) => [
     h("p", null, tr("Then its switch or a wire is at fault. When you have a moment, look at:")),
     wire,
     h("p", null, tr("You can play now. Until the sensor reads set again, tap the figure when he falls.")),
@@ -100,7 +100,7 @@ function row(shell, entry, { names, sitting_out: sittingOut = [] }) {
     "li",
     { "data-input": input },
     portrait(figures[0]),
-    h("div", null, h("strong", null, namesOf(figures, names)), h("span", null, status)),
+    h("div", null, h("strong", null, headingOf(figures, names)), h("span", null, status)),
     waiting && !sitsOut ? button({ key: `${node}/${input}`, text: tr("But it is set"), onclick }) : icon(level === "set" ? "yes" : waiting ? "unset" : sitsOut ? "rest" : "tap"),
   );
 }

@@ -1,7 +1,7 @@
 // The playset on show: who its figures are, and what players call them. The rest of the page knows a figure only by
 // his id, and asks here. The exported lists change when `usePlayset` is called, so read them afresh: never keep a copy.
 
-import { listed, tr, trPlural } from "../lib/language.js";
+import { listed, tr, trContext, trPlural } from "../lib/language.js";
 
 export const ARMIES = ["red", "blue"];
 export const ENEMY = { red: "blue", blue: "red" };
@@ -63,6 +63,7 @@ export function walkerNumber(figure) {
 const LONGEST_NAME = 12;
 const titleOf = (figure) => byId.get(figure).name;
 const owned = (title, army, owners) => tr("{owner}'s {figure}", { owner: shortName(owners[army]), figure: title });
+const ownedInHeading = (title, army, owners) => trContext("heading: begins with a capital", "{owner}'s {figure}", { owner: shortName(owners[army]), figure: title });
 
 /** A player's name, cut short if it would crowd out the rest of a sentence. */
 export function shortName(name) {
@@ -77,9 +78,13 @@ export const nameOf = (figure, owners = ARMY_NAME) => (isBuiltIn(figure) ? owned
 export const thrownWith = (figure) => (isWalker(figure) ? [figure] : idsWhere((piece) => piece.target === targetOf(figure)));
 
 /** A few figures by name and the rest as a count, to fit on a line or two. `owners` is as for `nameOf`. */
-export function namesOf(figures, owners = ARMY_NAME) {
+export function namesOf(figures, owners = ARMY_NAME, ownFirst = owned) {
   const [first, second] = figures;
-  if (figures.length > 2) return trPlural("{figure} and {count} other", "{figure} and {count} others", figures.length - 1, { figure: nameOf(first, owners) });
-  if (second && isBuiltIn(first) && armyOf(first) === armyOf(second)) return owned(listed(figures.map(titleOf)), armyOf(first), owners);
-  return listed(figures.map((figure) => nameOf(figure, owners)));
+  const name = (figure) => (figure === first && isBuiltIn(figure) ? ownFirst(titleOf(figure), armyOf(figure), owners) : nameOf(figure, owners));
+  if (figures.length > 2) return trPlural("{figure} and {count} other", "{figure} and {count} others", figures.length - 1, { figure: name(first) });
+  if (second && isBuiltIn(first) && armyOf(first) === armyOf(second)) return ownFirst(listed(figures.map(titleOf)), armyOf(first), owners);
+  return listed(figures.map(name));
 }
+
+/** `namesOf`, to stand alone: "El General de Ben", where a sentence has "el General de Ben". Typed names stay as typed. */
+export const headingOf = (figures, owners) => namesOf(figures, owners, ownedInHeading);

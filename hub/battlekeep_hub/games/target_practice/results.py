@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from battlekeep_hub.games.contract import Contest, Result, Scores, Summary
 from battlekeep_hub.games.target_practice.state import Go, State
-from battlekeep_hub.language.text import joined, tr, tr_plural
+from battlekeep_hub.language.text import tr, tr_plural
 
 # Times are shown in tenths of a second, so two that look the same are a tie.
 TIME_STEP_MS = 100
@@ -25,7 +25,7 @@ def contest(state: State, figures: Sequence[str]) -> Contest:
         key=" ".join(
             [options.mode, str(options.seconds or 0), *sorted(figures), *([] if playset.built_in else [playset.name])]
         ),
-        title=joined([mode, whom], ": "),
+        title=tr("{mode}: {figures}", mode=mode, figures=whom),
         unit="ms" if options.mode == "clock" else "points",
     )
 

@@ -73,7 +73,7 @@ export const scores = (totals) =>
   h(
     "p",
     { class: "arena-scores" },
-    h("small", null, tr("Last round")),
+    h("small", null, trContext("the round before this one", "Last round")),
     totals.map((total) => h("b", { class: total === Math.max(...totals) && total > Math.min(...totals) && "best" }, total)),
   );
 

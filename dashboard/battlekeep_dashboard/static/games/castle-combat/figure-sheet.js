@@ -5,7 +5,7 @@ import { h } from "../../lib/dom.js";
 import { icon as sign } from "../../lib/icons.js";
 import { tr, trContext } from "../../lib/language.js";
 import { icon, portrait } from "../../playset/art.js";
-import { armyOf, ENEMY, isWalker, nameOf, shortName, thrownWith } from "../../playset/pieces.js";
+import { armyOf, ENEMY, headingOf, isWalker, shortName, thrownWith } from "../../playset/pieces.js";
 import { button, openChoices } from "../../playset/buttons.js";
 import { openBypassSheet, unsetInputs } from "../../playset/checklist.js";
 import { ASK_IF_HIT, isToSettle, unsureButtons } from "../unsure.js";
@@ -75,7 +75,7 @@ export function openFigure(shell, game, figure) {
   const fingerprint = (state) => JSON.stringify([state.phase, state.figures[figure], state.turn, state.can.hit.includes(figure), whyNoHit(state, figure), state.sitting_out.includes(figure)]);
   const unset = unsetInputs(game).find(({ figures }) => figures.includes(figure));
   const dispute = () => openBypassSheet(shell, unset, game.names);
-  const sheet = openChoices(shell, nameOf(figure, game.names), (act) => {
+  const sheet = openChoices(shell, headingOf([figure], game.names), (act) => {
     if (isToSettle(game, figure)) return unsureButtons(figure, act);
     const choices = [...stepButtons(game, figure, act), ...scoringButtons(game, figure, act, () => sheet.close()), ...placeButtons(game, figure, act)];
     if (game.sitting_out.includes(figure)) {

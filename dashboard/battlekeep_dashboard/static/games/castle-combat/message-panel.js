@@ -5,7 +5,7 @@ import { h, redrawn } from "../../lib/dom.js";
 import { blockTaps, shieldTap } from "../../lib/double-tap.js";
 import { tr, trContext, trPlural } from "../../lib/language.js";
 import { icon } from "../../playset/art.js";
-import { ARMIES, armyOf, namesOf, shortName } from "../../playset/pieces.js";
+import { ARMIES, armyOf, headingOf, namesOf, shortName } from "../../playset/pieces.js";
 import { button } from "../../playset/buttons.js";
 import { ifPluggedIn, plug, pluggedIn } from "../../playset/cables.js";
 import { aboutCables, figuresOf, openChecklist, progress, unsetInputs } from "../../playset/checklist.js";
@@ -32,7 +32,7 @@ const downTitle = (figures, names) => trPlural("{figures} is down!", "{figures} 
 /** The question is the title. A picture shows whom it means, and so does the line below it. */
 function questionWords({ kind, figures }, names) {
   const title = trPlural("Did a ball hit him?", "Did a ball hit them?", figures.length);
-  if (kind !== "put-back") return { title, detail: namesOf(figures, names) };
+  if (kind !== "put-back") return { title, detail: headingOf(figures, names) };
   return { title, detail: trPlural("{figures} fell, and came back up.", "{figures} fell, and came back up.", ...about(figures, names)) };
 }
 
@@ -157,7 +157,7 @@ export function createMessagePanel(shell, onPoint) {
     if (cables.length > 0) return { kind: "cable", cables };
     if (casualty) return { kind: "casualty", casualty, unset };
     if (spared && unset.every((figure) => spared.figures.includes(figure))) return { kind: "outcome", ...outcomeOf(game, spared.figures) };
-    if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: tr("Set me again!"), detail: namesOf(unset, game.names) };
+    if (unset.length > 0) return { kind: "outcome", look: "unset", figures: unset, title: tr("Set me again!"), detail: headingOf(unset, game.names) };
     return { kind: "nothing" };
   }
 

@@ -130,7 +130,7 @@ function turnBanner({ army, title, detail, doing, rolled, points, of, dice }) {
 /** The time left. Most games have no clock, so its code is fetched only for one that has. */
 function gameClock(shell) {
   const time = h("div", { class: "cc-time", role: "timer", "aria-label": tr("Time left") });
-  const lastRound = h("small", null, tr("Last round"));
+  const lastRound = h("small", null, trContext("the final round", "Last round"));
   const element = h("div", { class: "cc-clock", hidden: true }, time, lastRound);
   let loaded = null;
   return {

@@ -6,7 +6,7 @@ import { tr, trPlural } from "../../lib/language.js";
 import { icon } from "../../playset/art.js";
 import { plug, pluggedIn, pulledCables } from "../../playset/cables.js";
 import { progress } from "../../playset/checklist.js";
-import { nameOf } from "../../playset/pieces.js";
+import { headingOf } from "../../playset/pieces.js";
 import { litFigure, MODES } from "./art.js";
 import { aboutBest } from "./scores.js";
 
@@ -26,7 +26,7 @@ function message(game, nodes) {
   if (game.phase === "paused") return { art: ["icon", "clock"], title: tr("Paused"), detail: tr("The clock is stopped.") };
   const [pulled] = pulledCables(game, Object.keys(game.figures));
   const best = aboutBest(game, game.goes[game.goes.length - 1]);
-  if (game.called) return { art: ["called", game.called], title: nameOf(game.called), detail: pulled ? pluggedIn([pulled]) : `${tr("Worth 3 points.")} ${best}` };
+  if (game.called) return { art: ["called", game.called], title: headingOf([game.called]), detail: pulled ? pluggedIn([pulled]) : `${tr("Worth 3 points.")} ${best}` };
   const left = Object.values(game.figures).filter(({ standing }) => standing).length;
   const title = trPlural("{count} to go", "{count} to go", left);
   if (pulled) return { art: ["plug", pulled], title, detail: pluggedIn([pulled]) };

@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { tr } from "../../lib/language.js";
 import { openChoices } from "../../playset/buttons.js";
-import { nameOf } from "../../playset/pieces.js";
+import { headingOf } from "../../playset/pieces.js";
 import { undoOffer } from "../offer-undo.js";
 import { createRollCall } from "../roll-call.js";
 import { ASK_IF_HIT, isToSettle, unsureButtons } from "../unsure.js";
@@ -25,7 +25,7 @@ export function mount(root, shell) {
   let game = null;
 
   function askIfHit(figure) {
-    openChoices(shell, nameOf(figure), (act) => unsureButtons(figure, act));
+    openChoices(shell, headingOf([figure]), (act) => unsureButtons(figure, act));
     shell.say(ASK_IF_HIT);
   }
 
