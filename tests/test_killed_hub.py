@@ -5,8 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from battlekeep_hub.games.sensors.times import Times
 from battlekeep_hub.table.file import TableFile
-from support.battlefield import expect_down, key, roll
+from support.battlefield import confirm_roll_call, expect_down, key, roll
 from support.screens import expect, screens, touches
 from support.waiting import until
 from support.wired_node import WiredNode
@@ -29,6 +30,10 @@ class Table:
 
     def knock(self, node, input_name):
         self.nodes[node].drive(WIRING[node]["inputs"][input_name]["pin"], 1)
+
+    def reload(self):
+        """Falls in both armies at once would be a bump."""
+        self.tablet.wait_for_timeout(Times().bump_ms + 200)
 
     def kill_hub(self):
         self.hub.kill()
@@ -55,9 +60,11 @@ def test_free_fire_is_won_by_sensor_with_a_hit_made_while_the_hub_was_off(table)
     table.start(free_fire=True, goal=3)
     tablet = table.tablet
     table.knock("castle", "gate")
-    table.knock("siege", "shield-1")
     expect_down(tablet, "blue-gate")
+    table.reload()
+    table.knock("siege", "shield-1")
     expect_down(tablet, "red-shield-1")
+    table.reload()
 
     table.kill_hub()
     table.knock("castle", "tower-1")
@@ -86,5 +93,6 @@ def test_a_game_with_turns_keeps_its_goal_bonus_and_clock(table):
     expect(time).not_to_have_text(stopped_at)
     expect(time).to_have_text(re.compile(r"4:\d\d"))
     table.knock("castle", "tower-1")
+    confirm_roll_call(tablet)
     expect(tablet.locator(".winner-subtitle")).to_have_text("Maya felled 2, and Ben felled 0.")
     expect(tablet.locator(".winner-title")).to_have_text("Maya wins!")

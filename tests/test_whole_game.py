@@ -71,8 +71,16 @@ def test_a_whole_game(broker, request, screens, tmp_path):
         battlefield.key(tablet, "start").tap()
 
         battlefield.roll(tablet, "red", 3)
-        players.fire("blue-wall-left", "blue-wall-middle", "blue-wall-right", "blue-gate", points_left=2)
-        players.fire("blue-tower-1", "blue-ledge-1", "blue-ledge-2", "blue-walker-1", points_left=1)
+        players.fire("blue-wall-left", "blue-wall-middle", "blue-wall-right", points_left=2)
+        players.fire(
+            "blue-tower-1",
+            "blue-tower-2",
+            "blue-ledge-1",
+            "blue-ledge-2",
+            "blue-walker-1",
+            "blue-walker-2",
+            points_left=1,
+        )
         battlefield.step(tablet, "red-walker-1", onto=1)
 
         battlefield.roll(tablet, "blue", 2)
@@ -81,9 +89,9 @@ def test_a_whole_game(broker, request, screens, tmp_path):
         until(lambda: players.game()["points"] == 0)
 
         battlefield.roll(tablet, "red", 2)
-        players.fire("blue-walker-2", "blue-walker-3", "blue-walker-4", points_left=1)
+        players.fire("blue-walker-3", "blue-walker-4", points_left=1)
         assert players.game()["winner"] is None
-        players.fire("blue-tower-2", "blue-general", points_left=0)
+        players.fire("blue-gate", "blue-general", points_left=0)
         players.answer_the_roll_call()
 
         expect(tablet.locator(".winner")).to_contain_text("Ragnar wins!")

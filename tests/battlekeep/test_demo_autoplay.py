@@ -10,6 +10,7 @@ import pytest
 from battlekeep.demo.autoplay import result
 from battlekeep.demo.tactics import FLIGHT_S, Hit, Miss, Roll, Step, next_move, standing
 from battlekeep_hub.games.playset.pieces import TARGETS
+from battlekeep_hub.journal.archive import open_archive
 from support.castle import Table, all_but
 from support.demo import WITH_EXTRAS, demos
 from support.waiting import until
@@ -89,15 +90,13 @@ def test_they_play_every_option_to_its_end(options):
 
 
 @pytest.mark.slow
-def test_they_win_a_free_fire_with_no_tap_after_start(demos):
-    demo = demos("--games", 1, "--seed", 1).ready()
+def test_they_win_a_free_fire_with_no_tap_after_start(demos, tmp_path):
+    demo = demos("--games", 1, "--seed", 1, "--data", tmp_path / "kept").ready()
     game = demo.new_game(options={"free_fire": True, "goal": 2})["game"]
-    log = until(lambda: demo.game()["winner"] and demo.get(f"/api/games/{game['id']}")["log"], 90, "a win")
     demo.ends_well(within=120)
-    assert [row["text"] for row in log if row["source"] == "tap"] == [
-        "A new game of Castle Combat.",
-        "The game started.",
-    ]
+    with open_archive(demo.data / "journal.sqlite3") as archive:
+        taps = [row["text"] for row in archive.log(game["id"]) if row["source"] == "tap"]
+    assert taps == ["A new game of Castle Combat.", "The game started."]
     assert re.fullmatch(r"Game 1: (Red|Blue) wins in free fire, with 1[23] figures left\.", demo.results[0])
 
 

@@ -1,4 +1,4 @@
-"""How the simulated children behave. Every number is a guess, and docs/performance.md lists them."""
+"""How the simulated children behave. Every number is a guess."""
 
 from dataclasses import dataclass, replace
 

@@ -273,13 +273,18 @@ def test_unequal_armies_are_offered_a_fair_goal(screens, hub, offered_in):
 
 def test_set_up_says_why_start_must_wait(screens, hub):
     hub.simple_node("castle")
+    siege = hub.simple_node("siege")
+    reds = [name for name, spec in hub.server.hub.table_file.table.nodes["siege"].items() if spec.figures]
+    for name in reds:
+        siege.hit(name)
     hub.new_game(options={"free_fire": True})
     tablet = screens.open(hub)
     expect(tablet.locator(".cc-message-panel")).to_contain_text("None of Red's sensors is set")
     key(tablet, "start").tap()
     expect(tablet.locator(".toast")).to_contain_text("None of Red's sensors is set")
 
-    hub.simple_node("siege")
+    for name in reds:
+        siege.set(name)
 
     expect(tablet.locator(".cc-message-panel")).to_contain_text("Everything is set!")
     expect(key(tablet, "start")).to_have_text("Start the battle!")

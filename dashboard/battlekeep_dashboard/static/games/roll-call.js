@@ -78,7 +78,7 @@ function rollCallScreen(shell, { id, army, spoken }) {
     if (cables.length > 0) return pluggedIn(cables);
     if (unplugged.length > 0) return tr("Set the table up again, and the game goes on.");
     // A tap lays down a figure who is shown standing, so "tap whoever stands" would be the wrong advice for him.
-    if (figures().some((figure) => game.figures[figure].standing)) return tr("Tap anybody who is standing here, but was hit. Then tap the green tick.");
+    if (marked.some((figure) => game.figures[figure].standing)) return tr("Tap anybody who is standing here, but was hit. Then tap the green tick.");
     return tr("Tap anybody who is still in the game. Then tap the green tick.");
   }
 

@@ -30,9 +30,9 @@ function withSideNames(game) {
 }
 
 function outcome({ phase, players, scores }) {
+  if (phase === "unknown") return tr("Result not known: Battlekeep went wrong");
   const names = (won) => players.filter((player) => player.won === won).map((player) => shownName(player.name));
   const everyone = players.map((player) => shownName(player.name)).reduce((one, other) => tr("{one} v {other}", { one, other }));
-  if (phase === "unknown") return tr("Result not known: Battlekeep went wrong");
   if (phase !== "over") return tr("{players}, unfinished", { players: everyone });
   if (players.length === 1) return scores ? tr("{name}: {score}", { name: everyone, score: scoreOf(scores, players[0]) }) : tr("{name}, finished", { name: everyone });
   const [winners, losers] = [names(true), names(false)];

@@ -28,6 +28,9 @@ def hear_event(ruling: Ruling[Any], event: SensorEvent, watched: Collection[str]
     _list(ruling, [sensor])
     timed = event.happened_at is not None
     change = Change(ruling.now if event.happened_at is None else event.happened_at, event.kind, timed)
+    if event.latest and event.kind == "set" and sensor.changes and not sensor.changes[-1].timed:
+        # A status can be noted after this happened, but before it arrived. This is the newer word.
+        change = change._replace(at=max(change.at, sensor.changes[-1].at))
     is_level = event.latest and (sensor.level != "fault" or event.kind == "set")
     ruling.add(SensorChanged(sensor.key, change, event.kind if is_level else None))
     _chime_if_set(ruling)

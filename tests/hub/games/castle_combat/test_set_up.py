@@ -123,3 +123,12 @@ def test_hits_after_the_win_are_only_logged(firing):
     firing.trip("shield-1", "gate")
 
     assert (firing.asked, firing.ruling) == ([], "Only logged: nobody was playing then.")
+
+
+def test_a_target_that_was_set_just_before_the_game_began_is_believed_when_that_is_heard_of(table):
+    table.levels = {"gate": "hit"}
+    table.start()
+    table.set("gate", ago=0.3)
+    table.trip("gate")
+
+    assert table.down == {"blue-gate"}
