@@ -7,6 +7,7 @@ This module knows no language, so a game may use it. catalogue.py does the trans
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 import msgspec
@@ -82,12 +83,18 @@ def error_text(error: Exception) -> str:
 
 def filled(message: str, values: Mapping[str, Value]) -> str:
     """A translation may write `{Figure}` for `{figure}`, to begin a sentence with a capital letter."""
+    pieces = list(_pieces(message))
+    for place in range(1, len(pieces), 2):
+        name = pieces[place]
+        words = str(values.get(name.lower(), f"{{{name}}}"))
+        pieces[place] = words[:1].upper() + words[1:] if name[0].isupper() else words
+    return "".join(pieces)
 
-    def value(found: re.Match[str]) -> str:
-        words = str(values.get(found[1].lower(), found[0]))
-        return words[:1].upper() + words[1:] if found[1][0].isupper() else words
 
-    return PLACEHOLDER.sub(value, message)
+@lru_cache(maxsize=512)
+def _pieces(message: str) -> tuple[str, ...]:
+    """Its words and its placeholders' names, by turns."""
+    return tuple(PLACEHOLDER.split(message))
 
 
 class _Stored(msgspec.Struct, omit_defaults=True):

@@ -8,7 +8,7 @@ import msgspec
 
 from battlekeep_common.protocol.messages import Event, Status
 from battlekeep_common.system.clock import Clock
-from battlekeep_hub.journal.schema import Damaged, NotSaved, to_json
+from battlekeep_hub.journal.schema import Damaged, NotSaved, event_key, to_json
 from battlekeep_hub.language.text import tr
 from battlekeep_hub.nodes import repeats
 from battlekeep_hub.nodes.built import BuiltInputs
@@ -65,11 +65,13 @@ class Intake:
             presence.load_seqs(event.boot, repeats.recent_seqs(journal, node, event.boot))
         happened_at = presence.happened_at(event, arrived_at)
         on_timeline = self._timeline.from_clock(happened_at)
-        if repeats.is_copy(journal, node, event, on_timeline):
-            return None
-        if repeats.seq_was_used(journal, node, event):
+        key = event_key(node, event.boot, event.seq)
+        if journal.has(key):
+            if repeats.is_copy(journal, node, event, on_timeline):
+                return None
+            # Its board has started counting again. Keys are unique, so this one gets a number too.
             presence.forget_seqs(event.boot)
-        key = repeats.key_for(journal, node, event)
+            key = f"{key}#{self._store.last_entry_id + 1}"
         if spec := self._roster.wiring.get(node, {}).get(event.input):
             self._mark_built(node, [event.input])
             is_latest = presence.is_latest(event, happened_at)

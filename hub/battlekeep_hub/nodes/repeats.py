@@ -16,7 +16,7 @@ RECENT_ENTRIES = 500
 def is_copy(journal: Journal, node: str, event: Event, happened_at: int | None) -> bool:
     """`happened_at` is on the hub's timeline, or None if the event has no date."""
     with journal.reading() as db:
-        # The range holds the keys that `key_for` numbers, since "$" follows "#". If a saved event had no date, the
+        # The range holds the keys that have a number added, since "$" follows "#". If a saved event had no date, the
         # time of its saving stands in.
         (saved_at,) = db.execute(
             "SELECT max(ifnull(json_extract(input, '$.happened'), at)) FROM entries"
@@ -27,16 +27,6 @@ def is_copy(journal: Journal, node: str, event: Event, happened_at: int | None) 
     if saved_at is None:
         return False
     return bool(event.clock or happened_at is None or happened_at - saved_at <= SAME_EVENT_WITHIN_MS)
-
-
-def seq_was_used(journal: Journal, node: str, event: Event) -> bool:
-    return journal.has(event_key(node, event.boot, event.seq))
-
-
-def key_for(journal: Journal, node: str, event: Event) -> str:
-    """The key to save a new event under. Keys are unique, so one whose `seq` was used before gets a number too."""
-    key = event_key(node, event.boot, event.seq)
-    return f"{key}#{journal.last_entry()[0] + 1}" if journal.has(key) else key
 
 
 def recent_seqs(journal: Journal, node: str, boot: str) -> dict[str, int]:

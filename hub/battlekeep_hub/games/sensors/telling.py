@@ -57,10 +57,10 @@ def _tell_of_hit(ruling: Ruling[Any], figures: Figures, verdict: Verdict, cheer:
         else tr_plural("{figures} is down!", "{figures} are down!", len(figures), figures=words.named(figures))
     )
     ruling.call("general" if leader in figures else "hit", said, figures)
-    ruling.log(words.down(figures))
+    ruling.log(down := words.down(figures))
     if doubt:
         ruling.log(REASONS[doubt])
-    ruling.news.append(News("hit", army, words.down(figures), figures))
+    ruling.news.append(News("hit", army, down, figures))
     if leader and leader in figures:
         ruling.news.append(News("general", army, words.down([leader]), (leader,)))
 
@@ -85,11 +85,11 @@ def _revise_rows(ruling: Ruling[Any], figures: list[str], before: Verdicts, afte
     """The Sensors page shows each hit event with how it has ended."""
     own = ruling.given if isinstance(ruling.given, SensorEvent) and ruling.given.kind == "hit" else None
     for sensor in ruling.state.sensors.values():
-        for figure in set(figures).intersection(sensor.figures[:1]):
-            was, now = before[figure], after[figure]
+        if sensor.figures and sensor.figures[0] in figures:
+            was, now = before[sensor.figures[0]], after[sensor.figures[0]]
             for at in sorted({fall.at for fall in (*was.falls[-1:], *now.falls[-1:])}):
                 is_own_row = own and own.input == sensor.input and at in (own.happened_at, own.at)
-                has_changed = (was.fall_at(at), was.unsure) != (now.fall_at(at), now.unsure)
+                has_changed = (not was.fall_at(at), was.unsure) != (not now.fall_at(at), now.unsure)
                 if has_changed and not is_own_row and sensor.between(at, at):
                     text = _outcome(ruling.words, sensor.figures, now, at)
                     ruling.revisions.append(Revision(sensor.node, sensor.input, at, text))
