@@ -14,7 +14,6 @@ from battlekeep_hub.games.sensors import hearing, telling
 from battlekeep_hub.games.sensors.roll_call import Question
 from battlekeep_hub.games.sensors.ruling import Ruling
 from battlekeep_hub.games.sensors.state import WasOver
-from battlekeep_hub.games.sensors.times import ON_ITS_WAY_MS
 from battlekeep_hub.language.text import tr
 
 
@@ -47,7 +46,7 @@ def deadline(state: State) -> int | None:
         return None
     timers = [timekeeping.deadline(state), *(verdict.due_at for verdict in state.score.verdicts.values())]
     if state.options.free_fire and not state.questions and (result := endings.outcome(state)):
-        timers.append(_sure_at(state, result))
+        timers.append(state.times.sure_at(result.at))
     return min((at for at in timers if at is not None), default=None)
 
 
@@ -112,18 +111,13 @@ def _tell_of_figures_and_turns(ruling: Ruling[State]) -> None:
                 )
 
 
-def _sure_at(state: State, result: Ending) -> int:
-    """When it is clear that a winning fall was not the first of a bump."""
-    return result.at + state.times.bump_ms + ON_ITS_WAY_MS
-
-
 def _set_ending(ruling: Ruling[State], result: Ending | None) -> None:
     state, was = ruling.state, ruling.state.score.ending
     if result and was and (result.winner, result.why) == (was.winner, was.why):
         return
     if result:
         by_itself = result.why == "goal" and not ruling.by_tap and not ruling.before.questions
-        if by_itself and state.options.free_fire and ruling.now < _sure_at(state, result):
+        if by_itself and state.options.free_fire and ruling.now < state.times.sure_at(result.at):
             result = None
         else:
             closed_at = min(ruling.now, result.at + state.times.bump_ms) if by_itself else ruling.now

@@ -46,6 +46,10 @@ class Times(msgspec.Struct, frozen=True):
     stale_ms: Ms = 3000
     """A hit that arrives this late is not spoken, and a button press does nothing."""
 
+    def sure_at(self, last_fall_at: int) -> int:
+        """When it is clear that a game's last fall was not the first of a bump."""
+        return last_fall_at + self.bump_ms + ON_ITS_WAY_MS
+
 
 # A table file may still hold these keys of `[referee]`. They do nothing.
 UNUSED_KEYS = ("lull_ms", "slipping_ms", "back_after_a_win_ms", "lifted_ms", "nearby_ms", "before_a_bump_ms")

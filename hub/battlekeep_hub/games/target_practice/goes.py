@@ -7,7 +7,7 @@ from battlekeep_hub.games.sensors import roll_call
 from battlekeep_hub.games.sensors.doubts import place_of
 from battlekeep_hub.games.sensors.roll_call import Question
 from battlekeep_hub.games.sensors.ruling import Ruling
-from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS, ON_ITS_WAY_MS
+from battlekeep_hub.games.sensors.times import CLOCK_SLACK_MS
 from battlekeep_hub.games.sensors.verdict import Evidence, Verdict, changed_verdicts
 from battlekeep_hub.games.target_practice.facts import Ending, FigureCalled, Judged, PlayedOn, SensedFigureTapped
 from battlekeep_hub.games.target_practice.state import Go, State
@@ -102,11 +102,6 @@ def end_of(state: State, go: Go, now: int) -> tuple[int, Ending] | None:
     if go.stopped_at is not None:
         ends.append((go.stopped_at, "stopped"))
     return min(ends, default=None)
-
-
-def sure_at(state: State, all_down_at: int) -> int:
-    """When it is clear that the last fall was not the first of a bump."""
-    return all_down_at + state.times.bump_ms + ON_ITS_WAY_MS
 
 
 def roll_calls(state: State, go: Go, ends_at: int) -> list[Question]:

@@ -47,7 +47,7 @@ def deadline(state: State) -> int | None:
     timers = [_warn_at(state), _abandoned_at(state), *(verdict.due_at for verdict in go.verdicts.values())]
     if not state.questions:
         end = goes.end_of(state, go, now=go.began_at)
-        timers.append(goes.sure_at(state, end[0]) if end else go.clock.reaches(limit_ms) if limit_ms else None)
+        timers.append(state.times.sure_at(end[0]) if end else go.clock.reaches(limit_ms) if limit_ms else None)
     return min((at for at in timers if at is not None), default=None)
 
 
@@ -122,7 +122,7 @@ def _end_if_sure(ruling: Ruling[State], go: Go) -> list[Question]:
         return roll_calls
     at, how = end
     by_itself = how == "all-down" and not ruling.by_tap and not ruling.before.questions
-    if by_itself and not was and ruling.now < goes.sure_at(state, at):
+    if by_itself and not was and ruling.now < state.times.sure_at(at):
         return []
     if not was or (was.at, was.how) != end:
         closed_at = was.closed_at if was else at + state.times.bump_ms if by_itself else ruling.now
