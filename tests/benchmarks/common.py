@@ -9,8 +9,6 @@ from battlekeep_hub.table.file import TableFile
 from support.mqtt import Mosquitto, SimpleNode
 from support.processes import HubProcess
 from support.stream import Stream
-from support.waiting import until
-from support.wired_node import WiredNode
 
 WIRING = TableFile(None, None).table.nodes
 # Shot in quick succession, these make a bump, which is the most work that a hit can give the referee.
@@ -61,12 +59,6 @@ class Bench(contextlib.ExitStack):
         hub = HubProcess(self.folder / name, *flags, log=self.folder / f"{name}.log").start()
         self.callback(hub.kill)
         return hub
-
-    def node(self, hub, name, url=None):
-        node = WiredNode(name, url or hub.broker_url(name), self.folder, self.folder / f"{name}.log").start()
-        self.callback(node.kill)
-        until(lambda: hub.state()["nodes"][name]["inputs"], 120, f"{name} to be wired")
-        return node
 
     def shooter(self, hub, url, table="table"):
         return self.enter_context(contextlib.closing(Shooter(hub, url, table)))
